@@ -1,0 +1,1 @@
+"""A document's current tree and diagnostics, and what an edit redoes."""

@@ -1,0 +1,1 @@
+"""What ODS declares, as data."""

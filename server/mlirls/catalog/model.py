@@ -1,0 +1,196 @@
+"""The facts that ODS declares about a dialect."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+Expr = Any
+"""An expression of the predicate language, as JSON. `mlirls.catalog.predicates` evaluates it."""
+
+Arity = Literal["one", "optional", "variadic", "nested"]
+"""`nested` is a variadic of variadics."""
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """Where a record stands. `file` is relative to an include folder for upstream's."""
+
+    record: str = ""
+    file: str = ""
+    line: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class EnumDef:
+    name: str
+    cases: dict[str, int]
+    """Each case's keyword and number."""
+    width: int = 32
+    is_bits: bool = False
+    separator: str = "|"
+    cpp_type: str = ""
+    summary: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class TypeConstraint:
+    summary: str
+    """MLIR's words for it, as in `operand #0 must be ...`."""
+    predicate: Expr
+    buildable: str | None = None
+    """The only type that meets it, as MLIR text, where a format may leave the type out."""
+    definition: str | None = None
+    """The `TypeDef` that it names, whose prefix a format may leave out."""
+    builtin: str | None = None
+    """The builtin class that a format's parser insists on, such as `VectorType`."""
+
+
+@dataclass(frozen=True, eq=False)
+class AttrConstraint:
+    summary: str
+    predicate: Expr
+    storage: str = "Attribute"
+    """The class that holds it, unqualified: `IntegerAttr`, `DenseI64ArrayAttr`, `FlatSymbolRefAttr`..."""
+    value_type: str | None = None
+    """The type, as MLIR text, that a format leaves out after the value."""
+    definition: str | None = None
+    """The `AttrDef` that it names, whose prefix a format may leave out."""
+    enum: EnumDef | None = None
+    """Set for integer enums and for enum `AttrDef`s alike."""
+    is_symbol_name: bool = False
+    """A string that a format writes as `@name`."""
+
+
+@dataclass(frozen=True, eq=False)
+class ValueDef:
+    """A group of operands or results."""
+
+    name: str
+    constraint: TypeConstraint
+    arity: Arity = "one"
+    segments: str | None = None
+    """The attribute that holds the sizes of a `nested` group."""
+
+
+@dataclass(frozen=True, eq=False)
+class AttributeDef:
+    """An inherent attribute or a property. A property is held as the attribute that the generic form gives it."""
+
+    name: str
+    constraint: AttrConstraint
+    optional: bool = False
+    """Also true when it has a default."""
+    default: str | None = None
+    """As MLIR text."""
+    property_kind: str | None = None
+    """For a property that is no attribute: `int`, `bool`, `unit`, `string`, `enum`, `array` or `other`."""
+
+
+@dataclass(frozen=True, eq=False)
+class RegionDef:
+    name: str
+    variadic: bool = False
+    summary: str = ""
+    predicate: Expr = True
+
+
+@dataclass(frozen=True, eq=False)
+class SuccessorDef:
+    name: str
+    variadic: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class OpConstraint:
+    """A predicate over a whole op: `failed to verify that <summary>`."""
+
+    summary: str
+    predicate: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Derivation:
+    """The type of the group `target` follows from the type of the group or attribute `source`."""
+
+    target: str
+    source: str
+    transform: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class OpDef:
+    name: str
+    operands: tuple[ValueDef, ...] = ()
+    results: tuple[ValueDef, ...] = ()
+    attributes: dict[str, AttributeDef] = field(default_factory=dict)
+    """In ODS order. `operandSegmentSizes` and `resultSegmentSizes` follow from the traits, and are not here."""
+    regions: tuple[RegionDef, ...] = ()
+    successors: tuple[SuccessorDef, ...] = ()
+    traits: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """Traits and interfaces by their unqualified C++ names, with their arguments. Ops are given by their names:
+    `{"HasParent": ("func.func",), "IsTerminator": (), "SymbolOpInterface": ()}`."""
+    constraints: tuple[OpConstraint, ...] = ()
+    derivations: tuple[Derivation, ...] = ()
+    format: str | None = None
+    has_custom_syntax: bool = False
+    has_verifier: bool = False
+    """Whether C++ verifies the op, its regions or its symbol uses."""
+    default_dialect: str | None = None
+    """The dialect whose prefix ops in its regions may leave out."""
+    description: str = ""
+    """Empty for upstream's ops."""
+    source: Source = Source()
+
+    @cached_property
+    def dialect(self) -> str:
+        return self.name.partition(".")[0]
+
+    @cached_property
+    def groups(self) -> dict[str, tuple[Literal["operand", "result"], int]]:
+        """Where each named group of values stands."""
+        return {
+            **{group.name: ("result", at) for at, group in enumerate(self.results)},
+            **{group.name: ("operand", at) for at, group in enumerate(self.operands)},
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class ParamDef:
+    name: str
+    kind: str
+    """`int`, `bool`, `float`, `string`, `enum`, `type`, `attribute`, `affine_map`, `self_type` or `other`."""
+    cpp_type: str = ""
+    is_array: bool = False
+    optional: bool = False
+    """Also true when it has a default."""
+    default: str | None = None
+    """As it would be written in the format."""
+    enum: EnumDef | None = None
+    storage: str | None = None
+    """For a `type` or `attribute`: its unqualified class, if it is narrower than any."""
+    definition: str | None = None
+    """For a `type` or `attribute`: the definition it names, whose prefix a format may leave out."""
+    summary: str = ""
+    predicate: Expr = True
+    has_custom_parser: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class ParametricDef:
+    """A dialect's type or attribute. `name` is `dialect.mnemonic`, or `dialect.ClassName` if it has no mnemonic."""
+
+    name: str
+    params: tuple[ParamDef, ...] = ()
+    format: str | None = None
+    has_custom_syntax: bool = False
+    has_verifier: bool = False
+    has_mnemonic: bool = True
+    cpp_class: str = ""
+    traits: frozenset[str] = frozenset()
+    description: str = ""
+    source: Source = Source()
+
+
+TypeDef = AttrDef = ParametricDef

@@ -1,0 +1,1 @@
+"""The data that all layers share: types, attributes, the op tree and problems."""

@@ -1,0 +1,1 @@
+"""A document's text: lines, edits and position encodings."""
