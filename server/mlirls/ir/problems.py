@@ -1,0 +1,128 @@
+"""What is wrong with a text, before it is placed in a document."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from mlirls.ir.tree import Node
+
+
+class Severity(IntEnum):
+    ERROR = 1
+    WARNING = 2
+    INFORMATION = 3
+    HINT = 4
+
+
+class Code(StrEnum):
+    """Public and stable. docs/diagnostics.md explains each."""
+
+    SYNTAX = "syntax"
+    UNBALANCED_BRACE = "unbalanced-brace"
+    INVALID_TYPE = "invalid-type"
+    INVALID_ATTRIBUTE = "invalid-attribute"
+    UNKNOWN_OP = "unknown-op"
+    UNKNOWN_DIALECT = "unknown-dialect"
+    UNKNOWN_PROPERTY = "unknown-property"
+    UNDEFINED_VALUE = "undefined-value"
+    UNDEFINED_BLOCK = "undefined-block"
+    UNDEFINED_ALIAS = "undefined-alias"
+    UNDEFINED_SYMBOL = "undefined-symbol"
+    REDEFINITION = "redefinition"
+    TYPE_MISMATCH = "type-mismatch"
+    DOMINANCE = "dominance"
+    ISOLATION = "isolation"
+    STRUCTURE = "structure"
+    CONSTRAINT = "constraint"
+    MISSING_ATTRIBUTE = "missing-attribute"
+    SEGMENT_SIZES = "segment-sizes"
+    VERIFIER = "verifier"
+    EXECUTION_MODE = "spirv-execution-mode"
+    LLVM_CONSTANT = "llvm-constant"
+    ACC_CLAUSE = "acc-clause"
+    LIMIT = "limit"
+    EXPECTATION = "expectation"
+    OPT = "opt"
+    OPT_FAILURE = "opt-failure"
+
+
+class Span(NamedTuple):
+    """Offsets in code points; the end is exclusive."""
+
+    start: int
+    end: int
+
+    def shifted(self, by: int) -> Span:
+        return Span(self.start + by, self.end + by)
+
+
+class Part(NamedTuple):
+    """A part of an op, found in its text only when a problem is shown. One that is not written falls to the name.
+
+    Operands, results, their types, regions and successors are keyed by position; an `attribute` (its value)
+    and an `attribute_name` by name. `properties` is the empty place where a new entry can go.
+    """
+
+    kind: Literal[
+        "name",
+        "operand",
+        "operand_type",
+        "result",
+        "result_type",
+        "attribute",
+        "attribute_name",
+        "properties",
+        "region",
+        "successor",
+    ]
+    key: int | str = 0
+
+
+NAME = Part("name")
+Place = Part | Span
+"""A `Span` is relative to the start of the op."""
+
+
+class Edit(NamedTuple):
+    at: Place
+    text: str
+
+
+class Fix(NamedTuple):
+    """It is offered only if the place of each edit is written in the op. An edit at `properties` is `name = value`."""
+
+    title: str
+    edits: tuple[Edit, ...]
+
+    @staticmethod
+    def replace(at: Place, text: str, title: str = "") -> Fix:
+        return Fix(title or f"Change to '{text}'", (Edit(at, text),))
+
+
+class Note(NamedTuple):
+    message: str
+    node: Node
+    at: Place = NAME
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    code: Code
+    message: str
+    at: Place = NAME
+    severity: Severity = Severity.ERROR
+    fixes: tuple[Fix, ...] = ()
+    notes: tuple[Note, ...] = ()
+    node: Node | None = None
+    """The op to show it on, if not the one that was checked."""
+    cause: object = None
+    """Problems with equal causes are one mistake, and are shown once."""
+    blames: Node | None = None
+    """It is not shown while this op has an error of its own."""
+
+
+class Undecided(Exception):
+    """A check needs something that we could not read. It ends without a verdict, and is counted."""

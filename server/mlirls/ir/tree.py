@@ -1,0 +1,277 @@
+"""The parse tree. Positions are relative, so that an edit rewrites nothing but its later siblings' offsets."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from enum import Enum
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+from mlirls.ir.attributes import Attribute, StringAttr
+from mlirls.ir.problems import Problem, Span
+from mlirls.ir.types import UNKNOWN, Type
+
+if TYPE_CHECKING:
+    from mlirls.catalog.model import OpDef
+
+_offset = attrgetter("offset")
+
+
+class Status(Enum):
+    COMPLETE = "complete"
+    RECOVERED = "recovered"
+    """It has a syntax error."""
+    OPAQUE = "opaque"
+    """We have no definition of its syntax."""
+    DIRECTIVE = "directive"
+    """No op: an alias definition, the `{-# #-}` section, or text that belongs to nothing."""
+
+
+class Signature:
+    """What an op is, apart from its place, the names of its values and the contents of its regions.
+
+    Custom and generic form give equal signatures. Ops with the same text share one, and with it the verdict of
+    every check that looked at nothing else.
+    """
+
+    __slots__ = (
+        "attributes",
+        "declared_verdict",
+        "definition",
+        "is_generic",
+        "name",
+        "operand_types",
+        "property_names",
+        "region_count",
+        "result_types",
+        "rules_verdict",
+        "status",
+        "successor_count",
+    )
+
+    def __init__(
+        self,
+        name: str,
+        definition: OpDef | None,
+        status: Status,
+        operand_types: tuple[Type, ...] = (),
+        result_types: tuple[Type, ...] = (),
+        attributes: dict[str, Attribute] | None = None,
+        region_count: int = 0,
+        successor_count: int = 0,
+        is_generic: bool = False,
+        property_names: tuple[str, ...] = (),
+    ) -> None:
+        self.name = name
+        self.definition = definition
+        self.status = status
+        self.operand_types = operand_types
+        """As the op's own text states or implies them; `UNKNOWN` where it does neither."""
+        self.result_types = result_types
+        self.attributes = attributes or {}
+        """Properties, inherent and discardable attributes alike, as written: defaults are not filled in."""
+        self.region_count = region_count
+        self.successor_count = successor_count
+        self.is_generic = is_generic
+        self.property_names = property_names
+        """The names written inside `<{ }>`."""
+        self.declared_verdict: Any = None
+        self.rules_verdict: Any = None
+
+    @property
+    def symbol_name(self) -> str | None:
+        name = self.attributes.get("sym_name")
+        return name.value if isinstance(name, StringAttr) else None
+
+
+class Node:
+    """One op in the text."""
+
+    __slots__ = ("block", "length", "offset", "operands", "regions", "results", "signature", "successors", "syntax")
+    block: Block
+
+    def __init__(
+        self,
+        signature: Signature,
+        offset: int,
+        length: int,
+        results: tuple[tuple[str, int], ...] = (),
+        operands: tuple[str, ...] = (),
+        regions: tuple[Region, ...] = (),
+        successors: tuple[str, ...] = (),
+        syntax: SyntaxNotes | None = None,
+    ) -> None:
+        self.signature = signature
+        self.offset = offset
+        """From the start of its region."""
+        self.length = length
+        self.results = results
+        """Each name with its count: `%a, %b:2` is `(("%a", 1), ("%b", 2))`."""
+        self.operands = operands
+        """As written, such as `%b#1`, in the order of the generic form."""
+        self.regions = regions
+        """One for each region of the op, written or not."""
+        self.successors = successors
+        self.syntax = syntax
+
+    @property
+    def parent(self) -> Node | None:
+        return self.block.region.owner
+
+    @property
+    def start(self) -> int:
+        """From the start of its chunk."""
+        return self.block.region.start + self.offset
+
+    def ancestors(self) -> Iterator[Node]:
+        node = self.parent
+        while node:
+            yield node
+            node = node.parent
+
+    def walk(self) -> Iterator[Node]:
+        """This op and all inside it, parents first."""
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            for region in reversed(node.regions):
+                for block in reversed(region.blocks):
+                    pending.extend(reversed(block.nodes))
+
+    def result_type(self, name: str, number: int = 0) -> Type:
+        position = self.result_position(name) + number
+        types = self.signature.result_types
+        return types[position] if position < len(types) else UNKNOWN
+
+    def result_position(self, name: str) -> int:
+        position = 0
+        for result, count in self.results:
+            if result == name:
+                break
+            position += count
+        return position
+
+
+class SyntaxNotes:
+    """What the parser found in an op's own text, for the few ops where it found anything."""
+
+    __slots__ = ("location_aliases", "problems", "reach")
+
+    def __init__(
+        self, problems: tuple[Problem, ...] = (), reach: int = 0, location_aliases: tuple[tuple[str, Span], ...] = ()
+    ) -> None:
+        self.problems = problems
+        self.reach = reach
+        """How far from the op's start a failed parse looked."""
+        self.location_aliases = location_aliases
+        """Aliases in `loc(...)`, which may be defined further down."""
+
+
+class Argument:
+    """A block argument."""
+
+    __slots__ = ("block", "is_guess", "name", "position", "type")
+    block: Block
+    position: int
+
+    def __init__(self, name: str, type: Type = UNKNOWN, is_guess: bool = False) -> None:
+        self.name = name
+        self.type = type
+        self.is_guess = is_guess
+        """The name stands in the text of an op that we could not read, which may define it or only use it."""
+
+
+class Block:
+    __slots__ = ("arguments", "label", "nodes", "offset", "region")
+
+    def __init__(self, region: Region, label: str | None, offset: int) -> None:
+        self.region = region
+        self.label = label
+        self.offset = offset
+        """From the start of its region."""
+        self.arguments: list[Argument] = []
+        self.nodes: list[Node] = []
+
+    def add_argument(self, argument: Argument) -> None:
+        argument.block, argument.position = self, len(self.arguments)
+        self.arguments.append(argument)
+
+    def index_at(self, offset: int) -> int:
+        """The last op that starts at or before an offset in the region, or -1."""
+        return bisect_right(self.nodes, offset, key=_offset) - 1
+
+
+Definition = Node | Argument
+
+
+class Region:
+    """`{ ... }`, or a whole chunk. A region that is not written has length 0."""
+
+    __slots__ = ("blocks", "cache", "dialect", "length", "offset", "owner", "terminator", "values")
+
+    def __init__(self, offset: int = 0, dialect: str | None = None) -> None:
+        self.owner: Node | None = None
+        self.offset = offset
+        """From the start of its op."""
+        self.length = 0
+        self.dialect = dialect
+        """The dialect whose prefix its ops may leave out: empty for none, None if we cannot know."""
+        self.blocks: list[Block] = []
+        self.terminator: str | None = None
+        """The op that the custom form adds to its last block if that does not end in a terminator."""
+        self.values: dict[str, Definition] = {}
+        """The first definition of each name directly in it."""
+        self.cache: dict[str, Any] | None = None
+        """Facts derived from its contents. An edit anywhere inside drops them."""
+
+    @property
+    def start(self) -> int:
+        """From the start of its chunk."""
+        start, owner = self.offset, self.owner
+        while owner:
+            region = owner.block.region
+            start += owner.offset + region.offset
+            owner = region.owner
+        return start
+
+    @property
+    def parent(self) -> Region | None:
+        return self.owner.block.region if self.owner else None
+
+    def nodes(self) -> Iterator[Node]:
+        for block in self.blocks:
+            yield from block.nodes
+
+    def block_at(self, offset: int) -> Block | None:
+        """The block that holds an offset in the region."""
+        return self.blocks[max(0, bisect_right(self.blocks, offset, key=_offset) - 1)] if self.blocks else None
+
+    def find(self, name: str) -> Definition | None:
+        """What a value's name means here."""
+        region = self
+        while (found := region.values.get(name)) is None and region.owner:
+            region = region.owner.block.region
+        return found
+
+    def locate(self, offset: int) -> tuple[Region, Node | None]:
+        """The innermost region around an offset in this one, and its op that holds the offset, if any."""
+        region = self
+        while True:
+            block = region.block_at(offset)
+            index = block.index_at(offset) if block else -1
+            if block is None or index < 0 or offset > block.nodes[index].offset + block.nodes[index].length:
+                return region, None
+            node = block.nodes[index]
+            offset -= node.offset
+            inner = next((r for r in node.regions if r.offset < offset < r.offset + r.length), None)
+            if inner is None:
+                return region, node
+            region, offset = inner, offset - inner.offset
+
+
+def split_use(operand: str) -> tuple[str, int]:
+    """`%b#1` as `("%b", 1)`."""
+    name, _, number = operand.partition("#")
+    return name, int(number[:18] or 0)

@@ -1,0 +1,33 @@
+"""How reading fails."""
+
+from __future__ import annotations
+
+from mlirls.ir.problems import Code, Severity
+
+
+class ParseError(Exception):
+    """Offsets are in the text that was being read. `replacement` is a likely mend for that range."""
+
+    def __init__(
+        self,
+        message: str,
+        start: int,
+        end: int,
+        code: Code = Code.SYNTAX,
+        replacement: str | None = None,
+        severity: Severity = Severity.ERROR,
+    ) -> None:
+        super().__init__(message)
+        self.message = message
+        self.start = start
+        self.end = end
+        self.code = code
+        self.replacement = replacement
+        self.severity = severity
+
+    def shifted(self, by: int) -> ParseError:
+        return ParseError(self.message, self.start + by, self.end + by, self.code, self.replacement, self.severity)
+
+
+class Unreadable(Exception):
+    """The text may be valid, but we lack its syntax. The op becomes opaque, or the type or attribute foreign."""

@@ -1,0 +1,130 @@
+"""A cursor that also reads types, attributes and enums: what the parser of a dialect's type or attribute gets."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, TypeVar
+
+from mlirls.catalog.model import EnumDef
+from mlirls.ir.attributes import Attribute, SymbolRefAttr
+from mlirls.ir.base import EnumValue
+from mlirls.ir.problems import Code
+from mlirls.ir.spelling import did_you_mean, nearest
+from mlirls.ir.types import FunctionType, Type
+from mlirls.syntax.cursor import Cursor, one_of
+from mlirls.syntax.errors import ParseError
+
+if TYPE_CHECKING:
+    from mlirls.syntax.values import Values
+
+T = TypeVar("T", bound=Type)
+A = TypeVar("A", bound=Attribute)
+Aliases = Mapping[str, Type | Attribute]
+"""By name with its `!` or `#`."""
+
+
+class Reader(Cursor):
+    def __init__(self, text: str, position: int, values: Values, aliases: Aliases) -> None:
+        super().__init__(text, position)
+        self.values = values
+        self.catalog = values.catalog
+        self.aliases = aliases
+        self.used_aliases: list[str] = []
+        """Every alias that was looked up, so that a memo knows what its result depends on."""
+        self.warnings: list[ParseError] = []
+        self.reach = 0
+        """How far a search for a closing bracket looked, if it failed."""
+
+    def read_type(self) -> Type:
+        return self.values.read_type(self)
+
+    def optional_type(self) -> Type | None:
+        return self.read_type() if self.values.starts_type(self) else None
+
+    def type_of_kind(self, kind: type[T]) -> T:
+        start = self.position
+        found = self.read_type()
+        if not isinstance(found, kind):
+            self.values.reject_kind(self, found, start, "invalid kind of type specified")
+        return found
+
+    def types(self) -> list[Type]:
+        """One or more, between commas."""
+        return self.separated(self.read_type)
+
+    def colon_type(self) -> Type:
+        self.expect(":")
+        return self.read_type()
+
+    def colon_types(self) -> list[Type]:
+        self.expect(":")
+        return self.types()
+
+    def function_type(self) -> FunctionType:
+        return self.type_of_kind(FunctionType)
+
+    def arrow_types(self) -> list[Type]:
+        """`-> type` or `-> (types)`."""
+        self.expect("->")
+        return self.enclosed("(", self.read_type) if self.at("(") else [self.read_type()]
+
+    def optional_arrow_types(self) -> list[Type]:
+        return self.arrow_types() if self.at("->") else []
+
+    def short_type(self, definition: str) -> Type:
+        """A dialect's type that may be written without its `!dialect.name`."""
+        return self.values.read_short_type(self, definition)
+
+    def attribute(self, type: Type | None = None) -> Attribute:
+        """Given a `type`, no `: type` is read after a literal."""
+        return self.values.read_attribute(self, type)
+
+    def optional_attribute(self, type: Type | None = None) -> Attribute | None:
+        return self.attribute(type) if self.values.starts_attribute(self) else None
+
+    def attribute_of_kind(self, kind: type[A], value_type: Type | None = None) -> A:
+        start = self.position
+        found = self.attribute(value_type)
+        if not isinstance(found, kind):
+            self.values.reject_kind(self, found, start, "invalid kind of attribute specified")
+        return found
+
+    def short_attribute(self, definition: str) -> Attribute:
+        """A dialect's attribute that may be written without its `#dialect.name`."""
+        return self.values.read_short_attribute(self, definition)
+
+    def symbol_reference(self) -> SymbolRefAttr:
+        path = [self.symbol_name()]
+        while self.at("::"):
+            self.advance(self.position + 2)
+            path.append(self.symbol_name())
+        return SymbolRefAttr(tuple(path))
+
+    def enum(self, enum: EnumDef) -> EnumValue:
+        """A case as a keyword or a string. A bit enum's cases are joined by its separator."""
+        number = self._enum_case(enum)
+        while enum.is_bits and self.accept(enum.separator):
+            number |= self._enum_case(enum)
+        return enum_value(enum, number)
+
+    def _enum_case(self, enum: EnumDef) -> int:
+        start, is_string = self.position, self.at('"')
+        written = self.string() if is_string else self.optional_keyword()
+        if written is None:
+            self.expected(one_of(enum.cases))
+        number = 0
+        for word in (part.strip() for part in written.split(enum.separator)) if enum.is_bits else (written,):
+            if word not in enum.cases:
+                suggestion = nearest(word, enum.cases)
+                hint = did_you_mean(suggestion) or f"; expected {one_of(enum.cases)}"
+                mended = suggestion and self.text[start : self.end].replace(word, suggestion)
+                raise ParseError(f"invalid {enum.name} '{word}'{hint}", start, self.end, Code.INVALID_ATTRIBUTE, mended)
+            number |= enum.cases[word]
+        return number
+
+
+def enum_value(enum: EnumDef, number: int) -> EnumValue:
+    if enum.is_bits and number:
+        flags = (name for name, bits in enum.cases.items() if bits.bit_count() == 1 and bits & number)
+        return EnumValue(number, tuple(flags))
+    return EnumValue(number, next(((name,) for name, case in enum.cases.items() if case == number), ()))
