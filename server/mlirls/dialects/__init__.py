@@ -1,0 +1,1 @@
+"""What dialects write in C++: syntax, rules and explanations. One folder a dialect."""

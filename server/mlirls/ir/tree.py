@@ -25,7 +25,7 @@ class Status(Enum):
     OPAQUE = "opaque"
     """We have no definition of its syntax."""
     DIRECTIVE = "directive"
-    """No op: an alias definition, the `{-# #-}` section, or text that belongs to nothing."""
+    """No op: a block's label, an alias definition, the `{-# #-}` section, or text that belongs to nothing."""
 
 
 class Signature:
@@ -193,6 +193,7 @@ class Block:
         """From the start of its region."""
         self.arguments: list[Argument] = []
         self.nodes: list[Node] = []
+        """Its label, if it has one, is the first."""
 
     def add_argument(self, argument: Argument) -> None:
         argument.block, argument.position = self, len(self.arguments)
@@ -209,7 +210,7 @@ Definition = Node | Argument
 class Region:
     """`{ ... }`, or a whole chunk. A region that is not written has length 0."""
 
-    __slots__ = ("blocks", "cache", "dialect", "length", "offset", "owner", "terminator", "values")
+    __slots__ = ("blocks", "cache", "dialect", "is_implied", "length", "offset", "owner", "terminator", "values")
 
     def __init__(self, offset: int = 0, dialect: str | None = None) -> None:
         self.owner: Node | None = None
@@ -218,6 +219,8 @@ class Region:
         self.length = 0
         self.dialect = dialect
         """The dialect whose prefix its ops may leave out: empty for none, None if we cannot know."""
+        self.is_implied = False
+        """The custom form stands for a body that it does not show, so nothing is known of its blocks."""
         self.blocks: list[Block] = []
         self.terminator: str | None = None
         """The op that the custom form adds to its last block if that does not end in a terminator."""

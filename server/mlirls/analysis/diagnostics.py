@@ -1,0 +1,37 @@
+"""Problems as they are shown: placed in a document."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mlirls.ir.problems import Code, Severity, Span
+
+
+class TextEdit(NamedTuple):
+    span: Span
+    text: str
+
+
+class QuickFix(NamedTuple):
+    title: str
+    edits: tuple[TextEdit, ...]
+
+
+class Related(NamedTuple):
+    span: Span
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnostic:
+    """All spans are offsets in the document."""
+
+    span: Span
+    code: Code
+    message: str
+    severity: Severity = Severity.ERROR
+    fixes: tuple[QuickFix, ...] = ()
+    related: tuple[Related, ...] = ()
+    op_start: int | None = None
+    """Where the op at fault starts, which is the line that MLIR names for a verifier's error."""

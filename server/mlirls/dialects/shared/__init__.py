@@ -1,0 +1,5 @@
+"""What several dialects have in common: directives, the rules of interfaces, and helpers."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

@@ -1,0 +1,495 @@
+"""The IR as a rule sees it.
+
+Whatever a rule reads beyond its own op's signature is recorded, so the engine knows which edits can change its
+verdict. Reading something that we could not parse raises `Undecided`, which ends the rule without a verdict.
+"""
+
+from __future__ import annotations
+
+import builtins
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, TypeVar
+
+from mlirls.catalog.model import OpDef
+from mlirls.ir import tree
+from mlirls.ir.attributes import (
+    ArrayAttr,
+    Attribute,
+    DenseArrayAttr,
+    DenseElementsAttr,
+    DialectAttr,
+    IntegerAttr,
+    StringAttr,
+    SymbolRefAttr,
+    TypeAttr,
+)
+from mlirls.ir.base import EnumValue
+from mlirls.ir.problems import NAME, Code, Fix, Note, Part, Problem, Severity, Undecided
+from mlirls.ir.spelling import did_you_mean, nearest
+from mlirls.ir.tree import Status
+from mlirls.ir.types import Type
+from mlirls.syntax.reader import enum_value
+from mlirls.verify import scopes
+
+if TYPE_CHECKING:
+    from mlirls.verify.declared import Declared
+    from mlirls.verify.inspection import Inspection
+
+A = TypeVar("A", bound=Attribute)
+_LONGEST_SPLAT = 1 << 16
+
+
+class Op:
+    """`name`, `is_known`, `parent` and the reporting methods work for any op; the rest need one that is sound."""
+
+    __slots__ = ("_inspection", "name", "node")
+
+    def __init__(self, node: tree.Node, inspection: Inspection) -> None:
+        self.node = node
+        self.name = node.signature.name
+        self._inspection = inspection
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Op) and other.node is self.node
+
+    def __hash__(self) -> int:
+        return id(self.node)
+
+    # What the op is
+
+    @property
+    def is_known(self) -> bool:
+        return self.node.signature.definition is not None
+
+    @property
+    def definition(self) -> OpDef:
+        if (definition := self.node.signature.definition) is None:
+            raise Undecided
+        return definition
+
+    def has_trait(self, trait: str) -> bool:
+        return trait in self.definition.traits
+
+    def is_a(self, *names: str) -> bool:
+        """Like comparing `name`, but undecided for an op that may be a misspelling or from a newer MLIR."""
+        signature = self.node.signature
+        if signature.definition is None and signature.status is not Status.COMPLETE:
+            raise Undecided
+        return self.name in names
+
+    def _declared(self) -> Declared:
+        return self._inspection.sound(self.node)
+
+    @property
+    def _signature(self) -> tree.Signature:
+        if self.node is not self._inspection.subject:
+            self._inspection.require_sound(self.node)
+        return self.node.signature
+
+    # Types
+
+    @property
+    def operand_types(self) -> tuple[Type, ...]:
+        return self._signature.operand_types
+
+    @property
+    def result_types(self) -> tuple[Type, ...]:
+        return self._signature.result_types
+
+    @property
+    def result_type(self) -> Type:
+        return self._signature.result_types[0]
+
+    def positions(self, group: str) -> range:
+        """Where a group of operands or results stands among all of them."""
+        declared = self._declared()
+        kind, index = self.definition.groups[group]
+        return (declared.operand_groups if kind == "operand" else declared.result_groups)[index]
+
+    def types(self, group: str) -> tuple[Type, ...]:
+        """Of a group of operands or results, by its ODS name."""
+        positions, signature = self.positions(group), self.node.signature
+        types = signature.operand_types if self.definition.groups[group][0] == "operand" else signature.result_types
+        return types[positions.start : positions.stop]
+
+    def type(self, group: str) -> Type:
+        return self.types(group)[0]
+
+    def optional_type(self, group: str) -> Type | None:
+        return next(iter(self.types(group)), None)
+
+    # Attributes
+
+    @property
+    def attributes(self) -> dict[str, Attribute]:
+        """As written, discardable ones too."""
+        return self._signature.attributes
+
+    def has(self, name: str) -> bool:
+        """Whether an attribute is written, or a group of values is not empty."""
+        return name in self.attributes or (name in self.definition.groups and bool(self.positions(name)))
+
+    def attr(self, name: str) -> Attribute | None:
+        """As written, or its default."""
+        found = self.attributes.get(name)
+        return self._inspection.default(self.definition, name) if found is None else found
+
+    def get(self, name: str, kind: builtins.type[A]) -> A | None:
+        """None if it is absent or of another kind."""
+        found = self.attr(name)
+        return found if isinstance(found, kind) else None
+
+    def require(self, name: str, kind: builtins.type[A]) -> A:
+        """An attribute that ODS requires, or gives a default."""
+        found = self.get(name, kind)
+        if found is None:
+            raise Undecided
+        return found
+
+    def integer(self, name: str) -> int:
+        return self.require(name, IntegerAttr).value
+
+    def optional_integer(self, name: str) -> int | None:
+        found = self.get(name, IntegerAttr)
+        return found.value if found else None
+
+    def flag(self, name: str) -> bool:
+        """A unit attribute that is there, or a bool that is true."""
+        found = self.attr(name)
+        return bool(found.value) if isinstance(found, IntegerAttr) else found is not None
+
+    def string(self, name: str) -> str | None:
+        found = self.get(name, StringAttr)
+        return found.value if found else None
+
+    def type_attr(self, name: str) -> Type | None:
+        found = self.get(name, TypeAttr)
+        return found.value if found else None
+
+    def array(self, name: str) -> tuple[Attribute, ...]:
+        """Empty if it is absent."""
+        found = self.get(name, ArrayAttr)
+        return found.items if found else ()
+
+    def integers(self, name: str) -> tuple[int, ...]:
+        """The items of a dense array, an array of integers or a dense constant. Empty if it is absent."""
+        found = self.attr(name)
+        return () if found is None else integers_of(found)
+
+    def enum_value(self, name: str) -> EnumValue | None:
+        found = self.attr(name)
+        if isinstance(found, DialectAttr) and found.params and isinstance(value := found.params[0][1], EnumValue):
+            return value
+        if isinstance(found, IntegerAttr) and (enum := self.definition.attributes[name].constraint.enum):
+            return enum_value(enum, found.value % (1 << enum.width))
+        if found is None:
+            return None
+        raise Undecided
+
+    def enum(self, name: str) -> str | None:
+        """An enum's case, by its keyword."""
+        found = self.enum_value(name)
+        return None if found is None else str(found)
+
+    def flags(self, name: str) -> tuple[str, ...]:
+        """The flags that are set in a bit enum."""
+        found = self.enum_value(name)
+        return found.keywords if found and found.number else ()
+
+    # Values
+
+    @property
+    def operands(self) -> list[Value]:
+        return [Value(self._inspection, type, self.node, at) for at, type in enumerate(self.operand_types)]
+
+    @property
+    def results(self) -> list[Value]:
+        return [Value(self._inspection, type, None, at, self.node) for at, type in enumerate(self.result_types)]
+
+    def values(self, group: str) -> list[Value]:
+        positions = self.positions(group)
+        values = self.operands if self.definition.groups[group][0] == "operand" else self.results
+        return values[positions.start : positions.stop]
+
+    def value(self, group: str) -> Value:
+        return self.values(group)[0]
+
+    # The tree
+
+    @property
+    def parent(self) -> Op:
+        """An op at the top of a file has the implicit module as its parent, which has none: see `is_top`."""
+        return self.block.region.owner
+
+    @property
+    def is_top(self) -> bool:
+        """Whether this is the outermost op."""
+        self._inspection.is_contextual = True
+        return self.node is self._inspection.module
+
+    def ancestors(self) -> Iterator[Op]:
+        op = self
+        while not op.is_top:
+            op = op.parent
+            yield op
+
+    def enclosing(self, *names: str, trait: str | None = None) -> Op | None:
+        """The nearest ancestor with one of the names or the trait. Undecided if an unknown one may have the trait."""
+        return next((op for op in self.ancestors() if op.is_a(*names) or (trait and op.has_trait(trait))), None)
+
+    @property
+    def block(self) -> Block:
+        if self.is_top:
+            raise Undecided
+        return Block(self.node.block, self._inspection)
+
+    @property
+    def regions(self) -> list[Region]:
+        self._inspection.is_contextual |= bool(self._signature.region_count)
+        return [Region(region, self._inspection) for region in self.node.regions]
+
+    def region(self, name: str) -> Region:
+        return self.regions[[region.name for region in self.definition.regions].index(name)]
+
+    @property
+    def successors(self) -> list[Block]:
+        region = self.node.block.region
+        self._inspection.watch(region)
+        labels = scopes.labels(region)
+        if any(name not in labels for name in self.node.successors):
+            raise Undecided
+        return [Block(labels[name], self._inspection) for name in self.node.successors]
+
+    def walk(self) -> Iterator[Op]:
+        """All ops inside this one, parents first."""
+        for region in self.node.regions:
+            yield from Region(region, self._inspection).walk()
+
+    # Symbols
+
+    @property
+    def symbol_name(self) -> str | None:
+        return self.node.signature.symbol_name
+
+    def lookup(self, reference: SymbolRefAttr | str) -> Op | None:
+        """A symbol in the nearest symbol table, which may be this op. None only if it is surely missing."""
+        path = (reference,) if isinstance(reference, str) else reference.path
+        found = self._inspection.lookup(self.node, path)
+        return found and Op(found, self._inspection)
+
+    def undefined_symbol(self, attribute: str, reference: SymbolRefAttr, message: str, plain: bool = False) -> Problem:
+        """The error for a `lookup` that gave None, with the nearest name and its fix."""
+        *outer, leaf = reference.path
+        near = nearest(leaf, self._inspection.symbol_names(self.node, tuple(outer)))
+        mended = near and str(SymbolRefAttr((*outer, near)))
+        is_whole = mended and self.attributes.get(attribute) is reference
+        fix = Fix.replace(Part("attribute", attribute), mended) if mended and is_whole else None
+        return self.error(message + did_you_mean(mended), attribute, fix=fix, code=Code.UNDEFINED_SYMBOL, plain=plain)
+
+    # Reporting
+
+    def part(self, at: str | Part | Value | None) -> Part:
+        """A name stands for an attribute, a region, an operand group's first operand or a result group's type."""
+        if at is None or isinstance(at, Part):
+            return at or NAME
+        if isinstance(at, Value):
+            return at.part_of(self.node)
+        definition = self.node.signature.definition
+        if definition and at in definition.groups:
+            kind = definition.groups[at][0]
+            positions = self.positions(at)
+            return Part("operand" if kind == "operand" else "result_type", positions[0]) if positions else NAME
+        return Part("attribute", at)
+
+    def type_part(self, group: str) -> Part:
+        """The text that states the type of a group's first value."""
+        positions = self.positions(group)
+        kind = self.definition.groups[group][0]
+        return Part("operand_type" if kind == "operand" else "result_type", positions[0]) if positions else NAME
+
+    def error(
+        self,
+        message: str,
+        at: str | Part | Value | None = None,
+        *,
+        fix: Fix | None = None,
+        code: Code = Code.VERIFIER,
+        plain: bool = False,
+        note: tuple[str, Op] | None = None,
+        severity: Severity = Severity.ERROR,
+    ) -> Problem:
+        """An error on this op. Unless it is `plain`, `'dialect.name' op ` goes before the message, as in MLIR."""
+        return Problem(
+            code,
+            message if plain else f"'{self.name}' op {message}",
+            self.part(at),
+            severity,
+            (fix,) if fix else (),
+            (Note(note[0], note[1].node),) if note else (),
+            None if self.node is self._inspection.subject else self.node,
+        )
+
+
+class Value:
+    """An operand, a result or a block argument. Two are equal if they are the same SSA value."""
+
+    __slots__ = ("_definition", "_index", "_inspection", "_user", "type")
+
+    def __init__(
+        self,
+        inspection: Inspection,
+        type: Type,
+        user: tree.Node | None,
+        index: int,
+        definition: tree.Definition | None = None,
+    ) -> None:
+        self.type = type
+        self._inspection = inspection
+        self._user = user
+        self._index = index
+        self._definition = definition
+
+    def _resolve(self) -> tuple[tree.Definition, int]:
+        self._inspection.is_contextual = True
+        if self._user:
+            return self._inspection.resolve(self._user, self._index)
+        assert self._definition
+        return self._definition, self._index
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Value) and self._resolve() == other._resolve()
+
+    def __hash__(self) -> int:
+        return hash(self._resolve())
+
+    @property
+    def owner(self) -> Op | None:
+        """The op that defines it, or None for a block argument."""
+        definition, _ = self._resolve()
+        return Op(definition, self._inspection) if isinstance(definition, tree.Node) else None
+
+    @property
+    def block(self) -> Block:
+        """Where it is defined."""
+        return Block(self._resolve()[0].block, self._inspection)
+
+    @property
+    def position(self) -> int:
+        """Among its op's results, or its block's arguments."""
+        return self._resolve()[1]
+
+    @property
+    def constant(self) -> Attribute | None:
+        """Its value, if a constant op defines it."""
+        owner = self.owner
+        return owner.attr("value") if owner and owner.has_trait("ConstantLike") else None
+
+    @property
+    def uses(self) -> list[tuple[Op, int]]:
+        """Each op that uses it, with the operand's position."""
+        definition, position = self._resolve()
+        self._inspection.watch(definition.block.region)
+        users = scopes.users(definition.block.region).get((definition, position), ())
+        return [(Op(node, self._inspection), index) for node, index in users]
+
+    def part_of(self, node: tree.Node) -> Part:
+        if self._user is node:
+            return Part("operand", self._index)
+        return Part("result_type", self._index) if self._definition is node else NAME
+
+
+class Block:
+    __slots__ = ("_inspection", "raw")
+
+    def __init__(self, raw: tree.Block, inspection: Inspection) -> None:
+        self.raw = raw
+        self._inspection = inspection
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Block) and other.raw is self.raw
+
+    def __hash__(self) -> int:
+        return id(self.raw)
+
+    @property
+    def region(self) -> Region:
+        return Region(self.raw.region, self._inspection)
+
+    @property
+    def argument_types(self) -> tuple[Type, ...]:
+        self._inspection.require_arguments(self.raw)
+        return tuple(argument.type for argument in self.raw.arguments)
+
+    @property
+    def arguments(self) -> list[Value]:
+        self._inspection.require_arguments(self.raw)
+        return [Value(self._inspection, each.type, None, each.position, each) for each in self.raw.arguments]
+
+    @property
+    def ops(self) -> list[Op]:
+        """With the implicit terminator, if there is one."""
+        return [Op(node, self._inspection) for node in self._inspection.nodes(self.raw)]
+
+    @property
+    def last(self) -> Op | None:
+        """The last op, which may be an implicit terminator, or no terminator at all."""
+        node = self._inspection.last(self.raw)
+        return node and Op(node, self._inspection)
+
+
+class Region:
+    __slots__ = ("_inspection", "raw")
+
+    def __init__(self, raw: tree.Region, inspection: Inspection) -> None:
+        self.raw = raw
+        self._inspection = inspection
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Region) and other.raw is self.raw
+
+    def __hash__(self) -> int:
+        return id(self.raw)
+
+    @property
+    def owner(self) -> Op:
+        return Op(self.raw.owner or self._inspection.module, self._inspection)
+
+    @property
+    def is_implied(self) -> bool:
+        return self.raw.is_implied
+
+    @property
+    def blocks(self) -> list[Block]:
+        if self.raw.is_implied:
+            raise Undecided
+        return [Block(block, self._inspection) for block in self.raw.blocks]
+
+    @property
+    def entry(self) -> Block | None:
+        if self.raw.is_implied:
+            raise Undecided
+        return Block(self.raw.blocks[0], self._inspection) if self.raw.blocks else None
+
+    def walk(self) -> Iterator[Op]:
+        """All ops inside it, parents first. Implied bodies are passed over."""
+        for block in self.raw.blocks:
+            for op in Block(block, self._inspection).ops:
+                yield op
+                yield from op.walk()
+
+
+def integers_of(attribute: Attribute) -> tuple[int, ...]:
+    """The items of a dense array, an array of integers or a dense constant. Undecided for anything else."""
+    items: tuple[object, ...] = (None,)
+    if isinstance(attribute, DenseArrayAttr):
+        items = attribute.values
+    elif isinstance(attribute, ArrayAttr):
+        items = tuple(item.value if isinstance(item, IntegerAttr) else None for item in attribute.items)
+    elif isinstance(attribute, DenseElementsAttr) and attribute.values is not None:
+        count = attribute.type.element_count or 0
+        if not attribute.is_splat or count <= _LONGEST_SPLAT:
+            items = attribute.values * count if attribute.is_splat else attribute.values
+    integers = tuple(item for item in items if isinstance(item, int))
+    if len(integers) != len(items):
+        raise Undecided
+    return integers
