@@ -1,0 +1,32 @@
+"""Reassociations: which dimensions of an expanded shape make up each dimension of a collapsed one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirls.dialects.shared.index_lists import static_values
+from mlirls.ir.problems import Problem
+from mlirls.verify.view import Op, integers_of
+
+Reassociation = list[tuple[int, ...]]
+
+
+def reassociation_of(op: Op) -> Reassociation:
+    return [integers_of(group) for group in op.array("reassociation")]
+
+
+def check_output_shape(op: Op, rank: int) -> Iterator[Problem]:
+    """An `expand_shape` states each size of its result, as a number or as an operand."""
+    sizes, given = static_values(op, "static_output_shape"), len(op.positions("output_shape"))
+    if len(sizes) != rank:
+        yield op.error(
+            f"expected number of static shape {'dims' if op.name.startswith('tensor.') else 'bounds'} to be equal to "
+            f"the output rank ({rank}) but found {len(sizes)} inputs instead",
+            "static_output_shape",
+        )
+    if sizes.count(None) != given:
+        yield op.error(
+            "mismatch in dynamic dims in output_shape and static_output_shape: static_output_shape has "
+            f"{sizes.count(None)} dynamic dims while output_shape has {given} values",
+            "static_output_shape",
+        )
