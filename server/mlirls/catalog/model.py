@@ -86,6 +86,10 @@ class AttributeDef:
     """As MLIR text."""
     property_kind: str | None = None
     """For a property that is no attribute: `int`, `bool`, `unit`, `string`, `enum`, `array` or `other`."""
+    property_keyword: str | None = None
+    """For an enum property that a format writes as `keyword<case>`."""
+    property_wrapper: str | None = None
+    """`optional` or `array`, for a property whose attribute is a list of what `constraint` describes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,8 +143,11 @@ class OpDef:
     """Whether C++ verifies the op, its regions or its symbol uses."""
     default_dialect: str | None = None
     """The dialect whose prefix ops in its regions may leave out."""
+    infers_result_types: bool = False
+    """Whether each result must have exactly the type of the first single operand, and no merely compatible one."""
+    summary: str = ""
     description: str = ""
-    """Empty for upstream's ops."""
+    """Empty for upstream's ops, as is `summary`."""
     source: Source = Source()
 
     @cached_property
@@ -189,8 +196,29 @@ class ParametricDef:
     has_mnemonic: bool = True
     cpp_class: str = ""
     traits: frozenset[str] = frozenset()
+    summary: str = ""
     description: str = ""
     source: Source = Source()
 
 
 TypeDef = AttrDef = ParametricDef
+
+
+@dataclass(frozen=True, eq=False)
+class DialectInfo:
+    name: str
+    allows_unknown_ops: bool = False
+    """Also true when ops may be added at run time."""
+    allows_unknown_types: bool = False
+    has_custom_type_parser: bool = False
+    """C++ chooses among its types, so it may have some that ODS does not declare."""
+    has_custom_attribute_parser: bool = False
+    verifies_attributes: bool = False
+    """Whether C++ verifies the discardable attributes whose names start with the dialect's."""
+    discardable_attributes: dict[str, str] = field(default_factory=dict)
+    """Full names, with the unqualified class that holds each."""
+    is_authoritative: bool = False
+    """The project supplied it, so an op that it lacks does not exist."""
+    summary: str = ""
+    description: str = ""
+    source: Source = Source()

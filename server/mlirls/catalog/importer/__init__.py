@@ -1,0 +1,1 @@
+"""From the records that `llvm-tblgen --dump-json` prints to the catalogue's data."""

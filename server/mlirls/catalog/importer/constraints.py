@@ -1,0 +1,200 @@
+"""A dialect's tables of enums and constraints, which its ops, types and attributes share."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from mlirls.catalog.importer import cpp
+from mlirls.catalog.importer.classes import Class, Classes, cpp_class, normal
+from mlirls.catalog.importer.records import Json, Record, condition_of, unqualified, without_empty
+from mlirls.catalog.importer.spelling import Speller
+from mlirls.catalog.importer.translation import translate
+from mlirls.catalog.model import Expr
+
+_INTEGER = re.compile(r"u?int(\d+|ptr)_t|unsigned(int|long)?|int|long|char|size_t|APInt|Level")
+_SEQUENCE = re.compile(r"(?:llvm::|std::)?(?:ArrayRef|SmallVector|vector)<(.*?)(?:,\d+)?>")
+_OPTIONAL = re.compile(r"(?:std::optional|(?:llvm::)?Optional)<(.*)>")
+_PLAIN_KINDS = {
+    "bool": "bool",
+    **dict.fromkeys(("float", "double", "APFloat"), "float"),
+    **dict.fromkeys(("StringRef", "string"), "string"),
+    "AffineMap": "affine_map",
+    **dict.fromkeys(("Attribute", "Location", "FusedLoc"), "attribute"),
+}
+
+
+class Tables:
+    def __init__(self, classes: Classes, namespace: str) -> None:
+        self.classes = classes
+        self.namespace = namespace
+        self.speller = Speller(classes, namespace)
+        self.enums: dict[str, Json] = {}
+        self.constraints: list[Json] = []
+        self._positions: dict[str, int] = {}
+        self._translated: dict[tuple[str, frozenset[str]], Expr] = {}
+
+    def expression(self, text: str, parts: frozenset[str] = frozenset()) -> Expr:
+        if (text, parts) not in self._translated:
+            self._translated[text, parts] = translate(text, self.classes, self.namespace, parts)
+        return self._translated[text, parts]
+
+    def predicate(self, record: Record, parts: frozenset[str] = frozenset()) -> Expr:
+        return self.expression(condition_of(record.record("predicate")), parts)
+
+    def enum(self, record: Record) -> str:
+        """The key of an enum: its class, qualified only if another enum has the plain name."""
+        key = record.text("className")
+        if key in self.enums and self.enums[key]["cpp_type"] != f"::{_qualified(record)}":
+            key = cpp_class(record)
+        storage = record.record("valueType")
+        self.enums[key] = {
+            "name": record.text("className"),
+            "cases": {case.text("str"): case.number("value") for case in record.records("enumerants")},
+            "width": record.number("bitwidth") or (storage.number("bitwidth") if storage else 32),
+            "cpp_type": f"::{_qualified(record)}",
+            **without_empty(
+                is_bits=record.is_a("BitEnumBase", "BitEnumAttr"),
+                separator=record.text("separator").strip(),
+                summary=record.text("summary"),
+            ),
+        }
+        return key
+
+    def type_constraint(self, record: Record) -> int:
+        base = record.wrapped("baseType")[-1] if record.is_a("Variadic", "Optional") else record
+        cpp_type = base.text("cppType") or base.text("cppClassName")
+        found = self._class(cpp_class(base) if base.is_a("TypeDef") else cpp_type)
+        is_builtin = "::" not in normal(cpp_type) and cpp_type.startswith("::mlir::") and normal(cpp_type) != "Type"
+        return self._share(
+            summary=record.text("summary"),
+            predicate=self.predicate(record),
+            buildable=self.speller.built_type(base),
+            definition=found.name if found and found.kind == "type" and found.record else None,
+            builtin=normal(cpp_type) if is_builtin else None,
+        )
+
+    def attribute_constraint(self, record: Record) -> int:
+        base = record.wrapped("baseAttr")[-1]
+        storage = record.text("storageType") or base.text("storageType")
+        found = self._class(storage)
+        definition = found if found and found.kind == "attribute" else None
+        is_integer_enum = base.is_a("EnumAttrInfo")
+        enum = base if is_integer_enum else definition and definition.record and definition.record.record("enum")
+        return self._share(
+            summary=record.text("summary"),
+            predicate=self.predicate(record),
+            storage="IntegerAttr" if is_integer_enum else unqualified(storage),
+            value_type=self.speller.built_type(record.record("valueType")),
+            definition=definition.name if definition and definition.record else None,
+            enum=self.enum(enum) if enum else None,
+            is_symbol_name=base.name == "SymbolNameAttr",
+        )
+
+    def attribute(self, name: str, record: Record) -> Json:
+        if record.is_a("Property"):
+            return self._property(name, record)
+        has_default = bool(record.text("defaultValue"))
+        return {
+            "name": name,
+            "constraint": self.attribute_constraint(record),
+            **without_empty(
+                optional=record.flag("isOptional") or has_default,
+                default=self.speller.attribute_default(record) if has_default else None,
+            ),
+        }
+
+    def _property(self, name: str, record: Record) -> Json:
+        layers = record.wrapped("baseProperty")
+        held = normal(layers[-1].text("storageType"))
+        wrapper = None
+        for kind, pattern in (("optional", _OPTIONAL), ("array", _SEQUENCE)):
+            if inner := pattern.fullmatch(normal(record.text("storageType"))):
+                wrapper, held = kind, inner[1]
+        enum = layers[-1].record("enum")
+        is_unit = any("Unit" in text for layer in layers for text in (layer.name, *layer.fields["!superclasses"]))
+        kind = "enum" if enum else "unit" if is_unit else _plain_kind(held)
+        kind = kind if kind in ("enum", "unit", "int", "bool", "string") else "other"
+        digits = re.search(r"\d+", held)
+        width = enum.number("bitwidth") if enum else int(digits[0]) if digits else 32
+        storage = {"unit": "UnitAttr", "bool": "BoolAttr", "string": "StringAttr", "other": "Attribute"}
+        default = cpp.parse(record.text("defaultValue"))
+        case = self.speller.enum_case(default, enum) if enum and not wrapper else None
+        constraint = self._share(
+            summary=record.text("summary"),
+            predicate=True,
+            storage=storage.get(kind, "IntegerAttr"),
+            value_type=f"i{width}" if kind in ("int", "enum") else None,
+            enum=self.enum(enum) if enum else None,
+        )
+        return {
+            "name": name,
+            "constraint": constraint,
+            "property_kind": "array" if wrapper == "array" else kind,
+            **without_empty(
+                optional=bool(record.text("defaultValue")),
+                default=f"{case[1]} : i{width}" if case else None,
+                property_keyword=layers[-1].text("mnemonic"),
+                property_wrapper=wrapper,
+            ),
+        }
+
+    def parameter(self, name: str, declared: Record | str) -> Json:
+        record = declared if isinstance(declared, Record) else None
+        cpp_type = (record.text("cppType") or record.text("storageType") if record else str(declared)).strip()
+        held = re.sub(r"\bconst\b|&", "", cpp_type)
+        optional = _OPTIONAL.fullmatch(normal(held))
+        held = optional[1] if optional else held
+        sequence = _SEQUENCE.fullmatch(normal(held))
+        held = sequence[1] if sequence else held
+        kind, found = _plain_kind(held), self._class(held)
+        if found and found.kind in ("type", "attribute", "enum"):
+            kind = found.kind
+        elif found and found.kind == "interface":
+            kind = "type" if found.record and found.record.is_a("TypeInterface") else "attribute"
+        if record and record.is_a("AttributeSelfTypeParameter"):
+            kind = "self_type"
+        enum = found.record if found and kind == "enum" else None
+        default = record.text("defaultValue") if record else ""
+        is_narrow = kind in ("type", "attribute", "self_type") and unqualified(held) not in ("Type", "Attribute")
+        has_plain_default = default and not sequence and not (optional and default.endswith("()"))
+        imported = without_empty(
+            name=name,
+            kind=kind,
+            cpp_type=cpp_type,
+            is_array=bool(sequence),
+            optional=bool(default),
+            default=self.speller.parameter_default(default, kind, enum) if has_plain_default else None,
+            enum=self.enum(enum) if enum else None,
+            storage=unqualified(held) if is_narrow else None,
+            definition=found.name if found and found.record and found.kind in ("type", "attribute") else None,
+            has_custom_parser=bool(record and record.text("parser") and not record.is_a("EnumParameter")),
+        )
+        if record and record.record("predicate"):
+            imported |= {"summary": record.text("summary"), "predicate": self.predicate(record)}
+        return imported
+
+    def _class(self, cpp_name: str) -> Class | None:
+        is_builtin = _plain_kind(cpp_name) != "other" and "::" not in normal(cpp_name)
+        return self.classes.find(cpp_name, self.namespace, guess=not is_builtin) if cpp_name else None
+
+    def _share(self, summary: str, predicate: Expr, **fields: object) -> int:
+        constraint = {"summary": summary, "predicate": predicate, **without_empty(**fields)}
+        position = self._positions.setdefault(json.dumps(constraint), len(self.constraints))
+        if position == len(self.constraints):
+            self.constraints.append(constraint)
+        return position
+
+
+def _qualified(enum: Record) -> str:
+    return f"{enum.text('cppNamespace')}::{enum.text('className')}".removeprefix("::")
+
+
+def _plain_kind(cpp_type: str) -> str:
+    """The kind of a parameter, as far as the name of its C++ type tells."""
+    name = unqualified(normal(cpp_type))
+    if _INTEGER.fullmatch(name):
+        return "int"
+    if name.endswith(("Attr", "AttrInterface")):
+        return "attribute"
+    return _PLAIN_KINDS.get(name, "type" if name.endswith(("Type", "TypeInterface")) else "other")
