@@ -1,0 +1,33 @@
+"""`CastOpInterface`: each cast says which pairs of types it can convert."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from mlirls.dialects.shared import dialect
+from mlirls.ir.problems import Part, Problem
+from mlirls.ir.types import Type
+from mlirls.verify.hooks import Check
+from mlirls.verify.view import Op
+
+
+@dialect.trait_rule("CastOpInterface")
+def cast_has_a_result(op: Op) -> Iterator[Problem]:
+    if not op.result_types:
+        yield op.error("expected at least one result for cast operation")
+
+
+def incompatible_cast(op: Op, reason: str = "") -> Problem:
+    """The error for a cast of one operand to one result."""
+    message = f"operand type '{op.operand_types[0]}' and result type '{op.result_type}' are cast incompatible"
+    return op.error(f"{message}: {reason}" if reason else message, Part("result_type", 0))
+
+
+def cast_rule(is_compatible: Callable[[Type, Type], bool], reason: str = "") -> Check:
+    """A rule from a test of the source and the target: `dialect.rule("tensor.cast")(cast_rule(same_elements))`."""
+
+    def types_are_compatible(op: Op) -> Iterator[Problem]:
+        if not is_compatible(op.operand_types[0], op.result_type):
+            yield incompatible_cast(op, reason)
+
+    return types_are_compatible
