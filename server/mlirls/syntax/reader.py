@@ -6,16 +6,18 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, TypeVar
 
 from mlirls.catalog.model import EnumDef
+from mlirls.ir.affine import AffineExpr, AffineMap, IntegerSet
 from mlirls.ir.attributes import Attribute, SymbolRefAttr
 from mlirls.ir.base import EnumValue
 from mlirls.ir.problems import Code
 from mlirls.ir.spelling import did_you_mean, nearest
-from mlirls.ir.types import FunctionType, Type
+from mlirls.ir.types import FunctionType, Shape, Type
 from mlirls.syntax.cursor import Cursor, one_of
 from mlirls.syntax.errors import ParseError
 
 if TYPE_CHECKING:
     from mlirls.syntax.values import Values
+    from mlirls.syntax.values.affine import MapOfValues
 
 T = TypeVar("T", bound=Type)
 A = TypeVar("A", bound=Attribute)
@@ -24,6 +26,11 @@ Aliases = Mapping[str, Type | Attribute]
 
 
 class Reader(Cursor):
+    depth = 0
+    """How many types and attributes enclose the position."""
+    attribute_type: Type | None = None
+    """For the parser of a dialect's attribute: the `: type` after it, or the type that the context supplies."""
+
     def __init__(self, text: str, position: int, values: Values, aliases: Aliases) -> None:
         super().__init__(text, position)
         self.values = values
@@ -92,6 +99,24 @@ class Reader(Cursor):
     def short_attribute(self, definition: str) -> Attribute:
         """A dialect's attribute that may be written without its `#dialect.name`."""
         return self.values.read_short_attribute(self, definition)
+
+    def dimensions(self, allow_dynamic: bool = True, trailing_x: bool = True) -> Shape:
+        """`4x?x`, or without `trailing_x` `4x?`. It may be empty."""
+        return self.values.read_dimensions(self, allow_dynamic, trailing_x)
+
+    def affine_map(self) -> AffineMap:
+        """`(d0)[s0] -> (d0 + s0)`, with no `affine_map<>` around it."""
+        return self.values.read_affine_map(self)
+
+    def integer_set(self) -> IntegerSet:
+        return self.values.read_integer_set(self)
+
+    def affine_expression(self, names: dict[str, AffineExpr]) -> AffineExpr:
+        return self.values.read_affine_expression(self, names)
+
+    def affine_map_of_values(self, opener: str | None = "[") -> MapOfValues:
+        """`[%i + symbol(%n) * 2, 0]`, or with no `opener` one bare expression."""
+        return self.values.read_map_of_values(self, opener)
 
     def symbol_reference(self) -> SymbolRefAttr:
         path = [self.symbol_name()]

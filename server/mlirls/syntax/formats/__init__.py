@@ -1,0 +1,1 @@
+"""ODS's declarative formats, compiled to parsers."""
