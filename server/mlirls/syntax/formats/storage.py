@@ -10,8 +10,7 @@ from mlirls.ir import attributes, types
 from mlirls.ir.affine import AffineMap, IntegerSet
 from mlirls.ir.attributes import Attribute, DenseArrayAttr, DenseElementsAttr, DialectAttr, IntegerAttr, SymbolRefAttr
 from mlirls.ir.types import DialectType, FloatType, IndexType, IntegerType, MemRefType, TensorType, Type
-from mlirls.syntax import tokens
-from mlirls.syntax.values import numbers
+from mlirls.syntax import numbers, tokens
 
 if TYPE_CHECKING:
     from mlirls.syntax.reader import Reader
@@ -102,13 +101,15 @@ def type_reader(storage: str | None, definition: str | None, qualified: bool = F
 
 
 def attribute_reader(
-    storage: str | None, definition: str | None, qualified: bool = False, type: Type | None = None
+    storage: str | None, definition: str | None, qualified: bool = False, value_type: str | None = None
 ) -> Callable[[Reader], Attribute]:
     """Unless it is `qualified`, a dialect's attribute may drop its prefix, and a dense array is `[1, 2]`."""
     if definition and not qualified:
         return lambda reader: reader.short_attribute(definition)
     test = _is_named(definition) if definition else _TESTS.get(storage)
-    read = _checked(lambda reader: reader.attribute(type), test, "attribute")
+    read = _checked(
+        lambda reader: reader.attribute(reader.values.parse_type(value_type) if value_type else None), test, "attribute"
+    )
     if storage not in DENSE_ARRAYS or qualified:
         return read
     element = DENSE_ARRAYS[storage]

@@ -8,10 +8,10 @@ from mlirls.ir import affine
 from mlirls.ir.affine import AffineExpr, AffineMap, Constant, Dim, IntegerSet, Symbol
 from mlirls.ir.problems import Code
 from mlirls.ir.spelling import did_you_mean, nearest
+from mlirls.syntax import numbers
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.grammars import DEEPEST_NESTING, Grammar, Piece, too_deep
-from mlirls.syntax.values import numbers
 from mlirls.syntax.values.builder import ValueBuilder
 
 if TYPE_CHECKING:

@@ -25,11 +25,11 @@ from mlirls.ir.attributes import (
 from mlirls.ir.problems import Code
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import F64, I64, NONE, DialectType, FloatType, IndexType, IntegerType, ShapedType, Type
-from mlirls.syntax import tokens
+from mlirls.syntax import numbers, tokens
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.grammars import NO_MATCH, Grammar, Piece, wrong_token
-from mlirls.syntax.values import affine, builtin_types, elements, numbers
+from mlirls.syntax.values import affine, builtin_types, elements
 from mlirls.syntax.values.builder import ValueBuilder
 from mlirls.syntax.values.elements import Literal
 

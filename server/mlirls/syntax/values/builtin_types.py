@@ -36,8 +36,8 @@ from mlirls.ir.types import (
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.grammars import Grammar, Piece, wrong_token
+from mlirls.syntax.numbers import INT64_MAX, decimal
 from mlirls.syntax.values.builder import ValueBuilder
-from mlirls.syntax.values.numbers import INT64_MAX, decimal
 
 WIDEST_INTEGER = 2**24 - 1
 KEYWORDS = frozenset(("index", "none", "complex", "tuple", "vector", "tensor", "memref", *types.FLOAT_WIDTHS))

@@ -14,13 +14,12 @@ from mlirls.ir.base import Params, Type
 from mlirls.ir.problems import Code, Severity, Undecided
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import NONE, DialectType, ForeignType, IntegerType, TensorType
-from mlirls.syntax import tokens
+from mlirls.syntax import numbers, tokens
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.formats.elements import FormatError
 from mlirls.syntax.formats.parametric import compile_parametric, parameter_reader
 from mlirls.syntax.formats.printing import Printer, is_printable, printed_value, spelled
 from mlirls.syntax.reader import Reader, enum_value
-from mlirls.syntax.values import numbers
 from mlirls.syntax.values.extents import body_end
 
 if TYPE_CHECKING:
@@ -30,6 +29,7 @@ Sigil = Literal["!", "#"]
 Parametric = DialectType | DialectAttr
 
 _MOST_ALIASES_COMPARED = 2000
+_MOST_PARSED_TYPES = 1000
 _SHORTEST_MISSPELT_DIALECT = 4
 _NOUNS = {"!": "type", "#": "attribute"}
 _CODES = {"!": Code.INVALID_TYPE, "#": Code.INVALID_ATTRIBUTE}
@@ -44,6 +44,7 @@ class DialectValues:
         self.catalog = values.catalog
         self.registry = values.registry
         self._formats: dict[ParametricDef, Callable[[Reader], dict[str, Any]] | None] = {}
+        self._parsed_types: dict[str, Type] = {}
         self._defaults: dict[ParametricDef, dict[str, Any]] = {}
 
     def read_type(self, reader: Reader) -> Type:
@@ -64,7 +65,11 @@ class DialectValues:
 
     def parse_type(self, text: str) -> Type:
         """A type from the catalogue's or a rule's own text."""
-        return Reader(text + " ;", 0, self.values, {}).read_type()
+        if (found := self._parsed_types.get(text)) is None:
+            found = Reader(text + " ;", 0, self.values, {}).read_type()
+            if len(self._parsed_types) < _MOST_PARSED_TYPES:
+                self._parsed_types[text] = found
+        return found
 
     def parse_attribute(self, text: str, type: Type | None = None) -> Attribute:
         return Reader(text + " ;", 0, self.values, {}).attribute(type)

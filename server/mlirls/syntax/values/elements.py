@@ -21,11 +21,10 @@ from mlirls.ir.types import (
     TensorType,
     Type,
 )
-from mlirls.syntax import tokens
+from mlirls.syntax import numbers, tokens
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.grammars import Piece
-from mlirls.syntax.values import numbers
-from mlirls.syntax.values.numbers import Misfit
+from mlirls.syntax.numbers import Misfit
 
 MOST_KEPT_VALUES = 4096
 SMALLEST_BLOCK = 20_000
