@@ -259,17 +259,19 @@ def check_call_types(op: Op, callee: Op) -> Iterator[Problem]:
         )
 
 
-def check_return(op: Op, function: Op, results: Sequence[Type] | None = None) -> Iterator[Problem]:
+def check_return(
+    op: Op, function: Op, results: Sequence[Type] | None = None, verb: str = "return"
+) -> Iterator[Problem]:
     """That an op's operands are the function's results: `func.return`'s rule."""
     expected, found = signature_of(function).results if results is None else results, op.operand_types
     name, note = function.symbol_name, ("the function is declared here", function)
     if len(found) != len(expected):
         yield op.error(
-            f"has {len(found)} operands, but enclosing function (@{name}) returns {len(expected)}", note=note
+            f"has {len(found)} operands, but enclosing function (@{name}) {verb}s {len(expected)}", note=note
         )
     elif (at := first_difference(found, expected)) is not None:
         yield op.error(
-            f"type of return operand {at} ('{found[at]}') doesn't match function result type ('{expected[at]}') "
+            f"type of {verb} operand {at} ('{found[at]}') doesn't match function result type ('{expected[at]}') "
             f"in function @{name}",
             Part("operand", at),
             code=Code.TYPE_MISMATCH,

@@ -1,0 +1,109 @@
+"""The rules of affine loops and conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from mlirls.dialects.affine import dialect
+from mlirls.dialects.affine.identifiers import check_identifiers
+from mlirls.dialects.scf.loops import check_counted_loop
+from mlirls.dialects.shared.branches import check_edge
+from mlirls.dialects.shared.functions import differ, first_difference
+from mlirls.ir.affine import AffineMap, IntegerSet
+from mlirls.ir.problems import Code, Part, Problem
+from mlirls.ir.types import INDEX, FloatType, IntegerType, Type
+from mlirls.verify.view import Op
+
+_SIDES = ("lower", "upper")
+_REDUCTIONS = (
+    *("addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu"),
+    *("minimumf", "minnumf", "mins", "minu", "mulf", "muli", "ori", "xori"),
+)
+"""By their numbers."""
+_REDUCIBLE: dict[str, Callable[[Type], bool]] = {
+    "assign": lambda _: True,
+    **dict.fromkeys(("addf", "mulf", "maximumf", "minimumf"), lambda type: isinstance(type, FloatType)),
+    **dict.fromkeys(("addi", "muli", "andi", "ori"), lambda type: isinstance(type, IntegerType)),
+    **dict.fromkeys(("maxs", "mins"), lambda type: isinstance(type, IntegerType) and type.sign == "s"),
+    **dict.fromkeys(("maxu", "minu"), lambda type: isinstance(type, IntegerType) and type.sign == "u"),
+}
+
+
+@dialect.rule("affine.for")
+def body_takes_the_counter_and_carried_values(op: Op) -> Iterator[Problem]:
+    arguments = op.regions[0].blocks[0].argument_types
+    if not arguments or differ(arguments[0], INDEX):
+        yield op.error("expected body to have a single index argument for the induction variable")
+    yield from check_counted_loop(op, op.types("inits"))
+
+
+@dialect.rule("affine.for")
+def bounds_are_affine(op: Op) -> Iterator[Problem]:
+    for side in _SIDES:
+        map, operands = op.require(f"{side}BoundMap", AffineMap), op.values(f"{side}BoundOperands")
+        if not map.results:
+            yield op.error(f"expected {side} bound map to have at least one result", f"{side}BoundMap")
+        if map.inputs:
+            yield from check_identifiers(op, operands, map.dims)
+
+
+@dialect.rule("affine.if")
+def condition_is_affine(op: Op) -> Iterator[Problem]:
+    condition = op.require("condition", IntegerSet)
+    if len(op.operand_types) != condition.inputs:
+        yield op.error("operand count and condition integer set dimension and symbol count must match", "condition")
+    yield from check_identifiers(op, op.operands, condition.dims)
+
+
+@dialect.rule("affine.if")
+def results_need_an_else(op: Op) -> Iterator[Problem]:
+    if op.regions[1].entry is None:
+        yield from check_edge(op, None, None, (), op.result_types)
+
+
+@dialect.rule("affine.parallel")
+def each_counter_has_bounds_and_a_step(op: Op) -> Iterator[Problem]:
+    counters, steps = len(op.regions[0].blocks[0].argument_types), len(op.array("steps"))
+    lower, upper = (op.integers(f"{side}BoundsGroups") for side in _SIDES)
+    if not counters == len(lower) == len(upper) == steps:
+        yield op.error(
+            f"the number of region arguments ({counters}) and the number of map groups for lower ({len(lower)}) and "
+            f"upper bound ({len(upper)}), and the number of steps ({steps}) must all match"
+        )
+    for side, groups in zip(_SIDES, (lower, upper), strict=True):
+        if sum(groups) != len(op.require(f"{side}BoundsMap", AffineMap).results):
+            yield op.error(f"expected {side} bounds map to have {sum(groups)} results", f"{side}BoundsMap")
+
+
+@dialect.rule("affine.parallel")
+def each_result_has_a_reduction(op: Op) -> Iterator[Problem]:
+    reductions = op.integers("reductions")
+    if len(reductions) != len(op.result_types):
+        yield op.error("a reduction must be specified for each output", "reductions")
+    for at, (number, type) in enumerate(zip(reductions, op.result_types, strict=True)):
+        if not 0 <= number < len(_REDUCTIONS):
+            yield op.error("invalid reduction attribute", "reductions")
+        accepts = _REDUCIBLE.get(_REDUCTIONS[number])
+        if not accepts or not accepts(type):
+            yield op.error("result type cannot match reduction attribute", Part("result_type", at))
+
+
+@dialect.rule("affine.parallel")
+def parallel_bounds_are_affine(op: Op) -> Iterator[Problem]:
+    lower, upper = (op.require(f"{side}BoundsMap", AffineMap) for side in _SIDES)
+    if len(op.operand_types) < lower.inputs:
+        yield op.error(f"has {len(op.operand_types)} operands, but its lower bounds map takes {lower.inputs}")
+    yield from check_identifiers(op, op.operands[: lower.inputs], lower.dims)
+    yield from check_identifiers(op, op.operands[lower.inputs :], upper.dims)
+
+
+@dialect.rule("affine.yield")
+def operands_are_the_parents_results(op: Op) -> Iterator[Problem]:
+    if not op.parent.is_a("affine.for", "affine.if", "affine.parallel"):
+        yield op.error("only terminates affine.if/for/parallel regions")
+    results = op.parent.result_types
+    if len(results) != len(op.operand_types):
+        yield op.error("parent of yield must have same number of results as the yield operands")
+    if (at := first_difference(op.operand_types, results)) is not None:
+        message = f"types mismatch between yield op and its parent: expected '{results[at]}'"
+        yield op.error(message, Part("operand", at), code=Code.TYPE_MISMATCH)

@@ -1,0 +1,52 @@
+"""The rules of the affine ops that compute indices."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirls.dialects.affine import dialect
+from mlirls.dialects.affine.identifiers import Scope
+from mlirls.ir.affine import AffineMap
+from mlirls.ir.attributes import DYNAMIC
+from mlirls.ir.problems import Problem
+from mlirls.verify.view import Op
+
+
+@dialect.rule("affine.apply", "affine.min", "affine.max")
+def each_input_has_an_operand(op: Op) -> Iterator[Problem]:
+    map = op.require("map", AffineMap)
+    if len(op.operand_types) != map.inputs:
+        yield op.error("operand count and affine map dimension and symbol count must match", "map")
+    if op.name == "affine.apply" and len(map.results) != 1:
+        yield op.error("mapping must produce one value", "map")
+    if not map.results:
+        yield op.error("affine map expect at least one result", "map")
+
+
+@dialect.rule("affine.apply")
+def no_dimension_is_passed_as_a_symbol(op: Op) -> Iterator[Problem]:
+    """Values that are neither are allowed, as the result need not be used in affine ops."""
+    for value in op.operands[op.require("map", AffineMap).dims :]:
+        scope = Scope(op)
+        if not scope.is_symbol(value) and scope.is_dimension(value):
+            yield op.error("dimensional operand cannot be used as a symbol", value, plain=True)
+
+
+@dialect.rule("affine.delinearize_index", "affine.linearize_index")
+def basis_fits_the_indices(op: Op) -> Iterator[Problem]:
+    basis, is_split = op.integers("static_basis"), op.name == "affine.delinearize_index"
+    if len(op.types("multi_index")) - len(basis) not in (0, 1):
+        yield op.error(
+            "should return an index for each basis element and up to one extra index"
+            if is_split
+            else "should be passed a basis element for each index except possibly the first",
+            "static_basis",
+        )
+    if basis.count(DYNAMIC) != len(op.types("dynamic_basis")):
+        yield op.error(
+            "mismatch between dynamic and static basis (kDynamic marker but no corresponding dynamic basis entry) "
+            "-- this can only happen due to an incorrect fold/rewrite",
+            "static_basis",
+        )
+    if is_split and any(DYNAMIC < size <= 0 for size in basis):
+        yield op.error("no basis element may be statically non-positive", "static_basis")

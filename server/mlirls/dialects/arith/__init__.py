@@ -1,0 +1,5 @@
+"""Integer and floating-point arithmetic."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

@@ -1,0 +1,50 @@
+"""Which types each cast converts between. ODS has checked their kinds and shapes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirls.dialects.arith import dialect
+from mlirls.dialects.shared.casts import cast_rule, incompatible_cast
+from mlirls.dialects.shared.shapes import bit_width, types_have_compatible_shapes
+from mlirls.ir.problems import Problem
+from mlirls.ir.types import INDEX, Type, element_or_self
+from mlirls.verify.view import Op
+
+
+def _width(type: Type) -> int:
+    return bit_width(element_or_self(type)) or 0
+
+
+def _widens(source: Type, target: Type) -> bool:
+    return _width(source) < _width(target)
+
+
+def _narrows(source: Type, target: Type) -> bool:
+    return _width(source) > _width(target)
+
+
+def _keeps_width(source: Type, target: Type) -> bool:
+    return _width(source) == _width(target)
+
+
+def _crosses_index(source: Type, target: Type) -> bool:
+    return (element_or_self(source) is INDEX) != (element_or_self(target) is INDEX)
+
+
+_WIDER, _NARROWER = "the result must be wider than the operand", "the result must be narrower than the operand"
+
+dialect.rule("arith.extsi", "arith.extui", "arith.extf")(cast_rule(_widens, _WIDER))
+dialect.rule("arith.trunci", "arith.truncf")(cast_rule(_narrows, _NARROWER))
+dialect.rule("arith.bitcast")(cast_rule(_keeps_width, "their widths differ"))
+dialect.rule("arith.index_cast", "arith.index_castui")(cast_rule(_crosses_index, "exactly one must be of 'index'"))
+
+
+@dialect.rule("arith.scaling_extf", "arith.scaling_truncf")
+def scaled_cast_changes_the_width(op: Op) -> Iterator[Problem]:
+    is_compatible, reason = (_widens, _WIDER) if op.name == "arith.scaling_extf" else (_narrows, _NARROWER)
+    source, target = op.type("in"), op.result_type
+    if not types_have_compatible_shapes(source, target):
+        yield incompatible_cast(op, "their shapes differ")
+    if not is_compatible(source, target):
+        yield incompatible_cast(op, reason)

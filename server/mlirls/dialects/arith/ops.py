@@ -1,0 +1,60 @@
+"""Constants and selection."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirls.dialects.arith import dialect
+from mlirls.ir.attributes import DenseElementsAttr, DialectAttr, ElementsAttr, FloatAttr, IntegerAttr
+from mlirls.ir.problems import Problem, Undecided
+from mlirls.ir.types import I1, IntegerType, ShapedType, TensorType, Type, VectorType
+from mlirls.syntax.op_parser import OpParser
+from mlirls.verify.view import Op
+
+
+@dialect.rule("arith.constant")
+def constant_is_a_number_or_elements(op: Op) -> Iterator[Problem]:
+    type, value = op.result_type, op.attr("value")
+    if isinstance(type, IntegerType) and type.sign:
+        yield op.error("integer return type must be signless", "value")
+    if isinstance(value, DialectAttr) and isinstance(type, ShapedType):
+        raise Undecided  # A dialect's attribute may implement the elements interface.
+    if not isinstance(value, IntegerAttr | FloatAttr | ElementsAttr):
+        yield op.error("value must be an integer, float, or elements attribute", "value")
+    is_splat = isinstance(value, DenseElementsAttr) and len(set(value.values or ())) <= 1
+    if isinstance(type, VectorType) and type.is_scalable and not is_splat:
+        # The misspelling is MLIR's, which `expected-error` lines match.
+        message = "intializing scalable vectors with elements attribute is not supported unless it's a vector splat"
+        yield op.error(message, "value")
+
+
+@dialect.syntax("arith.select")
+def read_select(p: OpParser) -> None:
+    start = p.position
+    uses = p.operands()
+    if len(uses) != 3:
+        p.fail("expected 3 operands", start)
+    p.attr_dict()
+    condition: Type = I1
+    result = p.colon_type()
+    if p.accept(","):
+        condition, result = result, p.read_type()
+    p.add_operands(uses, [condition, result, result])
+    p.add_results(result)
+
+
+@dialect.rule("arith.select")
+def condition_is_a_bit_or_a_mask(op: Op) -> Iterator[Problem]:
+    condition, result = op.type("condition"), op.result_type
+    if condition is I1:
+        return
+    if isinstance(result, VectorType):
+        mask: Type = VectorType(result.shape, I1, result.scalable)
+    elif isinstance(result, TensorType):
+        mask = TensorType(result.shape, I1, result.encoding)
+    else:
+        yield op.error(f"expected condition to be a signless i1, but got '{condition}'", "condition")
+        return
+    if condition is not mask:
+        message = "expected condition type to have the same shape as the result type"
+        yield op.error(f"{message}, expected '{mask}', but got '{condition}'", "condition")

@@ -1,0 +1,5 @@
+"""Asynchronous execution."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

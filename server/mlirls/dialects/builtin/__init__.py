@@ -1,0 +1,5 @@
+"""Modules, and the cast that conversions leave behind."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

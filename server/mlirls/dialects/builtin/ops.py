@@ -1,0 +1,35 @@
+"""The rules of the builtin ops."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirls.dialects.builtin import dialect
+from mlirls.ir.attributes import DialectAttr
+from mlirls.ir.problems import Part, Problem
+from mlirls.verify.view import Op
+
+_SYMBOL_ATTRIBUTES = ("sym_name", "sym_visibility")
+
+
+@dialect.rule("builtin.module")
+def attributes_belong_to_dialects(op: Op) -> Iterator[Problem]:
+    for name in op.attributes:
+        if "." not in name and name not in _SYMBOL_ATTRIBUTES:
+            message = f"can only contain attributes with dialect-prefixed names, found: '{name}'"
+            yield op.error(message, Part("attribute_name", name))
+
+
+@dialect.rule("builtin.module")
+def data_layout_is_stated_once(op: Op) -> Iterator[Problem]:
+    layouts = [
+        name for name, value in op.attributes.items() if isinstance(value, DialectAttr) and value.name == "dlti.dl_spec"
+    ]
+    if len(layouts) > 1:
+        yield op.error("expects at most one data layout attribute", Part("attribute_name", layouts[1]))
+
+
+@dialect.rule("builtin.unrealized_conversion_cast")
+def cast_has_a_result(op: Op) -> Iterator[Problem]:
+    if not op.result_types:
+        yield op.error("expected at least one result for cast operation")

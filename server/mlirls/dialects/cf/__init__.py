@@ -1,0 +1,5 @@
+"""Branches between blocks."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

@@ -1,0 +1,51 @@
+"""The syntax and rules of the cf dialect."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirls.dialects.cf import dialect
+from mlirls.dialects.shared.branches import case_fields, check_successors, nested_positions, read_case, read_destination
+from mlirls.ir.attributes import ElementsAttr
+from mlirls.ir.problems import Code, Problem
+from mlirls.ir.types import Type
+from mlirls.syntax.op_parser import OpParser
+from mlirls.verify.view import Op
+
+
+@dialect.directive("SwitchOpCases")
+def read_cases(p: OpParser, flag: Type) -> tuple[object, ...]:
+    """`default: ^block(...), 42: ^block(...), ...`."""
+    p.expect("default", ":")
+    default = read_destination(p)
+    for use in default.uses:
+        if "#" in use.name:
+            p.fail("result number not allowed in argument list", use.start)
+    cases = p.separated(lambda: read_case(p)) if p.accept(",") else []
+    return *default, *case_fields(flag, cases)
+
+
+@dialect.rule("cf.br")
+def operands_fit_the_block(op: Op) -> Iterator[Problem]:
+    return check_successors(op, "destOperands")
+
+
+@dialect.rule("cf.cond_br")
+def operands_fit_both_blocks(op: Op) -> Iterator[Problem]:
+    return check_successors(op, "trueDestOperands", "falseDestOperands")
+
+
+@dialect.rule("cf.switch")
+def each_case_has_a_value_and_operands(op: Op) -> Iterator[Problem]:
+    cases = nested_positions(op, "caseOperands", "case_operand_segments")
+    yield from check_successors(op, "defaultOperands", *cases)
+    values, flag, destinations = op.get("case_values", ElementsAttr), op.type("flag"), len(op.node.successors) - 1
+    if values and values.type.element is not flag:
+        yield op.error(f"'flag' type ('{flag}') should match case value type ('{values.type.element}')", "case_values")
+    count = values.type.element_count if values else 0
+    if count != destinations:
+        message = f"number of case values ({count}) should match number of case destinations ({destinations})"
+        yield op.error(message, "case_values")
+    if len(cases) < destinations:
+        message = f"'case_operand_segments' has {len(cases)} sizes for {destinations} case destinations"
+        yield op.error(message, "case_operand_segments", code=Code.SEGMENT_SIZES)

@@ -1,0 +1,5 @@
+"""Complex numbers."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

@@ -1,0 +1,5 @@
+"""Functions and calls."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

@@ -1,0 +1,105 @@
+"""The rules of the ops in which a group's lanes work together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirls.dialects.gpu import dialect
+from mlirls.dialects.shared.functions import differ
+from mlirls.ir.problems import Problem, Undecided
+from mlirls.ir.types import FloatType, Type, VectorType, element_or_self
+from mlirls.verify.view import Op
+
+_FLOAT_REDUCTIONS = ("minnumf", "maxnumf", "minimumf", "maximumf")
+_INTEGER_REDUCTIONS = ("minsi", "minui", "maxsi", "maxui", "and", "or", "xor")
+
+
+def _check_reduction(op: Op) -> Iterator[Problem]:
+    kind, element = op.enum("op"), element_or_self(op.result_type)
+    if kind in (_INTEGER_REDUCTIONS if isinstance(element, FloatType) else _FLOAT_REDUCTIONS):
+        yield op.error(f"`{kind}` reduction operation is not compatible with type '{op.result_type}'", "op", plain=True)
+
+
+@dialect.rule("gpu.all_reduce")
+def reduction_is_a_kind_or_a_body(op: Op) -> Iterator[Problem]:
+    blocks, type = op.regions[0].blocks, op.result_type
+    if op.has("op") == bool(blocks):
+        yield op.error("expected either an op attribute or a non-empty body", plain=True)
+    if not blocks:
+        yield from _check_reduction(op)
+        return
+    if len(blocks[0].argument_types) != 2:
+        yield op.error("expected two region arguments", plain=True)
+    if any(differ(argument, type) for argument in blocks[0].argument_types):
+        yield op.error("incorrect region argument type", plain=True)
+    yields = [last for block in blocks if (last := block.last) and last.is_a("gpu.yield")]
+    for each in yields:
+        if len(each.operand_types) != 1:
+            yield op.error("expected one gpu.yield operand", plain=True, note=("it yields here", each))
+        if differ(each.operand_types[0], type):
+            yield op.error("incorrect gpu.yield type", plain=True, note=("it yields here", each))
+    if not yields:
+        yield op.error("expected gpu.yield op in region", plain=True)
+
+
+@dialect.rule("gpu.subgroup_reduce")
+def reduction_fits_the_type_and_the_cluster(op: Op) -> Iterator[Problem]:
+    if isinstance(op.result_type, VectorType) and op.result_type.is_scalable:
+        yield op.error("is not compatible with scalable vector types", "value")
+    yield from _check_reduction(op)
+    size, stride = op.optional_integer("cluster_size"), op.integer("cluster_stride")
+    if size is not None and (size % 2**32).bit_count() != 1:
+        yield op.error(f"cluster size {size % 2**32} is not a power of two", "cluster_size")
+    if stride != 1 and size is None:
+        yield op.error("cluster stride can only be specified if cluster size is specified", "cluster_stride")
+    if (stride % 2**32).bit_count() != 1:
+        yield op.error(f"cluster stride {stride % 2**32} is not a power of two", "cluster_stride")
+
+
+@dialect.rule("gpu.rotate")
+def offset_is_within_the_width(op: Op) -> Iterator[Problem]:
+    width = op.integer("width") % 2**32
+    if op.integer("offset") % 2**32 >= width:
+        yield op.error(f"offset must be in the range [0, {width})", "offset")
+
+
+@dialect.rule("gpu.subgroup_broadcast")
+def only_a_specific_lane_is_named(op: Op) -> Iterator[Problem]:
+    is_specific = op.enum("broadcast_type") == "specific_lane"
+    if op.has("lane") and not is_specific:
+        yield op.error("lane can only be specified for `specific_lane` broadcast", "lane")
+    if is_specific and not op.has("lane"):
+        yield op.error("lane must be specified for `specific_lane` broadcast", "broadcast_type")
+
+
+@dialect.rule("gpu.warp_execute_on_lane_0")
+def values_are_distributed_over_the_warp(op: Op) -> Iterator[Problem]:
+    body = op.regions[0].blocks[0]
+    if len(op.types("args")) != len(body.argument_types):
+        yield op.error("expected same number op arguments and block arguments.")
+    if (terminator := body.last) is None or not terminator.is_a("gpu.yield"):
+        raise Undecided
+    if len(terminator.operand_types) != len(op.result_types):
+        yield op.error("expected same number of yield operands and return values.")
+    wholes, shares = (*body.argument_types, *terminator.operand_types), (*op.types("args"), *op.result_types)
+    for whole, share in zip(wholes, shares, strict=True):
+        if differ(whole, share):
+            yield from _check_share(op, whole, share)
+
+
+def _check_share(op: Op, whole: Type, share: Type) -> Iterator[Problem]:
+    """That the lanes' shares together make up the whole vector."""
+    if not isinstance(whole, VectorType) or not isinstance(share, VectorType):
+        yield op.error("expected vector type for distributed operands.")
+        return
+    if whole.rank != share.rank or whole.element is not share.element:
+        yield op.error("expected distributed vectors to have same rank and element type.")
+    for at, (size, part) in enumerate(zip(whole.shape, share.shape, strict=True)):
+        if size % part:
+            yield op.error(
+                f"expected expanded vector dimension #{at} ({size}) to be a multipler of the distributed vector "
+                f"dimension ({part})"
+            )
+    lanes = op.integer("warp_size")
+    if whole.element_count != lanes * share.element_count:
+        yield op.error(f"incompatible distribution dimensions from '{whole}' to '{share}' with warp size = {lanes}")

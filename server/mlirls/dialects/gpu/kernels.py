@@ -1,0 +1,155 @@
+"""The rules of kernels, of their launches and of the modules that hold them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from mlirls.dialects.gpu import dialect
+from mlirls.dialects.shared.functions import first_difference, signature_of
+from mlirls.ir.attributes import UNIT, Attribute, DenseArrayAttr, DialectAttr, SymbolRefAttr
+from mlirls.ir.problems import Part, Problem
+from mlirls.ir.types import I32, ForeignType, MemRefType, Type
+from mlirls.verify.view import Op
+
+_CONTAINER = "gpu.container_module"
+_CLUSTER_SIZES = ("clusterSizeX", "clusterSizeY", "clusterSizeZ")
+
+
+def address_space(memref: MemRefType) -> str | None:
+    """The keyword of a `#gpu.address_space`. None for any other memory space."""
+    space = memref.space
+    return str(space["value"]) if isinstance(space, DialectAttr) and space.name == "gpu.address_space" else None
+
+
+def _check_attributions(op: Op, buffers: Sequence[Type]) -> Iterator[Problem]:
+    """The arguments after the fixed ones are workgroup buffers, and then private ones."""
+    for at, type in enumerate(buffers):
+        expected = "workgroup" if at < _workgroup_count(op) else "private"
+        if isinstance(type, MemRefType):
+            if address_space(type) not in (None, expected):
+                yield op.error(f"expected memory space {expected} in attribution")
+        elif not isinstance(type, ForeignType):
+            yield op.error("expected memref type in attribution")
+
+
+def _workgroup_count(op: Op) -> int:
+    return op.optional_integer("workgroup_attributions") or 0
+
+
+@dialect.rule("gpu.func")
+def kernel_returns_nothing(op: Op) -> Iterator[Problem]:
+    if op.attributes.get("gpu.kernel") is UNIT and signature_of(op).results:
+        yield op.error("expected void return type for kernel function", "function_type")
+
+
+@dialect.rule("gpu.func")
+def body_takes_the_inputs_and_the_buffers(op: Op) -> Iterator[Problem]:
+    entry, inputs = op.regions[0].entry, signature_of(op).inputs
+    if entry is None:
+        yield op.error("expected body with at least one block")
+        return
+    arguments, least = entry.argument_types, len(inputs) + _workgroup_count(op)
+    if len(arguments) < least:
+        yield op.error(f"expected at least {least} arguments to body region")
+    if (at := first_difference(arguments, inputs)) is not None:
+        yield op.error(f"expected body region argument #{at} to be of type '{inputs[at]}', got '{arguments[at]}'")
+    yield from _check_attributions(op, arguments[len(inputs) :])
+
+
+@dialect.rule("gpu.return")
+def operands_are_the_results(op: Op) -> Iterator[Problem]:
+    results, note = signature_of(op.parent).results, ("return type declared here", op.parent)
+    if len(results) != len(op.operand_types):
+        yield op.error(f"expected {len(results)} result operands", note=note)
+    if (at := first_difference(op.operand_types, results)) is not None:
+        yield op.error(f"unexpected type `'{op.operand_types[at]}'' for operand #{at}", Part("operand", at), note=note)
+
+
+@dialect.rule("gpu.launch")
+def body_takes_ids_sizes_and_buffers(op: Op) -> Iterator[Problem]:
+    clusters = sum(op.has(size) for size in _CLUSTER_SIZES)
+    if clusters not in (0, 3):
+        yield op.error("cluster size must be all present")
+    if (entry := op.regions[0].entry) is None:
+        yield op.error("expected body with at least one block")
+        return
+    if len(entry.argument_types) < 12 + _workgroup_count(op):
+        yield op.error("unexpected number of region arguments")
+    yield from _check_attributions(op, entry.argument_types[12 + 2 * clusters :])
+
+
+@dialect.rule("gpu.launch")
+def body_is_left_by_its_terminator(op: Op) -> Iterator[Problem]:
+    for block in op.regions[0].blocks:
+        last = block.last
+        if last and last.has_trait("IsTerminator") and not last.node.successors and last.name != "gpu.terminator":
+            note = ("in 'gpu.launch' body region", op)
+            yield last.error("expected 'gpu.terminator' or a terminator with successors", plain=True, note=note)
+
+
+@dialect.rule("gpu.launch_func")
+def launch_is_in_a_container_module(op: Op) -> Iterator[Problem]:
+    module = op.enclosing("builtin.module")
+    if module is None:
+        yield op.error("expected to belong to a module")
+    elif module.attributes.get(_CONTAINER) is not UNIT:
+        yield op.error(f"expected the closest surrounding module to have the '{_CONTAINER}' attribute")
+    clusters = {op.optional_type(size) for size in _CLUSTER_SIZES}
+    if None not in clusters and len(clusters) > 1:
+        yield op.error("expects types of the cluster dimensions must be the same", "clusterSizeX")
+
+
+@dialect.rule("gpu.launch_func")
+def launch_names_a_kernel(op: Op) -> Iterator[Problem]:
+    """MLIR checks only the launches that stand directly in a function of the container module."""
+    if op.parent.is_top or not (module := op.parent.parent).is_a("builtin.module") or op.parent.is_a("builtin.module"):
+        return
+    reference = op.require("kernel", SymbolRefAttr)
+    root = reference.path[0]
+    container = module.lookup(root)
+    if container is None:
+        yield op.undefined_symbol("kernel", SymbolRefAttr((root,)), f"kernel container '{root}' is undefined")
+    elif not container.is_a("gpu.module", "gpu.binary"):
+        yield op.error(f"kernel module '{root}' is undefined", "kernel")
+    elif container.name == "gpu.module":
+        if kernel := module.lookup(reference):
+            yield from _check_kernel(op, kernel, reference)
+        else:
+            yield op.undefined_symbol("kernel", reference, f"kernel function '{reference}' is undefined")
+
+
+def _check_kernel(op: Op, kernel: Op, reference: SymbolRefAttr) -> Iterator[Problem]:
+    note = ("see the kernel definition here", kernel)
+    if not kernel.has_trait("FunctionOpInterface"):
+        yield op.error(f"referenced kernel '{reference}' is not a function", "kernel", note=note)
+    if kernel.attributes.get("gpu.kernel") is not UNIT:
+        yield op.error("kernel function is missing the 'gpu.kernel' attribute", "kernel", note=note)
+    if kernel.name != "gpu.func":
+        return  # A lowered kernel has converted types.
+    found, expected = op.types("kernelOperands"), signature_of(kernel).inputs
+    if len(found) != len(expected):
+        yield op.error(f"got {len(found)} kernel operands but expected {len(expected)}", "kernel", note=note)
+    if (at := first_difference(found, expected)) is not None:
+        message = f"type of function argument {at} does not match: expected '{expected[at]}'"
+        yield op.error(message, op.values("kernelOperands")[at], note=note)
+
+
+@dialect.discardable_rule(_CONTAINER)
+def container_is_a_module(op: Op, value: Attribute) -> Iterator[Problem]:
+    if value is UNIT and op.name != "builtin.module":
+        message = f"expected '{_CONTAINER}' attribute to be attached to 'builtin.module'"
+        yield op.error(message, Part("attribute_name", _CONTAINER), plain=True)
+
+
+def _known_size_rule(name: str) -> Callable[[Op, Attribute], Iterator[Problem]]:
+    def size_has_three_dimensions(op: Op, value: Attribute) -> Iterator[Problem]:
+        if not isinstance(value, DenseArrayAttr) or value.element is not I32:
+            yield op.error(f"{name} must be a dense i32 array", name)
+        elif len(value.values) != 3:
+            yield op.error(f"{name} must contain exactly 3 elements", name)
+
+    return size_has_three_dimensions
+
+
+for _name in ("gpu.known_block_size", "gpu.known_grid_size", "gpu.known_cluster_size"):
+    dialect.discardable_rule(_name)(_known_size_rule(_name))

@@ -1,0 +1,166 @@
+"""The op syntax that the gpu dialect writes by hand."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from mlirls.dialects.gpu import dialect
+from mlirls.dialects.gpu.values import TOKEN, gpu_enum
+from mlirls.dialects.shared.functions import optional_dictionary, read_signature, set_signature
+from mlirls.dialects.shared.index_lists import wrapped
+from mlirls.ir.attributes import UNIT, ArrayAttr, Attribute, DialectAttr, IntegerAttr, SymbolRefAttr
+from mlirls.ir.spelling import did_you_mean, nearest
+from mlirls.ir.tree import Argument
+from mlirls.ir.types import I32, INDEX, Type
+from mlirls.syntax.op_parser import OpParser, Use
+
+
+@dialect.directive("AsyncDependencies")
+def read_dependencies(p: OpParser) -> tuple[Type | None, list[Use]]:
+    """`async [%a, %b]`, where both parts are optional."""
+    start = p.position
+    is_async = p.accept("async")
+    if is_async and not p.result_count:
+        p.fail("needs to be named when marked 'async'", start)
+    return TOKEN if is_async else None, p.optional_enclosed("[", p.operand)
+
+
+@dialect.directive("AllReduceOperation")
+def read_reduction(p: OpParser) -> Attribute | None:
+    if not p.peek()[:1].isalpha():
+        return None
+    kinds = gpu_enum(p, "AllReduceOperation")
+    if p.peek() not in kinds.cases:
+        p.fail(f"invalid op kind{did_you_mean(nearest(p.peek(), kinds.cases))}")
+    kind = p.enum(kinds)
+    return DialectAttr("gpu.all_reduce_op", (("value", kind),), text=f"#gpu<all_reduce_op {kind}>")
+
+
+@dialect.directive("OffloadingHandler")
+def read_offloading_handler(p: OpParser) -> Attribute:
+    if not p.accept("<"):
+        return DialectAttr("gpu.select_object", (("target", None),), text="#gpu.select_object")
+    handler = p.attribute()
+    p.expect(">")
+    return handler
+
+
+@dialect.directive("LaunchDimType")
+def read_size_type(p: OpParser, cluster: Use | None) -> tuple[Type | None, ...]:
+    type = p.read_type() if p.accept(":") else INDEX
+    return type, *[type if cluster else None] * 3
+
+
+@dialect.directive("LaunchFuncOperands")
+def read_kernel_operands(p: OpParser) -> tuple[list[Use], list[Type]]:
+    pairs = p.enclosed("(", lambda: (p.operand(), p.colon_type())) if p.accept("args") else []
+    return [use for use, _ in pairs], [type for _, type in pairs]
+
+
+def _read_attributions(p: OpParser, keyword: str, with_attributes: bool = False) -> list[Argument]:
+    """An optional `keyword(%buffer : type, ...)`."""
+    start = p.position
+    dictionaries = []
+
+    def attribution() -> Argument:
+        argument = p.argument()
+        argument.type = p.colon_type()
+        if with_attributes:
+            dictionaries.append(optional_dictionary(p))
+        p.optional_location()
+        return argument
+
+    arguments = p.enclosed("(", attribution) if p.accept(keyword) else []
+    if any(dictionary.entries for dictionary in dictionaries):
+        p.set(f"{keyword}_attrib_attrs", ArrayAttr(tuple(dictionaries)), start)
+    if keyword == "workgroup":
+        p.set("workgroup_attributions", IntegerAttr(len(arguments)), start)
+    return arguments
+
+
+@dialect.syntax("gpu.func")
+def read_func(p: OpParser) -> None:
+    p.define_symbol()
+    signature = read_signature(p)
+    if signature.inputs and not signature.arguments:
+        p.fail("gpu.func requires named arguments", signature.start)
+    set_signature(p, signature)
+    buffers = [*_read_attributions(p, "workgroup", True), *_read_attributions(p, "private", True)]
+    start = p.position
+    if p.accept("kernel"):
+        p.set("gpu.kernel", UNIT, start)
+    p.attr_dict(keyword=True)
+    p.add_region(p.region([*signature.arguments, *buffers]))
+
+
+class _Level(NamedTuple):
+    """The clusters, blocks or threads of a launch."""
+
+    ids: list[Argument]
+    sizes: list[Argument]
+    operands: list[Use]
+
+
+def _read_level(p: OpParser) -> _Level:
+    """`(%x, %y, %z) in (%width = %a, %height = %b, %depth = %c)`."""
+    start = p.position
+    ids = p.enclosed("(", lambda: p.argument(INDEX))
+    if len(ids) != 3:
+        p.fail(f"expected 3 ids, got {len(ids)}", start)
+    p.expect("in")
+    start = p.position
+    sizes, operands = p.assignments()
+    if len(sizes) != 3:
+        p.fail(f"expected 3 sizes, got {len(sizes)}", start)
+    for size in sizes:
+        size.type = INDEX
+    return _Level(ids, sizes, operands)
+
+
+@dialect.syntax("gpu.launch")
+def read_launch(p: OpParser) -> None:
+    start = p.position
+    token, dependencies = read_dependencies(p)
+    if token:
+        p.add_results(token)
+    elif p.result_count:
+        p.fail("needs the 'async' keyword to have a result", start)
+    clusters = _read_level(p) if p.accept("clusters") else _Level([], [], [])
+    p.expect("blocks")
+    blocks = _read_level(p)
+    p.expect("threads")
+    threads = _read_level(p)
+    shared_size = [p.operand()] if p.accept("dynamic_shared_memory_size") else []
+    for name in ("module", "function"):
+        if p.accept(name):
+            p.expect("(")
+            p.set(name, p.attribute_of_kind(SymbolRefAttr))
+            p.expect(")")
+    buffers = [*_read_attributions(p, "workgroup"), *_read_attributions(p, "private")]
+    p.add_operands(dependencies, TOKEN)
+    p.add_operands([*blocks.operands, *threads.operands, *clusters.operands], INDEX)
+    p.add_operands(shared_size, I32)
+    p.set_segments((len(dependencies), *[1] * 6, *[1 if clusters.ids else 0] * 3, len(shared_size)))
+    arguments = [*blocks.ids, *threads.ids, *blocks.sizes, *threads.sizes, *clusters.ids, *clusters.sizes, *buffers]
+    p.add_region(p.region(arguments))
+    p.attr_dict()
+
+
+@dialect.syntax("gpu.warp_execute_on_lane_0")
+def read_warp_execute(p: OpParser) -> None:
+    p.expect("(")
+    lane = p.operand()
+    if "#" in lane.name:
+        p.fail("result number not allowed in argument list", lane.start)
+    p.add_operand(lane, INDEX)
+    p.expect(")", "[")
+    start = p.position
+    p.set("warp_size", IntegerAttr(wrapped(p.integer())), start)
+    p.expect("]")
+    if p.accept("args"):
+        p.expect("(")
+        p.add_operands(p.operands(), p.colon_types())
+        p.expect(")")
+    p.add_results(*p.optional_arrow_types())
+    p.ensure_terminator(p.add_region(p.region()))
+    p.attr_dict()

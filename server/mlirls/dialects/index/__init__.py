@@ -1,0 +1,5 @@
+"""Arithmetic on indices."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

@@ -1,0 +1,5 @@
+"""Structured control flow."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

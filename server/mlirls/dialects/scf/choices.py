@@ -1,0 +1,60 @@
+"""The rules of the scf ops that run one of their regions once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirls.dialects.scf import dialect
+from mlirls.dialects.shared.branches import check_edge, check_yields
+from mlirls.dialects.shared.functions import first_difference
+from mlirls.ir.problems import Part, Problem, Undecided
+from mlirls.verify.view import Op
+
+
+@dialect.rule("scf.execute_region")
+def region_has_blocks_but_no_arguments(op: Op) -> Iterator[Problem]:
+    entry = op.regions[0].entry
+    if entry is None:
+        yield op.error("region needs to have at least one block")
+    elif entry.argument_types:
+        yield op.error("region cannot have any arguments")
+    yield from check_yields(op)
+
+
+@dialect.rule("scf.if")
+def both_branches_yield_the_results(op: Op) -> Iterator[Problem]:
+    if op.result_types and op.regions[1].entry is None:
+        yield op.error("must have an else block if defining values")
+    yield from check_yields(op)
+
+
+@dialect.rule("scf.index_switch")
+def each_region_has_a_case_of_its_own(op: Op) -> Iterator[Problem]:
+    cases, seen = op.integers("cases"), set()
+    if len(cases) != len(op.regions) - 1:
+        yield op.error(f"has {len(op.regions) - 1} case regions but {len(cases)} case values", "cases")
+    for case in cases:
+        if case in seen:
+            yield op.error(f"has duplicate case value: {case}", "cases")
+        seen.add(case)
+
+
+@dialect.rule("scf.index_switch")
+def each_region_yields_the_results(op: Op) -> Iterator[Problem]:
+    results = op.result_types
+    for number, region in enumerate(op.regions):
+        name, last = f"case region #{number - 1}" if number else "default region", region.blocks[0].last
+        if last is None:
+            raise Undecided
+        if not last.is_a("scf.yield"):
+            yield op.error(f"expected region to end with scf.yield, but got {last.name}")
+        yielded, note = last.operand_types, ("see yield operation here", last)
+        if len(yielded) != len(results):
+            yield op.error(
+                f"expected each region to return {len(results)} values, but {name} returns {len(yielded)}", note=note
+            )
+        if (at := first_difference(yielded, results)) is not None:
+            message = f"expected result #{at} of each region to be '{results[at]}', but {name} returns '{yielded[at]}'"
+            yield op.error(message, Part("result_type", at), note=note)
+    for number, region in enumerate(op.regions):
+        yield from check_edge(op, None, number, (), region.blocks[0].argument_types)

@@ -1,0 +1,166 @@
+"""The rules of scf's loops."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from mlirls.dialects.scf import dialect
+from mlirls.dialects.shared.branches import check_edge, check_loop_values
+from mlirls.dialects.shared.functions import differ, first_difference
+from mlirls.dialects.shared.index_lists import check_index_list
+from mlirls.ir.attributes import DialectAttr, IntegerAttr
+from mlirls.ir.problems import Part, Problem, Undecided
+from mlirls.ir.types import INDEX, Type
+from mlirls.verify.view import Block, Op
+
+_MASKS = ("gpu.mask",)
+
+
+def _body(op: Op, number: int = 0) -> Block:
+    return op.regions[number].blocks[0]
+
+
+def _terminator(block: Block) -> Op:
+    if (last := block.last) is None:
+        raise Undecided
+    return last
+
+
+def check_counted_loop(op: Op, inits: Sequence[Type]) -> Iterator[Problem]:
+    """The values that a loop with one counter carries: in from `inits`, round its body, and out."""
+    body = _body(op)
+    carried, terminator = body.argument_types[1:], _terminator(body)
+    yielded = terminator.operand_types
+    yield from check_loop_values(op, inits, carried, yielded or None, op.result_types)
+    yield from check_edge(op, terminator, 0, yielded, carried)
+
+
+@dialect.rule("scf.for")
+def each_carried_value_is_a_result(op: Op) -> Iterator[Problem]:
+    inits = op.types("initArgs")
+    if len(inits) != len(op.result_types):
+        yield op.error(
+            f"mismatch in number of loop-carried values and defined values: {len(inits)} and {len(op.result_types)}"
+        )
+    arguments = _body(op).argument_types
+    if not arguments:
+        yield op.error("expected body to have an argument for the induction variable")
+    yield from check_counted_loop(op, inits)
+    if differ(arguments[0], op.type("lowerBound")):
+        yield op.error("expected induction variable to be same type as bounds and step")
+
+
+@dialect.rule("scf.while")
+def regions_end_in_condition_and_yield(op: Op) -> Iterator[Problem]:
+    for number, (region, name) in enumerate((("before", "scf.condition"), ("after", "scf.yield"))):
+        last = _body(op, number).last
+        if last is None or not last.is_a(name):
+            yield op.error(
+                f"expects the '{region}' region to terminate with '{name}'", note=last and ("terminator here", last)
+            )
+
+
+@dialect.rule("scf.while")
+def values_pass_between_the_regions(op: Op) -> Iterator[Problem]:
+    before, after = _body(op), _body(op, 1)
+    condition, back = _terminator(before), _terminator(after)
+    yield from check_edge(op, None, 0, op.operand_types, before.argument_types)
+    yield from check_edge(op, condition, None, condition.types("args"), op.result_types)
+    yield from check_edge(op, condition, 1, condition.types("args"), after.argument_types)
+    yield from check_edge(op, back, 0, back.operand_types, before.argument_types)
+
+
+@dialect.rule("scf.forall")
+def body_takes_counters_and_outputs(op: Op) -> Iterator[Problem]:
+    rank, outputs, arguments = len(op.integers("staticLowerBound")), op.types("outputs"), _body(op).argument_types
+    if len(op.result_types) != len(outputs):
+        yield op.error(f"produces {len(op.result_types)} results, but has only {len(outputs)} outputs")
+    if len(arguments) != rank + len(outputs):
+        yield op.error(f"region expects {rank} arguments for its counters, and {len(outputs)} for its outputs")
+    if (at := first_difference(arguments, [INDEX] * rank)) is not None:
+        yield op.error(f"expects {at}-th block argument to be an index")
+    if (at := first_difference(arguments[rank:], outputs)) is not None:
+        yield op.error(
+            f"type mismatch between {at}-th output and corresponding block argument", op.values("outputs")[at]
+        )
+
+
+@dialect.rule("scf.forall")
+def each_counter_has_bounds_and_a_mapping(op: Op) -> Iterator[Problem]:
+    rank, mapping = len(op.integers("staticLowerBound")), op.array("mapping")
+    masks = sum(isinstance(item, DialectAttr) and item.name in _MASKS for item in mapping)
+    if mapping and len(mapping) - masks != rank:
+        yield op.error("mapping attribute size must match op rank", "mapping")
+    if masks > 1:
+        yield op.error('"mapping" supports at most one device masking attribute', "mapping")
+    for noun, suffix in (("lower bound", "LowerBound"), ("upper bound", "UpperBound"), ("step", "Step")):
+        yield from check_index_list(op, noun, rank, f"static{suffix}", f"dynamic{suffix}")
+
+
+@dialect.rule("scf.forall.in_parallel")
+def ops_combine_into_the_outputs(op: Op) -> Iterator[Problem]:
+    loop = op.parent
+    shared = _body(loop).arguments[len(loop.integers("staticLowerBound")) :]
+    for inner in _body(op).ops:
+        if not inner.has_trait("ParallelCombiningOpInterface"):
+            yield op.error("expected only ParallelCombiningOpInterface ops", note=("this is not one", inner))
+        if "dest" in inner.definition.groups and inner.value("dest") not in shared:
+            yield inner.error("may only insert into an output block argument", "dest")
+
+
+@dialect.rule("scf.parallel")
+def each_counter_has_bounds_and_a_positive_step(op: Op) -> Iterator[Problem]:
+    steps, arguments = op.values("step"), _body(op).argument_types
+    if not steps:
+        yield op.error("needs at least one tuple element for lowerBound, upperBound and step")
+    for step in steps:
+        if isinstance(constant := step.constant, IntegerAttr) and constant.value <= 0:
+            yield op.error("constant step operand must be positive", step)
+    if len(arguments) != len(steps):
+        yield op.error(
+            f"expects the same number of induction variables: {len(arguments)} as bound and step values: {len(steps)}"
+        )
+    if any(differ(type, INDEX) for type in arguments):
+        yield op.error("expects arguments for the induction variable to be of index type")
+
+
+@dialect.rule("scf.parallel")
+def each_result_is_reduced(op: Op) -> Iterator[Problem]:
+    reduce, results, inits = _terminator(_body(op)), op.result_types, op.types("initVals")
+    if not reduce.is_a("scf.reduce"):
+        yield op.error("expects body to terminate with 'scf.reduce'", note=("terminator here", reduce))
+    for noun, count in (("reductions", len(reduce.node.regions)), ("initial values", len(inits))):
+        if count != len(results):
+            yield op.error(f"expects number of results: {len(results)} to be the same as number of {noun}: {count}")
+    if (at := first_difference(reduce.operand_types, results)) is not None:
+        yield reduce.error(
+            f"expects type of {at}-th reduction operand: '{reduce.operand_types[at]}' to be the same as the "
+            f"{at}-th result type: '{results[at]}'",
+            Part("operand", at),
+        )
+    yield from check_edge(op, None, None, inits, results)
+
+
+@dialect.rule("scf.reduce")
+def each_operand_has_a_reduction(op: Op) -> Iterator[Problem]:
+    if len(op.regions) != len(op.operand_types):
+        yield op.error(
+            f"expects number of reduction regions: {len(op.regions)} to be the same as number of reduction "
+            f"operands: {len(op.operand_types)}"
+        )
+    for at, type in enumerate(op.operand_types):
+        body = _body(op, at)
+        last = body.last
+        if last is None:
+            yield op.error(f"{at}-th reduction has an empty body")
+        elif len(body.argument_types) != 2 or any(differ(argument, type) for argument in body.argument_types):
+            yield op.error(f"expected two block arguments with type '{type}' in the {at}-th reduction region")
+        elif not last.is_a("scf.reduce.return"):
+            yield op.error("reduction bodies must be terminated with an 'scf.reduce.return' op")
+
+
+@dialect.rule("scf.reduce.return")
+def result_has_the_type_of_the_inputs(op: Op) -> Iterator[Problem]:
+    inputs = op.block.argument_types
+    if inputs and differ(inputs[0], op.operand_types[0]):
+        yield op.error(f"must have type '{inputs[0]}' (the type of the reduction inputs)", Part("operand", 0))
