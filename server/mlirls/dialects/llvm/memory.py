@@ -1,0 +1,173 @@
+"""Allocation, address arithmetic, loads, stores and atomics."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from mlirls.dialects.llvm import dialect
+from mlirls.dialects.llvm.keywords import read_flag
+from mlirls.dialects.llvm.types import (
+    fields_of,
+    is_compatible_float,
+    is_llvm,
+    is_restricted_target_type,
+    scalar_of,
+    with_scalar,
+)
+from mlirls.ir.attributes import DenseArrayAttr, IntegerAttr, TypeAttr
+from mlirls.ir.problems import Problem
+from mlirls.ir.types import I32, FloatType, FunctionType, IntegerType, Type, VectorType
+from mlirls.syntax.op_parser import OpParser, Use
+from mlirls.verify.view import Op
+
+_DYNAMIC_INDEX = -(2**31)
+_BARE_INBOUNDS_FLAG = 1
+_WEAK_ORDERINGS = ("not_atomic", "unordered")
+_FLOAT_UPDATES = ("fadd", "fsub", "fmin", "fmax", "fminimum", "fmaximum")
+
+
+@dialect.syntax("llvm.alloca")
+def read_alloca(p: OpParser) -> None:
+    read_flag(p, "inalloca")
+    size = p.operand()
+    p.expect("x")
+    start = p.position
+    p.set("elem_type", TypeAttr(p.read_type()), start)
+    start = p.position
+    alignment = p.attr_dict().get("alignment")
+    if isinstance(alignment, IntegerAttr):
+        if alignment.value == 0:
+            del p.attributes["alignment"]
+    elif alignment and not alignment.is_foreign:
+        p.fail("expected integer alignment", start)
+    p.expect(":")
+    start = p.position
+    type = p.read_type()
+    if not isinstance(type, FunctionType) or (len(type.inputs), len(type.results)) != (1, 1):
+        p.fail("expected trailing function type with one argument and one result", start)
+    p.add_operand(size, type.inputs[0])
+    p.add_results(type.results[0])
+
+
+@dialect.rule("llvm.alloca")
+def type_can_be_allocated(op: Op) -> Iterator[Problem]:
+    if is_restricted_target_type(op.type_attr("elem_type"), "aarch64.svcount"):
+        yield op.error("this target extension type cannot be used in alloca", "elem_type")
+
+
+@dialect.directive("GEPIndices")
+def read_indices(p: OpParser) -> tuple[list[Use], DenseArrayAttr]:
+    def index() -> Use | int:
+        start = p.position
+        number = p.optional_integer()
+        if number is not None and not -(2**31) <= number < 2**31:
+            p.fail("integer value too large", start)
+        return p.operand() if number is None else number
+
+    indices = p.separated(index)
+    numbers = tuple(_DYNAMIC_INDEX if isinstance(each, Use) else each for each in indices)
+    return [each for each in indices if isinstance(each, Use)], DenseArrayAttr(I32, numbers)
+
+
+@dialect.rule("llvm.getelementptr")
+def indices_follow_the_type(op: Op) -> Iterator[Problem]:
+    at = "rawConstantIndices"
+    indices, type = op.integers(at), op.require("elem_type", TypeAttr).value
+    if indices.count(_DYNAMIC_INDEX) != len(op.types("dynamicIndices")):
+        yield op.error(f"expected as many dynamic indices as specified in '{at}'", at)
+    if op.optional_integer("noWrapFlags") == _BARE_INBOUNDS_FLAG:
+        yield op.error("'inbounds_flag' cannot be used directly.", "noWrapFlags")
+    for position, index in enumerate(indices[1:], 1):
+        if isinstance(type, VectorType):
+            type = type.element
+        elif is_llvm(type, "array"):
+            type = type["elementType"]
+        elif (fields := fields_of(type)) is None:
+            yield op.error(f"type '{type}' cannot be indexed (index #{position})", at)
+        elif index == _DYNAMIC_INDEX:
+            yield op.error(f"expected index {position} indexing a struct to be constant", at)
+        elif not 0 <= index < len(fields):
+            yield op.error(f"index {position} indexing a struct is out of bounds: it has {len(fields)} fields", at)
+        else:
+            type = fields[index]
+
+
+def can_be_atomic(type: Type) -> bool:
+    if isinstance(type, IntegerType) or (isinstance(type, FloatType) and is_compatible_float(type)):
+        return type.width >= 8 and type.width.bit_count() == 1
+    return is_llvm(type, "ptr", "ppc_fp128")
+
+
+def check_atomic_access(op: Op, type: Type, is_load: bool, is_supported: Callable[[Type], bool]) -> Iterator[Problem]:
+    ordering = op.enum("ordering") or "not_atomic"
+    if ordering == "not_atomic":
+        if op.has("syncscope"):
+            yield op.error("expected syncscope to be null for non-atomic access", "syncscope")
+    elif not is_supported(type):
+        yield op.error(f"unsupported type '{type}' for atomic access", "ordering")
+    elif ordering in ("acq_rel", "release" if is_load else "acquire"):
+        yield op.error(f"unsupported ordering '{ordering}'", "ordering")
+    elif not op.has("alignment"):
+        yield op.error("expected alignment for atomic access", "ordering")
+
+
+@dialect.trait_rule("DereferenceableOpInterface")
+def only_a_pointer_is_dereferenceable(op: Op) -> Iterator[Problem]:
+    if op.has("dereferenceable") and not is_llvm(op.result_type, "ptr"):
+        yield op.error("expected op to return a single LLVM pointer type", "dereferenceable")
+
+
+@dialect.rule("llvm.load")
+def load_is_ordered_soundly(op: Op) -> Iterator[Problem]:
+    return check_atomic_access(op, op.result_type, True, can_be_atomic)
+
+
+@dialect.rule("llvm.store")
+def store_is_ordered_soundly(op: Op) -> Iterator[Problem]:
+    return check_atomic_access(op, op.type("value"), False, can_be_atomic)
+
+
+def _update_fault(update: str | None, type: Type) -> str | None:
+    if update == "xchg":
+        return None if can_be_atomic(type) else "unexpected LLVM IR type for 'xchg' bin_op"
+    if update not in _FLOAT_UPDATES:
+        is_word = isinstance(type, IntegerType) and type.width in (8, 16, 32, 64)
+        return None if is_word else "expected LLVM IR integer type, of 8, 16, 32 or 64 bits"
+    if isinstance(type, VectorType) and type.is_scalable:
+        return "expected LLVM IR fixed vector type"
+    if is_compatible_float(scalar_of(type)):
+        return None
+    return "expected LLVM IR floating point type" + " for vector element" * isinstance(type, VectorType)
+
+
+@dialect.rule("llvm.atomicrmw")
+def update_suits_the_type(op: Op) -> Iterator[Problem]:
+    if fault := _update_fault(op.enum("bin_op"), op.type("val")):
+        yield op.error(fault, "val")
+    if op.enum("ordering") in _WEAK_ORDERINGS:
+        yield op.error("expected at least 'monotonic' ordering", "ordering")
+
+
+@dialect.rule("llvm.cmpxchg")
+def exchange_is_ordered_soundly(op: Op) -> Iterator[Problem]:
+    if not can_be_atomic(op.type("val")):
+        yield op.error("unexpected LLVM IR type", "val")
+    for name in ("success_ordering", "failure_ordering"):
+        if op.enum(name) in _WEAK_ORDERINGS:
+            yield op.error("ordering must be at least 'monotonic'", name)
+    if op.enum("failure_ordering") in ("release", "acq_rel"):
+        yield op.error("failure ordering cannot be 'release' or 'acq_rel'", "failure_ordering")
+
+
+@dialect.rule("llvm.fence")
+def fence_orders_something(op: Op) -> Iterator[Problem]:
+    if op.enum("ordering") in (*_WEAK_ORDERINGS, "monotonic"):
+        yield op.error("can be given only acquire, release, acq_rel, and seq_cst orderings", "ordering")
+
+
+@dialect.rule("llvm.intr.masked.gather", "llvm.intr.masked.scatter")
+def each_lane_has_a_pointer(op: Op) -> Iterator[Problem]:
+    lanes = op.result_type if op.result_types else op.type("value")
+    expected = with_scalar(lanes, scalar_of(op.type("ptrs")))
+    if op.type("ptrs") is not expected:
+        yield op.error(f"expected operand #{op.positions('ptrs')[0] + 1} type to be '{expected}'", "ptrs")

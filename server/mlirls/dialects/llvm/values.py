@@ -1,0 +1,161 @@
+"""Comparisons, casts, and the ops on vectors and aggregates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from mlirls.dialects.llvm import dialect
+from mlirls.dialects.llvm.types import (
+    address_space,
+    fields_of,
+    is_compatible,
+    is_llvm,
+    is_restricted_target_type,
+    scalar_of,
+    with_scalar,
+)
+from mlirls.ir.attributes import Attribute, IntegerAttr, StringAttr
+from mlirls.ir.problems import Code, Fix, Problem
+from mlirls.ir.spelling import did_you_mean, nearest
+from mlirls.ir.types import I1, UNKNOWN, ForeignType, IntegerType, Type, VectorType
+from mlirls.syntax.errors import ParseError, Unreadable
+from mlirls.syntax.op_parser import OpParser
+from mlirls.verify.view import Op, integers_of
+
+
+@dialect.syntax("llvm.icmp", "llvm.fcmp")
+def read_comparison(p: OpParser) -> None:
+    start, enum = p.position, p.definition.attributes["predicate"].constraint.enum
+    if enum is None:
+        raise Unreadable
+    saved, word = p.save(), p.attribute_of_kind(StringAttr).value
+    if word not in enum.cases:
+        near = nearest(word, enum.cases)
+        message = f"'{word}' is an incorrect value of the 'predicate' attribute{did_you_mean(near)}"
+        raise ParseError(message, start, p.end, Code.INVALID_ATTRIBUTE, near and f'"{near}"')
+    if p.text[start] == '"':  # Read again as an enum, so that hover and completion know its cases.
+        p.restore(saved)
+        p.marks.pop()
+        p.enum(enum)
+    p.set("predicate", IntegerAttr(enum.cases[word]), start)
+    left = p.operand()
+    p.expect(",")
+    right = p.operand()
+    p.attr_dict()
+    p.expect(":")
+    start = p.position
+    type = p.read_type()
+    if not is_compatible(type):
+        p.fail("expected LLVM dialect-compatible type", start, Code.INVALID_TYPE)
+    p.add_operands([left, right], type)
+    p.add_results(UNKNOWN if isinstance(type, ForeignType) else with_scalar(type, I1))
+
+
+def _member_at(container: Type, position: Sequence[int]) -> Type | str:
+    """The type at a position in an aggregate, or why there is none."""
+    if not is_compatible(container):
+        return f"expected LLVM IR Dialect type, got '{container}'"
+    type = container
+    for index in position:
+        if isinstance(type, ForeignType):
+            return UNKNOWN
+        if is_llvm(type, "array"):
+            count, member = type["numElements"], type["elementType"]
+        elif (fields := fields_of(type)) is not None:
+            count, member = len(fields), fields[index] if 0 <= index < len(fields) else UNKNOWN
+        else:
+            return f"expected LLVM IR structure/array type, got: '{type}'"
+        if not 0 <= index < count:
+            return f"position out of bounds: {index}"
+        type = member
+    return type
+
+
+@dialect.directive("InsertExtractValueElementType")
+def member_type(p: OpParser, container: Type, position: Attribute) -> Type:
+    found = _member_at(container, integers_of(position))
+    if isinstance(found, str):
+        written = [(start, end) for kind, start, end, key in p.marks if kind == "attribute" and key == "position"]
+        start, end = written[-1] if written and is_compatible(container) else (p.start, p.end)
+        raise ParseError(found, start, end, Code.VERIFIER)
+    return found
+
+
+@dialect.rule("llvm.extractvalue", "llvm.insertvalue")
+def value_has_the_type_of_the_member(op: Op) -> Iterator[Problem]:
+    container = op.type("container")
+    member = _member_at(container, op.integers("position"))
+    if isinstance(member, str):
+        yield op.error(member, "position")
+    elif op.name == "llvm.insertvalue":
+        if op.type("value") is not member:
+            message = f"Type mismatch: cannot insert '{op.type('value')}' into '{container}'"
+            yield op.error(message, "value", code=Code.TYPE_MISMATCH)
+    elif op.result_type is not member:
+        yield op.error(
+            f"Type mismatch: extracting from '{container}' should produce '{member}' "
+            f"but this op returns '{op.result_type}'",
+            "res",
+            fix=Fix.replace(op.type_part("res"), str(member)),
+            code=Code.TYPE_MISMATCH,
+        )
+
+
+@dialect.directive("ShuffleType")
+def shuffled_type(p: OpParser, source: Type, mask: Attribute) -> Type:
+    if isinstance(source, ForeignType):
+        return UNKNOWN
+    if not isinstance(source, VectorType) or source.rank != 1:
+        p.fail("expected an LLVM compatible vector type", p.start, Code.INVALID_TYPE)
+    return VectorType((len(integers_of(mask)),), source.element, source.scalable)
+
+
+@dialect.rule("llvm.shufflevector")
+def scalable_shuffle_is_a_splat(op: Op) -> Iterator[Problem]:
+    source = op.type("v1")
+    if isinstance(source, VectorType) and source.is_scalable and any(op.integers("mask")):
+        yield op.error("expected a splat operation for scalable vectors", "mask")
+
+
+@dialect.rule("llvm.zext", "llvm.sext")
+def extension_widens(op: Op) -> Iterator[Problem]:
+    source, result = op.type("arg"), op.result_type
+    narrow, wide = scalar_of(source), scalar_of(result)
+    if isinstance(source, VectorType) and not isinstance(result, VectorType):
+        yield op.error("input type is a vector but output type is an integer", "res", plain=True)
+    if isinstance(result, VectorType) and not isinstance(source, VectorType):
+        yield op.error("input type is an integer but output type is a vector", "res", plain=True)
+    if with_scalar(source, wide) is not result:
+        yield op.error("input and output vectors are of incompatible shape", "res", plain=True)
+    if isinstance(narrow, IntegerType) and isinstance(wide, IntegerType) and wide.width <= narrow.width:
+        message = "integer width of the output type is smaller or equal to the integer width of the input type"
+        yield op.error(message, "res", plain=True)
+
+
+@dialect.rule("llvm.bitcast")
+def pointers_stay_pointers(op: Op) -> Iterator[Problem]:
+    source, result = op.type("arg"), op.result_type
+    source_space, result_space = address_space(scalar_of(source)), address_space(scalar_of(result))
+    if (source_space is None) != (result_space is None):
+        yield op.error("can only cast pointers from and to pointers", "res")
+    if source_space is None:
+        return
+    if isinstance(result, VectorType) and not isinstance(source, VectorType):
+        yield op.error("cannot cast pointer to vector of pointers", "res")
+    if isinstance(source, VectorType) and not isinstance(result, VectorType):
+        yield op.error("cannot cast vector of pointers to pointer", "res")
+    if source_space != result_space:
+        yield op.error("cannot cast pointers of different address spaces, use 'llvm.addrspacecast' instead", "res")
+
+
+@dialect.rule("llvm.mlir.zero")
+def type_has_a_zero(op: Op) -> Iterator[Problem]:
+    if is_restricted_target_type(op.result_type):
+        yield op.error("target extension type does not support zero-initializer", "res")
+
+
+@dialect.rule("llvm.intr.sincos")
+def gives_a_pair(op: Op) -> Iterator[Problem]:
+    if fields_of(op.result_type) != (op.type("val"),) * 2:
+        expected = "an homogeneous struct with two elements matching the operand type"
+        yield op.error(f"expected result type to be {expected}, but got '{op.result_type}'", "res")
