@@ -131,6 +131,11 @@ class Catalog:
             layered[name] = (DialectData(data.copy), *below)
         return Catalog(layered)
 
+    def without(self, dialects: frozenset[str]) -> Catalog:
+        if not dialects:
+            return self
+        return Catalog({name: layers for name, layers in self._dialects.items() if name not in dialects})
+
     @property
     def dialect_names(self) -> KeysView[str]:
         return self._dialects.keys()

@@ -59,6 +59,9 @@ class Registry:
             ]
         return rules
 
+    def has_own_rule(self, definition: OpDef) -> bool:
+        return definition.name in self.hooks(definition.dialect).op_rules
+
     def discardable_rule(self, attribute: str) -> AttributeCheck | None:
         return self.hooks(attribute.partition(".")[0]).discardable_rules.get(attribute)
 

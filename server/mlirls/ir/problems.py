@@ -62,7 +62,8 @@ class Span(NamedTuple):
 class Part(NamedTuple):
     """A part of an op, found in its text only when a problem is shown. One that is not written falls to the name.
 
-    Operands, results, their types, regions and successors are keyed by position; an `attribute` (its value)
+    Operands, results, their types, regions and successors are keyed by position; an `argument`, an
+    `attribute` (its value)
     and an `attribute_name` by name. `properties` is the empty place where a new entry can go.
     """
 
@@ -72,6 +73,7 @@ class Part(NamedTuple):
         "operand_type",
         "result",
         "result_type",
+        "argument",
         "attribute",
         "attribute_name",
         "properties",

@@ -39,6 +39,7 @@ class Signature:
         "attributes",
         "declared_verdict",
         "definition",
+        "is_foreign",
         "is_generic",
         "name",
         "operand_types",
@@ -76,6 +77,7 @@ class Signature:
         self.is_generic = is_generic
         self.property_names = property_names
         """The names written inside `<{ }>`."""
+        self.is_foreign: bool | None = None
         self.declared_verdict: Any = None
         self.rules_verdict: Any = None
 

@@ -275,7 +275,7 @@ class Op:
         """A symbol in the nearest symbol table, which may be this op. None only if it is surely missing."""
         path = (reference,) if isinstance(reference, str) else reference.path
         found = self._inspection.lookup(self.node, path)
-        return found and Op(found, self._inspection)
+        return Op(found, self._inspection) if found else None
 
     def undefined_symbol(self, attribute: str, reference: SymbolRefAttr, message: str, plain: bool = False) -> Problem:
         """The error for a `lookup` that gave None, with the nearest name and its fix."""
@@ -434,7 +434,7 @@ class Block:
     def last(self) -> Op | None:
         """The last op, which may be an implicit terminator, or no terminator at all."""
         node = self._inspection.last(self.raw)
-        return node and Op(node, self._inspection)
+        return Op(node, self._inspection) if node else None
 
 
 class Region:

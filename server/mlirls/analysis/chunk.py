@@ -1,0 +1,309 @@
+"""One independent part of a document, with its tree and verdicts kept current."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+from mlirls.analysis.engine import Engine
+from mlirls.analysis.reparsing import Change, Reparser, Splice, is_over_a_limit
+from mlirls.analysis.splitting import is_dump
+from mlirls.ir.attributes import Attribute, TypeAttr
+from mlirls.ir.problems import Place, Span
+from mlirls.ir.tree import Argument, Definition, Node, Region
+from mlirls.ir.types import Type
+from mlirls.syntax.tree_parser import LABEL, TooDeep, TreeParser, is_alias
+from mlirls.verify import scopes
+from mlirls.verify.checker import Checker
+from mlirls.verify.inspection import Surroundings
+
+Progress = Callable[[float], None]
+"""Gets the share of the work that is done. It must not raise."""
+
+_OPS_BETWEEN_TICKS = 32
+_MOST_NAMES_SEARCHED = 40
+_PARSING_SHARE = 0.6
+
+
+class Chunk:
+    root: Region
+    checker: Checker
+
+    def __init__(self, engine: Engine, start: int, text: str) -> None:
+        self.engine = engine
+        self.start = start
+        """In the document."""
+        self.text = text
+        self.is_dump = bool(is_dump(text))
+        self.aliases: dict[str, Type | Attribute] = {}
+        self.alias_nodes: list[Node] = []
+        self.revision = 0
+        """Grows whenever the tree or a verdict may have changed."""
+        self._far_reaching: set[Node] = set()
+        self._plant(Region())
+
+    def _plant(self, root: Region) -> None:
+        self.root = root
+        surroundings = Surroundings(self.engine.language, root, is_whole=not self.is_dump)
+        self.checker = Checker(surroundings, self.engine.registry, self.aliases)
+
+    def analyse(self, progress: Progress) -> None:
+        """From nothing."""
+        self.close()
+        size = len(self.text) or 1
+        self.aliases = {}
+        parser = TreeParser(
+            self.engine.language, self.text, self.aliases, lambda at: progress(_PARSING_SHARE * at / size)
+        )
+        self._plant(parser.chunk())
+        self.alias_nodes = [node for node in self.root.nodes() if is_alias(node)]
+        self._far_reaching = set()
+        self._check(self._adopt(self.root.nodes()), progress)
+
+    def edit(self, text: str, change: Change, progress: Progress) -> None:
+        old_text, self.text = self.text, text
+        splice = None
+        if not is_over_a_limit(self.root):
+            language, size = self.engine.language, len(text) or 1
+
+            def tick(position: int) -> None:
+                progress(_PARSING_SHARE * position / size)
+
+            reparser = Reparser(
+                language, self.root, old_text, text, change, self._far_reaching, self.aliases_before, tick
+            )
+            try:
+                splice = reparser.splice()
+            except TooDeep:
+                splice = None
+        if splice is None or _aliases_in(splice.nodes) != _aliases_in(splice.block.nodes[splice.first : splice.last]):
+            self.analyse(progress)
+        else:
+            self._apply(splice, change, progress)
+
+    def close(self) -> None:
+        """Break the tree's cycles, so that its memory is freed at once."""
+        _dismantle(self.root.nodes())
+        self.root.blocks, self.root.values, self.root.cache = [], {}, None
+        self._plant(Region())
+        self.revision += 1
+
+    def aliases_before(self, position: int) -> dict[str, Type | Attribute]:
+        """A new dict, unless a parser at `position` cannot define an alias."""
+        if not self.alias_nodes or self.alias_nodes[-1].offset < position:
+            return dict(self.aliases)
+        visible: dict[str, Type | Attribute] = {}
+        for node in self.alias_nodes:
+            if node.offset >= position:
+                break
+            visible.setdefault(node.signature.name, self.aliases[node.signature.name])
+        return visible
+
+    def mentions(self, region: Region, names: Iterable[str]) -> Iterator[tuple[Node, Span]]:
+        """Each place in a region where one of the values' names is written, with its op; comments in ops too."""
+        origin = region.start
+        pattern = re.compile(rf"%(?:{'|'.join(re.escape(name[1:]) for name in names)})(?![0-9])")
+        for found in pattern.finditer(self.text, origin, origin + region.length):
+            if node := region.locate(found.start() - origin)[1]:
+                yield node, Span(*found.span())
+
+    def _apply(self, splice: Splice, change: Change, progress: Progress) -> None:
+        block, checker = splice.block, self.checker
+        region = block.region
+        old = block.nodes[splice.first : splice.last]
+        edges = _edges(block.nodes)
+        for top in old:
+            for node in top.walk():
+                checker.forget(node)
+                self._far_reaching.discard(node)
+        block.nodes[splice.first : splice.last] = splice.nodes
+        for node in splice.nodes:
+            node.block = block
+        _shift(splice, change)
+        scopes.forget(region)
+        if any(map(is_alias, old)):
+            self.alias_nodes = [node for node in self.root.nodes() if is_alias(node)]
+        fresh = self._adopt(splice.nodes)
+        names = {name for node in (*old, *splice.nodes) for name, _ in node.results}
+        if len(names) > _MOST_NAMES_SEARCHED or (len(region.blocks) > 1 and edges != _edges(block.nodes)):
+            _bind_all(region)
+            affected = {node for top in region.nodes() for node in top.walk()}
+        else:
+            affected = {node for node, _ in self.mentions(region, names)} if names else set()
+            _rebind(region, names, affected)
+        affected.update(self._dependents(splice, old, names))
+        affected.update([inner for node in affected for inner in _wrapped_in(node)])
+        affected.difference_update(fresh)
+        for node in affected:
+            checker.forget(node)
+        self._check([*fresh, *affected], progress)
+
+    def _dependents(self, splice: Splice, old: list[Node], names: set[str]) -> Iterator[Node]:
+        """The ops that may be affected though they name no changed value."""
+        region, checker = splice.block.region, self.checker
+        if splice.first:
+            yield splice.block.nodes[splice.first - 1]
+        for name in names:
+            yield from (node for node in checker.watchers(name) if _is_inside(node, region))
+        symbols = {node.signature.symbol_name for node in (*old, *splice.nodes)} - {None}
+        for symbol in symbols:
+            yield from checker.watchers(f"@{symbol}")
+        if symbols:
+            yield from checker.watchers((region,))
+        if region.owner:
+            yield region.owner
+        around: Region | None = region
+        while around:
+            yield from checker.watchers(around)
+            if around.owner and around.owner.syntax:
+                yield around.owner
+            around = around.parent
+
+    def _adopt(self, tops: Iterable[Node]) -> list[Node]:
+        """All the ops in new subtrees. An op that was reused takes its regions over from its old self."""
+        nodes = []
+        for top in tops:
+            for node in top.walk() if top.regions else (top,):
+                nodes.append(node)
+                for region in node.regions:
+                    region.owner = node
+                    if region.cache:
+                        region.cache = None
+                if node.syntax and node.syntax.reach:
+                    self._far_reaching.add(node)
+        return nodes
+
+    def _check(self, nodes: list[Node], progress: Progress) -> None:
+        check = self.checker.check
+        for first in range(0, len(nodes), _OPS_BETWEEN_TICKS):
+            if first:
+                progress(_PARSING_SHARE + (1 - _PARSING_SHARE) * first / len(nodes))
+            for node in nodes[first : first + _OPS_BETWEEN_TICKS]:
+                check(node)
+            self.revision += 1
+        self.revision += 1
+
+
+def alias_value(node: Node) -> Type | Attribute:
+    value = node.signature.attributes["value"]
+    return value.value if isinstance(value, TypeAttr) and node.signature.name[0] == "!" else value
+
+
+def _aliases_in(nodes: list[Node]) -> list[object]:
+    """With the ops between them, since an alias is visible only below its definition."""
+    if not any(map(is_alias, nodes)):
+        return []
+    return [(node.signature.name, alias_value(node)) for node in nodes if is_alias(node)]
+
+
+def _edges(nodes: list[Node]) -> tuple[str, ...]:
+    return nodes[-1].successors if nodes else ()
+
+
+def _is_inside(node: Node, region: Region) -> bool:
+    around: Region | None = node.block.region
+    while around and around is not region:
+        around = around.parent
+    return around is region
+
+
+def _wrapped_in(node: Node) -> Iterator[Node]:
+    """Ops that stand in another's text without braces, where no search by position finds them."""
+    for region in node.regions:
+        if not region.length:
+            yield from region.nodes()
+
+
+def _shift(splice: Splice, change: Change) -> None:
+    """Move all that follows the new ops, in their region and in those around it."""
+    block, index, growth = splice.block, splice.first + len(splice.nodes), change.growth
+    while growth:
+        region = block.region
+        for node in block.nodes[index:]:
+            node.offset += growth
+        for later in region.blocks[region.blocks.index(block) + 1 :]:
+            later.offset += growth
+            for node in later.nodes:
+                node.offset += growth
+        region.length += growth
+        if (owner := region.owner) is None:
+            return
+        owner.length += growth
+        for other in owner.regions:
+            if other.offset > region.offset:
+                other.offset += growth
+        if owner.syntax:
+            _shift_notes(owner, region.offset, growth)
+        block, index = owner.block, owner.block.index_at(owner.offset) + 1
+
+
+def _shift_notes(node: Node, after: int, growth: int) -> None:
+    def shifted(span: Span) -> Span:
+        return span.shifted(growth) if span.start > after else span
+
+    def moved(place: Place) -> Place:
+        return shifted(place) if isinstance(place, Span) else place
+
+    notes = node.syntax
+    assert notes
+    notes.location_aliases = tuple((name, shifted(span)) for name, span in notes.location_aliases)
+    notes.problems = tuple(
+        replace(
+            problem,
+            at=moved(problem.at),
+            fixes=tuple(
+                fix._replace(edits=tuple(edit._replace(at=moved(edit.at)) for edit in fix.edits))
+                for fix in problem.fixes
+            ),
+        )
+        for problem in notes.problems
+    )
+
+
+def _bind_all(region: Region) -> None:
+    values: dict[str, Definition] = {}
+    for block in region.blocks:
+        for argument in block.arguments:
+            if not argument.is_guess:
+                values.setdefault(argument.name, argument)
+        for node in block.nodes:
+            for name, _ in node.results:
+                values.setdefault(name, node)
+    for argument in region.blocks[0].arguments:
+        values.setdefault(argument.name, argument)
+    region.values = values
+
+
+def _rebind(region: Region, names: set[str], mentioning: set[Node]) -> None:
+    """Find each name's first definition again, among the ops whose text has it."""
+    candidates: list[tuple[int, str, Definition]] = []
+
+    def add(arguments: list[Argument]) -> None:
+        for argument in arguments:
+            candidates.append(
+                (region.length if argument.is_guess else argument.block.offset - 1, argument.name, argument)
+            )
+
+    add(region.blocks[0].arguments)
+    for node in mentioning:
+        if node.block.region is region:
+            candidates += [(node.offset, name, node) for name, _ in node.results]
+            if node.signature is LABEL:
+                add(node.block.arguments)
+    for name in names:
+        region.values.pop(name, None)
+    for _, name, definition in sorted(candidates, key=lambda candidate: candidate[0]):
+        if name in names:
+            region.values.setdefault(name, definition)
+
+
+def _dismantle(tops: Iterable[Node]) -> None:
+    pending = [region for top in tops for region in top.regions]
+    while pending:
+        region = pending.pop()
+        for block in region.blocks:
+            for node in block.nodes:
+                pending += node.regions
+            block.nodes, block.arguments = [], []
+        region.blocks, region.values, region.cache, region.owner = [], {}, None, None

@@ -1,0 +1,153 @@
+"""An open text with its chunks and diagnostics."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import replace
+from operator import attrgetter
+
+from mlirls.analysis.chunk import Chunk, Progress
+from mlirls.analysis.diagnostics import Diagnostic, QuickFix, Related, TextEdit
+from mlirls.analysis.engine import Engine
+from mlirls.analysis.placing import place
+from mlirls.analysis.reparsing import Change
+from mlirls.analysis.splitting import Splitter
+from mlirls.ir.problems import Code, Severity, Span
+from mlirls.ir.tree import Node, Status
+
+MOST_DIAGNOSTICS = 1000
+
+
+class Document:
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.text = ""
+        self.chunks: list[Chunk] = []
+        self._splitter = Splitter("")
+        self._placed: dict[Chunk, tuple[int, list[Diagnostic]]] = {}
+
+    def update(
+        self, text: str, change: tuple[int, int, int] | None = None, pause: Callable[[float], None] | None = None
+    ) -> None:
+        """`change` covers all edits since the last update. Long work calls `pause` often, with the share done."""
+        progress = pause or _ignore
+        old, self.text = self.text, text
+        if not self.chunks:
+            return self._split(progress)
+        edit = Change(*change) if change else _difference(old, text)
+        if edit.start == edit.old_end == edit.new_end:
+            return None
+        chunk, splitter = self.chunk_at(edit.start), self._splitter
+        if splitter.may_change(old, edit.start, edit.old_end) or splitter.may_change(text, edit.start, edit.new_end):
+            return self._split(progress)
+        for later in self.chunks[self.chunks.index(chunk) + 1 :]:
+            later.start += edit.growth
+        chunk_text = self._own_text(chunk.start, chunk.start + len(chunk.text) + edit.growth)
+        return chunk.edit(chunk_text, Change(*(offset - chunk.start for offset in edit)), progress)
+
+    def close(self) -> None:
+        for chunk in self.chunks:
+            chunk.close()
+        self.chunks, self._placed = [], {}
+
+    def chunk_at(self, offset: int) -> Chunk:
+        return self.chunks[max(0, bisect_right(self.chunks, offset, key=attrgetter("start")) - 1)]
+
+    def node_at(self, offset: int) -> tuple[Chunk, Node | None]:
+        """The innermost op whose own text, not a region of it, holds an offset."""
+        chunk = self.chunk_at(offset)
+        return chunk, chunk.root.locate(offset - chunk.start)[1]
+
+    def is_fully_checked(self, offset: int) -> bool:
+        """Whether we ran every check that MLIR has for the op at an offset."""
+        chunk, node = self.node_at(offset)
+        if node is None or node.signature.status is not Status.COMPLETE or node in chunk.checker.undecided:
+            return False
+        definition = node.signature.definition
+        return bool(definition and (not definition.has_verifier or self.engine.registry.has_own_rule(definition)))
+
+    def diagnostics(self) -> list[Diagnostic]:
+        found: list[Diagnostic] = []
+        for chunk in self.chunks:
+            if not chunk.checker.problems:
+                continue
+            if self._placed.get(chunk, (-1,))[0] != chunk.revision:
+                self._placed[chunk] = chunk.revision, place(chunk, MOST_DIAGNOSTICS + 1)
+            found += (_shifted(diagnostic, chunk.start) for diagnostic in self._placed[chunk][1])
+            if len(found) > MOST_DIAGNOSTICS and sum(d.severity is Severity.ERROR for d in found) > MOST_DIAGNOSTICS:
+                break
+        if len(found) <= MOST_DIAGNOSTICS:
+            return found
+        found.sort(key=attrgetter("severity"))
+        message = f"more than {MOST_DIAGNOSTICS} diagnostics: the others are not shown"
+        limit = Diagnostic(found[MOST_DIAGNOSTICS].span, Code.LIMIT, message, Severity.WARNING)
+        return sorted([*found[:MOST_DIAGNOSTICS], limit], key=attrgetter("span"))
+
+    def _own_text(self, start: int, end: int) -> str:
+        """A chunk's text, with a marker that is no comment blanked."""
+        text, marker = self.text[start:end], self._splitter.marker
+        return " " * len(marker) + text[len(marker) :] if text.startswith(marker) and marker[:2] != "//" else text
+
+    def _split(self, progress: Progress) -> None:
+        """Chunks whose text is unchanged are kept."""
+        self._splitter = Splitter(self.text)
+        starts = self._splitter.starts(self.text)
+        spare: dict[str, list[Chunk]] = {}
+        for chunk in self.chunks:
+            spare.setdefault(chunk.text, []).append(chunk)
+        self.chunks, fresh = [], []
+        for start, end in zip(starts, [*starts[1:], len(self.text)], strict=True):
+            text = self._own_text(start, end)
+            if spare.get(text):
+                chunk = spare[text].pop()
+                chunk.start = start
+            else:
+                fresh.append(chunk := Chunk(self.engine, start, text))
+            self.chunks.append(chunk)
+        for chunk in (chunk for unused in spare.values() for chunk in unused):
+            chunk.close()
+            self._placed.pop(chunk, None)
+        for chunk in fresh:
+            report = _scaled(progress, chunk.start / (len(self.text) or 1), len(chunk.text) / (len(self.text) or 1))
+            chunk.analyse(report)
+            if chunk is not fresh[-1]:
+                report(1)
+
+
+def _ignore(_: float) -> None:
+    """For a caller that wants no progress."""
+
+
+def _scaled(progress: Progress, before: float, share: float) -> Progress:
+    return lambda done: progress(before + share * done)
+
+
+def _difference(old: str, new: str) -> Change:
+    def common(length: int, same: Callable[[int, int], bool]) -> int:
+        known = 0
+        while known < length:
+            middle = (known + length + 1) // 2
+            known, length = (middle, length) if same(known, middle) else (known, middle - 1)
+        return known
+
+    shorter = min(len(old), len(new))
+    prefix = common(shorter, lambda a, b: old[a:b] == new[a:b])
+    suffix = common(shorter - prefix, lambda a, b: old[len(old) - b : len(old) - a] == new[len(new) - b : len(new) - a])
+    return Change(prefix, len(old) - suffix, len(new) - suffix)
+
+
+def _shifted(diagnostic: Diagnostic, by: int) -> Diagnostic:
+    if not by:
+        return diagnostic
+
+    def moved(edits: tuple[TextEdit, ...]) -> tuple[TextEdit, ...]:
+        return tuple(TextEdit(edit.span.shifted(by), edit.text) for edit in edits)
+
+    return replace(
+        diagnostic,
+        span=Span.shifted(diagnostic.span, by),
+        fixes=tuple(QuickFix(fix.title, moved(fix.edits)) for fix in diagnostic.fixes),
+        related=tuple(Related(related.span.shifted(by), related.message) for related in diagnostic.related),
+        op_start=None if diagnostic.op_start is None else diagnostic.op_start + by,
+    )

@@ -1,0 +1,26 @@
+"""What documents share: a catalogue, the dialects' hooks, and the memos."""
+
+from __future__ import annotations
+
+import sys
+
+from mlirls.catalog.store import Catalog
+from mlirls.dialects.registry import Registry
+from mlirls.syntax.language import Language
+from mlirls.syntax.tree_parser import DEEPEST_NESTING, TreeParser
+
+_FRAMES_PER_REGION = 20
+_WARM_UP = '%0 = arith.constant dense<0> : tensor<1xi8>\n"a.b"() {m = affine_map<() -> ()>} : () -> ()\n'
+
+
+class Engine:
+    def __init__(self, catalog: Catalog | None = None, ignored_dialects: frozenset[str] = frozenset()) -> None:
+        """An ignored dialect is treated as one that we have no definition of."""
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), DEEPEST_NESTING * _FRAMES_PER_REGION))
+        self.catalog = (catalog or Catalog.upstream()).without(ignored_dialects)
+        self.registry = Registry()
+        self.language = Language(self.catalog, self.registry)
+
+    def warm_up(self) -> None:
+        """Build the grammars now, so that the first document does not wait for them."""
+        TreeParser(self.language, _WARM_UP, {}).chunk()

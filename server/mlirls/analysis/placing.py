@@ -1,0 +1,159 @@
+"""From a chunk's problems to its diagnostics: one for each mistake, placed in the text."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from mlirls.analysis.chunk import Chunk
+from mlirls.analysis.diagnostics import Diagnostic, QuickFix, Related, TextEdit
+from mlirls.analysis.layout import Layout, span_or_name
+from mlirls.ir.problems import NAME, Code, Fix, Note, Part, Place, Problem, Severity, Span
+from mlirls.ir.spelling import did_you_mean
+from mlirls.ir.tree import Node
+from mlirls.syntax.complaints import end_of_previous_token
+from mlirls.verify.names import nearest_value
+
+_MOST_SUGGESTIONS = 50
+_MOST_REPEATS_LISTED = 5
+_MOST_ERRORS_WHILE_UNBALANCED = 2
+_NEEDS_NO_NESTING = frozenset(
+    (Code.INVALID_TYPE, Code.INVALID_ATTRIBUTE, Code.CONSTRAINT, Code.MISSING_ATTRIBUTE, Code.SEGMENT_SIZES)
+) | {Code.UNKNOWN_PROPERTY, Code.UNKNOWN_DIALECT, Code.LLVM_CONSTANT, Code.ACC_CLAUSE, Code.LIMIT}
+_SYNTAX = frozenset((Code.SYNTAX, Code.UNKNOWN_OP, Code.UNDEFINED_ALIAS))
+
+
+class _Finding(NamedTuple):
+    start: int
+    node: Node
+    problem: Problem
+
+
+def place(chunk: Chunk, most: int) -> list[Diagnostic]:
+    """The first `most`, errors before warnings, with offsets in the chunk."""
+    findings = _one_for_each_mistake(_trusted(_findings(chunk)))
+    if len(findings) > most:
+        findings = sorted(findings, key=lambda finding: finding.problem.severity)[:most]
+    layout = cache(lambda node: Layout(chunk, node))
+
+    def span(node: Node, at: Place) -> Span:
+        return at.shifted(node.start) if isinstance(at, Span) else span_or_name(layout(node), at)
+
+    def quick_fix(node: Node, fix: Fix) -> QuickFix | None:
+        edits = []
+        for at, text in fix.edits:
+            if isinstance(at, Span):
+                edits.append(TextEdit(at.shifted(node.start), text))
+            elif at.kind == "properties" and (insertion := layout(node).inserted_property(text)):
+                edits.append(TextEdit(*insertion))
+            elif found := layout(node).span(at):
+                edits.append(TextEdit(found, text))
+            else:
+                return None
+        return QuickFix(fix.title, tuple(edits))
+
+    diagnostics = []
+    for count, (start, node, problem) in enumerate(findings):
+        if count < _MOST_SUGGESTIONS:
+            problem = _with_suggestion(node, problem)
+        at = span(node, problem.at)
+        related = [
+            Related(span(*_written(note.node, note.at)), note.message) for note in problem.notes if _has_text(note.node)
+        ]
+        if problem.cause == "unclosed":
+            brace = start + node.regions[-1].offset
+            at, related = _last_character(chunk.text), [Related(Span(brace, brace + 1), "it opens here")]
+        fixes = tuple(filter(None, (quick_fix(node, fix) for fix in problem.fixes)))
+        diagnostics.append(
+            Diagnostic(at, problem.code, problem.message, problem.severity, fixes, tuple(related), start)
+        )
+    return sorted(set(diagnostics), key=lambda diagnostic: (diagnostic.span, diagnostic.message))
+
+
+def _findings(chunk: Chunk) -> list[_Finding]:
+    problems = chunk.checker.problems
+    findings = []
+    for checked, found in problems.items():
+        for problem in found:
+            if problem.blames and any(_is_own_error(each) for each in problems.get(problem.blames, ())):
+                continue
+            node = problem.node if problem.node and _has_text(problem.node) else checked
+            if problem.node and (node is checked or not node.length):
+                node, at = _written(node, NAME)
+                problem = replace(problem, at=at, fixes=())
+            findings.append(_Finding(node.start, node, problem))
+    return sorted(findings, key=lambda finding: (finding.start, finding.problem.message))
+
+
+def _is_own_error(problem: Problem) -> bool:
+    """One that casts doubt on the op's result types."""
+    return problem.severity is Severity.ERROR and problem.node is None and problem.code not in _ABOUT_NAMES
+
+
+_ABOUT_NAMES = frozenset((Code.UNDEFINED_VALUE, Code.UNDEFINED_SYMBOL, Code.DOMINANCE, Code.ISOLATION, Code.STRUCTURE))
+
+
+def _has_text(node: Node) -> bool:
+    """The implicit module has no place."""
+    return hasattr(node, "block")
+
+
+def _written(node: Node, at: Place) -> tuple[Node, Place]:
+    """An implicit terminator is shown on the op that implies it."""
+    return (node.parent, NAME) if not node.length and node.parent else (node, at)
+
+
+def _trusted(findings: list[_Finding]) -> list[_Finding]:
+    """Where braces do not balance, we do not know which op is in which, so most verdicts mean nothing."""
+    unbalanced = [finding for finding in findings if finding.problem.code is Code.UNBALANCED_BRACE]
+    if not unbalanced:
+        return findings
+    first = unbalanced[0]
+    is_unclosed = any(finding.problem.cause == "unclosed" for finding in unbalanced)
+    doubtful_from = first.start if first.problem.cause == "unclosed" else 0
+    doubtful_to = findings[-1].start if is_unclosed else unbalanced[-1].start
+    kept, allowance = [], _MOST_ERRORS_WHILE_UNBALANCED
+    for finding in findings:
+        code = finding.problem.code
+        if not doubtful_from <= finding.start <= doubtful_to:
+            is_kept = code not in (Code.UNDEFINED_SYMBOL, Code.VERIFIER)
+        elif code in _SYNTAX:
+            is_kept, allowance = allowance > 0, allowance - 1
+        else:
+            is_kept = finding is first or code in _NEEDS_NO_NESTING
+        if is_kept:
+            kept.append(finding)
+    return kept
+
+
+def _one_for_each_mistake(findings: list[_Finding]) -> list[_Finding]:
+    """The first problem of a cause stands for the others, and lists them."""
+    kept: list[_Finding] = []
+    firsts: dict[object, int] = {}
+    for finding in findings:
+        problem = finding.problem
+        index = len(kept) if problem.cause is None else firsts.setdefault((problem.code, problem.cause), len(kept))
+        if index == len(kept):
+            kept.append(finding)
+        elif len((first := kept[index].problem).notes) < _MOST_REPEATS_LISTED:
+            notes = (*first.notes, Note("the same here", finding.node, problem.at))
+            kept[index] = kept[index]._replace(problem=replace(first, notes=notes))
+    return kept
+
+
+def _with_suggestion(node: Node, problem: Problem) -> Problem:
+    """It is made only now because it depends on every name in scope."""
+    at = problem.at
+    if problem.code is not Code.UNDEFINED_VALUE or problem.cause is None or not isinstance(at, Part):
+        return problem
+    name, hash_sign, number = node.operands[int(at.key)].partition("#")
+    if (near := nearest_value(node, name)) is None:
+        return problem
+    fix = Fix.replace(at, near + hash_sign + number)
+    return replace(problem, message=problem.message + did_you_mean(near), fixes=(fix,))
+
+
+def _last_character(text: str) -> Span:
+    end = end_of_previous_token(text, len(text), 0)
+    return Span(end - 1, end)

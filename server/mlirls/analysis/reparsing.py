@@ -1,0 +1,175 @@
+"""Finds the smallest run of ops that an edit can affect, and reads it again."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mlirls.ir.attributes import Attribute
+from mlirls.ir.problems import Code
+from mlirls.ir.tree import Block, Node, Region, Status
+from mlirls.ir.types import Type
+from mlirls.syntax.language import Language
+from mlirls.syntax.skimming import head_end
+from mlirls.syntax.tree_parser import LABEL, TreeParser
+
+
+class Change(NamedTuple):
+    """The old text from `start` to `old_end` became the new text from `start` to `new_end`."""
+
+    start: int
+    old_end: int
+    new_end: int
+
+    @property
+    def growth(self) -> int:
+        return self.new_end - self.old_end
+
+
+@dataclass
+class Splice:
+    """`block.nodes[first:last]` is to become `nodes`, whose offsets are already relative to the region."""
+
+    block: Block
+    first: int
+    last: int
+    nodes: list[Node]
+
+
+class Reparser:
+    """It reads the old tree and changes nothing in it."""
+
+    def __init__(
+        self,
+        language: Language,
+        root: Region,
+        old_text: str,
+        text: str,
+        change: Change,
+        far_reaching: set[Node],
+        aliases_before: Callable[[int], dict[str, Type | Attribute]],
+        tick: Callable[[int], None],
+    ) -> None:
+        self._language = language
+        self._root = root
+        self._old_text = old_text
+        self._text = text
+        self._change = change
+        self._aliases_before = aliases_before
+        self._tick = tick
+        starts = ((node.start, node.syntax.reach) for node in far_reaching if node.syntax)
+        self._stale = [start for start, reach in starts if start <= change.start <= start + reach]
+        """Where broken ops start whose parse looked as far as the edit."""
+
+    def splice(self) -> Splice | None:
+        """None if the whole chunk must be read again."""
+        start, end = min(self._stale, default=self._change.start), self._change.old_end
+        region, _ = self._root.locate(start)
+        while True:
+            origin = region.start
+            if end < origin + region.length and (splice := self._reread(region, origin, start, end)):
+                return splice
+            if region.owner is None:
+                return None
+            start = region.owner.start
+            end = max(end, start + region.owner.length)
+            region = region.owner.block.region
+
+    def _reread(self, region: Region, origin: int, start: int, end: int) -> Splice | None:
+        """None if the edit reaches beyond one block of this region. `start` and `end` are in the old text."""
+        block = region.block_at(start - origin)
+        if block is None or not block.nodes or (first := self._first_affected(block, origin, start)) is None:
+            return None
+        nodes, growth = block.nodes, self._change.growth
+        block_end = origin + _end_of(block)
+        position = self._end_of_previous(block, origin, first)
+        if end > block_end or position > start:
+            return None
+        depth = sum(1 for _ in region.owner.ancestors()) + 1 if region.owner else 0
+        parser = TreeParser(self._language, self._text, self._aliases_before(position), self._tick, self._reuse, depth)
+        parser.skip_to(position)
+        fresh: list[Node] = []
+        while True:
+            old_position = parser.position - growth
+            if parser.at_end_of_block():
+                if old_position != block_end or parser.position < self._change.new_end:
+                    return None
+                last = len(nodes)
+                break
+            if old_position >= end and parser.position >= self._change.new_end:
+                last = block.index_at(old_position - origin)
+                is_old_start = last >= first and nodes[last].offset == old_position - origin
+                if is_old_start and nodes[last].signature.status is Status.COMPLETE:
+                    break
+                if is_old_start and fresh and origin + fresh[-1].offset > self._change.new_end:
+                    break
+            node = parser.item(region.dialect)
+            node.offset -= origin
+            fresh.append(node)
+        if not (fresh or first or last < len(nodes)):
+            return None
+        if not first and region.owner and region.owner.signature.status is not Status.COMPLETE:
+            return None
+        return self._trimmed(Splice(block, first, last, fresh), origin)
+
+    def _first_affected(self, block: Block, origin: int, start: int) -> int | None:
+        """The op that holds the edit or, if that is near the op's start, the one before, which may have peeked."""
+        index = block.index_at(start - origin)
+        while index >= 0 and start <= head_end(self._old_text, origin + block.nodes[index].offset):
+            if block.nodes[index].signature is LABEL:
+                break
+            index -= 1
+        if index >= 0 and (label := block.nodes[index]).signature is LABEL:
+            return 1 if start >= origin + label.offset + label.length and not label.syntax else None
+        return max(index, 0)
+
+    @staticmethod
+    def _end_of_previous(block: Block, origin: int, index: int) -> int:
+        if index:
+            previous = block.nodes[index - 1]
+            return origin + previous.offset + previous.length
+        return origin + (block.region.owner is not None)
+
+    def _trimmed(self, splice: Splice, origin: int) -> Splice:
+        """Keep the old ops that were read again only to find them unchanged."""
+        while splice.nodes and splice.first < splice.last:
+            old, new = splice.block.nodes[splice.first], splice.nodes[0]
+            end = origin + old.offset + old.length
+            is_same = (old.offset, old.length, old.signature.status) == (new.offset, new.length, new.signature.status)
+            if not is_same or end > self._change.start or old.syntax or new.syntax:
+                break
+            if any(origin + old.offset <= start < end for start in self._stale):
+                break
+            splice.first += 1
+            del splice.nodes[0]
+        return splice
+
+    def _reuse(self, position: int, dialect: str | None, is_top_level: bool) -> Node | None:
+        change = self._change
+        if change.start <= position <= change.new_end:
+            return None
+        old_position = position if position < change.start else position - change.growth
+        region, node = self._root.locate(old_position)
+        if node is None or not node.regions or node.syntax or node.start != old_position:
+            return None
+        if region.dialect != dialect or (region.owner is None) != is_top_level:
+            return None
+        if position < change.start:
+            end = position + node.length
+            if change.start <= head_end(self._old_text, end):
+                return None
+            if any(position <= start < end for start in self._stale):
+                return None
+        return Node(node.signature, 0, node.length, node.results, node.operands, node.regions, node.successors)
+
+
+def _end_of(block: Block) -> int:
+    """The offset of the next label, or of the region's closing brace."""
+    blocks = block.region.blocks
+    return block.region.length - 1 if block is blocks[-1] else blocks[blocks.index(block) + 1].offset
+
+
+def is_over_a_limit(root: Region) -> bool:
+    first = next(root.nodes(), None)
+    return bool(first and first.syntax and any(problem.code is Code.LIMIT for problem in first.syntax.problems))

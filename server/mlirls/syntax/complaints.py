@@ -1,0 +1,43 @@
+"""Turns a parser's errors into the problems of one op."""
+
+from __future__ import annotations
+
+import re
+
+from mlirls.ir.problems import Code, Fix, Problem, Span
+from mlirls.syntax.errors import ParseError
+from mlirls.syntax.skimming import starts_line
+
+_misses_a_keyword = re.compile(r"expected ('\w|one of|valid keyword)").match
+_code_of_line = re.compile(r'(?:[^"/\r\n]++|"(?:[^"\\\r\n]++|\\.)*+"?|/(?!/))*+').match
+
+
+def to_problem(error: ParseError, text: str, op: Span) -> Problem:
+    """The problem lies within the op's own text, even if its parser ran on into the next op."""
+    start, end = error.start, min(max(error.end, error.start + 1), op.end)
+    fixes: tuple[Fix, ...] = ()
+    message = error.message
+    if start >= op.end:
+        start, end, message = op.end - 1, op.end, message.partition("; did you mean")[0]
+    elif error.replacement is not None:
+        fixes = (Fix.replace(Span(start, error.end).shifted(-op.start), error.replacement),)
+    elif start > op.start and _is_missing_before(error) and starts_line(text, start):
+        end = end_of_previous_token(text, start, op.start)
+        start = end - 1
+    at = Span(max(start, op.start), max(end, op.start + 1)).shifted(-op.start)
+    return Problem(error.code, message, at, error.severity, fixes)
+
+
+def _is_missing_before(error: ParseError) -> bool:
+    """Punctuation that is missing at a line break belongs to the end of the line above."""
+    return error.code is Code.SYNTAX and error.message.startswith("expected") and not _misses_a_keyword(error.message)
+
+
+def end_of_previous_token(text: str, position: int, first: int) -> int:
+    while position > first:
+        line_start = max(first, text.rfind("\n", first, position - 1) + 1)
+        code = _code_of_line(text, line_start, position)
+        if code and code[0].strip():
+            return line_start + len(code[0].rstrip())
+        position = line_start
+    return first + 1

@@ -1,0 +1,131 @@
+"""Finds the extent, names and regions of an op whose syntax we lack, or that has a syntax error.
+
+It goes by tokens and line ends, never by indentation.
+"""
+
+from __future__ import annotations
+
+import re
+
+from mlirls.ir.attributes import StringAttr
+from mlirls.ir.tree import Argument
+from mlirls.syntax import tokens
+from mlirls.syntax.op_forms import Results
+from mlirls.syntax.op_parser import OpParser, Use
+from mlirls.syntax.tokens import BARE_ID, BLOCK, SPACE, STRING, SUFFIX_ID, VALUE
+
+_MOST_GUESSES = 1000
+_RESULT = rf"{VALUE}(?:{SPACE}:{SPACE}[0-9]++)?"
+_RESULTS = rf"{_RESULT}(?:{SPACE},{SPACE}{_RESULT}){{0,1000}}+{SPACE}="
+_GENERIC_NAME = rf"{STRING}{SPACE}\("
+_DOTTED_NAME = r"[A-Za-z_]\w*+\.[\w$.]++"
+_PARENTHESES = r"\((?:[^()^]++|\((?:[^()^]++|\((?:[^()^]++|\([^()^]*+\))*+\))*+\))*+\)"
+_LABEL = rf"{BLOCK}{SPACE}(?:{_PARENTHESES}{SPACE})?:"
+_NOT_A_KEY = rf"(?!{SPACE}[=,:])"
+
+_sure_start = re.compile(rf"{_RESULTS}{SPACE}(?:{_GENERIC_NAME}|{_DOTTED_NAME})").match
+_likely_start = re.compile(rf"{_RESULTS}{SPACE}[A-Za-z_\"]|{_GENERIC_NAME}|{_DOTTED_NAME}{_NOT_A_KEY}|{_LABEL}").match
+_top_level_start = re.compile(rf"[#!]{SUFFIX_ID}{SPACE}=|\{{-#").match
+_word_that_is_no_key = re.compile(rf"{BARE_ID}(?!{SPACE}[=,:}}])").match
+_lone_word = re.compile(rf"{BARE_ID}{SPACE}\}}").match
+_result = re.compile(rf"({VALUE})(?:[ \t]*+:[ \t]*+([0-9]{{1,9}}+))?").match
+_head = re.compile(
+    rf"""{SPACE}(?:{BLOCK}{SPACE}(?:{_PARENTHESES}|\([^^]*+)?|(?:{_RESULT}{SPACE},?{SPACE})*+=?{SPACE}
+    (?:{STRING}|[#!]?{SUFFIX_ID})?){SPACE}""",
+    re.VERBOSE,
+).match
+_CONTINUES = frozenset((",", ":", "->", "=", "(", "[", "<", "+", "-"))
+
+
+def head_end(text: str, position: int) -> int:
+    """How far the parse of one op may look into the next, the first at or after `position`."""
+    head = _head(text, position)
+    assert head
+    return head.end() + 3
+
+
+def starts_line(text: str, position: int) -> bool:
+    while position and text[position - 1] in " \t\ufeff":
+        position -= 1
+    return not position or text[position - 1] in "\r\n"
+
+
+def skim_results(p: OpParser) -> Results:
+    """The names that an op starts with, whatever is wrong between them."""
+    results: list[tuple[str, int]] = []
+    while found := _result(p.text, p.position):
+        if results and starts_line(p.text, p.position) and p.text[p.end - 1] != ",":
+            break
+        p.marks.append(("result", found.start(), found.end(1), found[1]))
+        results.append((found[1], max(1, int(found[2] or 1))))
+        p.advance(found.end())
+        if not p.accept(","):
+            p.accept("=")
+            break
+    return tuple(results)
+
+
+def skim(p: OpParser, is_broken: bool, dialect: str | None, is_top_level: bool) -> None:
+    """Read to the end of the op. In a broken one, brackets need not match."""
+    text = p.text
+    brackets = braces = 0
+    previous = ""
+    may_have_lost_a_brace = is_broken and starts_line(text, p.start)
+    while not p.at_end():
+        start, token = p.position, p.peek()
+        is_first = start == p.start
+        on_new_line = not is_first and starts_line(text, start)
+        if not is_first and (is_broken or not braces):
+            if token[0] == "%" and (on_new_line or not (brackets or braces)) and _sure_start(text, start):
+                return
+            is_open = brackets or previous in _CONTINUES
+            if on_new_line and (is_broken or not is_open) and _starts_op(p, token, dialect, is_top_level, braces):
+                return
+        if token == "{" and _opens_region(p):
+            names = dict.fromkeys(use.name.partition("#")[0] for use in p.uses[-_MOST_GUESSES:])
+            p.regions.append(p.region([Argument(name, is_guess=True) for name in names]))
+            previous = "}"
+            continue
+        if token == "}" and not braces and not is_first and (on_new_line or not may_have_lost_a_brace):
+            return
+        p.advance(start + len(token))
+        _note(p, token, start)
+        brackets = max(0, brackets + (token in ("(", "[")) - (token in (")", "]")))
+        braces = max(0, braces + (token == "{") - (token == "}"))
+        previous = token
+
+
+def _note(p: OpParser, token: str, start: int) -> None:
+    if len(token) < 2:
+        return
+    if token[0] == "%":
+        p.uses.append(Use(token, start))
+        p.mark("use", start, token)
+    elif token[0] == "^":
+        p.successors.append(token)
+        p.mark("successor", start, token)
+    elif token[0] == "@":
+        name = tokens.symbol_name(token)
+        p.mark("symbol", start, name)
+        if "sym_name" not in p.attributes:
+            p.set("sym_name", StringAttr(name), start)
+
+
+def _starts_op(p: OpParser, token: str, dialect: str | None, is_top_level: bool, braces: int) -> bool:
+    if braces and _lone_word(p.text, p.position) and not p.catalog.op(token if "." in token else f"{dialect}.{token}"):
+        return False
+    if _likely_start(p.text, p.position) or (is_top_level and _top_level_start(p.text, p.position)):
+        return True
+    return bool(dialect and token[0].isalpha() and p.catalog.op(f"{dialect}.{token}"))
+
+
+def _opens_region(p: OpParser) -> bool:
+    """Whether the `{` ahead holds ops, and not attributes or the like."""
+    space = tokens.space(p.text, p.position + 1)
+    assert space
+    first = space.end()
+    if _lone_word(p.text, first):
+        return False
+    if _likely_start(p.text, first) or p.text.startswith("^", first):
+        return True
+    return starts_line(p.text, first) and bool(_word_that_is_no_key(p.text, first))

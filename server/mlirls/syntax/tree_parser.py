@@ -1,0 +1,372 @@
+"""Text to tree. It always gives one: an op that cannot be read is skimmed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+
+from mlirls.catalog.model import OpDef
+from mlirls.ir.attributes import Attribute, ForeignAttr, TypeAttr
+from mlirls.ir.problems import Code, Part, Problem, Severity, Span, Undecided
+from mlirls.ir.tree import Argument, Block, Node, Region, Signature, Status, SyntaxNotes
+from mlirls.ir.types import UNKNOWN, Type
+from mlirls.syntax import skimming, tokens
+from mlirls.syntax.complaints import to_problem
+from mlirls.syntax.errors import ParseError, Unreadable
+from mlirls.syntax.language import Language
+from mlirls.syntax.line_memo import match_line
+from mlirls.syntax.op_forms import Results, check_result_count, read_generic, read_results
+from mlirls.syntax.op_parser import Mark, OpParser, Use
+
+DEEPEST_NESTING = 500
+LABEL = Signature("^", None, Status.DIRECTIVE)
+NOTHING = Signature("", None, Status.DIRECTIVE)
+UNCLOSED = Problem(Code.UNBALANCED_BRACE, "expected '}' to end the region", Part("region"), cause="unclosed")
+
+_OPS_BETWEEN_TICKS = 32
+_alias = re.compile(rf"[#!]{tokens.SUFFIX_ID}").match
+_label = re.compile(tokens.BLOCK).match
+_name = re.compile(rf"{tokens.BARE_ID}|{tokens.STRING}").match
+_MARKS_KEPT_FROM_A_FAILURE = ("type", "value", "enum", "attribute", "attribute_name", "location")
+
+Reuse = Callable[[int, str | None, bool], Node | None]
+"""Given a position, the default dialect and whether it is the top level: a copy of an op already read there."""
+
+
+class TooDeep(Exception):
+    def __init__(self, position: int) -> None:
+        self.position = position
+
+
+class TreeParser:
+    def __init__(
+        self,
+        language: Language,
+        text: str,
+        aliases: dict[str, Type | Attribute],
+        tick: Callable[[int], None] | None = None,
+        reuse: Reuse | None = None,
+        depth: int = 0,
+    ) -> None:
+        self.language = language
+        self.values = language.values
+        self.text = text
+        self.aliases = aliases
+        self.depth = depth
+        self.position = 0
+        """The start of the token after what was read last."""
+        self.marks: list[Mark] = []
+        self.uses: list[Use] = []
+        """Those of the op read last, unless it was recalled or reused."""
+        self._tick = tick
+        self._until_tick = _OPS_BETWEEN_TICKS
+        self._reuse = reuse
+        self._spare: dict[int, Node] = {}
+
+    def chunk(self) -> Region:
+        """The whole text."""
+        root = Region(0, "builtin")
+        root.length = len(self.text) + 1
+        self.skip_to(0)
+        try:
+            self._fill(root, 0, ())
+        except TooDeep as deep:
+            message = f"regions nest more than {DEEPEST_NESTING} deep, so this part of the file is not checked"
+            problem = Problem(Code.LIMIT, message, Span(deep.position, deep.position + 1), Severity.WARNING)
+            root.blocks, root.values = [Block(root, None, 0)], {}
+            node = Node(NOTHING, 0, len(self.text), syntax=SyntaxNotes((problem,), len(self.text)))
+            node.block = root.blocks[0]
+            node.block.nodes.append(node)
+        return root
+
+    def skip_to(self, position: int) -> None:
+        space = tokens.space(self.text, position)
+        assert space
+        self.position = space.end()
+
+    def at_end_of_block(self) -> bool:
+        character = self.text[self.position : self.position + 1]
+        return not character or (self.depth > 0 and character in "}^")
+
+    def region(self, p: OpParser, arguments: Sequence[Argument]) -> Region:
+        origin = p.position
+        if self.depth >= DEEPEST_NESTING:
+            raise TooDeep(origin)
+        region = Region(origin - p.start, p.region_dialect)
+        self.skip_to(origin + 1)
+        self.depth += 1
+        try:
+            self._fill(region, origin, arguments)
+        finally:
+            self.depth -= 1
+        region.length = self.position + 1 - origin
+        p.advance(min(self.position + 1, len(self.text)))
+        return region
+
+    def wrapped_op(self, p: OpParser) -> Region:
+        if not p.at('"'):
+            p.fail("expected operation name in quotes")
+        region = Region(p.position - p.start, p.region_dialect)
+        self.position, self.depth = p.position, self.depth + 1
+        if self.depth > DEEPEST_NESTING:
+            raise TooDeep(p.position)
+        node = self._op(region.dialect, None)
+        self.depth -= 1
+        p.advance(node.offset + node.length)
+        p.reach = max(p.reach, node.offset + node.syntax.reach if node.syntax else 0)
+        p.marks += [mark for mark in self.marks if mark[0] in ("use", "type")]
+        node.offset, node.block = 0, Block(region, None, 0)
+        node.block.nodes.append(node)
+        region.blocks.append(node.block)
+        return region
+
+    def _fill(self, region: Region, origin: int, arguments: Sequence[Argument]) -> None:
+        text, dialect, values = self.text, region.dialect, region.values
+        is_named = any(not argument.is_guess for argument in arguments)
+        while not self.at_end_of_block() or text.startswith("^", self.position) or (is_named and not region.blocks):
+            block = Block(region, None, self.position - origin if region.blocks else 0)
+            nodes = block.nodes
+            if self.depth and text.startswith("^", self.position):
+                nodes.append(self.label(block, is_named and not region.blocks))
+            if not region.blocks:
+                for argument in arguments:
+                    block.add_argument(argument)
+            region.blocks.append(block)
+            for argument in block.arguments:
+                if not argument.is_guess:
+                    values.setdefault(argument.name, argument)
+            while not self.at_end_of_block():
+                nodes.append(self.item(dialect))
+            for node in nodes:
+                node.block = block
+                node.offset -= origin
+                for name, _ in node.results:
+                    values.setdefault(name, node)
+        for argument in arguments if region.blocks else ():
+            values.setdefault(argument.name, argument)
+
+    def item(self, dialect: str | None) -> Node:
+        """The op or directive at `position`. Its offset is in the text, for the caller to make relative."""
+        self._until_tick -= 1
+        if not self._until_tick and self._tick:
+            self._until_tick = _OPS_BETWEEN_TICKS
+            self._tick(self.position)
+        start = self.position
+        line = match_line(self.text, start)
+        if line and (node := self.language.lines.recall(line, dialect, self.aliases)):
+            self.position = line.end()
+            return node
+        node = self._spare.pop(start, None) or (self._reuse(start, dialect, not self.depth) if self._reuse else None)
+        if node:
+            node.offset = start
+            self.skip_to(start + node.length)
+            return node
+        return self.read_afresh(dialect, line)
+
+    def read_afresh(self, dialect: str | None, line: re.Match[str] | None = None) -> Node:
+        if not self.depth:
+            if _alias(self.text, self.position):
+                return self._alias_definition()
+            if self.text.startswith("{-#", self.position):
+                return self._metadata()
+            if self.text.startswith("}", self.position):
+                return self._stray_brace()
+        return self._op(dialect, line)
+
+    def _op(self, dialect: str | None, line: re.Match[str] | None) -> Node:
+        p = OpParser(self, self.position)
+        definition: OpDef | None = None
+        error: ParseError | None = None
+        try:
+            results = read_results(p)
+            definition, is_generic = self._read_name(p, dialect)
+            if is_generic:
+                read_generic(p)
+            elif definition and (syntax := self.language.syntax(definition)):
+                p.definition = definition
+                syntax(p)
+            else:
+                raise Unreadable
+            p.optional_location()
+            check_result_count(p)
+        except ParseError as failure:
+            # Braces in an op that we cannot read need not hold ops at all.
+            error = failure if dialect is not None or p.name else None
+        except (Unreadable, Undecided):
+            pass
+        except TooDeep:
+            raise
+        except Exception as fault:
+            self.language.registry.hook_failed(p.name, fault)
+        else:
+            signature = Signature(
+                p.name,
+                definition,
+                Status.COMPLETE,
+                tuple(p.operand_types),
+                tuple(p.result_types),
+                p.attributes,
+                len(p.regions),
+                len(p.successors),
+                is_generic,
+                tuple(p.property_names),
+            )
+            node = self._finish(p, signature, results)
+            if line:
+                self.language.lines.remember(line, dialect, p, node)
+            return node
+        return self._skimmed(p, definition, dialect, error)
+
+    def _read_name(self, p: OpParser, dialect: str | None) -> tuple[OpDef | None, bool]:
+        start, is_generic = p.position, p.at('"')
+        written = p.string() if is_generic else p.optional_keyword()
+        if not written:
+            p.fail("empty operation name is invalid" if is_generic else "expected operation name in quotes", start)
+        p.name = f"{dialect}.{written}" if dialect and not is_generic and "." not in written else written
+        p.mark("name", start, p.name)
+        definition = p.catalog.op(p.name)
+        if is_generic:
+            p.region_dialect = dialect
+        elif definition:
+            p.region_dialect = definition.default_dialect or ""
+        is_undecidable = "." not in written and (is_generic or dialect is None)
+        if definition is None and not is_undecidable:
+            objection = self.language.objection(written, p.name, is_generic, start, p.end)
+            if objection and objection.severity is Severity.ERROR:
+                raise objection
+            p.warnings += [objection] if objection else []
+        elif definition and not (is_generic or definition.has_custom_syntax or definition.format is not None):
+            if not self.language.syntax(definition):
+                p.fail(f"custom op '{written}' has no custom assembly form", start)
+        return definition, is_generic
+
+    def _skimmed(
+        self, failed: OpParser, definition: OpDef | None, dialect: str | None, error: ParseError | None
+    ) -> Node:
+        for kind, origin, _, region in failed.marks:
+            if kind == "region":
+                self._keep_for_second_reading(origin, region)
+        p = OpParser(self, failed.start)
+        p.region_dialect = failed.region_dialect
+        p.warnings = [warning for warning in failed.warnings if warning.code is not Code.UNDEFINED_ALIAS]
+        results = skimming.skim_results(p)
+        start = p.position
+        if failed.name and p.match(_name):
+            p.mark("name", start, failed.name)
+        skimming.skim(p, error is not None, dialect, not self.depth)
+        p.marks += [mark for mark in failed.marks if mark[0] in _MARKS_KEPT_FROM_A_FAILURE and mark[2] <= p.end]
+        if name := failed.attributes.get("sym_name"):
+            p.attributes["sym_name"] = name
+        if error or definition:
+            p.reach = max(failed.reach, failed.position, error.end if error else 0)
+        status = Status.RECOVERED if error else Status.OPAQUE
+        signature = Signature(failed.name, definition, status, attributes=p.attributes, region_count=len(p.regions))
+        return self._finish(p, signature, results, error)
+
+    def _keep_for_second_reading(self, origin: int, region: Region) -> None:
+        """Without this, each level of broken ops would double the time."""
+        for node in region.nodes():
+            if node.signature is not LABEL:
+                self._spare[origin + node.offset] = node
+
+    def _finish(
+        self, p: OpParser, signature: Signature, results: Results = (), error: ParseError | None = None
+    ) -> Node:
+        self.position, self.marks, self.uses = p.position, p.marks, p.uses
+        operands = tuple([use.name for use in p.uses])
+        node = Node(signature, p.start, p.end - p.start, results, operands, tuple(p.regions), tuple(p.successors))
+        problems = []
+        for region in node.regions:
+            region.owner = node
+            if p.start + region.offset + region.length > len(self.text):
+                problems.append(UNCLOSED)
+        if error or p.warnings:
+            extent = Span(p.start, p.end)
+            errors = [warning for warning in p.warnings if warning.start < p.end] + ([error] if error else [])
+            problems += [to_problem(each, self.text, extent) for each in errors]
+        if problems or p.location_aliases or p.reach:
+            reach = skimming.head_end(self.text, min(p.reach, len(self.text))) - p.start if p.reach else 0
+            node.syntax = SyntaxNotes(tuple(problems), reach, tuple(p.location_aliases))
+        return node
+
+    def label(self, block: Block, follows_named_arguments: bool = False) -> Node:
+        """`^name(%argument: type):`."""
+        p = OpParser(self, self.position)
+        try:
+            if not (name := p.match(_label)):
+                p.expected("block name")
+            block.label = name[0]
+            p.mark("label", p.start, name[0])
+            arguments = p.optional_enclosed("(", p.typed_argument)
+            if not p.accept(":"):
+                p.expected("':' after block name")
+            if follows_named_arguments:
+                raise ParseError("invalid block name in region with named arguments", p.start, name.end())
+        except ParseError as error:
+            return self._broken_label(p, block, error)
+        for argument in arguments:
+            block.add_argument(argument)
+        return self._finish(p, LABEL)
+
+    def _broken_label(self, failed: OpParser, block: Block, error: ParseError) -> Node:
+        p = OpParser(self, failed.start)
+        p.advance(p.start + len(p.peek()))
+        p.mark("label", p.start, block.label or "^")
+        skimming.skim(p, True, block.region.dialect, False)
+        for use in p.uses:
+            block.add_argument(Argument(use.name.partition("#")[0]))
+        p.marks = [("argument" if kind == "use" else kind, start, end, name) for kind, start, end, name in p.marks]
+        p.uses, p.successors, p.reach = [], [], max(failed.reach, failed.position)
+        return self._finish(p, LABEL, error=error)
+
+    def _alias_definition(self) -> Node:
+        p = OpParser(self, self.position)
+        name = p.peek()
+        kind = "type" if name[0] == "!" else "attribute"
+        p.advance(p.start + len(name))
+        p.mark("name", p.start, name)
+        value: Type | Attribute = UNKNOWN if kind == "type" else ForeignAttr("<<unknown>>")
+        error = None
+        try:
+            if name in self.aliases:
+                p.fail(f"redefinition of {kind} alias id '{name[1:]}'", p.start, Code.REDEFINITION)
+            if "." in name:
+                p.fail(f"{kind} names with a '.' are reserved for dialect-defined names", p.start)
+            if not p.accept("="):
+                p.expected(f"'=' in {kind} alias definition")
+            value = p.read_type() if kind == "type" else p.attribute()
+        except (ParseError, Unreadable) as failure:
+            error = failure if isinstance(failure, ParseError) else None
+            p = self._skim_directive(p, len(name), error)
+            p.marks.append(("name", p.start, p.start + len(name), name))
+        self.aliases.setdefault(name, value)
+        attributes = {"value": TypeAttr(value) if isinstance(value, Type) else value}
+        return self._finish(p, Signature(name, None, Status.DIRECTIVE, attributes=attributes), error=error)
+
+    def _metadata(self) -> Node:
+        p = OpParser(self, self.position)
+        try:
+            self.values.read_file_metadata(p)
+        except ParseError as error:
+            closer = self.text.find("#-}", p.start)
+            p.advance(len(self.text) if closer < 0 else closer + len("#-}"))
+            p.reach = len(self.text)
+            return self._finish(p, NOTHING, error=error)
+        return self._finish(p, NOTHING)
+
+    def _stray_brace(self) -> Node:
+        p = OpParser(self, self.position)
+        message = "expected operation name in quotes: this '}' closes nothing"
+        error = ParseError(message, p.start, p.start + 1, Code.UNBALANCED_BRACE)
+        return self._finish(self._skim_directive(p, 1, error), NOTHING, error=error)
+
+    def _skim_directive(self, failed: OpParser, first_token: int, error: ParseError | None) -> OpParser:
+        p = OpParser(self, failed.start)
+        p.advance(p.start + first_token)
+        skimming.skim(p, error is not None, "builtin", True)
+        p.uses, p.successors, p.reach = [], [], max(failed.reach, failed.position, error.end if error else 0)
+        return p
+
+
+def is_alias(node: Node) -> bool:
+    return node.signature.status is Status.DIRECTIVE and node.signature.name[:1] in ("#", "!")

@@ -1,0 +1,160 @@
+"""Runs every check on an op, and keeps the verdicts of a chunk with what each depends on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from mlirls.ir.problems import NAME, Code, Problem, Severity, Undecided
+from mlirls.ir.spelling import did_you_mean, nearest
+from mlirls.ir.tree import Node, Signature, Status
+from mlirls.syntax.reader import Aliases
+from mlirls.syntax.tree_parser import LABEL
+from mlirls.verify import names, structure
+from mlirls.verify.hooks import Rule, RuleRegistry
+from mlirls.verify.inspection import Inspection, Surroundings, Watched, declared_of, has_foreign_part
+from mlirls.verify.view import Op
+
+_MOST_ALIASES_COMPARED = 300
+
+
+class Checker:
+    def __init__(self, surroundings: Surroundings, registry: RuleRegistry, aliases: Aliases) -> None:
+        self.surroundings = surroundings
+        self.problems: dict[Node, list[Problem]] = {}
+        self.undecided: dict[Node, int] = {}
+        """How many of an op's checks ended without a verdict."""
+        self._registry = registry
+        self._aliases = aliases
+        self._watchers: dict[Watched, set[Node]] = {}
+        self._watched: dict[Node, tuple[Watched, ...]] = {}
+
+    def watchers(self, key: Watched) -> Iterable[Node]:
+        return self._watchers.get(key, ())
+
+    def forget(self, node: Node) -> None:
+        self.problems.pop(node, None)
+        self.undecided.pop(node, None)
+        for key in self._watched.pop(node, ()):
+            watchers = self._watchers[key]
+            watchers.remove(node)
+            if not watchers:
+                del self._watchers[key]
+
+    def check(self, node: Node) -> None:
+        """For an op that has no verdict yet."""
+        signature = node.signature
+        problems: list[Problem] = []
+        if node.syntax:
+            problems += node.syntax.problems
+            problems += self._undefined_locations(node)
+        if signature.status is Status.COMPLETE:
+            if node.operands:
+                names.check_operands(node, problems)
+            is_mistyped = bool(problems) and any(problem.code is Code.TYPE_MISMATCH for problem in problems)
+            if node.results:
+                names.check_results(node, problems)
+            if node.successors:
+                names.check_successors(node, problems)
+            for region in node.regions:
+                if region.blocks and not region.blocks[0].label:
+                    names.check_arguments(region.blocks[0], problems)
+            if signature.rules_verdict is not _CLEAN and not is_mistyped:
+                problems += self._verify(node)
+        elif signature is LABEL:
+            names.check_label(node, problems)
+        if problems:
+            self.problems[node] = problems
+
+    def _verify(self, node: Node) -> list[Problem]:
+        signature = node.signature
+        if signature.rules_verdict is None:
+            inspection = Inspection(node, self.surroundings)
+            problems, undecided = self._inspect(node, inspection)
+            for region in node.regions:
+                if region.terminator and (implicit := self.surroundings.implicit_terminator(region.blocks[-1])):
+                    problems = problems or self._verify_implicit(implicit, inspection)
+            if not inspection.is_contextual:
+                signature.rules_verdict = (problems, undecided) if problems or undecided else _CLEAN
+            elif inspection.watched:
+                self._watched[node] = keys = tuple(set(inspection.watched))
+                for key in keys:
+                    self._watchers.setdefault(key, set()).add(node)
+        else:
+            problems, undecided = signature.rules_verdict
+        if undecided:
+            self.undecided[node] = undecided
+        return problems
+
+    def _verify_implicit(self, terminator: Node, owner: Inspection) -> list[Problem]:
+        """A terminator that is not written has its errors shown on the op that implies it."""
+        inspection = Inspection(terminator, self.surroundings)
+        problems, _ = self._inspect(terminator, inspection)
+        owner.watched += inspection.watched
+        return [replace(problem, at=NAME, fixes=()) if problem.node is None else problem for problem in problems]
+
+    def _inspect(self, node: Node, inspection: Inspection) -> tuple[list[Problem], int]:
+        signature = node.signature
+        definition = signature.definition
+        problems: list[Problem] = []
+        undecided = 0
+        if definition:
+            declared = declared_of(signature)
+            problems += declared.problems
+            undecided = declared.undecided
+            if declared.failed:
+                return problems, undecided
+        if (name := signature.symbol_name) is not None:
+            inspection.is_contextual = True
+            if duplicate := structure.check_symbol_is_unique(node, name, inspection):
+                problems.append(duplicate)
+        if node.regions or node.successors or (definition and not structure.TRAITS.isdisjoint(definition.traits)):
+            inspection.is_contextual = True
+            if misplaced := next(structure.check_structure(node, inspection), None):
+                return [*problems, misplaced], undecided
+        rules = [*self._registry.rules(definition)] if definition else []
+        rules += self._discardable_rules(signature)
+        if rules and has_foreign_part(signature):
+            return problems, undecided + len(rules)
+        op = Op(node, inspection)
+        for rule in rules:
+            found: list[Problem] = []
+            undecided += not self._run(rule, op, found)
+            if found:
+                # An error on a misspelt property takes the place of the warning on it.
+                places = [problem.at for problem in found if problem.node is None]
+                problems = [p for p in problems if p.severity is Severity.ERROR or p.at not in places] + found
+                if any(problem.severity is Severity.ERROR for problem in found):
+                    break
+        return problems, undecided
+
+    def _run(self, rule: Rule, op: Op, found: list[Problem]) -> bool:
+        """Whether the rule came to a verdict."""
+        try:
+            for problem in rule.check(op):
+                found.append(problem)
+                if problem.severity is Severity.ERROR and not rule.every:
+                    break
+        except Undecided:
+            return False
+        except Exception as fault:
+            self._registry.hook_failed(op.name, fault)
+            return False
+        return True
+
+    def _discardable_rules(self, signature: Signature) -> Iterator[Rule]:
+        for name, value in signature.attributes.items():
+            if "." in name and not value.is_foreign and (check := self._registry.discardable_rule(name)):
+                yield Rule(partial(lambda check, value, op: check(op, value), check, value))
+
+    def _undefined_locations(self, node: Node) -> Iterator[Problem]:
+        assert node.syntax
+        for name, span in node.syntax.location_aliases:
+            if name not in self._aliases:
+                near = nearest(name, self._aliases) if len(self._aliases) <= _MOST_ALIASES_COMPARED else None
+                message = f"operation location alias was never defined: '{name}'{did_you_mean(near)}"
+                yield Problem(Code.UNDEFINED_ALIAS, message, span, cause=name)
+
+
+_CLEAN: tuple[list[Problem], int] = ([], 0)

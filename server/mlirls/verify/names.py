@@ -1,0 +1,198 @@
+"""Values and blocks: each is defined once, in reach of its uses, and with the type that they state."""
+
+from __future__ import annotations
+
+import string
+from collections.abc import Iterator
+
+from mlirls.ir.problems import NAME, Code, Fix, Note, Part, Problem
+from mlirls.ir.spelling import did_you_mean, nearest
+from mlirls.ir.tree import Argument, Block, Definition, Node, Region, Status, split_use
+from mlirls.ir.types import ForeignType, Type
+from mlirls.verify import dominance, scopes
+
+_MOST_NAMES_COMPARED = 300
+_NAME_CHARACTERS = string.ascii_letters + string.digits + "_"
+
+
+def check_operands(node: Node, problems: list[Problem]) -> None:
+    """For an op that was read in full."""
+    block = node.block
+    values = block.region.values
+    for index, (name, stated) in enumerate(zip(node.operands, node.signature.operand_types, strict=True)):
+        definition = values.get(name)
+        # The common case: defined just above, with the right type.
+        if definition is not None and definition.block is block:
+            if isinstance(definition, Argument):
+                if definition.type is stated:
+                    continue
+            elif definition.offset < node.offset and definition.signature.result_types == (stated,):
+                continue
+        if problem := _check_operand(node, index, stated):
+            problems.append(problem)
+
+
+def _check_operand(node: Node, index: int, stated: Type) -> Problem | None:
+    written = node.operands[index]
+    name, number = split_use(written) if "#" in written else (written, 0)
+    region, user, barrier = node.block.region, node, None
+    while (definition := region.values.get(name)) is None:
+        if region.owner is None:
+            message = f"use of undeclared SSA value name '{name}'"
+            return Problem(Code.UNDEFINED_VALUE, message, Part("operand", index), cause=(name, barrier))
+        user = region.owner
+        if barrier is None and scopes.has_trait(user, "IsIsolatedFromAbove"):
+            barrier = user
+        region = user.block.region
+    if isinstance(definition, Argument):
+        if definition.is_guess:
+            return None
+        count, actual = 1, definition.type
+    elif definition.signature.status is not Status.COMPLETE:
+        return None
+    else:
+        count, actual = dict(definition.results)[name], definition.result_type(name, number)
+    if number >= count:
+        message = f"reference to invalid result number: '{name}' has {count}"
+        return Problem(Code.UNDEFINED_VALUE, message, Part("operand", index), notes=_defined_here(definition, name))
+    if actual is not stated and surely_differ(actual, stated):
+        return Problem(
+            Code.TYPE_MISMATCH,
+            f"use of value '{name}' expects different type than prior uses: '{stated}' vs '{actual}'",
+            Part("operand", index),
+            fixes=(Fix.replace(Part("operand_type", index), str(actual), f"Change the stated type to '{actual}'"),),
+            notes=_defined_here(definition, name),
+            cause=(definition, written, stated),
+            blames=definition if isinstance(definition, Node) else None,
+        )
+    if barrier:
+        message = f"'{node.signature.name}' op using value defined outside the region"
+        notes = (Note("required by region isolation constraints", barrier), *_defined_here(definition, name))
+        return Problem(Code.ISOLATION, message, Part("operand", index), notes=notes, cause=(name, barrier))
+    if not _reaches(definition, user):
+        message = f"operand #{index} does not dominate this use"
+        notes = _defined_here(definition, name)
+        return Problem(Code.DOMINANCE, message, Part("operand", index), notes=notes, cause=(definition, name))
+    return None
+
+
+def surely_differ(first: Type, second: Type) -> bool:
+    """A foreign type may have many spellings, and may even stand for a builtin one."""
+    if isinstance(first, ForeignType) or isinstance(second, ForeignType):
+        return False
+    if first.is_foreign or second.is_foreign:
+        return type(first) is not type(second) or getattr(first, "shape", None) != getattr(second, "shape", None)
+    return first is not second
+
+
+def _reaches(definition: Definition, user: Node) -> bool:
+    """`user` is in the definition's region: the op itself, or its ancestor there."""
+    block = user.block
+    if definition.block is block:
+        if isinstance(definition, Argument) or definition.offset < user.offset:
+            return True
+    elif not dominance.is_reachable(block) or dominance.dominates(definition.block, block):
+        return True
+    return not dominance.is_ordered(block.region) or not dominance.is_reachable(block)
+
+
+def place_of(definition: Definition, name: str) -> tuple[Node, Part]:
+    """The op or label in whose text a value is named."""
+    if isinstance(definition, Node):
+        return definition, Part("result", [result for result, _ in definition.results].index(name))
+    block = definition.block
+    holder = block.nodes[0] if block.label and not definition.is_guess else block.region.owner
+    assert holder
+    return holder, Part("argument", name)
+
+
+def _defined_here(definition: Definition, name: str, words: str = "defined here") -> tuple[Note, ...]:
+    return (Note(f"'{name}' is {words}", *place_of(definition, name)),)
+
+
+def check_results(node: Node, problems: list[Problem]) -> None:
+    region = node.block.region
+    for index, (name, _) in enumerate(node.results):
+        earlier: Definition | None = region.values[name]
+        if earlier is node and not (index and name in dict(node.results[:index])):
+            earlier = _earlier_outside(region, name)
+        if earlier and (problem := _redefinition(name, earlier, Part("result", index))):
+            problems.append(problem)
+
+
+def check_arguments(block: Block, problems: list[Problem]) -> None:
+    for argument in block.arguments:
+        if not argument.is_guess:
+            first = block.region.values[argument.name]
+            earlier = _earlier_outside(block.region, argument.name) if first is argument else first
+            if earlier and (problem := _redefinition(argument.name, earlier, Part("argument", argument.name))):
+                problems.append(problem)
+
+
+def _redefinition(name: str, earlier: Definition, at: Part) -> Problem | None:
+    if earlier.is_guess if isinstance(earlier, Argument) else earlier.signature.status is not Status.COMPLETE:
+        return None
+    notes = _defined_here(earlier, name, "previously defined here")
+    return Problem(Code.REDEFINITION, f"redefinition of SSA value '{name}'", at, notes=notes)
+
+
+def _earlier_outside(region: Region, name: str) -> Definition | None:
+    """An op that is isolated, or that we could not read, may let its regions shadow names."""
+    while (owner := region.owner) and owner.signature.status is Status.COMPLETE:
+        if (definition := owner.signature.definition) and "IsIsolatedFromAbove" in definition.traits:
+            return None
+        region = owner.block.region
+        if found := region.values.get(name):
+            offset = found.block.offset if isinstance(found, Argument) else found.offset + 1
+            if offset <= owner.offset:
+                return found
+    return None
+
+
+def check_label(node: Node, problems: list[Problem]) -> None:
+    block = node.block
+    if block.label and (first := scopes.labels(block.region)[block.label]) is not block:
+        notes = (Note("previously defined here", first.nodes[0]),)
+        problems.append(Problem(Code.REDEFINITION, f"redefinition of block '{block.label}'", NAME, notes=notes))
+    elif not (node.syntax and node.syntax.problems):
+        check_arguments(block, problems)
+
+
+def check_successors(node: Node, problems: list[Problem]) -> None:
+    region = node.block.region
+    labels = scopes.labels(region)
+    for index, name in enumerate(node.successors):
+        at = Part("successor", index)
+        if name not in labels:
+            near = nearest(name, labels) if len(labels) <= _MOST_NAMES_COMPARED else None
+            message = f"reference to an undefined block '{name}'{did_you_mean(near)}"
+            fixes = (Fix.replace(at, near),) if near else ()
+            problems.append(Problem(Code.UNDEFINED_BLOCK, message, at, fixes=fixes, cause=(name, region)))
+        elif labels[name] is region.blocks[0]:
+            problems.append(Problem(Code.STRUCTURE, "entry block of region may not have predecessors", at))
+
+
+def nearest_value(node: Node, name: str) -> str | None:
+    """The value in scope that an undefined name most likely misspells."""
+    if len(name) < 3 or len(name) > 100 or name[1:].isdigit():
+        return None
+    own = {result for result, _ in node.results}
+    region: Region | None = node.block.region
+    while region:
+        values = region.values
+        is_small = len(values) <= _MOST_NAMES_COMPARED
+        candidates = values.keys() if is_small else values.keys() & _one_keystroke_from(name)
+        if found := nearest(name, candidates - own):
+            return found
+        region = None if scopes.has_trait(region.owner, "IsIsolatedFromAbove") else region.parent
+    return None
+
+
+def _one_keystroke_from(name: str) -> Iterator[str]:
+    for at in range(1, len(name) + 1):
+        before, after = name[:at], name[at:]
+        yield before + after[1:]
+        yield before + after[1:2] + after[:1] + after[2:]
+        for character in _NAME_CHARACTERS:
+            yield before + character + after
+            yield before + character + after[1:]
