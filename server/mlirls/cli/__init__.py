@@ -1,0 +1,63 @@
+"""The command line. A command is a module here with `configure(parser)` and `run(options) -> int`."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from mlirls.cli.outcome import INTERRUPTED, MISUSE, PIPE_CLOSED, Misuse, complain, version
+from mlirls.ir.spelling import did_you_mean, nearest
+
+# Only the module of the command that is run is imported.
+_COMMANDS = {
+    "serve": "speak LSP on standard input and output (the default)",
+    "check": "report the mistakes in files and folders",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _run(list(sys.argv[1:] if arguments is None else arguments))
+        sys.stdout.flush()
+    except Misuse as error:
+        complain(str(error))
+        status = MISUSE
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except OSError as error:
+        status = PIPE_CLOSED if isinstance(error, BrokenPipeError) else MISUSE
+        if status == MISUSE:
+            complain(str(error))
+        # Python flushes once more as it exits, and would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)
+
+
+def _run(arguments: list[str]) -> int:
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
+        arguments.insert(0, "serve")
+    name = arguments[0]
+    if name == "--version":
+        print(f"mlirls {version()}")
+        return 0
+    if name not in _COMMANDS and not name.startswith("-"):
+        advice = did_you_mean(f"mlirls check {name}" if os.path.exists(name) else nearest(name, _COMMANDS, 2))
+        raise Misuse(f"unknown command '{name}'{advice or '; the commands are ' + ', '.join(_COMMANDS)}")
+    parser = argparse.ArgumentParser(prog="mlirls", description="A language server and checker for MLIR.")
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    commands = parser.add_subparsers(metavar="COMMAND")
+    parsers = {each: commands.add_parser(each, help=does, description=does) for each, does in _COMMANDS.items()}
+    if name not in _COMMANDS:
+        parser.print_help()
+        return 0
+    module = importlib.import_module(f"{__name__}.{name}")
+    module.configure(parsers[name])
+    status: int = module.run(parsers[name].parse_intermixed_args(arguments[1:]))
+    return status

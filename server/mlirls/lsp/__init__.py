@@ -1,0 +1,1 @@
+"""The language server: transport, scheduling, and conversion to and from LSP."""

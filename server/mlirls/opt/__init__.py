@@ -1,0 +1,1 @@
+"""The user's own `*-opt`, run in a child process."""

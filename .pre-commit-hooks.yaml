@@ -1,0 +1,7 @@
+- id: mlirls-check
+  name: mlirls check
+  description: Report the mistakes in MLIR files.
+  entry: mlirls check
+  language: python
+  files: \.mlir$
+  require_serial: true # it uses all cores itself

@@ -1,0 +1,246 @@
+"""Lit tests: an error that an `expected-error` comment asks for is no mistake."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from mlirls.analysis.diagnostics import Diagnostic, QuickFix, Related, TextEdit
+from mlirls.ir.problems import Code, Severity, Span
+from mlirls.text.buffer import TextBuffer
+
+_MARKS = ("expected-", "verify-diagnostics")
+_DESIGNATOR = re.compile(r"expected-(error|warning|note|remark)(-re)? *(?:@([+-]\d{1,9}|above|below|unknown))? *\{\{")
+_RUN_LINE = re.compile(r"RUN:([^\r\n]*)")
+# With only these flags a tool parses, verifies and prints; any other may be a pass.
+_PLAIN_FLAG = re.compile(
+    r"--?(split-input-file|verify-diagnostics|allow-unregistered-dialect|mlir-print-[\w-]+|mlir-disable-threading)(=.*)?"
+)
+_FOUND_BY_THE_PARSER = frozenset(
+    {
+        Code.SYNTAX,
+        Code.UNBALANCED_BRACE,
+        Code.INVALID_TYPE,
+        Code.INVALID_ATTRIBUTE,
+        Code.UNKNOWN_OP,
+        Code.UNDEFINED_VALUE,
+        Code.UNDEFINED_BLOCK,
+        Code.UNDEFINED_ALIAS,
+    }
+)
+_LONGEST_MATCHED = 500
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class _Expectation:
+    kind: str
+    is_pattern: bool
+    words: str
+    span: Span
+    words_span: Span
+    line: int | None
+    """The line it is about; `@unknown` has none."""
+
+
+def is_lit_test(text: str, start: int = 0, end: int | None = None) -> bool:
+    """Whether anything that touches this stretch could make `apply` change a diagnostic."""
+    end = len(text) if end is None else end
+    return any(text.find(mark, max(0, start - len(mark)), end + len(mark)) >= 0 for mark in _MARKS)
+
+
+def apply(
+    buffer: TextBuffer,
+    diagnostics: Sequence[Diagnostic],
+    chunk_starts: Sequence[int],
+    is_fully_checked: Callable[[int], bool],
+) -> list[Diagnostic]:
+    """The diagnostics as the expectations of their chunks leave them, and one for each that cannot be met."""
+    chunks: defaultdict[int, tuple[list[_Expectation], list[Diagnostic]]] = defaultdict(lambda: ([], []))
+    for expectation in _expectations(buffer):
+        chunks[bisect_right(chunk_starts, expectation.span.start)][0].append(expectation)
+    for diagnostic in diagnostics:
+        chunks[bisect_right(chunk_starts, diagnostic.span.start)][1].append(diagnostic)
+    verifying = [command for command in _commands(buffer.text) if "verify-diagnostics" in command]
+    if not verifying and not any(expected for expected, _ in chunks.values()):
+        return list(diagnostics)
+    only_verifies = bool(verifying) and all(map(_runs_no_pass, verifying))
+    shown: list[Diagnostic] = []
+    for expected, found in chunks.values():
+        shown += _settle(buffer, expected, found)
+        if only_verifies and not any(each.severity is Severity.ERROR or each.code is Code.UNKNOWN_OP for each in found):
+            shown += _unmet(buffer, expected, found, is_fully_checked)
+    return sorted(shown, key=lambda each: each.span)
+
+
+def _expectations(buffer: TextBuffer) -> Iterator[_Expectation]:
+    text = buffer.text
+    by_line: dict[int, tuple[re.Match[str], int]] = {}
+    at = 0
+    while found := _DESIGNATOR.search(text, at):
+        line = buffer.line_of(found.start())
+        at = buffer.line_end(line)
+        if (close := text.rfind("}}", found.end(), at)) >= 0:
+            by_line[line] = found, close
+    # `@above` and `@below` skip the lines of other expectations.
+    above: dict[int, int] = {}
+    below: dict[int, int] = {}
+    for line in by_line:
+        above[line] = above.get(line - 1, line - 1)
+    for line in reversed(by_line):
+        below[line] = below.get(line + 1, line + 1)
+    for line, (found, close) in by_line.items():
+        named = {"above": above[line], "below": below[line], "unknown": None}
+        target = named[found[3]] if found[3] in named else line + int(found[3] or 0)
+        words = Span(found.end(), close)
+        yield _Expectation(found[1], bool(found[2]), text[slice(*words)], Span(found.start(), close + 2), words, target)
+
+
+def _commands(text: str) -> list[str]:
+    return "\n".join(line.strip() for line in _RUN_LINE.findall(text)).replace("\\\n", " ").splitlines()
+
+
+def _runs_no_pass(command: str) -> bool:
+    tool, *arguments = command.partition("|")[0].split() or [""]
+    return tool.endswith("-opt") and "%s" in arguments and all(a == "%s" or _PLAIN_FLAG.fullmatch(a) for a in arguments)
+
+
+def _settle(buffer: TextBuffer, expected: list[_Expectation], found: list[Diagnostic]) -> Iterator[Diagnostic]:
+    met = _pair(buffer, [each for each in expected if each.kind != "note"], found)
+    stops = [found[index] for index, expectation in met.items() if expectation.kind == "error"]
+    for index, diagnostic in enumerate(found):
+        if (expectation := met.get(index)) is not None:
+            yield _as_expected(diagnostic, expectation)
+        elif diagnostic.severity is not Severity.ERROR or diagnostic.code is Code.OPT_FAILURE:
+            yield diagnostic
+        elif stops and _order_in_mlir(diagnostic) >= min(map(_order_in_mlir, stops)):
+            message = f"{diagnostic.message} (MLIR stops at the expected error, and may not get here)"
+            yield replace(diagnostic, severity=Severity.WARNING, message=message)
+        else:
+            yield replace(diagnostic, fixes=(*diagnostic.fixes, _adding_an_expectation(buffer, diagnostic)))
+
+
+def _pair(buffer: TextBuffer, expected: list[_Expectation], found: list[Diagnostic]) -> dict[int, _Expectation]:
+    """By line and words first; then by line alone; then by words alone, since MLIR may name another line than we do."""
+    on_line: defaultdict[int | None, list[_Expectation]] = defaultdict(list)
+    for expectation in expected:
+        on_line[expectation.line].append(expectation)
+    met: dict[int, _Expectation] = {}
+    taken: set[_Expectation] = set()
+    for by_line, by_words in ((True, True), (True, False), (False, True)):
+        for index, diagnostic in enumerate(found):
+            if index in met or diagnostic.code is Code.OPT_FAILURE or len(taken) == len(expected):
+                continue
+            candidates = (
+                [each for line in _lines(buffer, diagnostic) for each in on_line[line]] if by_line else expected
+            )
+            for each in candidates:
+                # Two of our errors on one line may be the one error of MLIR's.
+                is_free = each not in taken or (by_line and not by_words)
+                if is_free and _is_of_kind(diagnostic, each) and (not by_words or _says(diagnostic.message, each)):
+                    met[index] = each
+                    taken.add(each)
+                    break
+    return met
+
+
+def _lines(buffer: TextBuffer, diagnostic: Diagnostic) -> list[int]:
+    offsets = (diagnostic.op_start, *diagnostic.span)
+    return list(dict.fromkeys(buffer.line_of(offset) for offset in offsets if offset is not None))
+
+
+def _is_of_kind(diagnostic: Diagnostic, expectation: _Expectation) -> bool:
+    """Some of MLIR's errors are only warnings here, such as an op that we do not know."""
+    if diagnostic.severity is Severity.ERROR:
+        return expectation.kind == "error"
+    return expectation.kind != "remark" if diagnostic.severity is Severity.WARNING else expectation.kind == "remark"
+
+
+def _says(message: str, expectation: _Expectation) -> bool:
+    if not expectation.is_pattern:
+        return expectation.words in message
+    pieces = re.split(r"\{\{(.*?\}*)\}\}", expectation.words[:_LONGEST_MATCHED])
+    at = 0
+    for literal in pieces[::2]:
+        if (at := message.find(literal, at)) < 0:
+            return False
+        at += len(literal)
+    # A pattern that could backtrack for long, or that Python reads otherwise than LLVM, is judged by its plain parts.
+    patterns = "".join(pieces[1::2])
+    if (
+        len(message) > _LONGEST_MATCHED
+        or len(re.findall(r"[*+?{|]", patterns)) > 2
+        or re.search(r"\)[*+{]|\[\[", patterns)
+    ):
+        return True
+    whole = "".join(f"(?:{piece})" if index % 2 else re.escape(piece) for index, piece in enumerate(pieces))
+    try:
+        return re.search(whole, message) is not None
+    except (re.error, OverflowError):
+        return True
+
+
+def _order_in_mlir(diagnostic: Diagnostic) -> float:
+    """The parser goes from top to bottom, and the verifier runs after it."""
+    return diagnostic.span.start if diagnostic.code in _FOUND_BY_THE_PARSER else float("inf")
+
+
+def _as_expected(diagnostic: Diagnostic, expectation: _Expectation) -> Diagnostic:
+    related = (*diagnostic.related, Related(expectation.span, "expected here"))
+    if _says(diagnostic.message, expectation):
+        return replace(
+            diagnostic, severity=Severity.HINT, message=f"as expected: {diagnostic.message}", related=related
+        )
+    update = QuickFix("Update the expectation", (TextEdit(expectation.words_span, _words(diagnostic)),))
+    message = f"expected in other words: {diagnostic.message}"
+    fixes = (update, *diagnostic.fixes)
+    return replace(diagnostic, severity=Severity.INFORMATION, message=message, related=related, fixes=fixes)
+
+
+def _words(diagnostic: Diagnostic) -> str:
+    """The message without our advice, which MLIR will not print."""
+    return re.split(r"; did you mean|\{\{|[\r\n]", diagnostic.message, maxsplit=1)[0]
+
+
+def _adding_an_expectation(buffer: TextBuffer, diagnostic: Diagnostic) -> QuickFix:
+    by_parser = diagnostic.op_start is None or diagnostic.code in _FOUND_BY_THE_PARSER
+    line = _lines(buffer, diagnostic)[0] if not by_parser else buffer.line_of(diagnostic.span.start)
+    start = buffer.line_start(line)
+    line_break = buffer.text[buffer.line_end(0) : buffer.line_start(1)] or "\n"
+    indent = buffer.text[start : _first_word(buffer, line)]
+    comment = f"{indent}// expected-error @below {{{{{_words(diagnostic)}}}}}{line_break}"
+    return QuickFix("Expect this error", (TextEdit(Span(start, start), comment),))
+
+
+def _first_word(buffer: TextBuffer, line: int) -> int:
+    at, end = buffer.line_start(line), buffer.line_end(line)
+    while at < end and buffer.text[at] in " \t":
+        at += 1
+    return at
+
+
+def _unmet(
+    buffer: TextBuffer, expected: list[_Expectation], found: list[Diagnostic], is_fully_checked: Callable[[int], bool]
+) -> Iterator[Diagnostic]:
+    doubted = {line for diagnostic in found for line in _lines(buffer, diagnostic)}
+    for each in expected:
+        if each.kind != "error" or each.line is None or each.line in doubted or not 0 <= each.line < buffer.line_count:
+            continue
+        if is_fully_checked(_first_word(buffer, each.line)):
+            message = f'expected error "{each.words[:_LONGEST_MATCHED]}" was not produced'
+            fix = QuickFix("Remove the expectation", (TextEdit(_comment_of(buffer, each), ""),))
+            yield Diagnostic(each.span, Code.EXPECTATION, message, Severity.WARNING, (fix,))
+
+
+def _comment_of(buffer: TextBuffer, expectation: _Expectation) -> Span:
+    """The comment if it says nothing else, and its whole line if nothing else is on it."""
+    line = buffer.line_of(expectation.span.start)
+    start = buffer.line_start(line)
+    before = buffer.text[start : expectation.span.start].rstrip()
+    if not before.endswith("//") or buffer.text[expectation.span.end : buffer.line_end(line)].strip():
+        return expectation.span
+    if code := before.removesuffix("//").rstrip():
+        return Span(start + len(code), buffer.line_end(line))
+    return Span(start, buffer.line_start(line + 1))

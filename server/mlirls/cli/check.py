@@ -1,0 +1,95 @@
+"""`mlirls check`: the editor's diagnostics, for files and folders."""
+
+from __future__ import annotations
+
+import argparse
+import logging
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+
+from mlirls.cli import formats, terminal
+from mlirls.cli.findings import FileReport
+from mlirls.cli.inputs import Inputs
+from mlirls.cli.outcome import CLEAN, FAULTY, MISUSE, Misuse, complain
+from mlirls.cli.workers import Job, check_all
+from mlirls.ir.problems import Severity
+from mlirls.opt.tool import Tool, ToolError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="+", metavar="PATH", help="a file, a folder of .mlir files, or - for standard input")
+    add("--format", choices=("text", "json", "github", "sarif"), default="text", help="(default: text)")
+    add("--stats", action="store_true", help="count, by dialect, what was read in full and what went unchecked")
+    add("--opt", action="store_true", help="add the findings of mlir-opt")
+    add("--opt-path", metavar="PROGRAM", help="the *-opt to ask instead; implies --opt")
+    add("--opt-arg", metavar="ARG", action="append", default=[], help="for that program, as --opt-arg=--flag")
+    add("--tblgen", metavar="PROGRAM", default="", help="the llvm-tblgen that reads the project's dialects")
+
+
+def run(options: argparse.Namespace) -> int:
+    complaints: list[str] = []
+
+    def note(message: str) -> None:
+        complaints.append(message)
+        complain(terminal.printable(message))
+
+    logging.basicConfig(format="mlirls: %(message)s", level=logging.ERROR if options.stats else logging.CRITICAL)
+    inputs = Inputs(note)
+    names = inputs.files(options.paths)
+    job = Job(_tool(options), options.stats, options.tblgen)
+    bar, reports = terminal.ProgressBar(len(names)), []
+    try:
+        with closing(check_all(names, inputs, job, bar.show)) as results:
+            for report in results:
+                reports.append(report)
+                lines = list(_lines(report, options.format))
+                if lines or report.trouble:
+                    bar.clear()
+                if lines:
+                    print("\n".join(lines), flush=True)
+                if report.trouble:
+                    note(f"{report.name}: {report.trouble}")
+    finally:
+        bar.clear()
+    counts = Counter(finding.severity for report in reports for finding in report.findings)
+    _conclude(reports, counts, options)
+    if complaints:
+        return MISUSE
+    return FAULTY if counts[Severity.ERROR] or (options.stats and formats.hook_failures(reports)) else CLEAN
+
+
+def _tool(options: argparse.Namespace) -> Tool | None:
+    if not (options.opt or options.opt_path or options.opt_arg):
+        return None
+    path = options.opt_path or ""
+    try:
+        return Tool.find(os.path.abspath(path) if os.path.dirname(path) else path, tuple(options.opt_arg))
+    except ToolError as error:
+        raise Misuse(f"{error}; name one with --opt-path") from None
+
+
+def _lines(report: FileReport, style: str) -> Iterator[str]:
+    if style == "text":
+        yield from formats.as_text(report, terminal.wants_colour(sys.stdout))
+    elif style == "github":
+        yield from formats.as_github(report)
+
+
+def _conclude(reports: Sequence[FileReport], counts: Counter[Severity], options: argparse.Namespace) -> None:
+    if options.format == "json":
+        print(formats.as_json(reports, options.stats))
+        return
+    if options.format == "sarif":
+        print(formats.as_sarif(reports))
+    if options.stats:
+        print(
+            "\n".join(formats.statistics_table(reports)), file=sys.stderr if options.format == "sarif" else sys.stdout
+        )
+    if options.format == "text" and (checked := sum(report.is_checked for report in reports)):
+        found = [terminal.counted(counts[Severity.ERROR], "error") if counts[Severity.ERROR] else "no errors"]
+        found += [terminal.counted(counts[Severity.WARNING], "warning")] if counts[Severity.WARNING] else []
+        print(f"{' and '.join(found)} in {terminal.counted(checked, 'file')}")

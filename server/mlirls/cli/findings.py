@@ -1,0 +1,115 @@
+"""Checks one file, and gives what was found in a form that can leave the process."""
+
+from __future__ import annotations
+
+import gc
+import logging
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mlirls.analysis import lit, statistics
+from mlirls.analysis.diagnostics import Diagnostic
+from mlirls.analysis.document import Document
+from mlirls.cli import inputs
+from mlirls.ir.problems import Severity, Span
+from mlirls.opt import opinion
+from mlirls.opt.tool import Tool, ToolError
+from mlirls.project.files import BYTE_ORDER_MARK, Unreadable
+from mlirls.project.projects import Project
+from mlirls.project.review import review
+from mlirls.text.buffer import TextBuffer
+
+_EXCERPT_WIDTH = 160
+_log = logging.getLogger(__name__)
+
+
+class Place(NamedTuple):
+    """Lines and columns count from 1, columns in code points; the end is exclusive."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    excerpt: tuple[str, str, str]
+    """The first line: before, in and after the place, and cut short if it is long."""
+
+
+class Finding(NamedTuple):
+    place: Place
+    severity: Severity
+    code: str
+    message: str
+    notes: tuple[tuple[Place, str], ...]
+
+
+@dataclass
+class FileReport:
+    name: str
+    findings: list[Finding] = field(default_factory=list)
+    trouble: str = ""
+    """Why the file was not checked, or not by the user's tool."""
+    is_checked: bool = False
+    statistics: dict[str, Counter[str]] = field(default_factory=dict)
+    hook_failures: Counter[str] = field(default_factory=Counter)
+
+
+def check_file(
+    name: str, project: Project, tool: Tool | None, with_statistics: bool, pause: Callable[[float], None] | None = None
+) -> FileReport:
+    report = FileReport(inputs.shown_name(name))
+    gc.disable()  # a tree only grows while it is built, and each collection would walk all of it
+    try:
+        _check(report, inputs.read(name).removeprefix(BYTE_ORDER_MARK), project, tool, with_statistics, pause)
+    except Unreadable as error:
+        report.trouble = str(error)
+    except MemoryError:
+        report.trouble = "not checked: out of memory"
+    except Exception as error:
+        _log.error("could not check %s", name, exc_info=error)
+        report.trouble = f"not checked, because of an internal error ({type(error).__name__}); --stats has the details"
+    finally:
+        gc.enable()
+    return report
+
+
+def _check(
+    report: FileReport,
+    text: str,
+    project: Project,
+    tool: Tool | None,
+    with_statistics: bool,
+    pause: Callable[[float], None] | None,
+) -> None:
+    settings = project.config.settings
+    engine = project.engine(settings.ignored_dialects)
+    earlier_failures = engine.registry.failures.copy()
+    document, buffer = Document(engine), TextBuffer(text)
+    document.update(text, None, pause)
+    second: list[Diagnostic] = []
+    if tool:
+        try:
+            second = opinion.placed(opinion.ask(tool, opinion.questions(document.chunks)), document.chunks)
+        except ToolError as error:
+            report.trouble = str(error)
+    for each in review(document, buffer, settings, is_lit_test=lit.is_lit_test(text), opinion=second):
+        notes = tuple((_place(buffer, note.span), note.message) for note in each.related)
+        report.findings.append(Finding(_place(buffer, each.span), each.severity, each.code.value, each.message, notes))
+    if with_statistics:
+        report.statistics = statistics.collect(document)
+    report.hook_failures = engine.registry.failures - earlier_failures
+    report.is_checked = True
+    document.close()
+
+
+def _place(buffer: TextBuffer, span: Span) -> Place:
+    (line, column), (end_line, end_column) = buffer.position(span.start), buffer.position(span.end)
+    first, last = buffer.line_start(line), buffer.line_end(line)
+    start = min(span.start, last)
+    left = first if last - first <= _EXCERPT_WIDTH else max(first, start - _EXCERPT_WIDTH // 2)
+    right = min(last, left + _EXCERPT_WIDTH)
+    end = min(span.end, right)
+    before = ("..." if left > first else "") + buffer.text[left:start]
+    after = buffer.text[end:right] + ("..." if right < last else "")
+    return Place(line + 1, column + 1, end_line + 1, end_column + 1, (before, buffer.text[start:end], after))

@@ -1,0 +1,25 @@
+"""How a command ends."""
+
+from __future__ import annotations
+
+import sys
+
+CLEAN = 0
+FAULTY = 1
+MISUSE = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+class Misuse(Exception):
+    """The command cannot go on. The message is one line for the user."""
+
+
+def complain(message: str) -> None:
+    print(f"mlirls: {message}", file=sys.stderr)
+
+
+def version() -> str:
+    from importlib import metadata  # slow to import, and seldom needed
+
+    return metadata.version("mlirls")

@@ -1,0 +1,80 @@
+"""Checks many files on all cores, and gives the reports in order."""
+
+from __future__ import annotations
+
+import logging
+import os
+import signal
+from collections.abc import Callable, Generator, Sequence
+from functools import cache, partial
+from typing import NamedTuple
+
+from mlirls.cli.findings import FileReport, check_file
+from mlirls.cli.inputs import STANDARD_INPUT, Inputs
+from mlirls.cli.outcome import INTERRUPTED, Misuse
+from mlirls.opt import process
+from mlirls.opt.tool import Tool
+
+# A worker has to load the dialects again, which takes about as long as checking this much.
+_BYTES_FOR_A_WORKER = 150_000
+_BYTES_LIKE_A_RUN_OF_OPT = 20_000
+
+
+class Job(NamedTuple):
+    tool: Tool | None
+    with_statistics: bool
+    tblgen: str
+
+
+def check_all(
+    names: Sequence[str], inputs: Inputs, job: Job, progress: Callable[[float], None]
+) -> Generator[FileReport, None, None]:
+    if (workers := _worker_count(names, job)) < 2:
+        for done, name in enumerate(names):
+            pause = partial(lambda done, fraction: progress(done + fraction), done)
+            yield check_file(name, inputs.project_of(name), job.tool, job.with_statistics, pause)
+            progress(done + 1)
+        return
+    # These are slow to import, and one file does not need them.
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from multiprocessing import active_children
+
+    pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(logging.getLogger().level,))
+    try:
+        for done, report in enumerate(pool.map(partial(_check_in_worker, job), names)):
+            yield report
+            progress(done + 1)
+    except BrokenProcessPool:
+        raise Misuse("a worker process was killed, perhaps for want of memory; not all files were checked") from None
+    finally:
+        for child in active_children():
+            child.terminate()
+        pool.shutdown()
+
+
+def _worker_count(names: Sequence[str], job: Job) -> int:
+    if STANDARD_INPUT in names or any(os.path.exists(name) and not os.path.isfile(name) for name in names):
+        return 1
+    size = sum(os.path.getsize(name) for name in names if os.path.isfile(name))
+    size += len(names) * _BYTES_LIKE_A_RUN_OF_OPT if job.tool else 0
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else min(os.cpu_count() or 1, 61)
+    return min(cores, len(names), size // _BYTES_FOR_A_WORKER)
+
+
+def _start_worker(log_level: int) -> None:
+    def end(*_: object) -> None:
+        process.end_all()
+        os._exit(INTERRUPTED)
+
+    logging.basicConfig(format="mlirls: %(message)s", level=log_level)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process ends us
+    signal.signal(signal.SIGTERM, end)
+
+
+@cache
+def _worker_inputs() -> Inputs:
+    return Inputs(complain=lambda _: None)  # the main process has said it all
+
+
+def _check_in_worker(job: Job, name: str) -> FileReport:
+    return check_file(name, _worker_inputs().project_of(name), job.tool, job.with_statistics)

@@ -1,0 +1,88 @@
+"""The commands and requests that the user's `*-opt` answers."""
+
+from __future__ import annotations
+
+import base64
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+from pygls.exceptions import JsonRpcInvalidParams
+
+from mlirls.lsp.background import Post, in_background
+from mlirls.lsp.documents import path_of
+from mlirls.lsp.feature import Context
+from mlirls.lsp.protocol import RequestFailed
+from mlirls.lsp.transport import dig
+from mlirls.lsp.workspace import Workspace
+from mlirls.opt.tool import Tool, ToolError
+from mlirls.project.files import Unreadable, read_bytes, read_text
+
+Reply = Future[dict[str, str]]
+
+
+class OptRequests:
+    def __init__(self, workspace: Workspace, post: Post) -> None:
+        self._workspace = workspace
+        self._post = post
+
+    def run_pipeline(self, context: Context, arguments: Sequence[Any]) -> Reply:
+        text, pipeline = _chunk_at(context, dig(arguments, 0)), dig(arguments, 1)
+        if not isinstance(pipeline, str) or not pipeline.strip():
+            raise JsonRpcInvalidParams("the third argument must be a pass pipeline, such as 'canonicalize,cse'")
+        return self._reply(context.uri, lambda tool, cancel: tool.run_pipeline(text, pipeline, cancel))
+
+    def show_generic(self, context: Context, arguments: Sequence[Any]) -> Reply:
+        text = _chunk_at(context, dig(arguments, 0))
+        return self._reply(context.uri, lambda tool, cancel: tool.generic_form(text, cancel))
+
+    def from_bytecode(self, params: object) -> Reply:
+        uri = _uri(params)
+        return self._reply(uri, lambda tool, cancel: tool.from_bytecode(read_bytes(_file(uri)), cancel))
+
+    def to_bytecode(self, params: object) -> Reply:
+        uri = _uri(params)
+        document = self._workspace.documents.get(uri)
+        unsaved = document.buffer.text if document else None
+
+        def convert(tool: Tool, cancel: Event) -> str:
+            text = read_text(_file(uri)) if unsaved is None else unsaved
+            return base64.b64encode(tool.to_bytecode(text, cancel)).decode()
+
+        return self._reply(uri, convert)
+
+    def _reply(self, uri: str, ask: Callable[[Tool, Event], str]) -> Reply:
+        settings, _ = self._workspace.setup_of(uri)
+
+        def work(cancel: Event) -> dict[str, str]:
+            try:
+                return {"output": ask(Tool.find(settings.opt_path, settings.opt_args), cancel)}
+            except (ToolError, Unreadable) as error:
+                raise RequestFailed(str(error)) from None
+
+        return in_background(work, self._post)
+
+
+def _uri(params: object) -> str:
+    if not isinstance(uri := getattr(params, "uri", None), str):
+        raise JsonRpcInvalidParams("'uri' is missing")
+    return uri
+
+
+def _file(uri: str) -> Path:
+    if (path := path_of(uri)) is None or not os.path.isfile(path):
+        raise Unreadable(f"no such file: {path or uri}")
+    return path
+
+
+def _chunk_at(context: Context, position: object) -> str:
+    """With blank lines before it, so that the tool's messages have the lines of the file."""
+    line, character = dig(position, "line"), dig(position, "character")
+    if not (isinstance(line, int) and isinstance(character, int) and min(line, character) >= 0):
+        raise JsonRpcInvalidParams("the second argument must be a position")
+    offset, chunks = context.buffer.offset(line, character), context.document.chunks
+    chunk = next((each for each in reversed(chunks) if each.start <= offset), chunks[0])
+    return "\n" * context.buffer.line_of(chunk.start) + chunk.text

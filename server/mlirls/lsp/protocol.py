@@ -1,0 +1,93 @@
+"""pygls' protocol, with the replies that the specification asks for when a message is out of order or malformed."""
+
+from __future__ import annotations
+
+import logging
+from concurrent.futures import Future
+from functools import partial
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.protocol import LanguageServerProtocol
+
+from mlirls.lsp.transport import Message, dig
+
+_log = logging.getLogger(__name__)
+
+
+class RequestFailed(JsonRpcException):
+    """Raised by a handler that refuses; the editor shows the message."""
+
+    CODE = types.LSPErrorCodes.RequestFailed.value
+
+
+class Protocol(LanguageServerProtocol):
+    is_initialized = False
+
+    @property
+    def is_shut_down(self) -> bool:
+        return self._shutdown
+
+    def receive(self, message: Message) -> None:
+        data = message.data
+        if message.defect:
+            self.refuse(message, types.ErrorCodes.ParseError, message.defect)
+        elif not _is_well_formed(message):
+            self.refuse(message, types.ErrorCodes.InvalidRequest, "not a JSON-RPC 2.0 message")
+        elif objection := self._objection(message.method):
+            if message.is_request:
+                self.refuse(message, *objection)
+        else:
+            self._dispatch(message, {key: value for key, value in data.items() if key != "id" or value is not None})
+
+    def refuse(self, message: Message, code: int, why: str) -> None:
+        identity = dig(message.data, "id")
+        error = {"code": int(code), "message": why}
+        self._send_data({"jsonrpc": "2.0", "id": identity if _is_id(identity) else None, "error": error})
+
+    def _objection(self, method: str) -> tuple[int, str] | None:
+        if self._shutdown and method:
+            return types.ErrorCodes.InvalidRequest, "the server has been shut down"
+        if method == types.INITIALIZE:
+            return (
+                (types.ErrorCodes.InvalidRequest, "the server is already initialized") if self.is_initialized else None
+            )
+        return None if self.is_initialized else (types.ErrorCodes.ServerNotInitialized, "send 'initialize' first")
+
+    def _dispatch(self, message: Message, data: dict[str, Any]) -> None:
+        if message.method and self.get_message_type(message.method) is None:
+            data.setdefault("params", None)
+        try:
+            structured = self.structure_message(data)
+        except JsonRpcException:
+            if message.is_request:
+                self.refuse(message, types.ErrorCodes.InvalidParams, f"invalid parameters for '{message.method}'")
+            return
+        if message.is_request and not hasattr(structured, "id"):
+            self.refuse(message, types.ErrorCodes.InvalidRequest, f"'{message.method}' is a notification")
+            return
+        try:
+            self.handle_message(structured)
+        except Exception:
+            _log.exception("could not handle %s", message.method or "a response")
+
+    def _send_handler_result(self, future: Future[Any], *, msg_id: int | str) -> None:
+        """A handler may return a future: it is answered when that is done, and can be cancelled until then."""
+        if future.cancelled() or future.exception() or not isinstance(later := future.result(), Future):
+            super()._send_handler_result(future, msg_id=msg_id)
+        else:
+            self._request_futures[msg_id] = later
+            later.add_done_callback(partial(super()._send_handler_result, msg_id=msg_id))
+
+
+def _is_id(value: object) -> bool:
+    return isinstance(value, int | str) and not isinstance(value, bool)
+
+
+def _is_well_formed(message: Message) -> bool:
+    if dig(message.data, "jsonrpc") != "2.0":
+        return False
+    if message.method:
+        return not message.is_request or _is_id(message.data["id"])
+    return "id" in message.data and ("result" in message.data or "error" in message.data)

@@ -1,0 +1,134 @@
+"""Puts the server together, and runs it on standard input and output."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import logging
+import os
+import pkgutil
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NoReturn, cast
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+from pygls.lsp.server import LanguageServer
+
+from mlirls.lsp.feature import COMMANDS, FEATURES, Context, Feature
+from mlirls.lsp.opt_requests import OptRequests
+from mlirls.lsp.protocol import Protocol, RequestFailed
+from mlirls.lsp.scheduler import Inbox, Scheduler
+from mlirls.lsp.transport import Writer, dig, start_reading
+from mlirls.lsp.workspace import Workspace
+from mlirls.opt import process
+
+_FEATURES_PACKAGE = "mlirls.lsp.features"
+_log = logging.getLogger(__name__)
+
+
+class Server(LanguageServer):
+    def __init__(self, version: str) -> None:
+        super().__init__("mlirls", version, protocol_cls=Protocol)
+        self._protocol = cast(Protocol, self.protocol)
+        self._inbox = Inbox()
+        self._workspace = Workspace(self, self._inbox.put)
+        opt = OptRequests(self._workspace, self._inbox.put)
+        self._register_lifecycle()
+        self._register_features(opt)
+        self._workspace.projects.of(None).engine().warm_up()
+        self._scheduler = Scheduler(self._inbox, self._protocol, self._workspace, self._end)
+        # Watching by a look at the files works in every editor, and costs a few `stat` calls.
+        self._scheduler.chores.append(self._workspace.reconsider)
+
+    def serve(self) -> None:
+        for ending in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(ending, lambda *_: self._end())
+        sys.setswitchinterval(0.002)  # the reader's thread must get its turn during long work
+        self._protocol.set_writer(Writer(on_lost=self._end))
+        start_reading(self._inbox.put)
+        self._scheduler.run()
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """A failed request has its reply; all else goes to the log, and does not interrupt the user."""
+        if isinstance(trace := dig(getattr(error, "data", None), "traceback"), list):
+            _log.error("%s\n%s", error, "".join(trace))
+
+    def _end(self) -> NoReturn:
+        """At once: freeing a large tree object by object would only keep the editor waiting."""
+        process.end_all()
+        os._exit(0 if self._protocol.is_shut_down else 1)
+
+    def _register_lifecycle(self) -> None:
+        workspace, manager = self._workspace, self.protocol.fm
+        # These take the place of pygls' own, which would keep a second copy of each document.
+        replacements: dict[str, Callable[[Any], object]] = {
+            types.TEXT_DOCUMENT_DID_OPEN: workspace.open,
+            types.TEXT_DOCUMENT_DID_CHANGE: workspace.change,
+            types.TEXT_DOCUMENT_DID_CLOSE: workspace.close,
+            types.INITIALIZED: lambda _: workspace.editor.ask(),
+            types.WORKSPACE_DID_CHANGE_CONFIGURATION: workspace.editor.push,
+            types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: workspace.editor.change_folders,
+            types.WORKSPACE_DID_CHANGE_WATCHED_FILES: workspace.reconsider,
+            types.WORKSPACE_EXECUTE_COMMAND: self._execute,
+        }
+        for method, handler in replacements.items():
+            manager.add_builtin_feature(method, handler)
+        self.feature(types.INITIALIZE)(partial(self._initialize))
+
+    def _register_features(self, opt: OptRequests) -> None:
+        if importlib.util.find_spec(_FEATURES_PACKAGE):
+            for module in pkgutil.iter_modules(importlib.import_module(_FEATURES_PACKAGE).__path__):
+                importlib.import_module(f"{_FEATURES_PACKAGE}.{module.name}")
+        for each in FEATURES:
+            self.feature(each.method, each.options)(partial(self._answer, each))
+        self.feature("mlir/convertFromBytecode")(partial(opt.from_bytecode))
+        self.feature("mlir/convertToBytecode")(partial(opt.to_bytecode))
+        self._commands = self.protocol.fm.commands
+        self._commands |= {**COMMANDS, "mlirls.runPipeline": opt.run_pipeline, "mlirls.showGeneric": opt.show_generic}
+
+    def _initialize(self, params: types.InitializeParams) -> None:
+        self._workspace.editor.initialize(params)
+        self._protocol.is_initialized = True
+        # In a container the editor's process is not to be seen, and then its end shows only as the end of the input.
+        if (client := params.process_id) and _is_running(client):
+            self._scheduler.chores.append(lambda: _is_running(client) or self._end())
+
+    def _answer(self, feature: Feature, params: Any) -> object:
+        if feature.is_workspace_wide:
+            documents = [each for each in self._scheduler.catch_up() if not each.failure]
+            return feature.handler([Context(each, self.client_capabilities) for each in documents], params)
+        subject = getattr(params, "text_document", None) or params.item
+        return self._with_context(subject.uri, feature.handler, params)
+
+    def _execute(self, params: types.ExecuteCommandParams) -> object:
+        arguments: Sequence[Any] = params.arguments or ()
+        if params.command not in self._commands:
+            raise JsonRpcInvalidParams(f"unknown command '{params.command}'")
+        if not isinstance(uri := dig(arguments, 0), str):
+            raise JsonRpcInvalidParams("the first argument must be the URI of a document")
+        return self._with_context(uri, self._commands[params.command], arguments[1:])
+
+    def _with_context(self, uri: str, handler: Callable[[Context, Any], object], params: object) -> object:
+        opened = self._workspace.documents.get(uri)
+        if (document := opened or self._workspace.from_disk(uri)) is None:
+            return None
+        try:
+            if document.failure:
+                raise RequestFailed(f"the file could not be analysed ({document.failure})")
+            return handler(Context(document, self.client_capabilities), params)
+        finally:
+            if not opened:
+                document.analysis.close()
+
+
+def _is_running(pid: int) -> bool:
+    if sys.platform == "win32" or pid < 0:  # there, signal 0 would end the process
+        return False
+    try:
+        os.kill(pid, 0)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return True

@@ -1,0 +1,105 @@
+"""The open documents, with the settings and the engine of each, and what is published about them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from mlirls.analysis.diagnostics import Diagnostic
+from mlirls.analysis.engine import Engine
+from mlirls.lsp import convert
+from mlirls.lsp.background import Post
+from mlirls.lsp.configuration import EditorSettings
+from mlirls.lsp.documents import OpenDocument, path_of
+from mlirls.lsp.second_opinion import SecondOpinions
+from mlirls.project.files import Unreadable, read_text
+from mlirls.project.projects import Projects
+from mlirls.project.settings import Settings
+from mlirls.text.buffer import Encoding
+
+
+class Workspace:
+    def __init__(self, server: LanguageServer, post: Post) -> None:
+        self.server = server
+        self.documents: dict[str, OpenDocument] = {}
+        self.editor = EditorSettings(server, self.warn, self.reconsider)
+        self.projects = Projects(self.warn)
+        self.is_configured = True
+        """Whether every document has the settings that are in force."""
+        self._opinions = SecondOpinions(post, self.warn)
+
+    def warn(self, message: str) -> None:
+        self.server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, f"mlirls: {message}"))
+
+    def open(self, params: types.DidOpenTextDocumentParams) -> None:
+        item = params.text_document
+        self._forget(item.uri)
+        self.documents[item.uri] = self._new(item.uri, item.version, item.text)
+
+    def change(self, params: types.DidChangeTextDocumentParams) -> None:
+        if document := self.documents.get(params.text_document.uri):
+            self._opinions.cancel(document)
+            document.edit(params.text_document.version, params.content_changes)
+
+    def close(self, params: types.DidCloseTextDocumentParams) -> None:
+        if params.text_document.uri in self.documents:
+            self.server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(params.text_document.uri, []))
+            self._forget(params.text_document.uri)
+
+    def from_disk(self, uri: str) -> OpenDocument | None:
+        """For a request about a file that is not open."""
+        if (path := path_of(uri)) is None or not os.path.isfile(path):
+            return None
+        try:
+            document = self._new(uri, 0, read_text(path))
+        except Unreadable:
+            return None
+        document.update()
+        return document
+
+    def reconsider(self, _params: object = None) -> None:
+        self.is_configured = False
+
+    def configure(self) -> None:
+        """Gives each document the settings and the engine that are now in force. Not during an update."""
+        self.is_configured = True
+        by_folder: dict[Path | None, tuple[Settings, Engine]] = {}
+        for document in self.documents.values():
+            if (folder := self._folder_of(document.uri)) not in by_folder:
+                by_folder[folder] = self.setup_of(document.uri)
+            document.configure(*by_folder[folder])
+
+    def setup_of(self, uri: str) -> tuple[Settings, Engine]:
+        folder = self._folder_of(uri)
+        project = self.projects.of(folder)
+        settings = project.config.settings.overlaid(self.editor.of(folder))
+        return settings, project.engine(settings.ignored_dialects)
+
+    def publish(self, document: OpenDocument) -> None:
+        document.is_published = True
+        self.show(document, document.diagnostics())
+        self._opinions.seek(document)
+
+    def show(self, document: OpenDocument, diagnostics: Sequence[Diagnostic]) -> None:
+        converted = [convert.diagnostic(document.buffer, document.uri, each) for each in diagnostics]
+        params = types.PublishDiagnosticsParams(document.uri, converted, document.version)
+        self.server.text_document_publish_diagnostics(params)
+
+    def _folder_of(self, uri: str) -> Path | None:
+        return path.parent if (path := path_of(uri)) else self.editor.first_folder
+
+    def _new(self, uri: str, version: int, text: str) -> OpenDocument:
+        settings, engine = self.setup_of(uri)
+        encoding = Encoding(self.server.workspace.position_encoding or Encoding.UTF16)
+        document = OpenDocument(uri, version, text, encoding, engine)
+        document.configure(settings, engine)
+        return document
+
+    def _forget(self, uri: str) -> None:
+        if document := self.documents.pop(uri, None):
+            self._opinions.cancel(document)
+            document.analysis.close()

@@ -1,0 +1,89 @@
+"""Finds the user's `*-opt`, and asks it to print or to transform IR."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import signal
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Event
+
+from mlirls.opt import process
+
+_USUAL_NAMES = ("mlir-opt", *(f"mlir-opt-{version}" for version in range(30, 16, -1)))
+_SECONDS_FOR_A_COMMAND = 60
+_LONGEST_LOG = 2000
+
+
+class ToolError(Exception):
+    """Its message is for the user."""
+
+
+@dataclass(frozen=True)
+class Tool:
+    program: str
+    arguments: tuple[str, ...] = ()
+
+    @staticmethod
+    def find(path: str = "", arguments: tuple[str, ...] = ()) -> Tool:
+        for name in (path,) if path else _USUAL_NAMES:
+            # A match by way of the current folder could be a program of the repository's choosing.
+            if (program := shutil.which(name)) and os.path.isabs(program):
+                return Tool(program, arguments)
+        raise ToolError(f"cannot find the program '{path}'" if path else "cannot find 'mlir-opt' in PATH")
+
+    @property
+    def name(self) -> str:
+        return Path(self.program).name
+
+    def run(self, data: bytes, *flags: str, seconds: float, cancel: Event | None = None) -> process.Outcome:
+        command = [self.program, "--allow-unregistered-dialect", *self.arguments, *flags]
+        try:
+            return process.run(command, data, seconds, cancel)
+        except (OSError, ValueError) as error:
+            raise ToolError(f"cannot run '{self.program}': {getattr(error, 'strerror', error)}") from None
+
+    def run_pipeline(self, text: str, pipeline: str, cancel: Event | None = None) -> str:
+        pipeline = pipeline.strip()
+        if not pipeline.startswith(("builtin.module(", "any(")):
+            pipeline = f"builtin.module({pipeline})"
+        return self._output(encoded(text), cancel, f"--pass-pipeline={pipeline}").decode(errors="replace")
+
+    def generic_form(self, text: str, cancel: Event | None = None) -> str:
+        return self._output(encoded(text), cancel, "--mlir-print-op-generic").decode(errors="replace")
+
+    def to_bytecode(self, text: str, cancel: Event | None = None) -> bytes:
+        return self._output(encoded(text), cancel, "--emit-bytecode")
+
+    def from_bytecode(self, data: bytes, cancel: Event | None = None) -> str:
+        """With locations, so that saving the text as bytecode again loses nothing."""
+        return self._output(data, cancel, "--mlir-print-debuginfo").decode(errors="replace")
+
+    def _output(self, data: bytes, cancel: Event | None, *flags: str) -> bytes:
+        outcome = self.run(data, *flags, seconds=_SECONDS_FOR_A_COMMAND, cancel=cancel)
+        if outcome.status == 0:
+            return outcome.output
+        failure = self.failure(outcome, _SECONDS_FOR_A_COMMAND)
+        raise ToolError(failure or f"{self.name}: {outcome.log.strip()[:_LONGEST_LOG]}")
+
+    def failure(self, outcome: process.Outcome, seconds: float) -> str | None:
+        """What happened, if the program gave no verdict."""
+        if outcome.status is None:
+            return f"{self.name} did not finish in {seconds:g} s"
+        if outcome.status in (0, 1) and "LLVM ERROR" not in outcome.log:
+            return None
+        how = f"status {outcome.status}"
+        with suppress(ValueError):
+            how = signal.Signals(-outcome.status).name
+        cause = re.search(r"(?m)(Assertion .*|^LLVM ERROR.*|^UNREACHABLE.*)", outcome.log)
+        return f"{self.name} crashed ({how})" + (f": {cause[0].strip()[:_LONGEST_LOG]}" if cause else "")
+
+
+def encoded(text: str) -> bytes:
+    """As MLIR's lexer wants it, which knows no byte order mark and counts lines by `\\n`. No offset changes."""
+    if text.startswith("\ufeff"):
+        text = " " + text[1:]
+    return re.sub(r"\r(?!\n)", "\n", text).encode(errors="replace")

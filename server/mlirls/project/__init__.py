@@ -1,0 +1,1 @@
+"""What surrounds a document: files, settings, and a project's own dialects."""

@@ -1,0 +1,46 @@
+"""Reads source files, and says in one line why one cannot be read."""
+
+from __future__ import annotations
+
+import codecs
+from pathlib import Path
+
+BYTECODE_MAGIC = b"ML\xefR"
+BYTE_ORDER_MARK = "\ufeff"
+
+
+class Unreadable(Exception):
+    pass
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise Unreadable(reason(error)) from None
+
+
+def read_text(path: Path) -> str:
+    """The text as it is saved, with its line ends and its byte order mark."""
+    return decode(read_bytes(path))
+
+
+def decode(data: bytes) -> str:
+    if data.startswith(BYTECODE_MAGIC):
+        raise Unreadable("this is MLIR bytecode, not text; 'mlir-opt' prints it as text")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)) or _has_wide_characters(data):
+        raise Unreadable("not UTF-8: it looks like UTF-16 or UTF-32; save it as UTF-8")
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Unreadable(f"not UTF-8: byte 0x{data[error.start]:02X} on line {line}; save it as UTF-8") from None
+
+
+def reason(error: OSError) -> str:
+    words = error.strerror or str(error)
+    return words[:1].lower() + words[1:]
+
+
+def _has_wide_characters(data: bytes) -> bool:
+    return len(data) >= 4 and (data[0:4:2] == b"\0\0" or data[1:4:2] == b"\0\0")

@@ -1,0 +1,168 @@
+"""Settings, which read the same from `mlirls.toml` and from an editor."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import NamedTuple
+
+from mlirls.ir.problems import Code, Severity
+from mlirls.ir.spelling import did_you_mean, nearest
+
+_LEVELS: dict[str, Severity | None] = {severity.name.lower(): severity for severity in Severity} | {"off": None}
+_SHARED_KEYS = ("severity", "ignoredDialects", "exclude")
+_PROGRAM_KEYS = ("opt.enable", "opt.path", "opt.args", "tblgen.path")
+_DIALECT_KEYS = ("dialects.files", "dialects.includes", "dialects.build", "dialects.catalog")
+# An editor keeps these in the same section, to start the server and to trace it.
+_CLIENT_KEYS = ("path", "server", "trace")
+
+
+class Exclusion(NamedTuple):
+    """A pattern as in `.gitignore`: without a slash it names a file or a folder at any depth below `root`."""
+
+    root: Path | None
+    pattern: str
+
+    def covers(self, path: Path) -> bool:
+        root = self.root or Path(path.anchor)
+        if not path.is_relative_to(root):
+            return False
+        pattern = self.pattern.rstrip("/")
+        anywhere = [] if "/" in pattern and self.root else ["**"]
+        return _starts_with(path.relative_to(root).parts, [*anywhere, *(p for p in pattern.split("/") if p.strip("."))])
+
+
+def _starts_with(names: tuple[str, ...], patterns: list[str]) -> bool:
+    matched = {0}
+    for pattern in patterns:
+        if pattern == "**":
+            matched = set(range(min(matched, default=len(names) + 1), len(names) + 1))
+        else:
+            matched = {at + 1 for at in matched if at < len(names) and fnmatchcase(names[at], pattern)}
+    return bool(matched)
+
+
+@dataclass(frozen=True)
+class Settings:
+    severity: Mapping[Code, Severity | None] = field(default_factory=dict)
+    """`None` turns a code off."""
+    ignored_dialects: frozenset[str] = frozenset()
+    exclude: tuple[Exclusion, ...] = ()
+    opt_enable: bool | None = None
+    opt_path: str = ""
+    opt_args: tuple[str, ...] = ()
+    tblgen_path: str = ""
+
+    def overlaid(self, other: Settings) -> Settings:
+        """What `other` sets wins; the dialects and the paths that either leaves out are left out."""
+        return Settings(
+            {**self.severity, **other.severity},
+            self.ignored_dialects | other.ignored_dialects,
+            self.exclude + other.exclude,
+            self.opt_enable if other.opt_enable is None else other.opt_enable,
+            other.opt_path or self.opt_path,
+            other.opt_args or self.opt_args,
+            other.tblgen_path or self.tblgen_path,
+        )
+
+    def excludes(self, path: Path | None) -> bool:
+        return path is not None and any(exclusion.covers(path) for exclusion in self.exclude)
+
+
+class Complaint(NamedTuple):
+    key: str
+    message: str
+
+
+class SettingsReader:
+    """Takes what is sound from a table, and has a complaint about each thing that is not."""
+
+    def __init__(self, table: Mapping[str, object], root: Path | None, *, from_editor: bool) -> None:
+        self.complaints: list[Complaint] = []
+        self._root = root
+        self._values: dict[str, object] = {}
+        known = (*_SHARED_KEYS, *(_PROGRAM_KEYS if from_editor else ("version", *_DIALECT_KEYS)))
+        for key, value in _flattened(table):
+            section = key.partition(".")[0]
+            if key in known or section == "severity":
+                self._values[key] = value
+            elif not from_editor and section in ("opt", "tblgen"):
+                self._complain(key, f"'{key}' is read from your editor's settings or the command line, never from here")
+            elif not (from_editor and section in _CLIENT_KEYS):
+                self._complain(key, _unknown(key, known))
+
+    def settings(self) -> Settings:
+        enable = self._values.get("opt.enable")
+        if enable is not None and not isinstance(enable, bool):
+            self._complain("opt.enable", "'opt.enable' must be true or false")
+        return Settings(
+            dict(self._severities()),
+            frozenset(self.strings("ignoredDialects")),
+            tuple(Exclusion(self._root, pattern) for pattern in self.strings("exclude") if pattern.strip()),
+            enable if isinstance(enable, bool) else None,
+            self._program("opt.path"),
+            self.strings("opt.args"),
+            self._program("tblgen.path"),
+        )
+
+    def string(self, key: str) -> str:
+        if isinstance(value := self._values.get(key, ""), str):
+            return value
+        self._complain(key, f"'{key}' must be a string")
+        return ""
+
+    def strings(self, key: str) -> tuple[str, ...]:
+        value = self._values.get(key, [])
+        if isinstance(value, list) and all(isinstance(each, str) for each in value):
+            return tuple(value)
+        self._complain(key, f"'{key}' must be a list of strings")
+        return ()
+
+    def _program(self, key: str) -> str:
+        """A bare name is looked up in PATH later; a path is made absolute here."""
+        program = self.string(key).replace("${workspaceFolder}", str(self._root or "."))
+        if not re.search(r"[/\\]", program):
+            return program
+        return str(Path(self._root or ".", os.path.expanduser(program)).absolute())
+
+    def _severities(self) -> Iterator[tuple[Code, Severity | None]]:
+        codes = [code.value for code in Code]
+        for key, level in self._values.items():
+            section, _, code = key.partition(".")
+            if section != "severity":
+                continue
+            if not code:
+                self._complain(key, "'severity' must be a table from diagnostic codes to levels")
+            elif code not in codes:
+                self._complain(key, f"unknown diagnostic code '{code}'{did_you_mean(nearest(code, codes, 3))}")
+            elif not isinstance(level, str) or level not in _LEVELS:
+                self._complain(key, f"'{key}' must be one of {', '.join(_LEVELS)}")
+            else:
+                yield Code(code), _LEVELS[level]
+
+    def _complain(self, key: str, message: str) -> None:
+        self.complaints.append(Complaint(key, message))
+
+
+def _flattened(table: Mapping[str, object]) -> Iterator[tuple[str, object]]:
+    """Dotted keys. Editors send null for what is unset, and Lua cannot tell an empty table from an empty list."""
+    for key, value in table.items():
+        entries = (
+            [(f"{key}.{name}", each) for name, each in value.items()] if isinstance(value, dict) else [(key, value)]
+        )
+        yield from (entry for entry in entries if entry[1] not in (None, [], {}))
+
+
+def _unknown(key: str, known: Collection[str]) -> str:
+    section, _, name = key.partition(".")
+    if any(each.startswith(f"{key}.") for each in known):
+        return f"'{key}' must be a table"
+    if section in known:
+        return f"'{section}' must not be a table"
+    if name in known:
+        return f"unknown setting '{key}'; '{name}' belongs at the top, before any table"
+    return f"unknown setting '{key}'{did_you_mean(nearest(key, known, 3) or nearest(section, known, 3))}"
