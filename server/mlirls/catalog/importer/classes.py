@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from mlirls.catalog.importer.records import Dump, Record
+from mlirls.catalog.importer.records import Dump, Record, flat_traits, unqualified
 
 Kind = Literal["op", "type", "attribute", "enum", "interface", "family"]
 
@@ -45,6 +45,11 @@ _HAND_WRITTEN_ATTRIBUTES = {
     "spirv::InterfaceVarABIAttr": "spirv.interface_var_abi",
 }
 _FAMILIES = {"quant::QuantizedType": "quant.", "pdl::PDLType": "pdl."}
+_HAND_WRITTEN_PARAMETERS = ("body", "dim", "imagetype", "pointeetype", "sampleruseinfo", "samplinginfo", "storageclass")
+
+
+def _plain(name: str) -> str:
+    return name.replace("_", "").lower()
 
 
 def normal(cpp_name: str) -> str:
@@ -95,6 +100,22 @@ class Classes:
         self._by_last_part: dict[str, list[str]] = defaultdict(list)
         for cpp_name in self._by_name:
             self._by_last_part[cpp_name.rpartition("::")[2]].append(cpp_name)
+        self._implementers: dict[str, set[str]] = defaultdict(set)
+        self._parameters = set(_HAND_WRITTEN_PARAMETERS)
+        for kind, name, record in self._by_name.values():
+            if record and kind in ("type", "attribute"):
+                self._parameters.update(_plain(key) for key, _ in record.dag("parameters"))
+                for trait in flat_traits(record.records("traits")):
+                    implemented = cpp_class(trait) if trait.is_a("Interface") else unqualified(trait.text("trait"))
+                    self._implementers[implemented].add(f"{'!' if kind == 'type' else '#'}{name}")
+
+    def implementers(self, interface: str) -> list[str]:
+        """The types or attributes that declare an interface or a trait, with their sigils."""
+        return sorted(self._implementers.get(interface, ()))
+
+    def has_parameter(self, name: str) -> bool:
+        """Whether an accessor of this name may read a parameter, rather than run C++."""
+        return _plain(name) in self._parameters
 
     def _add_dump(self, dump: Dump) -> None:
         kinds: dict[str, Kind] = {"Op": "op", "TypeDef": "type", "AttrDef": "attribute"}

@@ -9,7 +9,7 @@ from mlirls.catalog.importer import cpp
 from mlirls.catalog.importer.classes import Class, Classes, cpp_class, normal
 from mlirls.catalog.importer.records import Json, Record, condition_of, unqualified, without_empty
 from mlirls.catalog.importer.spelling import Speller
-from mlirls.catalog.importer.translation import translate
+from mlirls.catalog.importer.translation import OpScope, enum_width, has_case_number, translate
 from mlirls.catalog.model import Expr
 
 _INTEGER = re.compile(r"u?int(\d+|ptr)_t|unsigned(int|long)?|int|long|char|size_t|APInt|Level")
@@ -22,6 +22,7 @@ _PLAIN_KINDS = {
     "AffineMap": "affine_map",
     **dict.fromkeys(("Attribute", "Location", "FusedLoc"), "attribute"),
 }
+_PROPERTY_KINDS = {"unit": ["unit", "bool"], "bool": ["bool"], "string": ["string"], "int": ["integer_value"]}
 
 
 class Tables:
@@ -32,26 +33,25 @@ class Tables:
         self.enums: dict[str, Json] = {}
         self.constraints: list[Json] = []
         self._positions: dict[str, int] = {}
-        self._translated: dict[tuple[str, frozenset[str]], Expr] = {}
+        self._translated: dict[tuple[str, OpScope | None], Expr] = {}
 
-    def expression(self, text: str, parts: frozenset[str] = frozenset()) -> Expr:
-        if (text, parts) not in self._translated:
-            self._translated[text, parts] = translate(text, self.classes, self.namespace, parts)
-        return self._translated[text, parts]
+    def expression(self, text: str, op: OpScope | None = None) -> Expr:
+        if (text, op) not in self._translated:
+            self._translated[text, op] = translate(text, self.classes, self.namespace, op)
+        return self._translated[text, op]
 
-    def predicate(self, record: Record, parts: frozenset[str] = frozenset()) -> Expr:
-        return self.expression(condition_of(record.record("predicate")), parts)
+    def predicate(self, record: Record, op: OpScope | None = None) -> Expr:
+        return self.expression(condition_of(record.record("predicate")), op)
 
     def enum(self, record: Record) -> str:
         """The key of an enum: its class, qualified only if another enum has the plain name."""
         key = record.text("className")
         if key in self.enums and self.enums[key]["cpp_type"] != f"::{_qualified(record)}":
             key = cpp_class(record)
-        storage = record.record("valueType")
         self.enums[key] = {
             "name": record.text("className"),
             "cases": {case.text("str"): case.number("value") for case in record.records("enumerants")},
-            "width": record.number("bitwidth") or (storage.number("bitwidth") if storage else 32),
+            "width": enum_width(record),
             "cpp_type": f"::{_qualified(record)}",
             **without_empty(
                 is_bits=record.is_a("BitEnumBase", "BitEnumAttr"),
@@ -116,13 +116,13 @@ class Tables:
         kind = "enum" if enum else "unit" if is_unit else _plain_kind(held)
         kind = kind if kind in ("enum", "unit", "int", "bool", "string") else "other"
         digits = re.search(r"\d+", held)
-        width = enum.number("bitwidth") if enum else int(digits[0]) if digits else 32
+        width = enum_width(enum) if enum else int(digits[0]) if digits else 32
         storage = {"unit": "UnitAttr", "bool": "BoolAttr", "string": "StringAttr", "other": "Attribute"}
         default = cpp.parse(record.text("defaultValue"))
         case = self.speller.enum_case(default, enum) if enum and not wrapper else None
         constraint = self._share(
             summary=record.text("summary"),
-            predicate=True,
+            predicate=self._held_as(layers[-1], kind, wrapper),
             storage=storage.get(kind, "IntegerAttr"),
             value_type=f"i{width}" if kind in ("int", "enum") else None,
             enum=self.enum(enum) if enum else None,
@@ -138,6 +138,21 @@ class Tables:
                 property_wrapper=wrapper,
             ),
         }
+
+    def _held_as(self, base: Record, kind: str, wrapper: str | None) -> Expr:
+        """Which attributes MLIR converts to a property."""
+        subject = ["item", 0] if wrapper else ["self"]
+        if enum := base.record("enum"):
+            is_held = ["all", ["is", subject, "integer_value"], has_case_number(subject, enum)]
+        elif kind in _PROPERTY_KINDS and wrapper != "array":
+            is_held = ["is", subject, *_PROPERTY_KINDS[kind]]
+        else:
+            return ["unknown"]
+        if wrapper:
+            at_most_one = ["<=", ["size", ["self"]], 1] if wrapper == "optional" else True
+            return ["all", ["is", ["self"], "array"], at_most_one, ["every", 0, ["self"], is_held]]
+        form = base.record("attrForm")
+        return ["any", self.predicate(form), is_held] if form else is_held
 
     def parameter(self, name: str, declared: Record | str) -> Json:
         record = declared if isinstance(declared, Record) else None

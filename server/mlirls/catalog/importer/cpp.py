@@ -69,12 +69,27 @@ UNREAD = Name("<unread>")
 
 
 def parse(text: str) -> Node:
-    reader = _Reader([match["token"] for match in _TOKEN.finditer(text.strip().rstrip(";")) if match["token"]])
+    reader = _Reader(text.strip().rstrip(";"))
     try:
         node = reader.expression()
     except (Unreadable, RecursionError):
         return UNREAD
     return UNREAD if reader.peek() else node
+
+
+def method_in(code: str, name: str) -> Lambda | None:
+    """A method that the body of a class defines just once."""
+    heads = list(re.finditer(rf"\b{re.escape(name)}\s*(\([^()]*\))\s*(?:const\s*)?(?=\{{)", code))
+    if len(heads) != 1:
+        return None
+    try:
+        return _Reader(f"[]{heads[0][1]}{code[heads[0].end() :]}").function()
+    except (Unreadable, RecursionError):
+        return None
+
+
+def is_context(node: Node) -> bool:
+    return node == Name("$_ctxt") or (isinstance(node, Call) and node.name.path == "getContext")
 
 
 def _is_word(token: str) -> bool:
@@ -92,8 +107,8 @@ def _number(token: str) -> int | float:
 
 
 class _Reader:
-    def __init__(self, tokens: list[str]) -> None:
-        self.tokens = tokens
+    def __init__(self, text: str) -> None:
+        self.tokens = [match["token"] for match in _TOKEN.finditer(text) if match["token"]]
         self.at = 0
 
     def peek(self, ahead: int = 0) -> str:
@@ -229,7 +244,7 @@ class _Reader:
                 arguments[-1] += token
         return ()
 
-    def function(self) -> Node:
+    def function(self) -> Lambda:
         self.skip_group()
         declared = " ".join(self.skip_group()) if self.peek() == "(" else ""
         if self.accept("->"):

@@ -6,12 +6,15 @@ import re
 from collections.abc import Iterator
 from itertools import permutations
 
-from mlirls.catalog.importer.classes import cpp_class
+from mlirls.catalog.importer.classes import cpp_class, dialect_name
 from mlirls.catalog.importer.constraints import Tables
 from mlirls.catalog.importer.records import Json, Record, flat_traits, unqualified, without_empty
+from mlirls.catalog.importer.translation import OpScope
 
-_DEFAULT_DIALECT = re.compile(r'getDefaultDialect\s*\(\s*\)\s*\{\s*return\s+(?:"([^"]*)")?')
+_DEFAULT_DIALECT = re.compile(r'getDefaultDialect\s*\(\s*\)\s*\{\s*return\s+"([^"]*)"')
 _OP_NAMING_TRAITS = ("HasParent", "SingleBlockImplicitTerminator", "AtMostOneChildOf", "HasAncestor")
+_PLACE_TRAITS = ("InFunctionScope", "InModuleScope", "InGraphScope")
+"""SPIR-V's predicates on where an op stands. They need the tree, so they become traits that hold their words."""
 
 
 def import_op(record: Record, tables: Tables) -> Json:
@@ -24,8 +27,13 @@ def import_op(record: Record, tables: Tables) -> Json:
     ]
     traits = list({trait.name: trait for trait in flat_traits(record.records("traits"))}.values())
     named_traits = dict(_named_traits(traits, tables))
-    parts = frozenset(name for name, _ in (*arguments, *results))
     code = record.text("extraClassDeclaration") + record.text("extraClassDefinition")
+    scope = OpScope(
+        frozenset(name for name, _ in (*operands, *results)),
+        frozenset(name for name, _ in attributes),
+        frozenset(name for name, held in attributes if held.flag("isOptional") and not held.text("defaultValue")),
+        code,
+    )
     imported = without_empty(
         operands=[_value(name, declared, tables) for name, declared in operands],
         results=[_value(name, declared, tables) for name, declared in results],
@@ -37,7 +45,9 @@ def import_op(record: Record, tables: Tables) -> Json:
         ],
         traits=named_traits,
         constraints=[
-            [trait.text("summary"), tables.predicate(trait, parts)] for trait in traits if trait.is_a("PredTrait")
+            [trait.text("summary"), tables.predicate(trait, scope)]
+            for trait in traits
+            if trait.is_a("PredTrait") and trait.name not in _PLACE_TRAITS
         ],
         derivations=list(_derivations(traits, tables)),
         format=format_of(record),
@@ -95,6 +105,8 @@ def trait_name(trait: Record) -> str:
 
 def _named_traits(traits: list[Record], tables: Tables) -> Iterator[tuple[str, list[str]]]:
     for trait in traits:
+        if trait.name in _PLACE_TRAITS:
+            yield trait.name, [trait.text("summary")]
         if not (name := trait_name(trait)):
             continue
         written = re.search(r"<(.*)>", trait.text("trait"), re.DOTALL)
@@ -124,10 +136,13 @@ def _derivations(traits: list[Record], tables: Tables) -> Iterator[list[object]]
 
 
 def _default_dialect(record: Record, code: str) -> str | None:
-    if not (found := _DEFAULT_DIALECT.search(code)):
-        return None
-    dialect = record.record("opDialect")
-    return found[1] if found[1] is not None else dialect.text("name") if dialect else None
+    """Where we cannot read the method, it is most likely to name the op's own dialect."""
+    if found := _DEFAULT_DIALECT.search(code):
+        return found[1]
+    overridden = [
+        name for trait in flat_traits(record.records("traits")) for name in trait.texts("alwaysOverriddenMethods")
+    ]
+    return dialect_name(record) if "getDefaultDialect" in code or "getDefaultDialect" in overridden else None
 
 
 def _infers_result_types(record: Record, op: Json) -> bool:

@@ -8,32 +8,21 @@ from mlirls.catalog.importer import cpp
 from mlirls.catalog.importer.classes import Classes
 from mlirls.catalog.importer.cpp import Call, Literal, Name, Node, Operation
 from mlirls.catalog.importer.records import Record, unqualified
+from mlirls.catalog.predicates.kinds import KIND_OF_CLASS, scalar_type
 from mlirls.ir.attributes import quoted
 from mlirls.ir.types import FLOAT_WIDTHS
 
-SCALAR_CLASSES = {
-    "IndexType": "index",
-    "NoneType": "none",
-    "BFloat16Type": "bf16",
-    "FloatTF32Type": "tf32",
-    **{f"Float{name[1:]}Type": name for name in FLOAT_WIDTHS if name.startswith("f")},
-}
-"""The builtin types that have no parameters."""
 _SHORT_CLASSES = {f"{name[0].upper()}{name[1:]}Type": name for name in FLOAT_WIDTHS} | {
     "BF16Type": "bf16",
     "TF32Type": "tf32",
 }
 
 
-def _is_context(node: Node) -> bool:
-    return node == Name("$_ctxt") or (isinstance(node, Call) and node.name.path == "getContext")
-
-
 def _made(node: Node) -> tuple[str, list[Node]] | None:
     """The class that a call makes, with the arguments but the context."""
     if not isinstance(node, Call):
         return None
-    arguments = [argument for argument in node.arguments if not _is_context(argument)]
+    arguments = [argument for argument in node.arguments if not cpp.is_context(argument)]
     if node.receiver == Name("$_builder"):
         return (node.name.templates[0] if node.name.templates else node.name.path.removeprefix("get")), arguments
     owner, _, method = node.name.path.rpartition("::")
@@ -68,7 +57,8 @@ class Speller:
                 return f"{keyword}<{'x'.join(map(str, parts))}>" if all(parts) else None
             case name, []:
                 integer = re.fullmatch(r"I(\d+)Type", name)
-                return f"i{integer[1]}" if integer else SCALAR_CLASSES.get(name) or _SHORT_CLASSES.get(name)
+                scalar = f"i{integer[1]}" if integer else _SHORT_CLASSES.get(name) or KIND_OF_CLASS.get(name, "")
+                return scalar if scalar_type(scalar) else None
         return None
 
     def _dialect_type(self, name: str, arguments: list[Node]) -> str | None:

@@ -1,0 +1,115 @@
+"""Compiles the predicate language to closures.
+
+An expression is a JSON constant, or a list of a name and its arguments. Beside the functions of `functions` and
+`dialect_functions`, there are:
+
+    ["self"]                        the value under test
+    ["part", name]                  an op's attribute, or the types of its group of values
+    ["all_operands"]                their types; and `all_results`
+    ["all", ...], ["any", ...]      in three-valued logic
+    ["if", condition, then, else]
+    ["every", n, list, condition]   and `some`; ["item", n] is the item in turn
+    ["unknown"]                     what we could not translate
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Protocol
+
+from mlirls.catalog.model import Expr
+from mlirls.catalog.predicates.dialect_functions import DIALECT_FUNCTIONS
+from mlirls.catalog.predicates.functions import FUNCTIONS
+from mlirls.ir.problems import Undecided
+
+Scope = tuple[Any, dict[int, Any]]
+"""The subject, and the items of the loops around an expression."""
+Compiled = Callable[[Scope], Any]
+
+CANNOT_TELL = (Undecided, TypeError, AttributeError, LookupError, ValueError, ArithmeticError, RecursionError)
+"""C++ may cast a value to what it is not, and so call a function on what it does not take."""
+_FUNCTIONS = FUNCTIONS | DIALECT_FUNCTIONS
+_FORMS = {"self", "part", "all_operands", "all_results", "all", "any", "if", "every", "some", "item"}
+
+
+class OpParts(Protocol):
+    """The subject of an op's predicate."""
+
+    def part(self, name: str) -> object: ...
+    def all_operands(self) -> object: ...
+    def all_results(self) -> object: ...
+
+
+def _cannot_tell(scope: Scope) -> Any:
+    raise Undecided
+
+
+def _decide(tests: Iterable[tuple[Compiled, Scope]], decisive: bool) -> bool:
+    """`decisive` as soon as a test gives it, even if another cannot tell."""
+    is_undecided = False
+    for test, scope in tests:
+        try:
+            if bool(test(scope)) is decisive:
+                return decisive
+        except CANNOT_TELL:
+            is_undecided = True
+    if is_undecided:
+        raise Undecided
+    return not decisive
+
+
+def compile_expression(expr: Expr) -> Compiled:
+    if not isinstance(expr, list):
+        return lambda scope: expr
+    match expr:
+        case ["self"]:
+            return lambda scope: scope[0]
+        case ["item", number]:
+            return lambda scope: scope[1][number]
+        case ["part", name]:
+            return lambda scope: scope[0].part(name)
+        case ["all_operands"]:
+            return lambda scope: scope[0].all_operands()
+        case ["all_results"]:
+            return lambda scope: scope[0].all_results()
+        case ["all" | "any" as form, *conditions]:
+            tests = [compile_expression(condition) for condition in conditions]
+            return lambda scope: _decide(((test, scope) for test in tests), form == "any")
+        case ["if", *branches] if len(branches) == 3:
+            test, chosen, other = map(compile_expression, branches)
+            return lambda scope: chosen(scope) if test(scope) else other(scope)
+        case ["every" | "some" as form, number, listed, condition]:
+            items, test = compile_expression(["items", listed]), compile_expression(condition)
+            return lambda scope: _decide(
+                ((test, (scope[0], {**scope[1], number: item})) for item in items(scope)), form == "some"
+            )
+        case [str(name), *operands] if name in _FUNCTIONS:
+            return _call(_FUNCTIONS[name], [compile_expression(operand) for operand in operands])
+    return _cannot_tell
+
+
+def _call(function: Callable[..., Any], arguments: list[Compiled]) -> Compiled:
+    if len(arguments) == 1:
+        (only,) = arguments
+        return lambda scope: function(only(scope))
+    return lambda scope: function(*[argument(scope) for argument in arguments])
+
+
+def verdict(predicate: Compiled, subject: object) -> bool | None:
+    try:
+        return bool(predicate((subject, {})))
+    except CANNOT_TELL:
+        return None
+
+
+def walk(expr: Expr) -> Iterator[list[Any]]:
+    """An expression and all inside it, but for constants."""
+    if isinstance(expr, list):
+        yield expr
+        for operand in expr[1:]:
+            yield from walk(operand)
+
+
+def is_decidable(expr: Expr) -> bool:
+    """Whether all of it is translated."""
+    return all(part[0] in _FORMS or part[0] in _FUNCTIONS for part in walk(expr))
