@@ -146,7 +146,7 @@ def _derived(definition: OpDef, derivation: Derivation, group: ValueDef) -> Step
 
 def _operands(definition: OpDef, written: Collection[str]) -> Step:
     groups = [(group, group.name, types_of(group.name)) for group in definition.operands]
-    fallbacks = {slot: [] if slot in written else UNKNOWN for _, _, slot in groups}
+    fallbacks: Slots = {slot: [] if slot in written else UNKNOWN for _, _, slot in groups}
     all_types = types_of(ALL_OPERANDS)
 
     def one_by_one(p: OpParser, slots: Slots) -> None:

@@ -109,7 +109,7 @@ class _Compiler:
         qualified = is_directive(element, "qualified")
         match element := unwrapped(element, "qualified"):
             case Token(text):
-                return lambda p, _: p.accept(text) or p.expect(text)
+                return lambda p, _: p.accept(text) or p.expected(f"'{text}'", (text,))
             case Variable(name) if name in self.definition.attributes:
                 return self.attribute(
                     name, qualified, is_guard or (self.definition.attributes[name].optional and not in_group)

@@ -107,7 +107,7 @@ def attribute_reader(
     if definition and not qualified:
         return lambda reader: reader.short_attribute(definition)
     test = _is_named(definition) if definition else _TESTS.get(storage)
-    read = _checked(
+    read: Callable[[Reader], Attribute] = _checked(
         lambda reader: reader.attribute(reader.values.parse_type(value_type) if value_type else None), test, "attribute"
     )
     if storage not in DENSE_ARRAYS or qualified:

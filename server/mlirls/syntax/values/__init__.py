@@ -73,11 +73,11 @@ class Values:
         return _attribute_start(reader.text, reader.position) is not None
 
     def read_type(self, reader: Reader) -> Type:
+        value: Type
         start = reader.position
         extent = type_extent(reader.text, start, start + LONGEST_MEMOISED)
-        value: Type
         if extent and (known := self._types.get(extent[0])) and reader.depth < _DEEPEST_MEMOISED:
-            value, effects = known
+            value, effects = known[0], known[1]
             if effects is None or _replay(effects, reader):
                 reader.advance(extent.end())
                 return value
@@ -94,12 +94,12 @@ class Values:
         return value
 
     def read_attribute(self, reader: Reader, type: Type | None = None) -> Attribute:
+        value: Attribute
         start = reader.position
         extent = attribute_extent(reader.text, start, start + LONGEST_MEMOISED)
         key = extent and (extent[0] if type is None else (extent[0], type))
-        value: Attribute
         if extent and (known := self._attributes.get(key)) and reader.depth < _DEEPEST_MEMOISED:
-            value, effects = known
+            value, effects = known[0], known[1]
             if effects is None or _replay(effects, reader):
                 reader.advance(extent.end())
                 return value

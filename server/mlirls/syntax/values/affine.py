@@ -31,7 +31,10 @@ class MapOfValues(NamedTuple):
 
 
 class AffineBuilder(ValueBuilder):
-    messages = {"INTEGER": "expected affine expression", "'='": "expected '== affine-expr' or '>= affine-expr'"}
+    messages = {
+        "INTEGER": "expected affine expression",
+        "'='": "expected '== affine-expr' or '>= affine-expr' at end of affine constraint",
+    }
 
     def __init__(self, reader: Reader, takes_values: bool = False) -> None:
         super().__init__(reader)

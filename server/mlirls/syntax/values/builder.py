@@ -38,7 +38,8 @@ class ValueBuilder(Builder):
 
     def reject(self, cursor: Cursor, expected: list[str]) -> NoReturn:
         first = Cursor(cursor.text, self.start).peek()
-        for key in [*((first, terminal) for terminal in expected), *expected]:
+        keys: list[str | tuple[str, str]] = [(first, terminal) for terminal in expected]
+        for key in keys + [*expected]:
             if key in self.messages:
                 wrong_token(cursor, self.messages[key])
         wanted = sorted((_TERMINALS.get(terminal, terminal) for terminal in expected), key=lambda word: word != "','")

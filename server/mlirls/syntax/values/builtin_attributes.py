@@ -58,6 +58,7 @@ class AttributeBuilder(ValueBuilder):
         ("array", "':'"): "expected ':' after dense array type",
         ("array", "','"): "expected '>' to close an array attribute",
         ("dense", "'<'"): "expected '<' after 'dense'",
+        ("loc", "'['"): "expected '[' in fused location",
         ("loc", "'('"): "expected '(' in location",
         ("loc", "')'"): "expected ')' in location",
         ("distinct", "INTEGER"): "expected distinct ID",
@@ -233,6 +234,8 @@ class AttributeBuilder(ValueBuilder):
             stated.fail(f"expected integer or float type, got: '{type}'", Code.INVALID_ATTRIBUTE)
         if type.width != 1 and type.width % 8:
             stated.fail("element type bitwidth must be a multiple of 8", Code.INVALID_ATTRIBUTE)
+        if number := next((part for part in parts if type.width == 1 and part.value[0] not in "tf"), None):
+            number.fail("expected 'true' or 'false' values for i1 type", Code.INVALID_ATTRIBUTE)
         # Unlike a dense constant, an array takes a negative literal for an unsigned type.
         is_unsigned = isinstance(type, IntegerType) and type.sign == "u"
         values = elements.scalar_values(parts, IntegerType(type.width) if is_unsigned else type)

@@ -16,7 +16,7 @@ from mlirls.ir.attributes import (
     StridedLayoutAttr,
     StringAttr,
 )
-from mlirls.ir.problems import Code
+from mlirls.ir.problems import Code, Severity
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import (
     ComplexType,
@@ -40,6 +40,7 @@ from mlirls.syntax.numbers import INT64_MAX, decimal
 from mlirls.syntax.values.builder import ValueBuilder
 
 WIDEST_INTEGER = 2**24 - 1
+MOST_DIMENSIONS = 200
 KEYWORDS = frozenset(("index", "none", "complex", "tuple", "vector", "tensor", "memref", *types.FLOAT_WIDTHS))
 _SCALARS = (IntegerType, IndexType, FloatType, ForeignType)
 _size = re.compile(r"\?|[0-9]++(?!\.)").match
@@ -55,12 +56,19 @@ def read_dimensions(cursor: Cursor, allow_dynamic: bool = True, trailing_x: bool
         if size is not None and size > INT64_MAX:
             cursor.fail("invalid dimension", found.start())
         sizes.append(size)
+        _limit_rank(len(sizes), found.start())
         if not cursor.at("x"):
             return wrong_token(cursor, "expected 'x' in dimension list") if trailing_x else tuple(sizes)
         cursor.advance(cursor.position + 1)
     if sizes and not trailing_x:
         wrong_token(cursor, "invalid dimension")
     return tuple(sizes)
+
+
+def _limit_rank(rank: int, start: int) -> None:
+    if rank > MOST_DIMENSIONS:
+        message = f"a shape of more than {MOST_DIMENSIONS} dimensions is not checked"
+        raise ParseError(message, start, start + 1, Code.LIMIT, severity=Severity.WARNING)
 
 
 class TypeBuilder(ValueBuilder):
@@ -138,6 +146,7 @@ class TypeBuilder(ValueBuilder):
 
     def vector(self, sizes: Piece[list[tuple[int, bool]]], element: Piece[Type]) -> Type:
         shape = tuple(size for size, _ in sizes.value)
+        _limit_rank(len(shape), sizes.start)
         if not (isinstance(element.value, _SCALARS) or self._implements(element.value, "VectorElementTypeInterface")):
             element.fail("failed to verify 'elementType': VectorElementTypeInterface instance", Code.INVALID_TYPE)
         if 0 in shape:

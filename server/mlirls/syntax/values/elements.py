@@ -23,7 +23,7 @@ from mlirls.ir.types import (
 )
 from mlirls.syntax import numbers, tokens
 from mlirls.syntax.errors import ParseError
-from mlirls.syntax.grammars import Piece
+from mlirls.syntax.grammars import DEEPEST_NESTING, Piece, too_deep
 from mlirls.syntax.numbers import Misfit
 
 MOST_KEPT_VALUES = 4096
@@ -32,12 +32,13 @@ SMALLEST_BLOCK = 20_000
 
 _SLICE = 1 << 20
 _NUMBER = r"-?[0-9]++(?:\.[0-9]*+(?:[eE][-+]?[0-9]++)?|(?<![0-9]{2})(?<=0)x[0-9A-Fa-f]++)?+"
-_ITEM = rf"[\[\s]*+(?:{_NUMBER}|true|false)[\]\s]*+"
+_ITEM = rf"[\[\s]*+(?:{_NUMBER}|true|false|\({_NUMBER}, ?{_NUMBER}\))[\]\s]*+"
 _block = re.compile(rf"(?:{_ITEM},)*+{_ITEM}", re.ASCII).match
-_scalars = re.compile(r"[^\[\],\s]+")
-_not_decimal_float = re.compile(r"[\[,\s](-?[0-9]++(?!\.)\w*+|true|false)").finditer
+_scalars = re.compile(r"[^\[\](),\s]+")
+_not_decimal_float = re.compile(r"[\[(,\s](-?[0-9]++(?!\.)\w*+|true|false)").finditer
 _hex = re.compile(r'"0x[0-9A-Fa-f]*+"').fullmatch
-_ONLY_PUNCTUATION = {code: None for code in range(128) if chr(code) not in "[],"}
+_ONLY_PUNCTUATION = {code: None for code in range(128) if chr(code) not in "[](),"}
+_NO_PUNCTUATION = str.maketrans("[](),", "     ")
 
 
 @dataclass(slots=True)
@@ -60,7 +61,9 @@ def scan_block(text: str, start: int) -> Literal | None:
     skeleton = block.translate(_ONLY_PUNCTUATION)
     rank = len(skeleton) - len(skeleton.lstrip("["))
     shape: list[int] = []
-    row, count = "", 1
+    row, count = ("(,)", 2) if "(" in skeleton else ("", 1)
+    if rank > DEEPEST_NESTING:
+        raise too_deep(start)
     for depth in range(1, rank + 1):
         length = skeleton.find("]" * depth) + depth - (rank - depth)
         size = (length - 1) // (len(row) + 1)
@@ -128,7 +131,7 @@ def _doubtful_scalars(text: str, type: Type) -> Iterator[str]:
         start = 0
         while start < len(text):
             end = text.find(",", start + _SLICE) + 1 or len(text)
-            distinct = dict.fromkeys(text[start:end].replace("[", " ").replace("]", " ").replace(",", " ").split())
+            distinct = dict.fromkeys(text[start:end].translate(_NO_PUNCTUATION).split())
             yield from _extremes(distinct) or distinct
             start = end
 
@@ -168,7 +171,7 @@ def dense(literal: Piece[Literal], type: ShapedType) -> DenseElementsAttr:
     if scalar.is_foreign:
         return DenseElementsAttr(type, None, _digest(parts))
     if per_element == 2 and count != 2 * expected and (shape or count != 2):
-        message = f"parsed {count} elements, but type ('{element}') expected {2 * (expected if shape else 1)} elements"
+        message = f"parsed {count} elements, but type ('{type}') expected {2 * (expected if shape else 1)} elements"
         literal.fail(message, Code.INVALID_ATTRIBUTE)
     if count > MOST_KEPT_VALUES:
         for part in parts:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from mlirls.syntax import tokens
 from mlirls.syntax.errors import ParseError
+from mlirls.syntax.grammars import DEEPEST_NESTING, too_deep
 
 if TYPE_CHECKING:
     from mlirls.syntax.reader import Reader
@@ -52,6 +53,8 @@ def body_end(reader: Reader, start: int) -> int:
         part, position = found[0], found.end()
         if part in _CLOSERS:
             openers.append(found.start())
+            if len(openers) > DEEPEST_NESTING:
+                raise too_deep(start)
         elif part == '"':
             if not (string := _string(text, found.start())):
                 reader.reach = max(reader.reach, text.find("\n", position) + 1 or len(text))
