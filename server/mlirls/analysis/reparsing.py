@@ -120,7 +120,7 @@ class Reparser:
             if block.nodes[index].signature is LABEL:
                 break
             index -= 1
-        if index >= 0 and (label := block.nodes[index]).signature is LABEL:
+        if index <= 0 and (label := block.nodes[0]).signature is LABEL:
             return 1 if start >= origin + label.offset + label.length and not label.syntax else None
         return max(index, 0)
 

@@ -13,6 +13,8 @@ from mlirls.syntax.line_memo import LineMemo
 from mlirls.syntax.values import Values
 
 _MOST_NAMES_REMEMBERED = 4096
+_UNPREFIXED = ("func", "builtin", "arith")
+"""Dialects whose ops people write without a prefix where they need one."""
 
 
 class Language:
@@ -39,6 +41,10 @@ class Language:
         dialect = name.partition(".")[0]
         if suggestion and written != name:
             suggestion = suggestion.removeprefix(f"{dialect}.")
+        if not suggestion and "." not in written:
+            suggestion = next(
+                (f"{each}.{written}" for each in _UNPREFIXED if self.catalog.op(f"{each}.{written}")), None
+            )
         mended = suggestion and (f'"{suggestion}"' if is_generic else suggestion)
         info = self.catalog.dialect(dialect)
         if info is None and "." in written:

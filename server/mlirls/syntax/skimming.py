@@ -25,6 +25,7 @@ _NOT_A_KEY = rf"(?!{SPACE}[=,:])"
 
 _sure_start = re.compile(rf"{_RESULTS}{SPACE}(?:{_GENERIC_NAME}|{_DOTTED_NAME})").match
 _likely_start = re.compile(rf"{_RESULTS}{SPACE}[A-Za-z_\"]|{_GENERIC_NAME}|{_DOTTED_NAME}{_NOT_A_KEY}|{_LABEL}").match
+_start_without_equals = re.compile(rf"{_RESULT}(?:, *{_RESULT})*+ ++(?:{_GENERIC_NAME}|{_DOTTED_NAME})").match
 _top_level_start = re.compile(rf"[#!]{SUFFIX_ID}{SPACE}=|\{{-#").match
 _word_that_is_no_key = re.compile(rf"{BARE_ID}(?!{SPACE}[=,:}}])").match
 _lone_word = re.compile(rf"{BARE_ID}{SPACE}\}}").match
@@ -116,6 +117,8 @@ def _starts_op(p: OpParser, token: str, dialect: str | None, is_top_level: bool,
         return False
     if _likely_start(p.text, p.position) or (is_top_level and _top_level_start(p.text, p.position)):
         return True
+    if token[0] == "%":
+        return bool(_start_without_equals(p.text, p.position))
     return bool(dialect and token[0].isalpha() and p.catalog.op(f"{dialect}.{token}"))
 
 

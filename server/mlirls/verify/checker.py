@@ -61,7 +61,10 @@ class Checker:
                 if region.blocks and not region.blocks[0].label:
                     names.check_arguments(region.blocks[0], problems)
             if signature.rules_verdict is not _CLEAN and not is_mistyped:
-                problems += self._verify(node)
+                try:
+                    problems += self._verify(node)
+                except Exception as fault:
+                    self._registry.hook_failed(signature.name, fault)
         elif signature is LABEL:
             names.check_label(node, problems)
         if problems:

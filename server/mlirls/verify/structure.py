@@ -58,7 +58,7 @@ def _error(node: Node, message: str, at: Part = NAME) -> Problem:
 def _is_followed(node: Node) -> bool:
     """Text that we could not read may be a stray part of the op, and has its own error."""
     nodes = node.block.nodes
-    if nodes[-1] is node or node.length == 0:
+    if node.length == 0 or nodes[-1] is node:
         return False
     status = nodes[node.block.index_at(node.offset) + 1].signature.status
     return status is Status.COMPLETE

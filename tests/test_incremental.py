@@ -1,0 +1,107 @@
+"""An edited document equals a freshly opened one, and an edit redoes little."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from marks import ENGINE, FIXTURES, analysed, chunks_of, messages_by_line, unmarked
+
+TEXTS = [
+    unmarked(chunk) for path in sorted(FIXTURES.rglob("*.mlir")) for _, chunk in chunks_of(path) if len(chunk) < 1500
+]
+KEYS = [*'{}()<>[]",:=%@^#! \n\ra1', "", "", "", "i32", "%0", "//", "->", "\n// -----\n"]
+
+
+def nodes(document):
+    return [node for chunk in document.chunks for top in chunk.root.nodes() for node in top.walk()]
+
+
+def shape(document):
+    def region_shape(region):
+        return region.start, region.length, [(block.offset, block.label) for block in region.blocks], set(region.values)
+
+    return [
+        (node.start, node.length, node.signature.name, node.signature.status, node.results, node.operands)
+        + tuple(region_shape(region) for region in node.regions if region.length)
+        for node in nodes(document)
+    ]
+
+
+def edit(document, start, end, new):
+    document.update(document.text[:start] + new + document.text[end:], (start, end, start + len(new)))
+
+
+def replace(document, old, new):
+    start = document.text.index(old)
+    edit(document, start, start + len(old), new)
+
+
+@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@given(st.randoms(use_true_random=True))
+def test_incremental_equals_fresh(random):
+    document, undo = analysed(random.choice(TEXTS)), []
+    for _ in range(8):
+        text, kind = document.text, random.random()
+        if kind < 0.3 and undo:
+            start, end, new = undo.pop()
+        else:
+            start = random.randint(0, len(text))
+            end, new = min(len(text), start + random.randint(0, 3)), random.choice(KEYS)
+            if kind > 0.8:
+                start = text.rfind("\n", 0, start) + 1
+                end = random.choice([start, text.find("\n", start) + 1 or len(text)])
+                new = random.choice(["", random.choice(text.split("\n")) + "\n"])
+            undo.append((start, start + len(new), text[start:end]))
+        edit(document, start, end, new)
+        fresh = analysed(document.text)
+        assert shape(document) == shape(fresh), document.text
+        assert document.diagnostics() == fresh.diagnostics(), document.text
+    assert not ENGINE.registry.failures
+
+
+@pytest.fixture
+def long_function():
+    body = "".join(f"  %v{k + 1} = arith.addi %v{k}, %v{k} : i32\n" for k in range(500))
+    return analysed(f"func.func @long(%v0: i32) -> i32 {{\n{body}  return %v500 : i32\n}}\n")
+
+
+def test_an_edit_reparses_one_op_and_rechecks_its_neighbours(long_function, monkeypatch):
+    before, checked = set(nodes(long_function)), []
+    checker = long_function.chunks[0].checker
+    monkeypatch.setattr(checker, "check", lambda node, check=checker.check: (checked.append(node), check(node)))
+    replace(long_function, "%v249 : i32", "%v249 : i64")
+    assert [node.results for node in set(nodes(long_function)) - before] == [(("%v250", 1),)]
+    assert len(checked) <= 5
+    assert list(messages_by_line(long_function)) == [250]
+
+
+def test_a_changed_signature_rechecks_its_callers():
+    document = analysed("func.func private @f(i32)\nfunc.func @g(%x: i32) {\n  call @f(%x) : (i32) -> ()\n  return\n}")
+    replace(document, "@f(i32)", "@f(i64)")
+    assert list(messages_by_line(document)) == [2]
+    replace(document, "@f(i64)", "@f(i32)")
+    assert not document.diagnostics()
+
+
+def test_a_changed_alias_rechecks_its_chunk_alone():
+    chunk = "!t = i32\nfunc.func @f(%x: !t) -> i32 {\n  return %x : i32\n}\n"
+    document = analysed(f"{chunk}// -----\n{chunk}")
+    second = document.chunks[1].root
+    replace(document, "= i32", "= f32")
+    assert list(messages_by_line(document)) == [2]
+    assert document.chunks[1].root is second
+
+
+def test_the_run_line_names_the_split_marker():
+    chunks = "func.func private @f()\n=====\nfunc.func private @f()\n"
+    document = analysed(f"// RUN: mlir-opt %s --split-input-file='====='\n{chunks}")
+    assert (len(document.chunks), document.diagnostics()) == (2, [])
+    replace(document, "='====='", "")
+    assert len(document.chunks) == 1
+    assert document.diagnostics()
+
+
+def test_an_update_without_a_range_finds_the_change(long_function):
+    first = nodes(long_function)[1]
+    long_function.update(long_function.text.replace("%v400, %v400", "%v400, %v999"))
+    assert nodes(long_function)[1] is first
+    assert list(messages_by_line(long_function)) == [401]
