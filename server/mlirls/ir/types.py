@@ -138,7 +138,8 @@ class TensorType(ShapedType):
     encoding: Attribute | None = None
 
     def _print(self) -> str:
-        return self._print_as("tensor", self.encoding)
+        text = self._print_as("tensor")
+        return f"{text[:-1]}, {self.encoding}>" if self.encoding else text
 
 
 @interned
