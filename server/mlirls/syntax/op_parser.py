@@ -251,6 +251,7 @@ class OpParser(Reader):
 
         def assignment() -> tuple[Argument, Use]:
             argument = self.argument()
+            self.optional_location()
             self.expect("=")
             return argument, self.operand()
 

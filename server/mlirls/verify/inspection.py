@@ -62,12 +62,18 @@ class Surroundings:
             return None
         name = region.terminator
         if name not in self._terminators:
-            self._terminators[name] = Signature(name, self.language.catalog.op(name), Status.COMPLETE)
+            definition = self.language.catalog.op(name)
+            count = sum(not declared.variadic for declared in definition.regions) if definition else 0
+            self._terminators[name] = Signature(name, definition, Status.COMPLETE, region_count=count)
         if region.cache is None:
             region.cache = {}
         if "terminator" not in region.cache:
             node = region.cache["terminator"] = Node(self._terminators[name], 0, 0)
             node.block = block
+            node.regions = tuple(Region() for _ in range(node.signature.region_count))
+            for body in node.regions:
+                body.owner = node
+                body.blocks.append(Block(body, None, 0))
         found: Node = region.cache["terminator"]
         return found
 
