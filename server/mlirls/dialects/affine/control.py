@@ -71,6 +71,8 @@ def each_counter_has_bounds_and_a_step(op: Op) -> Iterator[Problem]:
             f"upper bound ({len(upper)}), and the number of steps ({steps}) must all match"
         )
     for side, groups in zip(_SIDES, (lower, upper), strict=True):
+        if 0 in groups:
+            yield op.error(f"expected {side} bound map to have at least one result", f"{side}BoundsGroups")
         if sum(groups) != len(op.require(f"{side}BoundsMap", AffineMap).results):
             yield op.error(f"expected {side} bounds map to have {sum(groups)} results", f"{side}BoundsMap")
 
@@ -80,12 +82,12 @@ def each_result_has_a_reduction(op: Op) -> Iterator[Problem]:
     reductions = op.integers("reductions")
     if len(reductions) != len(op.result_types):
         yield op.error("a reduction must be specified for each output", "reductions")
-    for at, (number, type) in enumerate(zip(reductions, op.result_types, strict=True)):
+    for number, type in zip(reductions, op.result_types, strict=True):
         if not 0 <= number < len(_REDUCTIONS):
             yield op.error("invalid reduction attribute", "reductions")
         accepts = _REDUCIBLE.get(_REDUCTIONS[number])
         if not accepts or not accepts(type):
-            yield op.error("result type cannot match reduction attribute", Part("result_type", at))
+            yield op.error("result type cannot match reduction attribute", "reductions")
 
 
 @dialect.rule("affine.parallel")

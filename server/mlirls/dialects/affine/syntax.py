@@ -2,30 +2,53 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from mlirls.dialects.affine import dialect
-from mlirls.dialects.scf.syntax import read_branches, read_carried_values, read_loop_body
+from mlirls.dialects.scf.syntax import read_branches, read_carried_values, read_counter, read_loop_body
+from mlirls.dialects.shared.index_lists import read_index_list
 from mlirls.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim, IntegerSet, Symbol, combine
-from mlirls.ir.attributes import FALSE, TRUE, ArrayAttr, DenseElementsAttr, IntegerAttr, StringAttr, quoted
+from mlirls.ir.attributes import (
+    FALSE,
+    TRUE,
+    ArrayAttr,
+    DenseArrayAttr,
+    DenseElementsAttr,
+    IntegerAttr,
+    StringAttr,
+    quoted,
+)
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import I32, INDEX, NONE, ForeignType, MemRefType, TensorType, Type, VectorType
+from mlirls.syntax import tokens
 from mlirls.syntax.errors import Unreadable
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.syntax.values.affine import MapOfValues
 
+_uses_and_comments = re.compile(rf"//[^\n]*|{tokens.USE}").finditer
 
-def _uses(p: OpParser, names: Sequence[tuple[str, int, int]]) -> list[Use]:
+
+def _read_map(p: OpParser, opener: str | None) -> MapOfValues:
+    """Expressions over values. A value that is written twice is one operand, but both places are marked."""
+    start = p.position
+    found = p.affine_map_of_values(opener)
     p.compares_names = True
+    written = _uses_and_comments(p.text, start, p.end)
+    p.marks += [("use", use.start(), use.end(), use[0]) for use in written if use[0].startswith("%")]
+    return found
+
+
+def _uses(names: Sequence[tuple[str, int, int]]) -> list[Use]:
     return [Use(name, start) for name, start, _ in names]
 
 
 def _read_subscripts(p: OpParser, attribute: str = "map") -> list[Use]:
     """`[%i + symbol(%n), 0]`: the map goes into the op, and its operands are returned."""
     start = p.position
-    found = p.affine_map_of_values()
+    found = _read_map(p, "[")
     p.set(attribute, found.map, start)
-    return _uses(p, [*found.dims, *found.symbols])
+    return _uses([*found.dims, *found.symbols])
 
 
 def _read_inputs(p: OpParser, mismatch: str, of: AffineMap | IntegerSet) -> int:
@@ -40,13 +63,19 @@ def _read_inputs(p: OpParser, mismatch: str, of: AffineMap | IntegerSet) -> int:
     return of.inputs
 
 
+@dialect.directive("DynamicIndexList")
+def read_basis(p: OpParser, *_: str) -> tuple[list[Use], DenseArrayAttr]:
+    basis = read_index_list(p, "(")
+    return basis.values, basis.static
+
+
 @dialect.syntax("affine.apply")
 def read_apply(p: OpParser) -> None:
     map = p.attribute_of_kind(AffineMap)
     p.set("map", map)
     _read_inputs(p, "dimension or symbol index mismatch", map)
     p.attr_dict()
-    p.add_results(INDEX)
+    p.add_results(*[INDEX] * len(map.results))
 
 
 @dialect.syntax("affine.min", "affine.max")
@@ -80,7 +109,7 @@ def _read_bound(p: OpParser, side: str, keyword: str) -> int:
 
 @dialect.syntax("affine.for")
 def read_for(p: OpParser) -> None:
-    counter = p.argument(INDEX)
+    counter = read_counter(p)
     p.expect("=")
     lower = _read_bound(p, "lower", "max")
     p.expect("to")
@@ -119,7 +148,7 @@ def _read_parallel_bounds(p: OpParser, side: str, keyword: str) -> None:
     start = p.position
 
     def group() -> MapOfValues:
-        return p.affine_map_of_values("(" if p.accept(keyword) else None)
+        return _read_map(p, "(" if p.accept(keyword) else None)
 
     groups = p.enclosed("(", group)
     dims: dict[str, tuple[AffineExpr, Use]] = {}
@@ -128,7 +157,7 @@ def _read_parallel_bounds(p: OpParser, side: str, keyword: str) -> None:
     for found in groups:
         inputs: dict[AffineExpr, AffineExpr] = {}
         for kind, names, merged in ((Dim, found.dims, dims), (Symbol, found.symbols, symbols)):
-            for position, use in enumerate(_uses(p, names)):
+            for position, use in enumerate(_uses(names)):
                 inputs[kind(position)] = merged.setdefault(use.name, (kind(len(merged)), use))[0]
         results += [_substitute(result, inputs) for result in found.map.results]
     p.add_operands([use for _, use in (*dims.values(), *symbols.values())], INDEX)
@@ -140,7 +169,7 @@ def _read_parallel_bounds(p: OpParser, side: str, keyword: str) -> None:
 
 def _read_steps(p: OpParser) -> list[int]:
     start = p.position
-    results = p.affine_map_of_values("(").map.results
+    results = _read_map(p, "(").map.results
     steps = [result.value for result in results if isinstance(result, Constant)]
     if len(steps) != len(results):
         p.fail("steps must be constant integers", start)
@@ -159,7 +188,7 @@ def _read_reduction(p: OpParser) -> IntegerAttr:
 
 @dialect.syntax("affine.parallel")
 def read_parallel(p: OpParser) -> None:
-    counters = p.enclosed("(", lambda: p.argument(INDEX))
+    counters = p.enclosed("(", lambda: read_counter(p))
     p.expect("=")
     _read_parallel_bounds(p, "lower", "max")
     p.expect("to")
@@ -244,7 +273,7 @@ def _read_buffer(p: OpParser, attribute: str) -> tuple[Use, list[Use]]:
 def read_dma_start(p: OpParser) -> None:
     buffers = [_read_buffer(p, name) for name in ("src_map", "dst_map", "tag_map")]
     start = p.position
-    sizes = p.separated(p.operand)
+    sizes = [p.operand(), *(p.operands() if p.accept(",") else ())]
     if len(sizes) not in (1, 3):
         p.fail("expected two stride related operands", start)
     start = p.position

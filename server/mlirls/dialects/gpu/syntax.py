@@ -9,9 +9,11 @@ from mlirls.dialects.gpu.values import TOKEN, gpu_enum
 from mlirls.dialects.shared.functions import optional_dictionary, read_signature, set_signature
 from mlirls.dialects.shared.index_lists import wrapped
 from mlirls.ir.attributes import UNIT, ArrayAttr, Attribute, DialectAttr, IntegerAttr, SymbolRefAttr
+from mlirls.ir.problems import Severity
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.tree import Argument
 from mlirls.ir.types import I32, INDEX, Type
+from mlirls.syntax.errors import ParseError
 from mlirls.syntax.op_parser import OpParser, Use
 
 
@@ -106,7 +108,9 @@ def _read_level(p: OpParser) -> _Level:
     start = p.position
     ids = p.enclosed("(", lambda: p.argument(INDEX))
     if len(ids) != 3:
-        p.fail(f"expected 3 ids, got {len(ids)}", start)
+        # MLIR 22 does not count them: it drops any extra id, and leaves a missing one without a name.
+        p.warnings.append(ParseError(f"expected 3 ids, got {len(ids)}", start, p.end, severity=Severity.WARNING))
+        ids = [*ids, *(Argument("", INDEX) for _ in range(3))][:3]
     p.expect("in")
     start = p.position
     sizes, operands = p.assignments()

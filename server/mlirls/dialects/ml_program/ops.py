@@ -59,8 +59,9 @@ def immutable_global_has_a_value(op: Op) -> Iterator[Problem]:
 
 
 def _find_global(op: Op, reference: SymbolRefAttr) -> Op | None:
-    """Unlike other symbols, a global may be in any of the enclosing symbol tables."""
-    for scope in (op, *op.ancestors()):
+    """The plain load and store also look in the symbol tables around the nearest."""
+    looks_outwards = op.name in ("ml_program.global_load", "ml_program.global_store")
+    for scope in (op, *(op.ancestors() if looks_outwards else ())):
         if (
             (scope == op or scope.has_trait("SymbolTable"))
             and (found := scope.lookup(reference))

@@ -56,7 +56,8 @@ def regions_end_in_condition_and_yield(op: Op) -> Iterator[Problem]:
         last = _body(op, number).last
         if last is None or not last.is_a(name):
             yield op.error(
-                f"expects the '{region}' region to terminate with '{name}'", note=last and ("terminator here", last)
+                f"expects the '{region}' region to terminate with '{name}'",
+                note=("terminator here", last) if last else None,
             )
 
 
@@ -90,9 +91,9 @@ def each_counter_has_bounds_and_a_mapping(op: Op) -> Iterator[Problem]:
     rank, mapping = len(op.integers("staticLowerBound")), op.array("mapping")
     masks = sum(isinstance(item, DialectAttr) and item.name in _MASKS for item in mapping)
     if mapping and len(mapping) - masks != rank:
-        yield op.error("mapping attribute size must match op rank", "mapping")
+        yield op.error("mapping attribute size must match op rank")
     if masks > 1:
-        yield op.error('"mapping" supports at most one device masking attribute', "mapping")
+        yield op.error('"mapping" supports at most one device masking attribute')
     for noun, suffix in (("lower bound", "LowerBound"), ("upper bound", "UpperBound"), ("step", "Step")):
         yield from check_index_list(op, noun, rank, f"static{suffix}", f"dynamic{suffix}")
 

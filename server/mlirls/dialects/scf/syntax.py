@@ -26,13 +26,19 @@ def read_execute_region(p: OpParser) -> None:
     p.attr_dict()
 
 
+def read_counter(p: OpParser) -> Argument:
+    counter = p.argument(INDEX)
+    p.optional_location()
+    return counter
+
+
 def read_carried_values(p: OpParser, keyword: str, mismatch: str) -> tuple[list[Argument], list[Use], list[Type]]:
     """An optional `keyword(%argument = %operand, ...) -> (types)`."""
     start = p.position
     if not p.accept(keyword):
         return [], [], []
     arguments, uses = p.assignments()
-    types = p.arrow_types()
+    types = p.optional_arrow_types() if keyword == "shared_outs" else p.arrow_types()
     if len(types) != len(arguments):
         p.fail(f"{mismatch}: {len(arguments)} and {len(types)}", start)
     for argument, type in zip(arguments, types, strict=True):
@@ -83,7 +89,7 @@ def read_if(p: OpParser) -> None:
 
 @dialect.syntax("scf.forall")
 def read_forall(p: OpParser) -> None:
-    counters = p.enclosed("(", lambda: p.argument(INDEX))
+    counters = p.enclosed("(", lambda: read_counter(p))
     sizes = []
 
     def bounds(name: str) -> None:
@@ -116,7 +122,7 @@ def read_in_parallel(p: OpParser) -> None:
 
 @dialect.syntax("scf.parallel")
 def read_parallel(p: OpParser) -> None:
-    counters = p.enclosed("(", lambda: p.argument(INDEX))
+    counters = p.enclosed("(", lambda: read_counter(p))
     for separator in ("=", "to", "step"):
         p.expect(separator)
         start = p.position

@@ -110,17 +110,15 @@ def check_edge(
     """`RegionBranchOpInterface`'s rule for one edge: from a terminator to a region's number. None is `op` itself."""
     if len(found) != len(expected):
         fault = f"region branch point has {len(found)} operands, but region successor needs {len(expected)} inputs"
-        place = None
     else:
         at = next((at for at, pair in enumerate(zip(found, expected, strict=True)) if mismatch(*pair)), None)
         if at is None:
             return
         fault = f"successor operand type #{at} '{found[at]}' should match successor input type #{at} '{expected[at]}'"
-        place = Part("result_type", at) if target is None else None
     start = f"Operation {source.name}" if source else "parent"
     end = "parent" if target is None else f"Region #{target}"
     note = ("region branch point", source) if source else None
-    yield op.error(f"along control flow edge from {start} to {end}: {fault}", place, note=note)
+    yield op.error(f"along control flow edge from {start} to {end}: {fault}", note=note)
 
 
 def exits(region: Region) -> Iterator[Op]:
@@ -169,5 +167,4 @@ def check_loop_values(
         yield op.error(
             f"{position}-th region iter_arg and {position}-th loop result have different type: "
             f"'{carried[position]}' != '{results[position]}'",
-            Part("result_type", position),
         )
