@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from mlirls.dialects.llvm import dialect
 from mlirls.dialects.llvm.keywords import read_flag
@@ -98,16 +98,14 @@ def can_be_atomic(type: Type) -> bool:
     return is_llvm(type, "ptr", "ppc_fp128")
 
 
-def check_atomic_access(op: Op, type: Type, is_load: bool, is_supported: Callable[[Type], bool]) -> Iterator[Problem]:
+def check_ordering(op: Op, is_load: bool, is_aligned: bool) -> Iterator[Problem]:
     ordering = op.enum("ordering") or "not_atomic"
     if ordering == "not_atomic":
         if op.has("syncscope"):
             yield op.error("expected syncscope to be null for non-atomic access", "syncscope")
-    elif not is_supported(type):
-        yield op.error(f"unsupported type '{type}' for atomic access", "ordering")
     elif ordering in ("acq_rel", "release" if is_load else "acquire"):
         yield op.error(f"unsupported ordering '{ordering}'", "ordering")
-    elif not op.has("alignment"):
+    elif not is_aligned:
         yield op.error("expected alignment for atomic access", "ordering")
 
 
@@ -117,14 +115,13 @@ def only_a_pointer_is_dereferenceable(op: Op) -> Iterator[Problem]:
         yield op.error("expected op to return a single LLVM pointer type", "dereferenceable")
 
 
-@dialect.rule("llvm.load")
-def load_is_ordered_soundly(op: Op) -> Iterator[Problem]:
-    return check_atomic_access(op, op.result_type, True, can_be_atomic)
-
-
-@dialect.rule("llvm.store")
-def store_is_ordered_soundly(op: Op) -> Iterator[Problem]:
-    return check_atomic_access(op, op.type("value"), False, can_be_atomic)
+@dialect.rule("llvm.load", "llvm.store")
+def access_is_ordered_soundly(op: Op) -> Iterator[Problem]:
+    is_load = op.name == "llvm.load"
+    type = op.result_type if is_load else op.type("value")
+    if op.enum("ordering") not in (None, "not_atomic") and not can_be_atomic(type):
+        yield op.error(f"unsupported type '{type}' for atomic access", "ordering")
+    yield from check_ordering(op, is_load, op.has("alignment"))
 
 
 def _update_fault(update: str | None, type: Type) -> str | None:

@@ -1,0 +1,5 @@
+"""The dialect of NVIDIA's GPU intrinsics."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

@@ -1,0 +1,77 @@
+"""Conversions between narrow floats."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirls.dialects.nvvm import dialect
+from mlirls.ir.problems import Problem
+from mlirls.verify.view import Op
+
+_F8, _F6, _F4, _EXPONENT = ("f8E4M3FN", "f8E5M2"), ("f6E2M3FN", "f6E3M2FN"), ("f4E2M1FN",), ("f8E8M0FNU",)
+_NARROW_TYPES = {
+    f"nvvm.convert.{conversion}": types
+    for types, conversions in (
+        (_F8, ("f16x2.to.f8x2", "f8x2.to.f16x2", "f32x4.to.f8x4")),
+        (_F6, ("f32x2.to.f6x2", "f6x2.to.f16x2", "f32x4.to.f6x4")),
+        (_F4, ("f32x2.to.f4x2", "f4x2.to.f16x2", "f32x4.to.f4x4")),
+        (_EXPONENT, ("bf16x2.to.f8x2", "f8x2.to.bf16x2")),
+        ((*_F8, *_EXPONENT), ("f32x2.to.f8x2",)),
+    )
+    for conversion in conversions
+}
+
+
+def _conversions(op: Op) -> str:
+    return "conversions from " + op.name.removeprefix("nvvm.convert.").replace(".", " ")
+
+
+def _listed(types: tuple[str, ...]) -> str:
+    *others, last = (f"'{type}'" for type in types)
+    return f"{', '.join(others)}{',' * (len(others) > 1)} and {last} types" if others else f"{last} type"
+
+
+@dialect.rule(*_NARROW_TYPES)
+def narrow_type_is_supported(op: Op) -> Iterator[Problem]:
+    name, types = "dstTy" if op.has("dstTy") else "srcType", _NARROW_TYPES[op.name]
+    if str(op.type_attr(name)) not in types:
+        yield op.error(f"Only {_listed(types)} {'are' if types[1:] else 'is'} supported for {_conversions(op)}.", name)
+
+
+@dialect.rule("nvvm.convert.bf16x2.to.f8x2")
+def exponent_rounds_one_way(op: Op) -> Iterator[Problem]:
+    if op.enum("rnd") not in ("rz", "rp"):
+        yield op.error(f"Only RZ and RP rounding modes are supported for {_conversions(op)}.", "rnd")
+
+
+@dialect.rule("nvvm.convert.f32x2.to.f8x2")
+def modes_suit_the_narrow_type(op: Op) -> Iterator[Problem]:
+    types = _F8 if str(op.type_attr("dstTy")) in _F8 else _EXPONENT
+    purpose = f"supported for conversions from f32x2 to {_listed(types)}"
+    if types is _F8 and op.enum("rnd") != "rn":
+        yield op.error(f"Only RN rounding mode is {purpose}", "rnd")
+    if types is _F8 and op.enum("sat") != "satfinite":
+        yield op.error(f"Only SATFINITE saturation mode is {purpose}", "sat")
+    if types is _EXPONENT and op.enum("rnd") not in ("rz", "rp"):
+        yield op.error(f"Only RZ and RP rounding modes are {purpose}", "rnd")
+    if types is _EXPONENT and op.flag("relu"):
+        yield op.error(f"relu not supported for conversions to {_listed(types)}", "relu")
+
+
+@dialect.rule("nvvm.convert.f32x2.to.f16x2", "nvvm.convert.f32x2.to.bf16x2")
+def only_stochastic_rounding_has_random_bits(op: Op) -> Iterator[Problem]:
+    rounding = op.enum("rnd")
+    if rounding not in ("rn", "rz", "rs"):
+        yield op.error(f"Only RN, RZ, and RS rounding modes are supported for {_conversions(op)}.", "rnd")
+    if rounding == "rs" and not op.has("random_bits"):
+        yield op.error("random_bits is required for RS rounding mode.", "rnd")
+    if rounding != "rs" and op.has("random_bits"):
+        yield op.error("random_bits not supported for RN and RZ rounding modes.", "random_bits")
+
+
+@dialect.rule("nvvm.convert.float.to.tf32")
+def tf32_rounding_is_supported(op: Op) -> Iterator[Problem]:
+    if op.enum("rnd") not in ("rn", "rz", "rna"):
+        yield op.error("Only {rn,rz,rna} rounding modes supported for ConvertFloatToTF32Op.", "rnd", plain=True)
+    if op.enum("rnd") == "rna" and op.flag("relu"):
+        yield op.error("Relu not supported with rna rounding mode.", "relu", plain=True)

@@ -1,0 +1,182 @@
+"""Asynchronous copies, prefetches, memory barriers and fences."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import IntEnum
+
+from mlirls.dialects.llvm.types import address_space
+from mlirls.dialects.nvvm import dialect
+from mlirls.ir.problems import Problem
+from mlirls.verify.view import Op
+
+
+class Space(IntEnum):
+    GENERIC = 0
+    GLOBAL = 1
+    SHARED = 3
+    CONSTANT = 4
+    LOCAL = 5
+    SHARED_CLUSTER = 7
+
+
+_TENSOR = "nvvm.cp.async.bulk.tensor"
+_LOAD, _PREFETCH = f"{_TENSOR}.shared.cluster.global", f"{_TENSOR}.prefetch"
+_STORE, _REDUCE = f"{_TENSOR}.global.shared.cta", f"{_TENSOR}.reduce"
+_NO_MULTICAST = "Multicast is not supported with shared::cta mode."
+_MBARRIERS = (
+    *("arrive", "arrive_drop", "arrive.expect_tx", "arrive_drop.expect_tx"),
+    *("expect_tx", "complete_tx", "test.wait", "try_wait"),
+)
+
+
+def space_of(op: Op, group: str) -> int | None:
+    return address_space(op.type(group))
+
+
+@dialect.rule("nvvm.cp.async.shared.global")
+def copy_size_suits_the_cache(op: Op) -> Iterator[Problem]:
+    cache, size = op.enum("modifier"), op.integer("size")
+    if cache not in ("cg", "ca"):
+        yield op.error("Only CG and CA cache modifiers are supported.", "modifier", plain=True)
+    if size not in (4, 8, 16):
+        yield op.error("expected byte size to be either 4, 8 or 16.", "size", plain=True)
+    if cache == "cg" and size != 16:
+        yield op.error("CG cache modifier is only support for 16 bytes copy.", "size", plain=True)
+
+
+@dialect.rule("nvvm.cp.async.bulk.shared.cluster.global")
+def multicast_needs_a_cluster(op: Op) -> Iterator[Problem]:
+    if op.has("multicastMask") and space_of(op, "dstMem") == Space.SHARED:
+        yield op.error(_NO_MULTICAST, "multicastMask", plain=True)
+
+
+@dialect.rule(_LOAD)
+def destination_suits_the_load(op: Op) -> Iterator[Problem]:
+    stays_in_block = op.flag("isCTAOnly")
+    if op.has("predicate"):
+        if stays_in_block:
+            yield op.error("Predicate is supported only for shared::cluster mode.", "predicate", plain=True)
+        if op.enum("mode") not in ("tile", "im2col"):
+            yield op.error("Predicate is supported only for Tile and Im2col modes.", "predicate", plain=True)
+        return
+    scope, space = ("cta", Space.SHARED) if stays_in_block else ("cluster", Space.SHARED_CLUSTER)
+    if space_of(op, "dstMem") != space:
+        yield op.error(f"Shared::{scope} destination requires address-space {space}.", "dstMem", plain=True)
+    if stays_in_block and op.has("multicastMask"):
+        yield op.error(_NO_MULTICAST, "multicastMask", plain=True)
+    if stays_in_block and op.has("group"):
+        yield op.error("CTAGroup is not supported with shared::cta mode.", "group", plain=True)
+
+
+@dialect.rule(_STORE)
+def predicated_store_is_a_plain_tile(op: Op) -> Iterator[Problem]:
+    if op.has("predicate") and op.enum("mode") != "tile":
+        yield op.error("Inline-ptx lowering supported only for Tile mode.", "mode", plain=True)
+    if op.has("predicate") and op.has("l2CacheHint"):
+        yield op.error("Inline-ptx lowering unsupported with L2 cache-hint.", "l2CacheHint", plain=True)
+
+
+@dialect.rule(_LOAD, _PREFETCH, _STORE, _REDUCE)
+def coordinates_suit_the_mode(op: Op) -> Iterator[Problem]:
+    mode, rank, at = op.enum("mode") or "tile", len(op.types("coordinates")), "coordinates"
+    if mode == "tile_scatter4" and op.name == _REDUCE:
+        yield op.error("Scatter mode unsupported for CpAsyncBulkTensorReduceOp", "mode", plain=True)
+    if mode != "tile_scatter4" and not 1 <= rank <= 5:
+        yield op.error("expects coordinates between 1 to 5 dimension", at, plain=True)
+    if mode.startswith("tile_") and rank != 5:
+        yield op.error(f"{mode.removeprefix('tile_').capitalize()} mode expects 5 coordinates", at, plain=True)
+    if mode.startswith("im2col") and rank < 3:
+        yield op.error(f"to use {mode} mode, the tensor has to be at least 3-dimensional", at, plain=True)
+    if op.name in (_LOAD, _PREFETCH):
+        expected = {"im2col": rank - 2, "im2col_w": 2, "im2col_w_128": 2}.get(mode, 0)
+        if (count := len(op.types("im2colOffsets"))) != expected:
+            yield op.error(f"im2col offsets expected {expected} (provided {count})", "im2colOffsets", plain=True)
+
+
+@dialect.rule("nvvm.st.bulk")
+def bulk_store_writes_zero(op: Op) -> Iterator[Problem]:
+    if value := op.optional_integer("initVal"):
+        yield op.error(f"only 0 is supported for initVal, got {value % 2**64}", "initVal")
+
+
+@dialect.rule("nvvm.prefetch")
+def prefetch_has_one_purpose(op: Op) -> Iterator[Problem]:
+    level, priority, space = op.enum("cacheLevel"), op.enum("evictPriority"), space_of(op, "addr")
+    if op.has("tensormap"):
+        faults = {
+            "cannot specify both tensormap and cache level": level is not None,
+            "prefetch tensormap requires a generic or constant pointer": space not in (Space.GENERIC, Space.CONSTANT),
+            "prefetch tensormap does not support eviction priority": priority is not None,
+            "in_param_space can only be specified for a generic pointer": op.has("in_param_space") and bool(space),
+        }
+    else:
+        is_uniform, evicts = op.has("uniform"), priority is not None
+        is_cached = space in (Space.GENERIC, Space.GLOBAL, Space.LOCAL)
+        faults = {
+            "requires specification of either cache level or tensormap": level is None,
+            "prefetch to cache level requires a generic, global, or local pointer": not is_cached,
+            "unsupported cache level, the only supported uniform cache level is L1": is_uniform and level != "L1",
+            "prefetch to uniform cache requires a generic pointer": is_uniform and space != Space.GENERIC,
+            "cache eviction priority supported only for cache level L2": evicts and level != "L2",
+            "cache eviction priority requires a global pointer": evicts and space != Space.GLOBAL,
+            "unsupported cache eviction priority, only evict_last and evict_normal are supported": (
+                priority not in (None, "evict_last", "evict_normal")
+            ),
+            "predicate supported only on prefetch tensormap": op.has("predicate"),
+        }
+    yield from (op.error(message) for message, is_broken in faults.items() if is_broken)
+
+
+@dialect.rule("nvvm.mbarrier.arrive.expect_tx")
+def predicated_arrival_is_plain(op: Op) -> Iterator[Problem]:
+    if not op.has("predicate"):
+        return
+    for fault, at, is_broken in (
+        ("mbarrier scope must be CTA", "scope", op.enum("scope") != "cta"),
+        ("mbarrier in shared_cluster space is not supported", "addr", space_of(op, "addr") == Space.SHARED_CLUSTER),
+        ("return-value is not supported", "res", op.has("res")),
+        ("mbarrier with relaxed semantics is not supported", "relaxed", op.flag("relaxed")),
+    ):
+        if is_broken:
+            yield op.error(f"{fault} when using predicate", at, plain=True)
+
+
+@dialect.rule(*(f"nvvm.mbarrier.{name}" for name in _MBARRIERS))
+def barrier_is_within_a_cluster(op: Op) -> Iterator[Problem]:
+    if op.enum("scope") not in ("cta", "cluster"):
+        yield op.error("mbarrier scope must be either CTA or Cluster", "scope", plain=True)
+    if ".arrive" in op.name and op.result_types and space_of(op, "addr") == Space.SHARED_CLUSTER:
+        yield op.error("mbarrier in shared_cluster space cannot return any value", "res", plain=True)
+
+
+@dialect.rule("nvvm.fence.proxy")
+def only_a_shared_fence_has_a_space(op: Op) -> Iterator[Problem]:
+    kind = op.enum("kind")
+    if kind in ("tensormap", "generic"):
+        yield op.error(f"{kind} proxy {'is ' * (kind == 'tensormap')}not a supported proxy kind", "kind")
+    if kind == "async.shared" and not op.has("space"):
+        yield op.error("async_shared fence requires space attribute", "kind")
+    if kind != "async.shared" and op.has("space"):
+        yield op.error("only async_shared fence can have space attribute", "space")
+
+
+@dialect.rule("nvvm.fence.proxy.acquire", "nvvm.fence.proxy.release")
+def fence_runs_from_generic_to_tensormap(op: Op) -> Iterator[Problem]:
+    for side, kind in (("from", "generic"), ("to", "tensormap")):
+        if op.enum(f"{side}Proxy") != kind:
+            yield op.error(f"uni-directional proxies only support {kind} for {side}_proxy attribute", f"{side}Proxy")
+
+
+@dialect.rule("nvvm.fence.sync_restrict", "nvvm.fence.proxy.sync_restrict")
+def restricted_fence_acquires_or_releases(op: Op) -> Iterator[Problem]:
+    if op.enum("order") not in ("acquire", "release"):
+        yield op.error("only acquire and release semantics are supported", "order")
+
+
+@dialect.rule("nvvm.fence.proxy.sync_restrict")
+def fence_runs_from_generic_to_async(op: Op) -> Iterator[Problem]:
+    if op.enum("fromProxy") != "generic":
+        yield op.error("only generic is support for from_proxy attribute", "fromProxy")
+    if op.enum("toProxy") != "async":
+        yield op.error("only async is supported for to_proxy attribute", "toProxy")

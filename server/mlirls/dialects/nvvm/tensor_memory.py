@@ -1,0 +1,61 @@
+"""The `tcgen05` ops."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirls.dialects.llvm.types import is_llvm
+from mlirls.dialects.nvvm import dialect
+from mlirls.ir.problems import Problem
+from mlirls.ir.types import VectorType
+from mlirls.verify.view import Op
+
+_MULTICASTS = {"shape_64x128b": ("warpx2_01_23", "warpx2_02_13"), "shape_32x128b": ("warpx4",)}
+_LEAST_LENGTHS = {"shape_16x128b": 2, "shape_16x256b": 4}
+_MASK_LENGTHS = {"cta_1": 4, "cta_2": 8}
+
+
+@dialect.rule("nvvm.tcgen05.cp")
+def multicast_suits_the_shape(op: Op) -> Iterator[Problem]:
+    shape = op.enum("shape") or ""
+    if op.enum("multicast") not in _MULTICASTS.get(shape, ("none",)):
+        needed = " or ".join(_MULTICASTS.get(shape, ()))
+        fault = (
+            f"Shape {shape.removeprefix('shape_')} requires multicast {needed}" if needed else "Invalid multicast type"
+        )
+        yield op.error(f"{fault} for tcgen05.cp Op", "multicast", plain=True)
+
+
+@dialect.rule("nvvm.tcgen05.ld", "nvvm.tcgen05.st")
+def transfer_suits_the_shape(op: Op) -> Iterator[Problem]:
+    shape, is_load = op.enum("shape") or "", bool(op.result_types)
+    if shape == "shape_16x32bx2" and not op.has("offset"):
+        yield op.error("shape 16x32bx2 requires offset argument", "shape", plain=True)
+    if shape != "shape_16x32bx2" and op.has("offset") and is_load:
+        yield op.error("offset argument is only supported for shape 16x32bx2", "offset", plain=True)
+    role, group = ("result type", "res") if is_load else ("input", "val")
+    length = data.element_count if isinstance(data := op.type(group), VectorType) else 1
+    if length < _LEAST_LENGTHS.get(shape, 1):
+        message = f"invalid {role} length {length} for shape {shape} in {op.name.removeprefix('nvvm.')} Op"
+        yield op.error(message, group, plain=True)
+
+
+@dialect.rule("nvvm.tcgen05.mma", "nvvm.tcgen05.mma.sp")
+def mask_and_shift_suit_the_product(op: Op) -> Iterator[Problem]:
+    mask = op.optional_type("disableOutputLane")
+    if isinstance(mask, VectorType) and mask.element_count != _MASK_LENGTHS.get(op.enum("ctaGroup") or ""):
+        message = f"Disable Output Lane of length {mask.element_count} is incompatible with CtaGroupAttr"
+        yield op.error(message, "disableOutputLane", plain=True)
+    if op.has("aShift") and not is_llvm(op.type("matrixA"), "ptr"):
+        yield op.error("A-shift can be applied only when matrix A is in tensor memory", "aShift", plain=True)
+    if op.has("aShift") and op.enum("collectorOp") in ("fill", "use"):
+        yield op.error("Cannot use collector buffer operation fill or use with ashift", "collectorOp", plain=True)
+
+
+@dialect.rule("nvvm.tcgen05.mma.block_scale", "nvvm.tcgen05.mma.sp.block_scale")
+def block_scale_suits_the_kind(op: Op) -> Iterator[Problem]:
+    kind, scale = op.enum("kind"), op.enum("blockScale")
+    if kind == "mxf4nvf4" and scale == "default":
+        yield op.error("mxf4nvf4 requires block scale attribute", "kind", plain=True)
+    if kind != "mxf4nvf4" and scale == "block16":
+        yield op.error(f"{kind} kind does not support block16 attribute", "blockScale", plain=True)
