@@ -63,7 +63,9 @@ class Registry:
         return definition.name in self.hooks(definition.dialect).op_rules
 
     def discardable_rule(self, attribute: str) -> AttributeCheck | None:
-        return self.hooks(attribute.partition(".")[0]).discardable_rules.get(attribute)
+        dialect = attribute.partition(".")[0]
+        rules = self.hooks(dialect).discardable_rules
+        return rules.get(attribute) or rules.get(f"{dialect}.*")
 
     def hook_failed(self, subject: str, error: Exception) -> None:
         failure = f"{subject}: {type(error).__name__}"

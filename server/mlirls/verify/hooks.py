@@ -74,7 +74,10 @@ class RuleHooks:
         return register
 
     def discardable_rule(self, *attributes: str) -> Callable[[AttributeCheck], AttributeCheck]:
-        """For any op that carries one of the dialect's discardable attributes, such as `gpu.container_module`."""
+        """For any op that carries one of the dialect's discardable attributes, such as `gpu.container_module`.
+
+        `dialect.*` stands for those that have no rule of their own.
+        """
         return registrar(self.discardable_rules, attributes)
 
     def explains(self, *ops: str) -> Callable[[Explainer], Explainer]:
