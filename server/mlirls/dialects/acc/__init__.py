@@ -1,0 +1,5 @@
+"""The `acc` dialect: OpenACC."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

@@ -1,0 +1,142 @@
+"""Each clause's values agree with the arrays that describe them.
+
+MLIR verifies this on some ops only. On the others, its printer drops the values or crashes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from mlirls.dialects.acc import dialect
+from mlirls.dialects.acc.clauses import ASYNC, COLLAPSE, COMPUTE_OPS, OPS_WITH_CLAUSES, WAIT, Clause, clauses_of
+from mlirls.ir.attributes import Attribute, DialectAttr
+from mlirls.ir.base import comma
+from mlirls.ir.problems import Code, Edit, Fix, Part, Problem, Severity
+from mlirls.verify.declared import intended_property, misspelt_property
+from mlirls.verify.view import Op
+
+ANY_DEVICE = "none"
+_DEFAULT_DEVICE_TYPE = f"#acc.device_type<{ANY_DEVICE}>"
+_EXCLUSIVE_FORMS = {
+    ASYNC: "asyncOnly attribute cannot appear with asyncOperand",
+    WAIT: "wait attribute cannot appear with waitOperands",
+}
+
+
+def case_of(attribute: Attribute) -> str:
+    """The keyword of an enum attribute."""
+    is_enum = isinstance(attribute, DialectAttr) and len(attribute.params) == 1
+    return str(attribute.params[0][1] if isinstance(attribute, DialectAttr) and is_enum else attribute)
+
+
+def device_types(op: Op, *names: str | None) -> list[str]:
+    """What the named arrays list."""
+    return [case_of(item) for name in names if name for item in op.array(name)]
+
+
+def _value_count(op: Op, clause: Clause) -> int:
+    return len(op.positions(clause.values) if clause.values in op.definition.groups else op.array(clause.values))
+
+
+def _resized(op: Op, name: str, count: int, filler: str) -> str:
+    items = [str(item) for item in op.array(name)[:count]]
+    return f"[{comma([*items, *[filler] * (count - len(items))])}]"
+
+
+def _fault(op: Op, clause: Clause, name: str, message: str, mended: str | None, plain: bool = False) -> Problem:
+    """The error for a property that is missing or does not fit. `mended` is a value that would."""
+    if op.has(name):
+        fix = Fix.replace(Part("attribute", name), mended) if mended and op.node.signature.is_generic else None
+        return op.error(message, name, fix=fix, code=Code.ACC_CLAUSE, plain=plain)
+    if written := intended_property(op.node.signature, name):
+        return misspelt_property(op.node.signature, written, name)
+    fix = Fix(f"Add '{name}'", (Edit(Part("properties"), f"{name} = {mended}"),)) if mended else None
+    at = clause.values if _value_count(op, clause) else None
+    return op.error(f"{message}: '{name}' is missing", at, fix=fix, code=Code.ACC_CLAUSE, plain=plain)
+
+
+def _one_device_type_each(op: Op, clause: Clause) -> Iterator[Problem]:
+    count, listed = _value_count(op, clause), len(op.array(clause.device_types))
+    mended = _resized(op, clause.device_types, count, _DEFAULT_DEVICE_TYPE)
+    if clause is COLLAPSE:
+        if op.has(clause.values) and not op.has(clause.device_types):
+            message = "collapse device_type attr must be define when collapse attr is present"
+            yield _fault(op, clause, clause.device_types, message, mended)
+        if op.has(clause.values) and count != listed:
+            message = "collapse attribute count must match collapse device_type count"
+            yield _fault(op, clause, clause.device_types, message, mended)
+    elif count != listed and (count or op.name == "acc.routine"):
+        message = f"{clause.keyword} operands count must match {clause.keyword} device_type count"
+        yield _fault(op, clause, clause.device_types, message, mended)
+
+
+def _segments_for(count: int, device_type_count: int) -> str | None:
+    """The sizes, if there is but one way to share out the values."""
+    sizes = [count] if device_type_count <= 1 else [1] * count if count == device_type_count else []
+    return f"array<i32: {comma(sizes)}>" if sizes and count else None
+
+
+def _one_device_type_a_segment(op: Op, clause: Clause, segments: str) -> Iterator[Problem]:
+    count, sizes, listed = _value_count(op, clause), op.integers(segments), len(op.array(clause.device_types))
+    if clause.roles and count and len(op.array(clause.roles)) != count:
+        complaint = (
+            f"count must match {clause.values} count"
+            if op.has(clause.roles)
+            else f"must be defined when {clause.keyword} operands are present"
+        )
+        mended = _resized(op, clause.roles, count, "#acc.gang_arg_type<Num>")
+        yield _fault(op, clause, clause.roles, f"{clause.roles} attribute {complaint}", mended)
+    if clause.longest_segment and max(sizes, default=0) > clause.longest_segment:
+        message = f"{clause.keyword} expects a maximum of {clause.longest_segment} values per segment"
+        yield _fault(op, clause, segments, message, None)
+    miscount = f"{clause.keyword} operand count does not match count in segments"
+    if sum(sizes) != count or min(sizes, default=0) < 0:
+        yield _fault(op, clause, segments, miscount, _segments_for(count, listed))
+    if (count or op.has(clause.device_types)) and listed != len(sizes):
+        message = f"{clause.keyword} segment count does not match device_type count"
+        mended = _resized(op, clause.device_types, len(sizes), _DEFAULT_DEVICE_TYPE)
+        yield _fault(op, clause, clause.device_types, message if op.has(clause.device_types) else miscount, mended)
+    if clause.devnums and count and len(op.array(clause.devnums)) < len(sizes):
+        message = f"{clause.keyword} segment count does not match {clause.devnums} count"
+        yield _fault(op, clause, clause.devnums, message, _resized(op, clause.devnums, len(sizes), "false"))
+
+
+def _first_repeat(listed: Sequence[str]) -> str | None:
+    seen: set[str] = set()
+    for each in listed:
+        if each in seen:
+            return each
+        seen.add(each)
+    return None
+
+
+def _each_device_type_once(op: Op, *names: str | None) -> Iterator[Problem]:
+    for name in names:
+        if repeated := _first_repeat(device_types(op, name)):
+            yield op.error(f"duplicate device_type `{repeated}` found in {name} attribute", name, code=Code.ACC_CLAUSE)
+
+
+@dialect.rule(*OPS_WITH_CLAUSES)
+def clauses_agree_with_their_properties(op: Op) -> Iterator[Problem]:
+    for clause in clauses_of(op.definition):
+        if op.name == "acc.loop":
+            yield from _each_device_type_once(op, clause.bare, None if clause.segments else clause.device_types)
+        if clause.segments:
+            yield from _one_device_type_a_segment(op, clause, clause.segments)
+        else:
+            yield from _one_device_type_each(op, clause)
+
+
+@dialect.rule(*COMPUTE_OPS, "acc.data", "acc.update")
+def clause_is_bare_or_has_values(op: Op) -> Iterator[Problem]:
+    for clause, message in _EXCLUSIVE_FORMS.items():
+        if set(device_types(op, clause.bare)) & set(device_types(op, clause.device_types)):
+            yield op.error(message, clause.bare, code=Code.ACC_CLAUSE, plain=True)
+
+
+@dialect.rule(*OPS_WITH_CLAUSES)
+def device_types_describe_something(op: Op) -> Iterator[Problem]:
+    for clause in clauses_of(op.definition):
+        if op.array(clause.device_types) and not _value_count(op, clause):
+            message = f"has '{clause.device_types}', but no {clause.keyword} value for it to describe"
+            yield op.error(message, clause.device_types, code=Code.ACC_CLAUSE, severity=Severity.WARNING)

@@ -1,0 +1,5 @@
+"""The `spirv` dialect."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

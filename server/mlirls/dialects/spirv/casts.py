@@ -1,0 +1,82 @@
+"""Conversions between numbers, and between pointers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirls.dialects.spirv import dialect, types
+from mlirls.dialects.spirv.types import component_type, component_width, pointee_of, storage_class_of, total_width
+from mlirls.ir.problems import Part, Problem
+from mlirls.ir.types import IntegerType, Type, VectorType
+from mlirls.verify.view import Op
+
+_OPERAND, _RESULT = Part("operand_type"), Part("result_type")
+_WIDTH_CHANGES = ("spirv.FConvert", "spirv.SConvert", "spirv.UConvert")
+_SPECIFIC_STORAGE = ("Workgroup", "CrossWorkgroup", "Function")
+
+
+def _family(type: Type) -> str:
+    return "vector" if isinstance(type, VectorType) else "matrix" if types.is_a(type, types.COOPERATIVE_MATRIX) else ""
+
+
+@dialect.rule(*_WIDTH_CHANGES)
+def conversion_changes_the_width(op: Op) -> Iterator[Problem]:
+    operand, result = op.operand_types[0], op.result_type
+    if _family(operand) != _family(result):
+        yield op.error("incompatible operand and result types", _RESULT)
+    if component_width(operand) == component_width(result):
+        yield op.error(
+            "expected the different bit widths for operand type and result type, but provided "
+            f"'{component_type(operand)}' and '{component_type(result)}'",
+            _RESULT,
+        )
+
+
+@dialect.rule("spirv.Bitcast")
+def bitcast_keeps_the_bits(op: Op) -> Iterator[Problem]:
+    operand, result = op.operand_types[0], op.result_type
+    from_pointer, to_pointer = types.is_a(operand, types.POINTER), types.is_a(result, types.POINTER)
+    if operand is result:
+        yield op.error("result type must be different from operand type", _RESULT, plain=True)
+    elif from_pointer != to_pointer:
+        kinds = "pointer type to non-pointer type" if from_pointer else "non-pointer type to pointer type"
+        yield op.error(f"unhandled bit cast conversion from {kinds}", _RESULT, plain=True)
+    elif not from_pointer and total_width(operand) != total_width(result):
+        widths = f"result type bitwidth {total_width(result)} and operand type bitwidth {total_width(operand)}"
+        yield op.error(f"mismatch in {widths}", _RESULT)
+
+
+@dialect.rule("spirv.ConvertPtrToU", "spirv.ConvertUToPtr")
+def address_is_physical(op: Op) -> Iterator[Problem]:
+    from_pointer = op.name == "spirv.ConvertPtrToU"
+    operand, result = op.operand_types[0], op.result_type
+    pointer, integer = (operand, result) if from_pointer else (result, operand)
+    if not isinstance(integer, IntegerType) or integer.sign:
+        yield op.error(
+            "result must be a scalar type of unsigned integer", _RESULT if from_pointer else _OPERAND, plain=True
+        )
+    if (module := op.enclosing("spirv.module")) is None:
+        return
+    model = module.enum("addressing_model")
+    if model == "Logical" or (model == "PhysicalStorageBuffer64" and not types.is_physical_buffer_pointer(pointer)):
+        role, at = ("operand", _OPERAND) if from_pointer else ("result", _RESULT)
+        note = (f"the addressing model is {model}", module)
+        yield op.error(f"{role} must be a physical pointer", at, plain=True, note=note)
+
+
+@dialect.rule("spirv.PtrCastToGeneric", "spirv.GenericCastToPtr", "spirv.GenericCastToPtrExplicit")
+def generic_cast_changes_only_the_storage_class(op: Op) -> Iterator[Problem]:
+    operand, result = op.operand_types[0], op.result_type
+    for role, type, at in (("pointer", operand, _OPERAND), ("result", result, _RESULT)):
+        if (role == "result") == (op.name == "spirv.PtrCastToGeneric"):
+            if storage_class_of(type) != "Generic":
+                yield op.error(f"{role} type must be of storage class Generic", at, plain=True)
+        elif storage_class_of(type) not in _SPECIFIC_STORAGE:
+            message = f"{role} must point to the Workgroup, CrossWorkgroup, or Function Storage Class"
+            yield op.error(message, at, plain=True)
+    if pointee_of(operand) is not pointee_of(result):
+        yield op.error(
+            "pointer operand's pointee type must have the same as the op result type, but found "
+            f"'{pointee_of(operand)}' vs '{pointee_of(result)}'",
+            _RESULT,
+        )

@@ -1,0 +1,213 @@
+"""Building composites and taking them apart; vectors and matrices."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from mlirls.dialects.spirv import dialect, types
+from mlirls.dialects.spirv.types import component_count, component_type
+from mlirls.ir.attributes import ArrayAttr, IntegerAttr
+from mlirls.ir.problems import Code, Part, Problem
+from mlirls.ir.types import UNKNOWN, FloatType, ForeignType, IntegerType, Type, VectorType
+from mlirls.syntax.errors import ParseError
+from mlirls.syntax.op_parser import OpParser
+from mlirls.verify.view import Op
+
+_RESULT = Part("result_type")
+_UNDEFINED_COMPONENT = 0xFFFFFFFF
+_COOPERATIVE_USES = {"a": "MatrixA", "b": "MatrixB", "c": "MatrixAcc"}
+
+
+def _member_at(type: Type, indices: Sequence[int]) -> Type | str:
+    """The type that the indices lead to, or what is wrong with them."""
+    if not indices:
+        return "expected at least one index for spirv.CompositeExtract"
+    for index in indices:
+        if isinstance(type, ForeignType):
+            return UNKNOWN
+        if not types.is_composite(type):
+            return f"cannot extract from non-composite type '{type}' with index {index}"
+        if (count := types.member_count(type)) is not None and not 0 <= index < count:
+            return f"index {index} out of bounds for '{type}'"
+        type = types.member_type(type, index)
+    return type
+
+
+@dialect.syntax("spirv.CompositeExtract")
+def read_extract(p: OpParser) -> None:
+    composite, start, indices = p.operand(), p.position, p.attribute()
+    if not isinstance(indices, ArrayAttr):
+        p.fail("expected a 32-bit integer array attribute for 'indices'", start, Code.INVALID_ATTRIBUTE)
+    for index in indices.items:
+        if not isinstance(index, IntegerAttr):
+            p.fail(f"expected an 32-bit integer for index, but found '{index}'", start, Code.INVALID_ATTRIBUTE)
+    p.set("indices", indices)
+    indices_end, type = p.end, p.colon_type()
+    member = _member_at(type, [index.value for index in indices.items if isinstance(index, IntegerAttr)])
+    if isinstance(member, str):
+        raise ParseError(member, start, indices_end, Code.VERIFIER)
+    p.add_operand(composite, type)
+    p.add_results(member)
+
+
+@dialect.syntax("spirv.CompositeInsert")
+def read_insert(p: OpParser) -> None:
+    member = p.operand()
+    p.expect(",")
+    composite = p.operand()
+    p.set("indices", p.attribute())
+    p.add_operand(member, p.colon_type())
+    p.expect("into")
+    type = p.read_type()
+    p.add_operand(composite, type)
+    p.add_results(type)
+
+
+@dialect.rule("spirv.CompositeExtract", "spirv.CompositeInsert")
+def indices_lead_to_the_member(op: Op) -> Iterator[Problem]:
+    composite, result = op.type("composite"), op.result_type
+    member = _member_at(composite, op.integers("indices"))
+    if isinstance(member, str):
+        yield op.error(member, "indices", plain=True)
+    elif op.name == "spirv.CompositeExtract":
+        yield from types.check_result_type(
+            op, member, f"invalid result type: expected '{member}' but provided '{result}'"
+        )
+    elif op.type("object") is not member:
+        message = f"object operand type should be '{member}', but found '{op.type('object')}'"
+        yield op.error(message, op.type_part("object"), code=Code.TYPE_MISMATCH)
+    else:
+        message = f"result type should be the same as the composite type, but found '{composite}' vs '{result}'"
+        yield from types.check_result_type(op, composite, message)
+
+
+@dialect.rule("spirv.CompositeConstruct")
+def constituents_fill_the_composite(op: Op) -> Iterator[Problem]:
+    given, result = op.operand_types, op.result_type
+    is_cooperative = types.is_a(result, types.COOPERATIVE_MATRIX)
+    count = 1 if is_cooperative else types.member_count(result) or 0
+    if len(given) == count:
+        for at, type in enumerate(given):
+            if type is not (expected := types.member_type(result, at)):
+                message = f"operand type mismatch: expected operand type '{expected}', but provided '{type}'"
+                yield op.error(message, Part("operand", at), code=Code.TYPE_MISMATCH)
+    elif is_cooperative:
+        yield op.error(f"has incorrect number of operands: expected 1, but provided {len(given)}")
+    elif isinstance(result, VectorType):
+        yield from _pieces_fill_the_vector(op, result)
+    else:
+        yield op.error(
+            "expected to return a vector or cooperative matrix when the number of constituents is less than what the "
+            f"result needs: '{result}' has {count} members, and {len(given)} are given"
+        )
+
+
+def _pieces_fill_the_vector(op: Op, vector: VectorType) -> Iterator[Problem]:
+    for at, type in enumerate(op.operand_types):
+        if not isinstance(type, VectorType | IntegerType | FloatType):
+            message = f"expected operand to have a scalar or vector type, but provided '{type}'"
+            yield op.error(f"operand type mismatch: {message}", Part("operand", at), code=Code.TYPE_MISMATCH)
+        if component_type(type) is not vector.element:
+            message = f"expected to be '{vector.element}', but provided '{component_type(type)}'"
+            yield op.error(f"operand element type mismatch: {message}", Part("operand", at), code=Code.TYPE_MISMATCH)
+    if (total := sum(map(component_count, op.operand_types))) != vector.element_count:
+        yield op.error(f"has incorrect number of operands: expected {vector.element_count}, but provided {total}")
+
+
+@dialect.rule("spirv.VectorShuffle")
+def selectors_pick_each_component(op: Op) -> Iterator[Problem]:
+    selectors, count = op.integers("components"), component_count(op.result_type)
+    if len(selectors) != count:
+        message = f"mismatch with the number of component selectors ({len(selectors)})"
+        yield op.error(f"result type element count ({count}) {message}", "components")
+    available = sum(map(component_count, op.operand_types))
+    for selector in (selector % 2**32 for selector in selectors):
+        if available <= selector != _UNDEFINED_COMPONENT:
+            message = f"component selector {selector} out of range: expected to be in [0, {available}) or 0xffffffff"
+            yield op.error(message, "components")
+
+
+@dialect.rule("spirv.VectorTimesScalar")
+def scaling_keeps_the_vector_type(op: Op) -> Iterator[Problem]:
+    yield from types.check_result_type(op, op.type("vector"), "vector operand and result type mismatch")
+    if op.type("scalar") is not component_type(op.result_type):
+        yield op.error("scalar operand and result element type match: they differ", "scalar")
+
+
+def _columns(matrix: Type) -> int | None:
+    return types.member_count(matrix)
+
+
+def _rows(matrix: Type) -> int:
+    return component_count(types.member_type(matrix))
+
+
+@dialect.rule("spirv.MatrixTimesScalar")
+def scalar_is_a_component(op: Op) -> Iterator[Problem]:
+    if op.type("scalar") is not component_type(op.type("matrix")):
+        yield op.error("input matrix components' type and scaling value must have the same type", "scalar", plain=True)
+
+
+@dialect.rule("spirv.Transpose")
+def transposing_swaps_rows_and_columns(op: Op) -> Iterator[Problem]:
+    matrix, result = op.type("matrix"), op.result_type
+    if _rows(matrix) != _columns(result):
+        yield op.error("input matrix rows count must be equal to output matrix columns count", _RESULT, plain=True)
+    if _columns(matrix) != _rows(result):
+        yield op.error("input matrix columns count must be equal to output matrix rows count", _RESULT, plain=True)
+    if component_type(matrix) is not component_type(result):
+        yield op.error("input and output matrices must have the same component type", _RESULT, plain=True)
+
+
+@dialect.rule("spirv.MatrixTimesVector")
+def matrix_times_vector_conforms(op: Op) -> Iterator[Problem]:
+    matrix, size, result_size = op.type("matrix"), component_count(op.type("vector")), component_count(op.result_type)
+    if _columns(matrix) != size:
+        yield op.error(f"matrix columns ({_columns(matrix)}) must match vector operand size ({size})", "vector")
+    if _rows(matrix) != result_size:
+        yield op.error(f"result size ({result_size}) must match the matrix rows ({_rows(matrix)})", _RESULT)
+    if component_type(matrix) is not component_type(op.result_type):
+        yield op.error("matrix and result element types must match", _RESULT)
+
+
+@dialect.rule("spirv.VectorTimesMatrix")
+def vector_times_matrix_conforms(op: Op) -> Iterator[Problem]:
+    matrix, result = op.type("matrix"), op.result_type
+    if _rows(matrix) != component_count(op.type("vector")):
+        message = "number of components in vector must equal the number of components in each column in matrix"
+        yield op.error(message, "vector")
+    if _columns(matrix) != component_count(result):
+        yield op.error("number of columns in matrix must equal the number of components in result", _RESULT)
+    if component_type(matrix) is not component_type(result):
+        yield op.error("matrix must be a matrix with the same component type as the component type in result", "matrix")
+
+
+@dialect.rule("spirv.MatrixTimesMatrix")
+def matrix_product_conforms(op: Op) -> Iterator[Problem]:
+    (left, right), result = op.operand_types, op.result_type
+    if _columns(left) != _rows(right):
+        message = "left matrix columns' count must be equal to the right matrix rows' count"
+        yield op.error(message, "rightmatrix", plain=True)
+    if _columns(right) != _columns(result):
+        yield op.error("right and result matrices must have equal columns' count", _RESULT, plain=True)
+    for side, matrix in (("right", right), ("left", left)):
+        if component_type(matrix) is not component_type(result):
+            yield op.error(f"{side} and result matrices' component type must be the same", _RESULT, plain=True)
+    if _rows(left) != _rows(result):
+        yield op.error("left and result matrices must have equal rows' count", _RESULT, plain=True)
+
+
+@dialect.rule("spirv.KHR.CooperativeMatrixMulAdd")
+def cooperative_product_conforms(op: Op) -> Iterator[Problem]:
+    a, b, c = matrices = [types.as_a(op.type(name), types.COOPERATIVE_MATRIX) for name in _COOPERATIVE_USES]
+    for at, (matrix, use) in enumerate(zip(matrices, _COOPERATIVE_USES.values(), strict=True)):
+        if str(matrix["use"]) != use:
+            yield op.error(f"operand #{at} must be of use '{use}'", Part("operand", at))
+    if not a["scope"] == b["scope"] == c["scope"]:
+        yield op.error("matrix scope mismatch")
+    sizes = {"M": (a["rows"], c["rows"]), "N": (b["columns"], c["columns"]), "K": (a["columns"], b["rows"])}
+    for dimension, (one, other) in sizes.items():
+        if one != other:
+            yield op.error(f"matrix size mismatch on dimension '{dimension}': {one} and {other}")
+    if op.has("matrix_operands") and not all(isinstance(component_type(each), IntegerType) for each in matrices):
+        yield op.error("Matrix Operands require all matrix element types to be Integer Types", "matrix_operands")

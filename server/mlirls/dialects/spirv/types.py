@@ -1,0 +1,122 @@
+"""What rules ask about SPIR-V's types."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TypeGuard
+
+from mlirls.dialects.shared.functions import differ
+from mlirls.ir.base import EnumValue
+from mlirls.ir.problems import Code, Fix, Part, Problem, Undecided
+from mlirls.ir.types import DialectType, FloatType, IntegerType, Type, VectorType
+from mlirls.verify.view import Op
+
+ARRAY, RUNTIME_ARRAY, POINTER, STRUCT = "spirv.array", "spirv.rtarray", "spirv.ptr", "spirv.struct"
+MATRIX, COOPERATIVE_MATRIX, TENSOR = "spirv.matrix", "spirv.coopmatrix", "spirv.arm.tensor"
+IMAGE, SAMPLED_IMAGE = "spirv.image", "spirv.sampled_image"
+INTEGER_WIDTHS = (1, 8, 16, 32, 64)
+_VECTOR_LENGTHS = (2, 3, 4, 8, 16)
+
+
+def is_a(type: Type | None, *names: str) -> TypeGuard[DialectType]:
+    return isinstance(type, DialectType) and type.name in names
+
+
+def as_a(type: Type | None, *names: str) -> DialectType:
+    """Narrows a type that an ODS constraint has already checked."""
+    if not is_a(type, *names):
+        raise Undecided
+    return type
+
+
+def pointer_to(pointee: Type, storage_class: EnumValue) -> DialectType:
+    params = (("pointeeType", pointee), ("storageClass", storage_class))
+    return DialectType(POINTER, params, f"!spirv.ptr<{pointee}, {storage_class}>")
+
+
+def array_of(element: Type, count: int, stride: int = 0) -> DialectType:
+    params = (("elementType", element), ("elementCount", count), ("stride", stride))
+    return DialectType(ARRAY, params, f"!spirv.array<{count} x {element}{f', stride={stride}' if stride else ''}>")
+
+
+def pointee_of(pointer: Type) -> Type:
+    pointee: Type = as_a(pointer, POINTER)["pointeeType"]
+    return pointee
+
+
+def storage_class_of(pointer: Type) -> str:
+    return str(as_a(pointer, POINTER)["storageClass"])
+
+
+def is_physical_buffer_pointer(type: Type) -> bool:
+    return is_a(type, POINTER) and storage_class_of(type) == "PhysicalStorageBuffer"
+
+
+def is_scalar(type: Type) -> bool:
+    if isinstance(type, FloatType):
+        return type.width in (16, 32, 64)
+    return isinstance(type, IntegerType) and type.width in INTEGER_WIDTHS
+
+
+def is_composite(type: Type) -> bool:
+    if isinstance(type, VectorType):
+        return type.rank == 1 and type.shape[0] in _VECTOR_LENGTHS and is_scalar(type.element)
+    return is_a(type, ARRAY, RUNTIME_ARRAY, STRUCT, MATRIX, COOPERATIVE_MATRIX, TENSOR)
+
+
+def member_count(composite: Type) -> int | None:
+    """None if it is not known until run time."""
+    if isinstance(composite, VectorType):
+        return composite.element_count
+    if is_a(composite, STRUCT):
+        return len(composite["memberTypes"])
+    if is_a(composite, TENSOR):
+        shape = composite["shape"]
+        return None if not shape or None in shape else int(math.prod(shape))
+    if is_a(composite, ARRAY, MATRIX):
+        return int(composite["elementCount" if composite.name == ARRAY else "columnCount"])
+    return None
+
+
+def member_type(composite: Type, index: int = 0) -> Type:
+    if isinstance(composite, VectorType):
+        return composite.element
+    composite = as_a(composite, ARRAY, RUNTIME_ARRAY, STRUCT, MATRIX, COOPERATIVE_MATRIX, TENSOR)
+    if composite.name == STRUCT and not 0 <= index < len(composite["memberTypes"]):
+        raise Undecided
+    member: Type
+    if composite.name == STRUCT:
+        member = composite["memberTypes"][index]
+    else:
+        member = composite["columnType" if composite.name == MATRIX else "elementType"]
+    return member
+
+
+def component_type(type: Type) -> Type:
+    """Of a vector or a matrix of either kind. Any other type is its own."""
+    if isinstance(type, VectorType):
+        return type.element
+    return component_type(member_type(type)) if is_a(type, MATRIX, COOPERATIVE_MATRIX) else type
+
+
+def component_count(type: Type) -> int:
+    return type.element_count if isinstance(type, VectorType) else 1
+
+
+def component_width(type: Type) -> int:
+    component = component_type(type)
+    if not isinstance(component, IntegerType | FloatType):
+        raise Undecided
+    return component.width
+
+
+def total_width(type: Type) -> int:
+    return component_count(type) * component_width(type)
+
+
+def check_result_type(op: Op, expected: Type, message: str, plain: bool = False) -> Iterator[Problem]:
+    """That the op's one result has the type which follows from the rest of it."""
+    if differ(op.result_type, expected):
+        fix = Fix.replace(Part("result_type"), str(expected))
+        yield op.error(message, Part("result_type"), fix=fix, code=Code.TYPE_MISMATCH, plain=plain)
