@@ -45,6 +45,9 @@ def bounds_are_affine(op: Op) -> Iterator[Problem]:
             yield op.error(f"expected {side} bound map to have at least one result", f"{side}BoundMap")
         if map.inputs:
             yield from check_identifiers(op, operands, map.dims)
+    inputs = sum(op.require(f"{side}BoundMap", AffineMap).inputs for side in _SIDES)
+    if op.result_types and len(op.operand_types) - inputs != len(op.result_types):
+        yield op.error("mismatch between the number of loop-carried values and results")
 
 
 @dialect.rule("affine.if")
