@@ -15,7 +15,6 @@ from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.verify.view import Op
 
 _THIRD_ARGUMENT = re.compile(r"custom<DynamicIndexList>\s*\(\s*\$\w+\s*,\s*\$\w+\s*,\s*(\$|type)").search
-_OPENERS = {"Square": "[", "Paren": "(", "LessGreater": "<", "Braces": "{"}
 _SLICE_PARTS = ("offset", "size", "stride")
 _SLICING_DIALECTS = ("memref", "tensor")
 
@@ -53,11 +52,11 @@ def read_index_list(p: OpParser, opener: str = "[") -> IndexList:
 
 @dialect.directive("DynamicIndexList")
 def dynamic_index_list(p: OpParser, *strings: str) -> tuple[object, ...]:
+    """The strings stand for the values' types and the delimiter, which is only ever given to choose parentheses."""
     third = _THIRD_ARGUMENT(p.definition.format or "")
-    opener = _OPENERS.get(strings[-1].rpartition(":")[2]) if len(strings) > 1 else "["
-    if opener is None or (third and third[1] == "type"):
+    if third and third[1] == "type":
         raise Unreadable
-    found = read_index_list(p, opener)
+    found = read_index_list(p, "(" if len(strings) > 1 else "[")
     return found if third else found[:2]
 
 

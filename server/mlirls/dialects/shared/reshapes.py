@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.shared.index_lists import static_values
-from mlirls.ir.problems import Problem
+from mlirls.dialects.shared.shapes import shape_of
+from mlirls.ir.problems import Part, Problem
+from mlirls.ir.types import Shape
 from mlirls.verify.view import Op, integers_of
 
 Reassociation = list[tuple[int, ...]]
@@ -30,3 +32,16 @@ def check_output_shape(op: Op, rank: int) -> Iterator[Problem]:
             f"{sizes.count(None)} dynamic dims while output_shape has {given} values",
             "static_output_shape",
         )
+
+
+def check_shape_operand(op: Op, result: Shape | None) -> Iterator[Problem]:
+    """The `shape` operand of a `reshape` has an item for each dimension of a ranked result."""
+    if result is None:
+        return
+    (length,), noun = shape_of(op.type("shape")), op.definition.dialect
+    if length is None:
+        yield op.error(
+            f"cannot use shape operand with dynamic length to reshape to statically-ranked {noun} type", "shape"
+        )
+    elif length != len(result):
+        yield op.error(f"length of shape operand differs from the result's {noun} rank", Part("result_type", 0))

@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from mlirls.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim
 from mlirls.ir.attributes import StridedLayoutAttr
-from mlirls.ir.problems import Problem, Undecided
+from mlirls.ir.base import comma
+from mlirls.ir.problems import Fix, Part, Problem, Undecided
 from mlirls.ir.types import FloatType, IntegerType, MemRefType, Shape, ShapedType, Type
 from mlirls.verify.view import Op
 
@@ -146,6 +147,11 @@ def _add_factors(expr: AffineExpr, scale: Size, factors: dict[int | None, Size])
     return True
 
 
+def is_identity_layout(memref: MemRefType) -> bool:
+    """As in MLIR, `strided<[1]>` counts, but no `strided` of a higher rank."""
+    return memref.layout is None or memref.layout is StridedLayoutAttr((1,))
+
+
 def has_unit_last_stride(memref: MemRefType) -> bool:
     layout = strides_and_offset(memref)
     return layout is not None and layout.strides[-1:] in ((), (1,))
@@ -156,3 +162,25 @@ def check_dynamic_size_count(op: Op, type: Type, group: str) -> Iterator[Problem
     given, needed = len(op.positions(group)), shape_of(type).count(None)
     if given != needed:
         yield op.error(f"incorrect number of dynamic sizes, has {given}, expected {needed}", group)
+
+
+def wrong_result(op: Op, message: str, expected: Type, plain: bool = False) -> Problem:
+    """An error on the type of the first result, with the fix that writes `expected` there."""
+    place = Part("result_type", 0)
+    return op.error(message, place, fix=Fix.replace(place, str(expected)), plain=plain)
+
+
+def check_inferred_results(op: Op, inferred: Sequence[Type]) -> Iterator[Problem]:
+    if tuple(inferred) != op.result_types:
+        expected, found = (comma(f"'{type}'" for type in types) for types in (inferred, op.result_types))
+        message = f"inferred type(s) {expected} are incompatible with return type(s) of operation {found}"
+        yield (
+            wrong_result(op, message, inferred[0]) if len(inferred) == len(op.result_types) == 1 else op.error(message)
+        )
+
+
+def check_index_count(op: Op, container: str, indices: str, message: str) -> Iterator[Problem]:
+    """An index for each dimension. The message may mention `{rank}` and `{count}`."""
+    rank, count = len(shape_of(op.type(container))), len(op.positions(indices))
+    if rank != count:
+        yield op.error(message.format(rank=rank, count=count), indices if count else container)

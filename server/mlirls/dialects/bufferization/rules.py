@@ -1,0 +1,80 @@
+"""The rules of bufferization's ops, and of the attributes that it puts on functions' arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirls.dialects.bufferization import dialect
+from mlirls.dialects.shared.functions import parameter_rule
+from mlirls.dialects.shared.shapes import as_kind, check_dynamic_size_count, sizes_compatible
+from mlirls.ir.affine import AffineMap
+from mlirls.ir.attributes import FALSE, TRUE, Attribute, DialectAttr, StridedLayoutAttr, StringAttr
+from mlirls.ir.problems import Problem
+from mlirls.ir.types import MemRefType, ShapedType, TensorType, Type
+from mlirls.verify.view import Op
+
+_ACCESSES = ("none", "read", "write", "read-write")
+
+
+@dialect.rule("bufferization.alloc_tensor")
+def sizes_come_from_one_place(op: Op) -> Iterator[Problem]:
+    if not op.has("copy"):
+        yield from check_dynamic_size_count(op, op.result_type, "dynamic_sizes")
+    elif op.has("dynamic_sizes"):
+        yield op.error("dynamic sizes not needed when copying a tensor", "dynamic_sizes", plain=True)
+    elif op.type("copy") is not op.result_type:
+        yield op.error("expected that `copy` and return type match", "copy", plain=True)
+
+
+@dialect.rule("bufferization.dealloc")
+def conditions_pair_with_buffers(op: Op) -> Iterator[Problem]:
+    if len(op.positions("memrefs")) != len(op.positions("conditions")):
+        yield op.error("must have the same number of conditions as memrefs to deallocate", "conditions")
+    if len(op.positions("retained")) != len(op.result_types):
+        yield op.error("must have the same number of updated conditions (results) as retained operands")
+
+
+@dialect.rule("bufferization.materialize_in_destination")
+def destination_fits(op: Op) -> Iterator[Problem]:
+    source, dest = as_kind(op.type("source"), ShapedType), as_kind(op.type("dest"), ShapedType)
+    is_buffer = isinstance(dest, MemRefType)
+    if not is_buffer and not isinstance(dest, TensorType):
+        yield op.error("'dest' must be a tensor or a memref", "dest")
+    if is_buffer == bool(op.result_types):
+        yield op.error(
+            "memref 'dest' implies zero results" if is_buffer else "tensor 'dest' implies exactly one tensor result"
+        )
+    if not is_buffer and op.result_type is not dest:
+        yield op.error("result and 'dest' types must match", "result")
+    if op.flag("restrict") and not is_buffer:
+        yield op.error("'restrict' is valid only for memref destinations", "restrict")
+    if op.flag("writable") != is_buffer:
+        yield op.error("'writable' must be specified if and only if the destination is of memref type", "writable")
+    if (source.shape is None) != (dest.shape is None):
+        yield op.error("source/destination shapes are incompatible", "dest")
+    if source.rank != dest.rank:
+        yield op.error("rank mismatch between source and destination shape", "dest")
+    if not all(map(sizes_compatible, source.shape or (), dest.shape or ())):
+        yield op.error("source/destination shapes are incompatible", "dest")
+
+
+@parameter_rule("bufferization")
+def argument_attribute_is_known(op: Op, name: str, value: Attribute, _: Type, is_result: bool) -> Iterator[Problem]:
+    if is_result or value.is_foreign:
+        return
+    fault = None
+    match name.removeprefix("bufferization."):
+        case "writable" if value not in (TRUE, FALSE):
+            fault = f"'{name}' is expected to be a boolean attribute"
+        case "writable" if op.regions and op.regions[0].entry is None:
+            fault = f"'{name}' is invalid on external functions"
+        case "access" if not isinstance(value, StringAttr):
+            fault = f"'{name}' is expected to be a string attribute"
+        case "access" if isinstance(value, StringAttr) and value.value not in _ACCESSES:
+            fault = f"invalid value for '{name}'"
+        case "buffer_layout" if not isinstance(value, AffineMap | StridedLayoutAttr | DialectAttr):
+            fault = f"'{name}' is expected to be a memref layout attribute"
+        case other if other not in ("writable", "access", "buffer_layout"):
+            fault = f"attribute '\"{name}\"' not supported as a region arg attribute by the bufferization dialect"
+    if fault:
+        yield op.error(fault, plain=True)

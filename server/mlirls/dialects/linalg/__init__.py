@@ -1,0 +1,5 @@
+"""The linalg dialect: loop nests described by indexing maps."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

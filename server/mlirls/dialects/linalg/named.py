@@ -1,0 +1,192 @@
+"""The rules of contractions, convolutions and fills, and of the bodies that named ops imply."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from mlirls.dialects.linalg import dialect
+from mlirls.dialects.linalg.layouts import BINARY, UNARY, implied_maps
+from mlirls.dialects.linalg.loops import MAPS, nest_of, scalar_of, short_name, wrong_yield_type
+from mlirls.dialects.shared.iterators import stated_maps
+from mlirls.ir.affine import AffineMap, Dim
+from mlirls.ir.problems import Part, Problem
+from mlirls.ir.types import I1, ComplexType, FloatType, IntegerType, ShapedType, Type
+from mlirls.verify.view import Block, Op, Value
+
+_BATCH, _M, _N, _K = map(Dim, range(4))
+_BROADCASTS = (((_K,), (_BATCH, _K), (_M, _K)), ((_K,), (_BATCH, _K), (_K, _N)))
+"""What is left of the left and of the right operand of a batched product, if it is broadcast."""
+_ADDITION_OF = {
+    "arith.mulf": "arith.addf",
+    "arith.muli": "arith.addi",
+    "arith.andi": "arith.ori",
+    "complex.mul": "complex.add",
+}
+
+
+def _counts(op: Op) -> tuple[int, int]:
+    return len(op.positions("inputs")), len(op.positions("outputs"))
+
+
+@dialect.rule("linalg.matmul", "linalg.batch_matmul", "linalg.batch_reduce_matmul")
+def has_three_maps(op: Op) -> Iterator[Problem]:
+    if op.has(MAPS) and len(op.array(MAPS)) != 3:
+        yield op.error("Indexing_map attribute must have 3 affine maps.", MAPS)
+
+
+@dialect.rule("linalg.matmul")
+def maps_only_transpose_or_broadcast(op: Op) -> Iterator[Problem]:
+    for stated, usual in zip(nest_of(op).maps[:2], implied_maps("matmul"), strict=False):
+        if not set(stated.results) <= set(usual.results):
+            yield op.error("Unexpected dim expression in map result.", MAPS)
+        if len(stated.results) < len(usual.results) and stated.results != (Dim(stated.dims - 1),):
+            yield op.error("Invalid broadcast requested, should be (d2).", MAPS)
+
+
+@dialect.rule("linalg.batch_matmul", "linalg.batch_reduce_matmul")
+def batched_maps_only_transpose_or_broadcast(op: Op) -> Iterator[Problem]:
+    maps, implied = nest_of(op).maps, implied_maps(short_name(op))
+    for stated, usual, broadcasts in zip(maps, implied, _BROADCASTS, strict=False):
+        if not set(stated.results) <= set(usual.results):
+            yield op.error("Unexpected result dim expression (outside the set of default result dims).", MAPS)
+        if len(stated.results) > 3:
+            yield op.error("no. of result dim expressions exceeds 3.", MAPS)
+        if len(stated.results) < 3 and stated.results not in broadcasts:
+            yield op.error("Invalid broadcast requested.", MAPS)
+        if len(stated.results) == 3 and stated.results[0] is not _BATCH:
+            yield op.error("Invalid batch dimension expression.", MAPS)
+    found, expected = maps[2].results, implied[2].results
+    if len(found) != len(expected):
+        yield op.error(f"expects {len(expected)} dims, but got ({len(found)}).", MAPS)
+    if not all(dim in result.walk() for dim, result in zip(expected, found, strict=True)):
+        yield op.error("Invalid output map result dimension.", MAPS)
+
+
+def _contract_map_fault(indexing: AffineMap, type: Type, loops: int) -> str | None:
+    if not indexing.is_projected_permutation():
+        return "provided affine_map is not a projected permutation"
+    if not isinstance(type, ShapedType) and indexing.results:
+        return "affine_map specifies shaped access while operand has non-shaped type"
+    if isinstance(type, ShapedType) and len(indexing.results) != (type.rank or 0):
+        return "ranks of shaped operand and results of corresponding affine_map differ"
+    return None if indexing.dims == loops else "iteration spaces of provided affine_maps differ"
+
+
+@dialect.rule("linalg.contract")
+def each_loop_is_contracted_or_parallel(op: Op) -> Iterator[Problem]:
+    maps = stated_maps(op)
+    loops = maps[0].dims if maps else 0
+    for indexing, type in zip(maps[:3], op.operand_types, strict=False):
+        if fault := _contract_map_fault(indexing, type, loops):
+            yield op.error(fault, MAPS, plain=True)
+    read, written = (Counter(dim for indexing in part for dim in indexing.results) for part in (maps[:2], maps[2:3]))
+    uses = [(read[Dim(at)], written[Dim(at)]) for at in range(loops)]
+    for at, use in enumerate(uses):
+        if use in ((0, 0), (1, 0)):
+            fault = (
+                "is neither a contracting dim nor of parallel iteration type"
+                if use[0]
+                else "not used to access any operand"
+            )
+            yield op.error(f"iteration space dim at index {at} {fault}", MAPS, plain=True)
+    if (2, 0) not in uses:
+        yield op.error("'indexing_maps' do not specify a contracting dimension", MAPS, plain=True)
+
+
+def _behind_casts(value: Value) -> Value:
+    seen = {value}
+    while (owner := value.owner) and len(owner.operand_types) == 1 and owner.operands[0] not in seen:
+        value = owner.operands[0]
+        seen.add(value)
+    return value
+
+
+def _multiplies_and_adds(body: Block) -> bool:
+    last, arguments = body.last, body.arguments
+    if last is None or len(last.operand_types) != 1 or len(arguments) != 3:
+        return False
+    addition = _behind_casts(last.operands[0]).owner
+    terms = [_behind_casts(operand) for operand in addition.operands] if addition else []
+    if addition is None or len(terms) != 2 or arguments[2] not in terms:
+        return False
+    product = terms[terms[0] == arguments[2]].owner
+    if product is None or _ADDITION_OF.get(product.name) != addition.name:
+        return False
+    return set(map(_behind_casts, product.operands)) == set(arguments[:2])
+
+
+@dialect.trait_rule("ContractionOpInterface", late=True)
+def is_a_contraction(op: Op) -> Iterator[Problem]:
+    if _counts(op) != (2, 1):
+        yield op.error("expected op with 2 inputs and 1 output", plain=True)
+    if not all(indexing.is_projected_permutation() for indexing in nest_of(op).maps):
+        yield op.error("expected indexing maps to be projected permutations", MAPS, plain=True)
+    if not op.regions[0].is_implied and not _multiplies_and_adds(op.regions[0].blocks[0]):
+        yield op.error("expected add/mul op in the body", plain=True)
+
+
+@dialect.trait_rule("ConvolutionOpInterface")
+def is_a_convolution(op: Op) -> Iterator[Problem]:
+    inputs, outputs = _counts(op)
+    if inputs < 2 or outputs != 1:
+        yield op.error("expected op with 2 inputs and 1 output", plain=True)
+
+
+@dialect.trait_rule("FillOpInterface")
+def fills_with_an_element(op: Op) -> Iterator[Problem]:
+    if _counts(op) != (1, 1):
+        yield op.error("expected op with 1 input and 1 output", plain=True)
+    value, output = op.operand_types
+    if scalar_of(value) is not value:
+        yield op.error("expected op with scalar input", "inputs", plain=True)
+    if value is not scalar_of(output):
+        message = f"expected fill value type ('{value}') to match output element type ('{scalar_of(output)}')"
+        yield op.error(message, "inputs")
+
+
+def _arithmetic_fault(function: str, left: Type, right: Type) -> str | None:
+    """Why the body cannot apply a binary function to two scalars."""
+    if type(left) is not type(right) or not isinstance(left, ComplexType | FloatType | IntegerType):
+        kinds = "allComplex, allFloatingPoint, or allInteger"
+        return f"Cannot build binary Linalg operation: expects {kinds}, got '{left}' and '{right}'"
+    if left is I1 and right is I1 and function in ("sub", "div"):
+        return f"unsupported operation: {function} with bools"
+    if function.endswith("_unsigned") and (left is I1 or not isinstance(left, IntegerType)):
+        return f"unsupported operation: unsigned {function.removesuffix('_unsigned')} not on uint"
+    if function == "powf" and not isinstance(left, FloatType):
+        return f"'math.powf' op operand #0 must be floating-point-like, but got '{left}'"
+    if isinstance(left, IntegerType) and left.sign:
+        return f"'arith.{function}i' op operand #0 must be signless-integer-like, but got '{left}'"
+    if left is not right:
+        name = f"arith.{function}{'f' if isinstance(left, FloatType) else 'i'}"
+        return f"'{name}' op requires the same type for all operands and results"
+    return None
+
+
+@dialect.trait_rule("LinalgOp")
+def implied_body_can_be_built(op: Op) -> Iterator[Problem]:
+    """Elementwise ops do not cast their inputs. Products cast theirs to the output's element type."""
+    function = (op.enum("kind") or "" if op.name == "linalg.elementwise" else short_name(op)).removesuffix("_signed")
+    is_product = op.has_trait("ContractionOpInterface")
+    is_binary = function in (*BINARY, "max_unsigned", "min_unsigned")
+    if not (is_product or is_binary or function in (*UNARY, "select")) or not op.regions[0].is_implied:
+        return
+    *inputs, output = map(scalar_of, op.operand_types)
+    fault = None
+    if is_product:
+        fault = _arithmetic_fault("mul", output, output) if inputs == [output, output] else None
+    elif is_binary:
+        fault = _arithmetic_fault(function, inputs[0], inputs[1])
+    elif function == "select":
+        if inputs[0] is not I1:
+            fault = f"'arith.select' op operand #0 must be bool-like, but got '{inputs[0]}'"
+        elif inputs[1] is not inputs[2]:
+            fault = "'arith.select' op failed to verify that all of {true_value, false_value, result} have same type"
+    elif not isinstance(inputs[0], FloatType):
+        fault = f"unsupported non numeric type: expected a float, but got '{inputs[0]}'"
+    if fault:
+        yield op.error(fault, "inputs", plain=True)
+    if not is_product and inputs[-1] is not output:
+        message = f"'linalg.yield' op {wrong_yield_type(1, inputs[-1], output)}"
+        yield op.error(message, Part("operand", len(inputs)), plain=True)

@@ -1,0 +1,173 @@
+"""The hand-written syntax of linalg's ops."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from mlirls.catalog.store import Catalog
+from mlirls.dialects.linalg import dialect
+from mlirls.dialects.linalg.layouts import ELEMENTWISE_INPUTS, UNARY, layout_of
+from mlirls.dialects.shared.index_lists import wrapped
+from mlirls.dialects.shared.iterators import read_trait_dictionary
+from mlirls.ir.affine import AffineMap
+from mlirls.ir.attributes import ArrayAttr, DenseArrayAttr, DialectAttr
+from mlirls.ir.problems import Code
+from mlirls.ir.spelling import did_you_mean, nearest
+from mlirls.ir.tree import Argument
+from mlirls.ir.types import I64, ShapedType, TensorType, Type
+from mlirls.syntax.errors import ParseError, Unreadable
+from mlirls.syntax.op_parser import OpParser
+
+_TAKE_MAPS = ("matmul", "batch_matmul", "batch_reduce_matmul")
+
+
+class _Operands(NamedTuple):
+    inputs: list[Type]
+    outputs: list[Type]
+
+
+def _group(p: OpParser, keyword: str) -> list[Type]:
+    if not p.accept(keyword):
+        return []
+    p.expect("(")
+    uses, types = p.operands(), p.colon_types()
+    p.expect(")")
+    p.add_operands(uses, types)
+    return types
+
+
+def _ins_and_outs(p: OpParser) -> _Operands:
+    p.properties()
+    p.attr_dict()
+    operands = _Operands(_group(p, "ins"), _group(p, "outs"))
+    if "AttrSizedOperandSegments" in p.definition.traits:
+        p.set_segments(map(len, operands))
+    return operands
+
+
+def _named(p: OpParser, arity: int) -> _Operands:
+    start = p.position
+    operands = _ins_and_outs(p)
+    if len(p.uses) != arity:
+        if not operands.outputs and not p.at_end() and p.peek()[0].isalpha() and "." not in p.peek():
+            p.expected("'outs'" if operands.inputs else "'ins'", ("ins", "outs"))
+        message = f"[parseNamedStructuredOpRegion] ods-gen generated region expects {arity} args, got {len(p.uses)}"
+        p.fail(message, start)
+    p.attr_dict()
+    p.add_results(*p.optional_arrow_types())
+    p.add_region(p.implied_region())
+    return operands
+
+
+def _optional_maps(p: OpParser) -> bool:
+    if not p.accept("indexing_maps"):
+        return False
+    p.expect("=")
+    start = p.position
+    maps = p.attribute_of_kind(ArrayAttr)
+    if not all(isinstance(item, AffineMap) or item.is_foreign for item in maps.items):
+        p.fail("element of indexing_maps array is not an affine_map", start)
+    p.set("indexing_maps", maps, start)
+    return True
+
+
+def named_op(p: OpParser) -> None:
+    name = p.definition.name.removeprefix("linalg.")
+    if name in _TAKE_MAPS:
+        _optional_maps(p)
+    layout = layout_of(name)
+    _named(p, len(layout) if layout else ELEMENTWISE_INPUTS[name] + 1)
+
+
+for _op in Catalog.upstream().op_names("linalg"):
+    if (_name := _op.removeprefix("linalg.")) in ELEMENTWISE_INPUTS or layout_of(_name):
+        dialect.syntax(_op)(named_op)
+
+
+@dialect.syntax("linalg.contract")
+def contract(p: OpParser) -> None:
+    if not _optional_maps(p):
+        p.expected("'indexing_maps' attribute", ("indexing_maps",))
+    _named(p, 3)
+
+
+@dialect.syntax("linalg.elementwise")
+def elementwise(p: OpParser) -> None:
+    p.expect("kind", "=")
+    start = p.position
+    kind = p.attribute()
+    if kind.is_foreign:
+        raise Unreadable
+    if not isinstance(kind, DialectAttr) or kind.name != "linalg.elementwise_kind":
+        p.fail("expected ElementwiseKind attribute", start)
+    p.set("kind", kind, start)
+    has_maps, function = _optional_maps(p), str(kind["value"])
+    arity = 2 if function in UNARY else 4 if function == "select" else 3
+    _named(p, arity)
+    if not has_maps and isinstance(last := p.operand_types[-1], ShapedType):
+        p.attributes.setdefault("indexing_maps", ArrayAttr((AffineMap.identity(last.rank or 0),) * arity))
+
+
+@dialect.syntax("linalg.generic")
+def generic(p: OpParser) -> None:
+    read_trait_dictionary(p, "linalg.iterator_type")
+    _ins_and_outs(p)
+    if p.accept("attrs"):
+        p.expect("=")
+        p.attr_dict()
+    p.add_region(p.region())
+    p.add_results(*p.optional_arrow_types())
+
+
+@dialect.syntax("linalg.yield")
+def yield_(p: OpParser) -> None:
+    uses = p.operands()
+    p.attr_dict()
+    if uses:
+        p.add_operands(uses, p.colon_types())
+
+
+def _destination_style(p: OpParser, list_attribute: str | None) -> None:
+    """The results are not written: there is one for each output that is a tensor."""
+    outputs = _ins_and_outs(p).outputs
+    p.add_results(*(type for type in outputs if isinstance(type, TensorType) and type.shape is not None))
+    if list_attribute:
+        p.expect(list_attribute, "=")
+        start = p.position
+        p.set(list_attribute, DenseArrayAttr(I64, tuple(map(wrapped, p.enclosed("[", p.integer)))), start)
+    p.attr_dict()
+
+
+@dialect.syntax("linalg.transpose", "linalg.broadcast")
+def rearrangement(p: OpParser) -> None:
+    _destination_style(p, "permutation" if p.definition.name == "linalg.transpose" else "dimensions")
+    p.add_region(p.implied_region())
+
+
+def _payload(p: OpParser) -> None:
+    """`{ arith.addf {attributes} }`: the one op of a body that is not written."""
+    p.expect("{")
+    start = p.position
+    name = p.keyword()
+    if not p.catalog.op(name) and (near := nearest(name, p.catalog.op_names(name.partition(".")[0]))):
+        raise ParseError(f"unregistered operation '{name}'{did_you_mean(near)}", start, p.end, Code.UNKNOWN_OP, near)
+    if p.at("{"):
+        p.attribute()
+    p.expect("}")
+
+
+def _body_argument(p: OpParser) -> Argument:
+    argument = p.argument()
+    argument.type = p.colon_type()
+    if p.at("{"):
+        p.attribute()
+    p.optional_location()
+    return argument
+
+
+@dialect.syntax("linalg.map", "linalg.reduce")
+def map_or_reduce(p: OpParser) -> None:
+    if is_short := p.at("{"):
+        _payload(p)
+    _destination_style(p, "dimensions" if p.definition.name == "linalg.reduce" else None)
+    p.add_region(p.implied_region() if is_short else p.region(p.enclosed("(", lambda: _body_argument(p))))

@@ -1,0 +1,114 @@
+"""Loads, stores, atomics and DMA."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirls.dialects.memref import dialect
+from mlirls.dialects.shared.shapes import check_index_count, check_inferred_results
+from mlirls.ir.problems import Part, Problem
+from mlirls.ir.types import INDEX, FloatType, IntegerType, MemRefType
+from mlirls.verify.view import Op
+
+_WRONG_INDEX_COUNT = {
+    "memref.load": "incorrect number of indices for load, expected {rank} but got {count}",
+    "memref.store": "store index operand count not equal to memref rank",
+    "memref.prefetch": "too few indices: expected {rank} but got {count}",
+    "memref.atomic_rmw": "expects the number of subscripts to be equal to memref rank",
+}
+_FLOAT_KINDS = ("addf", "mulf", "maximumf", "minimumf")
+_INTEGER_KINDS = ("addi", "muli", "maxs", "maxu", "mins", "minu", "andi", "ori", "xori")
+_OPS_WITH_EFFECTS = (
+    *(f"memref.{name}" for name in ("alloc", "alloca", "atomic_rmw", "copy", "dealloc", "load", "realloc", "store")),
+    *("affine.load", "affine.store", "func.call", "vector.load", "vector.print", "vector.store"),
+)
+
+
+@dialect.rule(*_WRONG_INDEX_COUNT)
+def an_index_for_each_dimension(op: Op) -> Iterator[Problem]:
+    yield from check_index_count(op, "memref", "indices", _WRONG_INDEX_COUNT[op.name])
+
+
+@dialect.rule("memref.assume_alignment")
+def alignment_is_a_power_of_two(op: Op) -> Iterator[Problem]:
+    if op.integer("alignment").bit_count() != 1:
+        yield op.error("alignment must be power of 2", "alignment")
+
+
+@dialect.rule("memref.distinct_objects")
+def results_mirror_the_operands(op: Op) -> Iterator[Problem]:
+    if op.operand_types != op.result_types:
+        yield op.error("operand types and result types must match")
+    if not op.operand_types:
+        yield op.error("expected at least one operand")
+
+
+@dialect.rule("memref.atomic_rmw")
+def kind_fits_the_value(op: Op) -> Iterator[Problem]:
+    kind, type = op.enum("kind"), op.type("value")
+    if kind in _FLOAT_KINDS and not isinstance(type, FloatType):
+        yield op.error(f"with kind '{kind}' expects a floating-point type", "kind")
+    if kind in _INTEGER_KINDS and not isinstance(type, IntegerType):
+        yield op.error(f"with kind '{kind}' expects an integer type", "kind")
+
+
+@dialect.rule("memref.generic_atomic_rmw")
+def body_computes_the_new_value(op: Op) -> Iterator[Problem]:
+    entry = op.regions[0].entry
+    if entry is None or len(entry.argument_types) != 1:
+        yield op.error("expected single number of entry block arguments")
+    elif entry.argument_types != op.result_types:
+        yield op.error("expected block argument of the same type result type")
+    for inner in op.walk():
+        if inner.name in _OPS_WITH_EFFECTS:
+            message = "body of 'memref.generic_atomic_rmw' should contain only operations with no side effects"
+            yield inner.error(message, plain=True)
+
+
+@dialect.rule("memref.atomic_yield")
+def yields_the_parents_type(op: Op) -> Iterator[Problem]:
+    found, expected = op.operand_types[0], op.parent.result_type
+    if found is not expected:
+        yield op.error(f"types mismatch between yield op: '{found}' and its parent: '{expected}'", "result")
+
+
+@dialect.rule("memref.dma_start")
+def operands_are_three_accesses(op: Op) -> Iterator[Problem]:
+    """The source and the destination with their indices, the count, the tag with its own, and an optional stride."""
+    types, at, least = op.operand_types, 0, 4
+    if len(types) < least:
+        yield op.error("expected at least 4 operands")
+    for role in ("source", "destination", "tag"):
+        if role == "tag":
+            if types[at] is not INDEX:
+                yield op.error("expected num elements to be of index type", Part("operand", at))
+            at += 1
+        memref = types[at]
+        if not isinstance(memref, MemRefType) or memref.rank is None:
+            yield op.error(f"expected {role} to be of memref type", Part("operand", at))
+            return
+        least += memref.rank
+        if len(types) < least:
+            yield op.error(f"expected at least {least} operands")
+        for index in range(at + 1, at + 1 + memref.rank):
+            if types[index] is not INDEX:
+                yield op.error(f"expected {role} indices to be of index type", Part("operand", index))
+        at += 1 + memref.rank
+    if len(types) - at not in (0, 2):
+        yield op.error("incorrect number of operands")
+    if any(type is not INDEX for type in types[at:]):
+        yield op.error("expected stride and num elements per stride to be of type index", Part("operand", at))
+
+
+@dialect.rule("memref.dma_wait")
+def an_index_for_each_tag_dimension(op: Op) -> Iterator[Problem]:
+    message = "expected tagIndices to have the same number of elements as the tagMemRef rank"
+    yield from check_index_count(op, "tagMemRef", "tagIndices", message + ", expected {rank}, but got {count}")
+
+
+@dialect.rule("memref.extract_strided_metadata")
+def results_describe_the_source(op: Op) -> Iterator[Problem]:
+    source = op.type("source")
+    if isinstance(source, MemRefType) and source.rank is not None:
+        buffer = MemRefType((), source.element, None, source.space)
+        yield from check_inferred_results(op, [buffer, *[INDEX] * (1 + 2 * source.rank)])

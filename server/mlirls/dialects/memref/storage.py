@@ -1,0 +1,91 @@
+"""Allocations and globals."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirls.dialects.memref import dialect
+from mlirls.dialects.shared.branches import check_yields
+from mlirls.dialects.shared.shapes import as_kind, check_dynamic_size_count, is_identity_layout, shape_of, wrong_result
+from mlirls.ir.affine import AffineMap
+from mlirls.ir.attributes import UNIT, ElementsAttr, StridedLayoutAttr, SymbolRefAttr
+from mlirls.ir.base import comma
+from mlirls.ir.problems import Part, Problem
+from mlirls.ir.types import MemRefType
+from mlirls.verify.view import Op
+
+_RESULT = Part("result_type", 0)
+
+
+def _symbol_count(memref: MemRefType) -> int:
+    if isinstance(memref.layout, StridedLayoutAttr):
+        return (*memref.layout.strides, memref.layout.offset).count(None)
+    return memref.layout.symbols if isinstance(memref.layout, AffineMap) else 0
+
+
+@dialect.rule("memref.alloca")
+def alloca_has_a_scope(op: Op) -> Iterator[Problem]:
+    if not op.enclosing(trait="AutomaticAllocationScope"):
+        yield op.error("requires an ancestor op with AutomaticAllocationScope trait")
+
+
+@dialect.rule("memref.alloc", "memref.alloca")
+def operands_fill_the_type(op: Op) -> Iterator[Problem]:
+    memref = as_kind(op.result_type, MemRefType)
+    yield from check_dynamic_size_count(op, memref, "dynamicSizes")
+    needed, given = _symbol_count(memref), len(op.positions("symbolOperands"))
+    if needed != given:
+        message = f"symbol operand count does not equal memref symbol count: expected {needed}, got {given}"
+        yield op.error(message, "symbolOperands")
+
+
+dialect.rule("memref.alloca_scope")(check_yields)
+
+
+@dialect.rule("memref.realloc")
+def realloc_changes_only_the_size(op: Op) -> Iterator[Problem]:
+    source, result = as_kind(op.type("source"), MemRefType), as_kind(op.result_type, MemRefType)
+    for role, memref, place in (("source", source, op.type_part("source")), ("result", result, _RESULT)):
+        if not is_identity_layout(memref):
+            yield op.error(f"unsupported layout for {role} memref type '{memref}'", place, plain=True)
+    both = f"specified for source memref type '{source}' and result memref type '{result}'"
+    if source.space is not result.space:
+        yield op.error(f"different memory spaces {both}", _RESULT, plain=True)
+    if source.element is not result.element:
+        yield op.error(f"different element types {both}", _RESULT, plain=True)
+    is_dynamic = None in shape_of(result)
+    if is_dynamic != op.has("dynamicResultSize"):
+        fault = "missing" if is_dynamic else "unnecessary"
+        yield op.error(f"{fault} dimension operand for result type '{result}'", "dynamicResultSize", plain=True)
+
+
+@dialect.rule("memref.global")
+def initial_value_fits(op: Op) -> Iterator[Problem]:
+    memref, value = op.type_attr("type"), op.attr("initial_value")
+    if not isinstance(memref, MemRefType) or memref.element_count is None:
+        yield op.error(f"type should be static shaped memref, but got '{memref}'", "type")
+    elif isinstance(value, ElementsAttr):
+        if value.type.element is not memref.element:
+            yield op.error(
+                f"initial value element expected to be of type '{memref.element}', "
+                f"but was of type '{value.type.element}'",
+                "initial_value",
+            )
+        if value.type.shape != memref.shape:
+            expected, found = comma(shape_of(memref)), comma(shape_of(value.type))
+            yield op.error(f"initial value shape expected to be {expected} but was {found}", "initial_value")
+    elif value not in (None, UNIT):
+        yield op.error(f"initial value should be a unit or elements attribute, but got {value}", "initial_value")
+
+
+@dialect.rule("memref.get_global")
+def names_a_global_of_its_type(op: Op) -> Iterator[Problem]:
+    name = op.require("name", SymbolRefAttr)
+    target, message = op.lookup(name), f"'{name.leaf}' does not reference a valid global memref"
+    if target is None:
+        yield op.undefined_symbol("name", name, message)
+    elif not target.is_a("memref.global"):
+        yield op.error(message, "name", note=(f"this is a '{target.name}'", target))
+    elif (type := target.type_attr("type")) and type is not op.result_type:
+        message = f"result type '{op.result_type}' does not match type '{type}' of the global memref @{name.leaf}"
+        yield wrong_result(op, message, type)

@@ -1,0 +1,164 @@
+"""Casts, subviews and transposes: other types for the same buffer."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import reduce
+
+from mlirls.dialects.memref import dialect
+from mlirls.dialects.shared.casts import cast_rule
+from mlirls.dialects.shared.index_lists import check_slice_in_bounds, static_values
+from mlirls.dialects.shared.shapes import (
+    Size,
+    as_kind,
+    check_dynamic_size_count,
+    dropped_dims,
+    is_identity_layout,
+    plus,
+    shape_of,
+    shapes_compatible,
+    sizes_compatible,
+    strides_and_offset,
+    times,
+    wrong_result,
+)
+from mlirls.ir.affine import AffineMap, Dim
+from mlirls.ir.attributes import StridedLayoutAttr
+from mlirls.ir.problems import Part, Problem, Undecided
+from mlirls.ir.types import MemRefType, Shape, Type
+from mlirls.verify.view import Op
+
+_RESULT = Part("result_type", 0)
+
+
+def source_and_result(op: Op) -> tuple[MemRefType, MemRefType]:
+    return as_kind(op.operand_types[0], MemRefType), as_kind(op.result_type, MemRefType)
+
+
+def _can_cast(source: Type, target: Type) -> bool:
+    a, b = as_kind(source, MemRefType), as_kind(target, MemRefType)
+    if a.element is not b.element or a.space is not b.space or not shapes_compatible(a.shape, b.shape):
+        return False
+    if a.shape is None or b.shape is None:
+        return a.shape != b.shape
+    if a.layout is b.layout:
+        return True
+    one, other = strides_and_offset(a), strides_and_offset(b)
+    if one is None or other is None:
+        return False
+    return sizes_compatible(one.offset, other.offset) and shapes_compatible(one.strides, other.strides)
+
+
+def _differ_only_in_space(source: Type, target: Type) -> bool:
+    a, b = as_kind(source, MemRefType), as_kind(target, MemRefType)
+    return (a.shape, a.element, a.layout) == (b.shape, b.element, b.layout)
+
+
+dialect.rule("memref.cast")(cast_rule(_can_cast))
+dialect.rule("memref.memory_space_cast")(cast_rule(_differ_only_in_space))
+
+
+def _stated(size: Size) -> str:
+    return "dynamic" if size is None else str(size)
+
+
+def _check_static_entries(op: Op, noun: str, found: Shape) -> Iterator[Problem]:
+    """What the result type states of its sizes, strides or offset is what the op's list says."""
+    for dim, (entry, expected) in enumerate(zip(found, static_values(op, f"static_{noun}s"), strict=False)):
+        if entry is not None and entry != expected:
+            where = "" if noun == "offset" else f" in dim = {dim}"
+            message = f"expected result type with {noun} = {_stated(expected)} instead of {entry}{where}"
+            yield op.error(message, _RESULT, plain=True)
+
+
+@dialect.rule("memref.reinterpret_cast")
+def result_has_the_stated_layout(op: Op) -> Iterator[Problem]:
+    source, result = source_and_result(op)
+    both = f"specified for source type '{source}' and result memref type '{result}'"
+    if source.space is not result.space:
+        yield op.error(f"different memory spaces {both}", _RESULT, plain=True)
+    if source.element is not result.element:
+        yield op.error(f"different element types {both}", _RESULT, plain=True)
+    yield from _check_static_entries(op, "size", shape_of(result))
+    if (layout := strides_and_offset(result)) is None:
+        yield op.error(f"expected result type to have strided layout but found '{result}'", _RESULT, plain=True)
+    else:
+        yield from _check_static_entries(op, "offset", (layout.offset,))
+        yield from _check_static_entries(op, "stride", layout.strides)
+
+
+def _sliced_layout(op: Op, whole: StridedLayoutAttr) -> StridedLayoutAttr:
+    offset = reduce(plus, map(times, static_values(op, "static_offsets"), whole.strides), whole.offset)
+    return StridedLayoutAttr(tuple(map(times, static_values(op, "static_strides"), whole.strides)), offset)
+
+
+def _keeps_strides(sizes: Shape, full: Shape, reduced: Shape) -> bool:
+    """Whether the strides `reduced` are `full` without those of some unit dimensions, earlier ones first."""
+    if sizes.count(1) == len(full) - len(reduced):
+        return reduced == tuple(stride for size, stride in zip(sizes, full, strict=True) if size != 1)
+    surplus, kept = Counter(full) - Counter(reduced), []
+    for size, stride in zip(sizes, full, strict=True):
+        if size == 1 and surplus[stride]:
+            surplus[stride] -= 1
+        else:
+            kept.append(stride)
+    return tuple(kept) == reduced
+
+
+@dialect.rule("memref.subview")
+def result_is_the_slice(op: Op) -> Iterator[Problem]:
+    source, result = source_and_result(op)
+    if source.space is not result.space:
+        message = f"different memory spaces specified for base memref type '{source}' and subview memref type"
+        yield op.error(f"{message} '{result}'", _RESULT, plain=True)
+    if (whole := strides_and_offset(source)) is None:
+        yield op.error(f"base type '{source}' is not strided", op.type_part("source"), plain=True)
+        return
+    sizes, layout, found = static_values(op, "static_sizes"), _sliced_layout(op, whole), strides_and_offset(result)
+    expected, dropped = MemRefType(sizes, source.element, layout, source.space), dropped_dims(sizes, shape_of(result))
+    mismatch = f"expected result type to be '{expected}' or a rank-reduced version. (mismatch of result"
+    if len(shape_of(result)) > len(sizes):
+        fault = "expected result rank to be smaller or equal to the source rank"
+    elif dropped is None:
+        fault = f"{mismatch} sizes)"
+    elif result.element is not source.element:
+        fault = f"expected result element type to be '{source.element}'"
+    elif not found or found.offset != layout.offset or not _keeps_strides(sizes, layout.strides, found.strides):
+        fault = f"{mismatch} layout)"
+    else:
+        yield from check_slice_in_bounds(op, shape_of(source))
+        return
+    if dropped:
+        strides = tuple(stride for dim, stride in enumerate(layout.strides) if dim not in dropped)
+        expected = MemRefType(result.shape, source.element, StridedLayoutAttr(strides, layout.offset), source.space)
+    yield wrong_result(op, f"{fault}, but got '{result}'", expected, plain=True)
+
+
+@dialect.rule("memref.transpose")
+def result_is_the_permuted_source(op: Op) -> Iterator[Problem]:
+    (source, result), permutation = source_and_result(op), op.require("permutation", AffineMap)
+    if not permutation.is_permutation:
+        yield op.error("expected a permutation map", "permutation")
+    if permutation.dims != source.rank:
+        yield op.error("expected a permutation map of same rank as the input", "permutation")
+    if (whole := strides_and_offset(source)) is None:
+        raise Undecided
+    order = [dim.position for dim in permutation.results if isinstance(dim, Dim)]
+    layout = StridedLayoutAttr(tuple(whole.strides[dim] for dim in order), whole.offset)
+    expected = MemRefType(tuple(shape_of(source)[dim] for dim in order), source.element, layout, source.space)
+    if MemRefType(result.shape, result.element, strides_and_offset(result), result.space) is not expected:
+        message = f"result type '{result}' is not equivalent to the canonical transposed input type '{expected}'"
+        yield wrong_result(op, message, expected)
+
+
+@dialect.rule("memref.view")
+def view_is_plain(op: Op) -> Iterator[Problem]:
+    source, result = source_and_result(op)
+    for role, memref, place in (("base", source, op.type_part("source")), ("result", result, _RESULT)):
+        if not is_identity_layout(memref):
+            yield op.error(f"unsupported map for {role} memref type '{memref}'", place, plain=True)
+    if source.space is not result.space:
+        message = f"different memory spaces specified for base memref type '{source}' and view memref type '{result}'"
+        yield op.error(message, _RESULT, plain=True)
+    yield from check_dynamic_size_count(op, result, "sizes")

@@ -1,0 +1,91 @@
+"""Casts and reshapes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirls.dialects.shared.casts import cast_rule
+from mlirls.dialects.shared.reshapes import check_output_shape, check_shape_operand, reassociation_of
+from mlirls.dialects.shared.shapes import (
+    as_kind,
+    bit_width,
+    product,
+    shape_of,
+    types_have_compatible_shapes,
+)
+from mlirls.dialects.tensor import dialect
+from mlirls.ir.problems import Problem
+from mlirls.ir.types import TensorType, Type, element_or_self
+from mlirls.verify.view import Op
+
+
+def _same_elements(source: Type, target: Type) -> bool:
+    return element_or_self(source) is element_or_self(target) and types_have_compatible_shapes(source, target)
+
+
+def _same_widths(source: Type, target: Type) -> bool:
+    widths = {bit_width(element_or_self(type)) for type in (source, target)}
+    return len(widths) == 1 and types_have_compatible_shapes(source, target)
+
+
+dialect.rule("tensor.cast")(cast_rule(_same_elements))
+dialect.rule("tensor.bitcast")(cast_rule(_same_widths))
+
+
+@dialect.rule("tensor.reshape")
+def reshape_keeps_the_elements(op: Op) -> Iterator[Problem]:
+    source, result = as_kind(op.type("source"), TensorType), as_kind(op.result_type, TensorType)
+    if source.element is not result.element:
+        yield op.error("element types of source and destination tensor types should be the same", "result")
+    counts = source.element_count, result.element_count
+    if None not in counts and counts[0] != counts[1]:
+        yield op.error("source and destination tensor should have the same number of elements", "result")
+    yield from check_shape_operand(op, result.shape)
+
+
+@dialect.rule("tensor.expand_shape", "tensor.collapse_shape")
+def both_sides_are_ranked(op: Op) -> Iterator[Problem]:
+    for group in ("src", "result"):
+        if as_kind(op.type(group), TensorType).shape is None:
+            yield op.error(f"expected a ranked tensor, but got '{op.type(group)}'", op.type_part(group))
+
+
+@dialect.rule("tensor.expand_shape")
+def output_shape_is_complete(op: Op) -> Iterator[Problem]:
+    yield from check_output_shape(op, len(shape_of(op.result_type)))
+
+
+@dialect.rule("tensor.collapse_shape")
+def no_group_is_empty(op: Op) -> Iterator[Problem]:
+    if not all(reassociation_of(op)):
+        yield op.error("reassociation indices must not be empty", "reassociation")
+
+
+@dialect.rule("tensor.expand_shape", "tensor.collapse_shape")
+def groups_multiply_to_the_collapsed_sizes(op: Op) -> Iterator[Problem]:
+    wide, narrow = ("result", "src") if op.name == "tensor.expand_shape" else ("src", "result")
+    expanded, collapsed = as_kind(op.type(wide), TensorType), as_kind(op.type(narrow), TensorType)
+    shape, sizes, groups = shape_of(expanded), shape_of(collapsed), reassociation_of(op)
+    if len(shape) < len(sizes):
+        message = f"expected the expanded type, '{expanded}' to have a higher (or same) rank than the collapsed type"
+        yield op.error(f"{message}, '{collapsed}'.", "result")
+    if len(sizes) != len(groups):
+        message = f"expected collapsed rank ({len(sizes)}) to equal the number of reassociation maps ({len(groups)})."
+        yield op.error(message, "reassociation")
+    covered = max((dim for group in groups for dim in group if dim > 0), default=0) + 1
+    if groups and covered != len(shape):
+        message = f"expected reassociation map #0 to have size equal to the expanded rank ({len(shape)})"
+        yield op.error(f"{message}, but it is  {covered}.", "reassociation")
+    following = 0
+    for at, group in enumerate(groups):
+        if group != tuple(range(following, following + len(group))):
+            yield op.error(f"expected reassociation map #{at} to be valid and contiguous.", "reassociation")
+        following += len(group)
+    for dim, (size, group) in enumerate(zip(sizes, groups, strict=True)):
+        if size != (total := product(shape[each] for each in group)):
+            reason = "since one or more of the corresponding dimensions in the expanded type is dynamic"
+            expected = f"dynamic {reason}" if total is None else f"static value of {total}"
+            yield op.error(f"expected dimension {dim} of collapsed type to be {expected}", op.type_part(narrow))
+    if expanded.element is not collapsed.element:
+        message = f"expected collapsed type to be '{TensorType(sizes, expanded.element)}', but got '{collapsed}'"
+        yield op.error(message, op.type_part(narrow))

@@ -1,0 +1,99 @@
+"""Slices, padding and concatenation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import reduce
+
+from mlirls.dialects.shared.functions import differ
+from mlirls.dialects.shared.index_lists import check_slice_in_bounds, static_values
+from mlirls.dialects.shared.shapes import (
+    Size,
+    as_kind,
+    dropped_dims,
+    plus,
+    shape_of,
+    shapes_compatible,
+    wrong_result,
+)
+from mlirls.dialects.tensor import dialect
+from mlirls.dialects.tensor.elements import yields_other_than_an_element
+from mlirls.ir.problems import Fix, Part, Problem
+from mlirls.ir.types import INDEX, TensorType, element_or_self
+from mlirls.verify.view import Op
+
+
+@dialect.rule("tensor.parallel_insert_slice")
+def stands_in_a_parallel_terminator(op: Op) -> Iterator[Problem]:
+    if not op.parent.has_trait("InParallelOpInterface"):
+        yield op.error(f"expected InParallelOpInterface parent, got:{op.parent.name}", plain=True)
+
+
+@dialect.rule("tensor.extract_slice", "tensor.insert_slice", "tensor.parallel_insert_slice")
+def slice_has_the_stated_sizes(op: Op) -> Iterator[Problem]:
+    outer, inner = ("source", "result") if op.name == "tensor.extract_slice" else ("dest", "source")
+    whole, piece = as_kind(op.type(outer), TensorType), as_kind(op.type(inner), TensorType)
+    sizes, place = static_values(op, "static_sizes"), op.type_part(inner)
+    expected = TensorType(sizes, whole.element, whole.encoding)
+    fix = Fix.replace(place, str(expected)) if inner == "result" else None
+    if len(shape_of(piece)) > len(sizes):
+        yield op.error("expected rank to be smaller or equal to the other rank. ", place, fix=fix, plain=True)
+    if dropped_dims(sizes, shape_of(piece)) is None:
+        message = f"expected type to be '{expected}' or a rank-reduced version. (size mismatch) "
+        yield op.error(message, place, fix=fix, plain=True)
+    if piece.element is not whole.element:
+        yield op.error(f"expected element type to be '{whole.element}'", place, plain=True)
+    yield from check_slice_in_bounds(op, shape_of(whole))
+
+
+@dialect.rule("tensor.pad")
+def result_is_the_padded_source(op: Op) -> Iterator[Problem]:
+    source, result = as_kind(op.type("source"), TensorType), op.result_type
+    shape, low, high = shape_of(source), static_values(op, "static_low"), static_values(op, "static_high")
+    if not len(shape) == len(low) == len(high):
+        message = f"failed to infer expectedType from sourceType '{source}', specified resultType is '{result}'"
+        yield op.error(message, "static_low" if len(low) != len(shape) else "static_high", plain=True)
+    sizes = tuple(map(plus, map(plus, low, high), shape))
+    found, expected = shape_of(result), TensorType(sizes, source.element)
+    if len(found) < len(sizes) or any(size not in (None, stated) for size, stated in zip(sizes, found, strict=False)):
+        message = f"specified type '{result}' does not match the inferred type '{expected}'"
+        yield wrong_result(op, message, expected, plain=True)
+
+
+@dialect.rule("tensor.pad")
+def body_gives_the_padding(op: Op) -> Iterator[Problem]:
+    body, rank = op.regions[0].blocks[0], len(shape_of(op.result_type))
+    if len(body.argument_types) != rank:
+        yield op.error(f"expected the block to have {rank} arguments", plain=True)
+    for number, type in enumerate(body.argument_types, 1):
+        if differ(type, INDEX):
+            yield op.error(f"expected block argument {number} to be an index")
+    if yields_other_than_an_element(op, body):
+        yield op.error("expected yield type to match shape element type", "result")
+
+
+@dialect.rule("tensor.concat")
+def inputs_add_up_to_the_result(op: Op) -> Iterator[Problem]:
+    inputs, result, axis = op.operand_types, op.result_type, op.integer("dim")
+    rank = len(shape_of(result))
+    if not inputs:
+        yield op.error("requires at least one input")
+    for at, type in enumerate(inputs):
+        if len(shape_of(type)) != rank:
+            yield op.error("rank of concatenated inputs must match result rank", Part("operand", at))
+    for at, type in enumerate(inputs):
+        if element_or_self(type) is not element_or_self(result):
+            yield op.error("inputs and result element type must match", Part("operand", at))
+    if not 0 <= axis < rank:
+        yield op.error("concatenation dim must be less than the tensor rank", "dim")
+    sizes: list[Size] = []
+    for dim, column in enumerate(zip(*map(shape_of, inputs), strict=True)):
+        static = set(column) - {None}
+        if dim != axis and len(static) > 1:
+            yield op.error(f"static concatenation size mismatch along non-concatenated dimension {dim}")
+        sizes.append(reduce(plus, column) if dim == axis else next(iter(static), None))
+    if not shapes_compatible(tuple(sizes), shape_of(result)):
+        expected = TensorType(tuple(sizes), element_or_self(result))
+        yield wrong_result(
+            op, f"result type '{result}'does not match inferred shape '{expected}' static sizes", expected
+        )

@@ -1,0 +1,97 @@
+"""Loads, stores, gathers and scatters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirls.dialects.shared.shapes import (
+    as_kind,
+    check_index_count,
+    contiguous_strides,
+    has_unit_last_stride,
+    is_identity_layout,
+    shape_of,
+    strides_and_offset,
+)
+from mlirls.dialects.vector import dialect
+from mlirls.ir.attributes import StridedLayoutAttr
+from mlirls.ir.problems import Problem
+from mlirls.ir.types import MemRefType, Shape, ShapedType, VectorType, element_or_self
+from mlirls.verify.view import Op
+
+_INDEX_COUNT = "requires {rank} indices"
+
+
+def _moved(op: Op) -> str:
+    """The name of the vector that is loaded or stored."""
+    return "valueToStore" if "valueToStore" in op.definition.groups else "result"
+
+
+@dialect.rule("vector.load", "vector.store")
+def accesses_contiguous_elements(op: Op) -> Iterator[Problem]:
+    name, is_load = _moved(op), op.name == "vector.load"
+    memref, vector = as_kind(op.type("base"), MemRefType), as_kind(op.type(name), VectorType)
+    if (vector.is_scalable or vector.element_count != 1) and not has_unit_last_stride(memref):
+        yield op.error("most minor memref dim must have unit stride", "base")
+    if len(shape_of(memref)) < vector.rank:
+        yield op.error(
+            "destination memref has lower rank than the result vector"
+            if is_load
+            else "source memref has lower rank than the vector to store",
+            "base",
+        )
+    if isinstance(memref.element, VectorType) and memref.element is not vector:
+        yield op.error(f"base memref and {name} vector types should match", name)
+    if element_or_self(memref.element) is not vector.element:
+        yield op.error(f"base and {name} element {'types' if is_load else 'type'} should match", name)
+    yield from check_index_count(op, "base", "indices", _INDEX_COUNT)
+
+
+@dialect.rule("vector.gather", "vector.scatter")
+def base_is_ranked(op: Op) -> Iterator[Problem]:
+    if as_kind(op.type("base"), ShapedType).shape is None:
+        yield op.error("requires base to be a memref or ranked tensor type", "base")
+
+
+@dialect.rule(
+    *(f"vector.{name}" for name in ("maskedload", "maskedstore", "expandload", "compressstore", "gather", "scatter"))
+)
+def masked_access_is_consistent(op: Op) -> Iterator[Problem]:
+    name, is_indexed = _moved(op), "offsets" in op.definition.groups
+    vector, mask = as_kind(op.type(name), VectorType), shape_of(op.type("mask"))
+    if element_or_self(op.type("base")) is not vector.element:
+        yield op.error(f"base and {name} element type should match", name)
+    yield from check_index_count(op, "base", "offsets" if is_indexed else "indices", _INDEX_COUNT)
+    if is_indexed and vector.shape != shape_of(op.type("indices")):
+        yield op.error(f"expected {name} dim to match indices dim", "indices")
+    compared = slice(1 if op.name in ("vector.expandload", "vector.compressstore") else None)
+    if vector.shape[compared] != mask[compared]:
+        noun = "shape" if op.name.startswith("vector.masked") else "dim"
+        yield op.error(f"expected {name} {noun} to match mask {noun}", "mask")
+    if name == "result" and op.type("pass_thru") is not vector:
+        yield op.error("expected pass_thru of same type as result type", "pass_thru")
+
+
+def _is_contiguous(memref: MemRefType) -> bool:
+    return memref.layout is None or strides_and_offset(memref) is StridedLayoutAttr(
+        contiguous_strides(shape_of(memref))
+    )
+
+
+def _flat_shape(memref: MemRefType) -> Shape:
+    return shape_of(memref) + (memref.element.shape if isinstance(memref.element, VectorType) else ())
+
+
+@dialect.rule("vector.type_cast")
+def regroups_the_same_scalars(op: Op) -> Iterator[Problem]:
+    source, result = as_kind(op.type("memref"), MemRefType), as_kind(op.result_type, MemRefType)
+    if not _is_contiguous(source):
+        yield op.error("expects operand to be a memref with identity layout", "memref")
+    if not is_identity_layout(result):
+        yield op.error("expects result to be a memref with identity layout", "result")
+    if result.space is not source.space:
+        yield op.error("expects result in same memory space", "result")
+    if element_or_self(source.element) is not element_or_self(result.element):
+        yield op.error(f"expects result and operand with same underlying scalar type: '{result}'", "result")
+    if _flat_shape(source) != _flat_shape(result):
+        yield op.error(f"expects concatenated result and operand shapes to be equal: '{result}'", "result")

@@ -1,0 +1,131 @@
+"""Contractions, outer products, reductions and scans."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirls.dialects.shared.iterators import iterator_types, stated_maps
+from mlirls.dialects.shared.shapes import as_kind, wrong_result
+from mlirls.dialects.vector import dialect
+from mlirls.dialects.vector.dims import Extent, extents, source_and_result, vector_or_scalar
+from mlirls.ir.affine import AffineExpr, AffineMap, Dim
+from mlirls.ir.problems import Part, Problem
+from mlirls.ir.types import INDEX, FloatType, IntegerType, Type, VectorType, element_or_self
+from mlirls.verify.view import Op
+
+_RESULT = Part("result_type", 0)
+_MAPS = "indexing_maps"
+
+
+def _can_combine(op: Op, type: Type) -> bool:
+    kind = op.enum("kind") or "add"
+    is_float, is_integer = isinstance(type, FloatType), isinstance(type, IntegerType) or type is INDEX
+    return is_float or is_integer if kind in ("add", "mul") else is_float if kind.endswith("f") else is_integer
+
+
+def loop_extents(op: Op) -> dict[AffineExpr, Extent]:
+    """Of a contraction, by dimension. The left operand has the last word."""
+    lhs, rhs = (
+        dict(zip(indexing.results, extents(type), strict=False))
+        for indexing, type in zip(stated_maps(op)[:2], op.operand_types, strict=False)
+    )
+    return rhs | lhs
+
+
+@dialect.rule("vector.contract")
+def a_map_for_each_operand(op: Op) -> Iterator[Problem]:
+    element, maps, loops = element_or_self(op.type("lhs")), op.array(_MAPS), len(op.array("iterator_types"))
+    if isinstance(element, IntegerType) and element.sign:
+        yield op.error("only supports signless integer types", "lhs")
+    if len(maps) != 3:
+        yield op.error("expected an indexing map for each vector operand", _MAPS)
+    for at, (indexing, type) in enumerate(zip(maps, op.operand_types, strict=True)):
+        if not isinstance(indexing, AffineMap):
+            yield op.error(f"expected indexing map {at} to be an affine map", _MAPS)
+        elif indexing.symbols:
+            yield op.error(f"expected indexing map {at} to have no symbols", _MAPS)
+        elif indexing.dims != loops:
+            yield op.error(f"expected indexing map {at} to have {loops} number of inputs", _MAPS)
+        elif len(indexing.results) != (rank := len(extents(type))):
+            yield op.error(f"expected indexing map {at} to have {rank} number of outputs", _MAPS)
+        elif not indexing.is_projected_permutation():
+            yield op.error(f"expected indexing map {at} to be a projected permutation of its inputs", _MAPS)
+
+
+@dialect.rule("vector.contract")
+def operands_agree_on_each_loop(op: Op) -> Iterator[Problem]:
+    maps, kinds, result = stated_maps(op), iterator_types(op), op.result_type
+    lhs, rhs = (
+        dict(zip(maps[at].results, as_kind(op.operand_types[at], VectorType).shape, strict=True)) for at in (0, 1)
+    )
+    shared = {Dim(at): kind for at, kind in enumerate(kinds) if Dim(at) in lhs and Dim(at) in rhs}
+    if "reduction" not in shared.values():
+        yield op.error("expected at least one contracting dimension pair", "iterator_types")
+    for wanted, role in (("reduction", "contracting"), ("parallel", "batch")):
+        if any(kind == wanted and lhs[dim] != rhs[dim] for dim, kind in shared.items()):
+            yield op.error(f"invalid {role} dimension map", "rhs")
+    loops = rhs | lhs
+    leaves_dims = any(shared.get(dim) != "reduction" for dim in loops)
+    if any(isinstance(type, VectorType) != leaves_dims for type in (op.type("acc"), result)):
+        yield op.error("invalid accumulator/result vector shape", _RESULT)
+    if isinstance(result, VectorType):
+        if len(loops) != len(kinds):
+            yield op.error("expected all dimensions to be either a LHS or a RHS dimension", _MAPS)
+        shape = tuple(loops[dim] for dim in maps[2].results)
+        expected = VectorType(shape, result.element, result.scalable if len(shape) == result.rank else ())
+        if expected is not result or expected is not op.type("acc"):
+            yield op.error(f"invalid accumulator/result vector shape, expected: '{expected}'", _RESULT)
+    if not _can_combine(op, element_or_self(result)):
+        yield op.error("unsupported contraction type", "kind")
+
+
+@dialect.rule("vector.outerproduct")
+def result_has_a_dimension_of_each_factor(op: Op) -> Iterator[Problem]:
+    (lhs, result), rhs = source_and_result(op), op.type("rhs")
+    factors = [lhs, rhs] if isinstance(rhs, VectorType) else [lhs]
+    for number, factor in enumerate(factors, 1):
+        if factor.rank != 1:
+            yield op.error(f"expected 1-d vector for operand #{number}", Part("operand", number - 1))
+    if result.rank != len(factors):
+        yield op.error(f"expected {len(factors)}-d vector result", _RESULT)
+    for number, (factor, size) in enumerate(zip(factors, result.shape, strict=True), 1):
+        if factor.shape != (size,):
+            yield op.error(f"expected #{number} operand dim to match result dim #{number}", _RESULT)
+    if lhs.is_scalable and not factors[-1].is_scalable:
+        yield op.error("expected either both or only #2 operand dim to be scalable", "lhs")
+    if op.optional_type("acc") not in (None, result):
+        yield op.error("expected operand #3 of same type as result type", "acc")
+    if not _can_combine(op, result.element):
+        yield op.error("unsupported outerproduct type", "kind")
+
+
+@dialect.rule("vector.reduction")
+def reduces_one_dimension(op: Op) -> Iterator[Problem]:
+    if (rank := len(extents(op.type("vector")))) > 1:
+        yield op.error(f"unsupported reduction rank: {rank}", "vector")
+    if not _can_combine(op, op.result_type):
+        yield op.error(f"unsupported reduction type ''{op.result_type}'' for kind '{op.enum('kind')}'", "kind")
+
+
+@dialect.rule("vector.multi_reduction")
+def result_has_the_other_dimensions(op: Op) -> Iterator[Problem]:
+    source, reduced = op.type("source"), op.integers("reduction_dims")
+    kept = [extent for dim, extent in enumerate(extents(source)) if dim not in reduced]
+    if (expected := vector_or_scalar(kept, element_or_self(source))) is not op.result_type:
+        yield wrong_result(
+            op, f"destination type '{op.result_type}' is incompatible with source type '{source}'", expected
+        )
+
+
+@dialect.rule("vector.scan")
+def initial_value_lacks_the_scanned_dimension(op: Op) -> Iterator[Problem]:
+    source, initial = as_kind(op.type("source"), VectorType), as_kind(op.type("initial_value"), VectorType)
+    axis = op.integer("reduction_dim")
+    if axis >= source.rank:
+        yield op.error(f"reduction dimension {axis} has to be less than {source.rank}", "reduction_dim")
+    if initial.rank != source.rank - 1:
+        yield op.error(f"initial value rank {initial.rank} has to be equal to {source.rank - 1}", "initial_value")
+    if initial.shape != tuple(size for dim, size in enumerate(source.shape) if dim != axis):
+        yield op.error("incompatible input/initial value shapes", "initial_value")
+    if not _can_combine(op, source.element):
+        yield op.error(f"unsupported reduction type '{source.element}' for kind '{op.enum('kind')}'", "kind")

@@ -1,0 +1,109 @@
+"""Broadcasts, casts, shuffles and transposes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirls.dialects.shared.shapes import as_kind, check_inferred_results
+from mlirls.dialects.vector import dialect
+from mlirls.dialects.vector.dims import Extent, extents, source_and_result
+from mlirls.dialects.vector.transfers import minor_width
+from mlirls.ir.attributes import DenseArrayAttr
+from mlirls.ir.problems import Part, Problem, Undecided
+from mlirls.ir.tree import Signature
+from mlirls.ir.types import Type, VectorType
+from mlirls.verify.view import Op
+
+POISON = -1
+_MOST_RESULTS = 1 << 16
+_RESULT = Part("result_type", 0)
+
+
+@dialect.rule("vector.broadcast")
+def source_stretches_to_the_result(op: Op) -> Iterator[Problem]:
+    source, result = op.type("source"), as_kind(op.result_type, VectorType)
+    if not isinstance(source, VectorType) and source is not result.element:
+        yield op.error("source type is not a vector", "source")
+    if (added := result.rank - len(extents(source))) < 0:
+        yield op.error("source rank higher than destination rank", _RESULT)
+    for before, after in zip(extents(source), extents(result)[added:], strict=True):
+        if before not in (after, Extent(1, False)):
+            yield op.error(f"dimension mismatch ({before} vs. {after})", _RESULT)
+
+
+@dialect.rule("vector.shape_cast")
+def shape_cast_keeps_the_elements(op: Op) -> Iterator[Problem]:
+    source, result = source_and_result(op)
+    if source.element is not result.element:
+        yield op.error("has different source and result element types", _RESULT)
+    for noun, before, after in (
+        ("elements", source.element_count, result.element_count),
+        ("scalable dims", sum(source.scalable), sum(result.scalable)),
+    ):
+        if before != after:
+            yield op.error(f"has different number of {noun} at source ({before}) and result ({after})", _RESULT)
+
+
+@dialect.rule("vector.bitcast")
+def bitcast_keeps_the_minor_width(op: Op) -> Iterator[Problem]:
+    source, result = source_and_result(op)
+    for dim, (before, after) in enumerate(zip(source.shape[:-1], result.shape, strict=False)):
+        if before != after:
+            yield op.error(f"dimension size mismatch at: {dim}", _RESULT)
+    if minor_width(op, source) != minor_width(op, result):
+        what = "minor 1-D vectors" if source.rank else "0-D vector element types"
+        yield op.error(f"source/result bitwidth of the {what} must be equal", _RESULT)
+
+
+@dialect.rule("vector.transpose")
+def result_is_the_permuted_source(op: Op) -> Iterator[Problem]:
+    (source, result), order = source_and_result(op), op.integers("permutation")
+    if source.rank != result.rank:
+        yield op.error(f"vector result rank mismatch: {result.rank}", _RESULT)
+    if len(order) != source.rank:
+        yield op.error(f"transposition length mismatch: {len(order)}", "permutation")
+    for at, dim in enumerate(order):
+        if not 0 <= dim < source.rank:
+            yield op.error(f"transposition index out of range: {dim}", "permutation")
+        if dim in order[:at]:
+            yield op.error(f"duplicate position index: {dim}", "permutation")
+        if result.shape[at] != source.shape[dim]:
+            yield op.error(f"dimension size mismatch at: {dim}", _RESULT)
+
+
+def _shuffled(source: VectorType, count: int) -> VectorType:
+    return VectorType((max(1, count), *source.shape[1:]), source.element)
+
+
+@dialect.infers("vector.shuffle")
+def a_row_for_each_mask_entry(signature: Signature) -> list[Type]:
+    mask = signature.attributes.get("mask")
+    if not isinstance(mask, DenseArrayAttr) or not signature.operand_types:
+        raise Undecided
+    return [_shuffled(as_kind(signature.operand_types[0], VectorType), len(mask.values))]
+
+
+@dialect.rule("vector.shuffle")
+def mask_picks_rows(op: Op) -> Iterator[Problem]:
+    (first, result), second, mask = source_and_result(op), as_kind(op.type("v2"), VectorType), op.integers("mask")
+    if first.rank != second.rank or result.rank != max(1, first.rank):
+        yield op.error("rank mismatch", "v2")
+    if not first.shape[1:] == second.shape[1:] == result.shape[1:]:
+        yield op.error("dimension mismatch", "v2")
+    if not mask:
+        yield op.error("invalid mask length", "mask")
+    if len(mask) != result.shape[0]:
+        yield op.error("mask length mismatch", "mask")
+    rows = first.shape[0] + second.shape[0] if first.rank else 2
+    for number, row in enumerate(mask, 1):
+        if not POISON <= row < rows:
+            yield op.error(f"mask index #{number} out of range", "mask")
+    yield from check_inferred_results(op, [_shuffled(first, len(mask))])
+
+
+@dialect.infers("vector.to_elements")
+def a_result_for_each_element(signature: Signature) -> list[Type]:
+    source = as_kind(signature.operand_types[0], VectorType)
+    if source.element_count > _MOST_RESULTS:
+        raise Undecided
+    return [source.element] * source.element_count
