@@ -92,6 +92,9 @@ class Checker:
 
     def _verify_implicit(self, terminator: Node, owner: Inspection) -> list[Problem]:
         """A terminator that is not written has its errors shown on the op that implies it."""
+        definition = terminator.signature.definition
+        if definition and any(group.arity == "one" for group in definition.operands):
+            return []  # The syntax that implies it supplies its operand too.
         inspection = Inspection(terminator, self.surroundings)
         problems, _ = self._inspect(terminator, inspection)
         owner.watched += inspection.watched
@@ -115,7 +118,10 @@ class Checker:
         if node.regions or node.successors or (definition and not structure.TRAITS.isdisjoint(definition.traits)):
             inspection.is_contextual = True
             if misplaced := next(structure.check_structure(node, inspection), None):
-                return [*problems, misplaced], undecided
+                problems.append(misplaced)
+                # When a block lacks its terminator, the op's own rules can often say which one it needs.
+                if misplaced.node is None:
+                    return problems, undecided
         rules = [*self._registry.rules(definition)] if definition else []
         rules += self._discardable_rules(signature)
         if rules and has_foreign_part(signature):
