@@ -52,9 +52,7 @@ def _is_llvm_loadable(type: Type) -> bool:
 
 def _llvm_pair_with_flag(type: Type) -> Type:
     body = f"({str(type).removeprefix('!llvm.')}, i1)"
-    return DialectType(
-        "llvm.struct", (("name", None), ("body", (type, I1)), ("packed", False)), f"!llvm.struct<{body}>"
-    )
+    return DialectType("llvm.struct", (("name", ""), ("body", (type, I1)), ("packed", False)), f"!llvm.struct<{body}>")
 
 
 def _is_emitc(type: Type) -> bool:

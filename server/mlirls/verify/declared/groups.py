@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Literal
 
 from mlirls.catalog.model import OpDef, ValueDef
 from mlirls.ir.attributes import Attribute, DenseArrayAttr
-from mlirls.ir.problems import NAME, Code, Edit, Fix, Part, Undecided
+from mlirls.ir.problems import NAME, Code, Edit, Fix, Part, Problem, Severity, Undecided
 from mlirls.ir.tree import Signature
 from mlirls.ir.types import I32
 from mlirls.verify.declared.failure import Failure, failure
@@ -103,7 +103,7 @@ def _total_fault(name: str, what: str, sizes: Sequence[int], count: int) -> str 
 
 def _fault(name: str, side: Side, stated: Attribute | None, groups: Sequence[ValueDef], count: int) -> str | None:
     if stated is None:
-        return f"requires attribute '{name}': {_total_fault(name, side, (), count)}"
+        return f"{_total_fault(name, side, (), count)}, which is missing"
     if (sizes := _integers(stated)) is None:
         return f"requires dense i32 array attribute '{name}' (expected DenseI32ArrayAttr for key `value`)"
     if len(sizes) != len(groups):
@@ -116,10 +116,30 @@ def _fault(name: str, side: Side, stated: Attribute | None, groups: Sequence[Val
     for group, size, start in zip(groups, sizes, accumulate(sizes, initial=0), strict=False):
         if group.arity == "optional" and size > 1:
             return f"{too_many(side, start, size)} in '{name}'"
-    for group, size in zip(groups, sizes, strict=True):
-        if group.arity == "one" and size != 1:
-            return f"'{name}' gives {size} {side}s to '{group.name}', which takes exactly one"
+    for group, size, start in zip(groups, sizes, accumulate(sizes, initial=0), strict=False):
+        if group.arity == "one" and not size and start == count:
+            return f"'{name}' gives no {side} to '{group.name}', which needs one"
     return None
+
+
+def as_read(groups: Sequence[ValueDef], at: Sequence[range]) -> tuple[range, ...]:
+    """Whatever size is stated for a group of one, MLIR reads the value where it starts."""
+    return tuple(
+        range(held.start, held.start + 1) if group.arity == "one" else held
+        for group, held in zip(groups, at, strict=True)
+    )
+
+
+def odd_sizes(signature: Signature, side: Side, groups: Sequence[ValueDef], at: Sequence[range]) -> Iterator[Problem]:
+    for group, held in zip(groups, at, strict=True):
+        if group.arity == "one" and len(held) != 1:
+            words = f"'{segment_names(side)[0]}' gives {len(held)} {side}s to '{group.name}', which takes one"
+            yield Problem(
+                Code.SEGMENT_SIZES,
+                f"'{signature.name}' op {words}",
+                Part("attribute", segment_names(side)[0]),
+                Severity.WARNING,
+            )
 
 
 def too_many(side: Side, start: int, size: int) -> str:
