@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from mlirls.analysis.engine import Engine
-from mlirls.analysis.reparsing import Change, Reparser, Splice, is_over_a_limit
+from mlirls.analysis.reparsing import Reparser, Splice, is_over_a_limit
 from mlirls.analysis.splitting import is_dump
 from mlirls.ir.attributes import Attribute, TypeAttr
 from mlirls.ir.problems import Place, Span
 from mlirls.ir.tree import Argument, Definition, Node, Region
 from mlirls.ir.types import Type
 from mlirls.syntax.tree_parser import LABEL, TooDeep, TreeParser, is_alias
+from mlirls.text.buffer import Change
 from mlirls.verify import scopes
 from mlirls.verify.checker import Checker
 from mlirls.verify.inspection import Surroundings

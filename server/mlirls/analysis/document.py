@@ -11,10 +11,10 @@ from mlirls.analysis.chunk import Chunk, Progress
 from mlirls.analysis.diagnostics import Diagnostic, QuickFix, Related, TextEdit
 from mlirls.analysis.engine import Engine
 from mlirls.analysis.placing import place
-from mlirls.analysis.reparsing import Change
 from mlirls.analysis.splitting import Splitter
 from mlirls.ir.problems import Code, Severity, Span
 from mlirls.ir.tree import Node, Status
+from mlirls.text.buffer import Change
 
 MOST_DIAGNOSTICS = 1000
 

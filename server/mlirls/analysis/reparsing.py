@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from mlirls.ir.attributes import Attribute
 from mlirls.ir.problems import Code
@@ -13,18 +12,7 @@ from mlirls.ir.types import Type
 from mlirls.syntax.language import Language
 from mlirls.syntax.skimming import head_end
 from mlirls.syntax.tree_parser import LABEL, TreeParser
-
-
-class Change(NamedTuple):
-    """The old text from `start` to `old_end` became the new text from `start` to `new_end`."""
-
-    start: int
-    old_end: int
-    new_end: int
-
-    @property
-    def growth(self) -> int:
-        return self.new_end - self.old_end
+from mlirls.text.buffer import Change
 
 
 @dataclass

@@ -16,6 +16,7 @@ from mlirls.ir.spelling import did_you_mean, nearest
 _COMMANDS = {
     "serve": "speak LSP on standard input and output (the default)",
     "check": "report the mistakes in files and folders",
+    "format": "mend the indentation and stray spaces of files",
 }
 
 

@@ -10,18 +10,21 @@ To refuse with a message, raise `mlirls.lsp.protocol.RequestFailed`.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from lsprotocol import types
 from pygls.capabilities import get_capability  # type: ignore[attr-defined]
+from pygls.exceptions import JsonRpcInvalidParams
 
-from mlirls.analysis.diagnostics import Diagnostic
+from mlirls.analysis.diagnostics import Diagnostic, TextEdit
 from mlirls.analysis.document import Document
+from mlirls.ide.site import Site
 from mlirls.ir.problems import Span
 from mlirls.lsp import convert
 from mlirls.lsp.documents import OpenDocument
+from mlirls.lsp.transport import dig
 from mlirls.text.buffer import TextBuffer
 
 
@@ -54,6 +57,22 @@ class Context:
 
     def offset(self, position: types.Position) -> int:
         return convert.offset(self.buffer, position)
+
+    def offset_in(self, arguments: Sequence[Any]) -> int:
+        """The position that a command has as its first argument after the URI."""
+        line, character = dig(arguments, 0, "line"), dig(arguments, 0, "character")
+        if not (isinstance(line, int) and isinstance(character, int) and min(line, character) >= 0):
+            raise JsonRpcInvalidParams("the second argument must be a position")
+        return self.buffer.offset(line, character)
+
+    def site(self, position: types.Position) -> Site:
+        return Site.at(self.document, self.offset(position))
+
+    def text_edits(self, edits: Iterable[TextEdit]) -> list[types.TextEdit]:
+        return [types.TextEdit(self.range(span), text) for span, text in edits]
+
+    def workspace_edit(self, edits: Iterable[TextEdit]) -> types.WorkspaceEdit:
+        return types.WorkspaceEdit(changes={self.uri: self.text_edits(edits)})
 
     def span(self, within: types.Range) -> Span:
         return convert.span(self.buffer, within)

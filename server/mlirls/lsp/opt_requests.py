@@ -30,13 +30,13 @@ class OptRequests:
         self._post = post
 
     def run_pipeline(self, context: Context, arguments: Sequence[Any]) -> Reply:
-        text, pipeline = _chunk_at(context, dig(arguments, 0)), dig(arguments, 1)
+        text, pipeline = _chunk_at(context, arguments), dig(arguments, 1)
         if not isinstance(pipeline, str) or not pipeline.strip():
             raise JsonRpcInvalidParams("the third argument must be a pass pipeline, such as 'canonicalize,cse'")
         return self._reply(context.uri, lambda tool, cancel: tool.run_pipeline(text, pipeline, cancel))
 
     def show_generic(self, context: Context, arguments: Sequence[Any]) -> Reply:
-        text = _chunk_at(context, dig(arguments, 0))
+        text = _chunk_at(context, arguments)
         return self._reply(context.uri, lambda tool, cancel: tool.generic_form(text, cancel))
 
     def from_bytecode(self, params: object) -> Reply:
@@ -78,11 +78,7 @@ def _file(uri: str) -> Path:
     return path
 
 
-def _chunk_at(context: Context, position: object) -> str:
+def _chunk_at(context: Context, arguments: Sequence[Any]) -> str:
     """With blank lines before it, so that the tool's messages have the lines of the file."""
-    line, character = dig(position, "line"), dig(position, "character")
-    if not (isinstance(line, int) and isinstance(character, int) and min(line, character) >= 0):
-        raise JsonRpcInvalidParams("the second argument must be a position")
-    offset, chunks = context.buffer.offset(line, character), context.document.chunks
-    chunk = next((each for each in reversed(chunks) if each.start <= offset), chunks[0])
+    chunk = context.document.chunk_at(context.offset_in(arguments))
     return "\n" * context.buffer.line_of(chunk.start) + chunk.text

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 
-from mlirls.ir.problems import Code, Fix, Problem, Span
+from mlirls.catalog.model import OpDef
+from mlirls.ir.problems import Code, Fix, Problem, Severity, Span
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.skimming import starts_line
 
-_misses_a_keyword = re.compile(r"expected ('\w|one of|valid keyword)").match
-_code_of_line = re.compile(r'(?:[^"/\r\n]++|"(?:[^"\\\r\n]++|\\.)*+"?|/(?!/))*+').match
+_misses_a_keyword = re.compile(r"expected (\d|'\w|one of|valid keyword)").match
+_bare_property = re.compile(r"[<,]?\s*(\w+)\s*=").match
+code_of_line = re.compile(r'(?:[^"/\r\n]++|"(?:[^"\\\r\n]++|\\.)*+"?|/(?!/))*+').match
 
 
 def to_problem(error: ParseError, text: str, op: Span) -> Problem:
@@ -28,6 +30,20 @@ def to_problem(error: ParseError, text: str, op: Span) -> Problem:
     return Problem(error.code, message, at, error.severity, fixes)
 
 
+def later_syntax(error: ParseError, definition: OpDef, op_text: str, op_start: int) -> ParseError | None:
+    """A warning in place of the error, if the op has a property outside any braces, as later versions write them."""
+    found = _bare_property(op_text, max(0, error.start - op_start))
+    if not found or error.code is not Code.SYNTAX or definition.format is None:
+        return None
+    name = found[1]
+    if name not in definition.attributes or f"${name}" in definition.format or f'"{definition.name}"' in op_text:
+        return None
+    if op_text.count("{") != op_text.count("}"):
+        return None
+    message = f"'{name}' belongs in braces in this version of MLIR; a later one may differ, so the op is not checked"
+    return ParseError(message, op_start + found.start(1), op_start + found.end(1), severity=Severity.WARNING)
+
+
 def _is_missing_before(error: ParseError) -> bool:
     """Punctuation that is missing at a line break belongs to the end of the line above."""
     return error.code is Code.SYNTAX and error.message.startswith("expected") and not _misses_a_keyword(error.message)
@@ -36,7 +52,7 @@ def _is_missing_before(error: ParseError) -> bool:
 def end_of_previous_token(text: str, position: int, first: int) -> int:
     while position > first:
         line_start = max(first, text.rfind("\n", first, position - 1) + 1)
-        code = _code_of_line(text, line_start, position)
+        code = code_of_line(text, line_start, position)
         if code and code[0].strip():
             return line_start + len(code[0].rstrip())
         position = line_start

@@ -6,10 +6,12 @@ It goes by tokens and line ends, never by indentation.
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 
 from mlirls.ir.attributes import StringAttr
 from mlirls.ir.tree import Argument
 from mlirls.syntax import tokens
+from mlirls.syntax.errors import ParseError
 from mlirls.syntax.op_forms import Results
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.syntax.tokens import BARE_ID, BLOCK, SPACE, STRING, SUFFIX_ID, VALUE
@@ -28,7 +30,7 @@ _likely_start = re.compile(rf"{_RESULTS}{SPACE}[A-Za-z_\"]|{_GENERIC_NAME}|{_DOT
 _start_without_equals = re.compile(rf"{_RESULT}(?:, *{_RESULT})*+ ++(?:{_GENERIC_NAME}|{_DOTTED_NAME})").match
 _top_level_start = re.compile(rf"[#!]{SUFFIX_ID}{SPACE}=|\{{-#").match
 _word_that_is_no_key = re.compile(rf"{BARE_ID}(?!{SPACE}[=,:}}])").match
-_lone_word = re.compile(rf"{BARE_ID}{SPACE}\}}").match
+_lone_word = re.compile(rf"({BARE_ID}){SPACE}\}}").match
 _result = re.compile(rf"({VALUE})(?:[ \t]*+:[ \t]*+([0-9]{{1,9}}+))?").match
 _head = re.compile(
     rf"""{SPACE}(?:{BLOCK}{SPACE}(?:{_PARENTHESES}|\([^^]*+)?|(?:{_RESULT}{SPACE},?{SPACE})*+=?{SPACE}
@@ -66,9 +68,13 @@ def skim_results(p: OpParser) -> Results:
     return tuple(results)
 
 
-def skim(p: OpParser, is_broken: bool, dialect: str | None, is_top_level: bool) -> None:
-    """Read to the end of the op. In a broken one, brackets need not match."""
-    text = p.text
+def skim(
+    p: OpParser, error: ParseError | None, dialect: str | None, is_top_level: bool, keys: Collection[int] = ()
+) -> None:
+    """Read to the end of the op. If it has an error, brackets need not match. `keys` are where attributes start."""
+    text, is_broken = p.text, error is not None
+    # A line that the op's parser read to its end is part of the op, whatever it looks like.
+    sure_until = text.rfind("\n", 0, error.start) if error else 0
     brackets = braces = 0
     previous = ""
     may_have_lost_a_brace = is_broken and starts_line(text, p.start)
@@ -79,10 +85,10 @@ def skim(p: OpParser, is_broken: bool, dialect: str | None, is_top_level: bool) 
         if not is_first and (is_broken or not braces):
             if token[0] == "%" and (on_new_line or not (brackets or braces)) and _sure_start(text, start):
                 return
-            is_open = brackets or previous in _CONTINUES
-            if on_new_line and (is_broken or not is_open) and _starts_op(p, token, dialect, is_top_level, braces):
+            is_open = start < sure_until or start in keys if is_broken else brackets or previous in _CONTINUES
+            if on_new_line and not is_open and _starts_op(p, token, dialect, is_top_level, braces):
                 return
-        if token == "{" and _opens_region(p):
+        if token == "{" and _opens_region(p, keys):
             names = dict.fromkeys(use.name.partition("#")[0] for use in p.uses[-_MOST_GUESSES:])
             p.regions.append(p.region([Argument(name, is_guess=True) for name in names]))
             previous = "}"
@@ -113,7 +119,7 @@ def _note(p: OpParser, token: str, start: int) -> None:
 
 
 def _starts_op(p: OpParser, token: str, dialect: str | None, is_top_level: bool, braces: int) -> bool:
-    if braces and _lone_word(p.text, p.position) and not p.catalog.op(token if "." in token else f"{dialect}.{token}"):
+    if braces and _is_last_key(p, p.position, dialect):
         return False
     if _likely_start(p.text, p.position) or (is_top_level and _top_level_start(p.text, p.position)):
         return True
@@ -122,12 +128,18 @@ def _starts_op(p: OpParser, token: str, dialect: str | None, is_top_level: bool,
     return bool(dialect and token[0].isalpha() and p.catalog.op(f"{dialect}.{token}"))
 
 
-def _opens_region(p: OpParser) -> bool:
+def _is_last_key(p: OpParser, position: int, dialect: str | None) -> bool:
+    """A word just before a `}` is a unit attribute, unless we know it as an op."""
+    found = _lone_word(p.text, position)
+    return found is not None and not p.catalog.op(found[1] if "." in found[1] else f"{dialect}.{found[1]}")
+
+
+def _opens_region(p: OpParser, keys: Collection[int]) -> bool:
     """Whether the `{` ahead holds ops, and not attributes or the like."""
     space = tokens.space(p.text, p.position + 1)
     assert space
     first = space.end()
-    if _lone_word(p.text, first):
+    if first in keys or _is_last_key(p, first, p.region_dialect):
         return False
     if _likely_start(p.text, first) or p.text.startswith("^", first):
         return True

@@ -11,7 +11,8 @@ from mlirls.ir.problems import Code, Part, Problem, Severity, Span, Undecided
 from mlirls.ir.tree import Argument, Block, Node, Region, Signature, Status, SyntaxNotes
 from mlirls.ir.types import UNKNOWN, Type
 from mlirls.syntax import skimming, tokens
-from mlirls.syntax.complaints import to_problem
+from mlirls.syntax.complaints import later_syntax, to_problem
+from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.language import Language
 from mlirls.syntax.line_memo import match_line
@@ -253,12 +254,15 @@ class TreeParser:
         start = p.position
         if failed.name and p.match(_name):
             p.mark("name", start, failed.name)
-        skimming.skim(p, error is not None, dialect, not self.depth)
+        skimming.skim(p, error, dialect, not self.depth, _sure_keys(failed))
         p.marks += [mark for mark in failed.marks if mark[0] in _MARKS_KEPT_FROM_A_FAILURE and mark[2] <= p.end]
         if name := failed.attributes.get("sym_name"):
             p.attributes["sym_name"] = name
+        if error and definition and (warning := later_syntax(error, definition, self.text[p.start : p.end], p.start)):
+            p.warnings.append(warning)
+            p.reach, error = p.end, None
         if error or definition:
-            p.reach = max(failed.reach, failed.position, error.end if error else 0)
+            p.reach = max(p.reach, failed.reach, failed.position, error.end if error else 0)
         status = Status.RECOVERED if error else Status.OPAQUE
         signature = Signature(failed.name, definition, status, attributes=p.attributes, region_count=len(p.regions))
         return self._finish(p, signature, results, error)
@@ -312,7 +316,7 @@ class TreeParser:
         p = OpParser(self, failed.start)
         p.advance(p.start + len(p.peek()))
         p.mark("label", p.start, block.label or "^")
-        skimming.skim(p, True, block.region.dialect, False)
+        skimming.skim(p, error, block.region.dialect, False)
         for use in p.uses:
             block.add_argument(Argument(use.name.partition("#")[0]))
         p.marks = [("argument" if kind == "use" else kind, start, end, name) for kind, start, end, name in p.marks]
@@ -363,9 +367,15 @@ class TreeParser:
     def _skim_directive(self, failed: OpParser, first_token: int, error: ParseError | None) -> OpParser:
         p = OpParser(self, failed.start)
         p.advance(p.start + first_token)
-        skimming.skim(p, error is not None, "builtin", True)
+        skimming.skim(p, error, "builtin", True)
         p.uses, p.successors, p.reach = [], [], max(failed.reach, failed.position, error.end if error else 0)
         return p
+
+
+def _sure_keys(failed: OpParser) -> set[int]:
+    """Where the parser met attributes' names, but for those that may be the first op of a region."""
+    starts = (start for kind, start, _, _ in failed.marks if kind == "attribute_name")
+    return {start for start in starts if not failed.catalog.op(Cursor(failed.text, start).peek().strip('"'))}
 
 
 def is_alias(node: Node) -> bool:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import string
 from collections.abc import Iterator
 
+from mlirls.ir.comparing import surely_differ
 from mlirls.ir.problems import NAME, Code, Fix, Note, Part, Problem
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.tree import Argument, Block, Definition, Node, Region, Status, split_use
-from mlirls.ir.types import ForeignType, Type
+from mlirls.ir.types import Type
 from mlirls.verify import dominance, scopes
 
 _MOST_NAMES_COMPARED = 300
@@ -63,7 +64,7 @@ def _check_operand(node: Node, index: int, stated: Type) -> Problem | None:
             fixes=(Fix.replace(Part("operand_type", index), str(actual), f"Change the stated type to '{actual}'"),),
             notes=_defined_here(definition, name),
             cause=(definition, written, stated),
-            blames=definition if isinstance(definition, Node) else None,
+            blames=definition if isinstance(definition, Node) and definition.offset < user.offset else None,
         )
     if barrier:
         message = f"'{node.signature.name}' op using value defined outside the region"
@@ -74,15 +75,6 @@ def _check_operand(node: Node, index: int, stated: Type) -> Problem | None:
         notes = _defined_here(definition, name)
         return Problem(Code.DOMINANCE, message, Part("operand", index), notes=notes, cause=(definition, name))
     return None
-
-
-def surely_differ(first: Type, second: Type) -> bool:
-    """A foreign type may have many spellings, and may even stand for a builtin one."""
-    if isinstance(first, ForeignType) or isinstance(second, ForeignType):
-        return False
-    if first.is_foreign or second.is_foreign:
-        return type(first) is not type(second) or getattr(first, "shape", None) != getattr(second, "shape", None)
-    return first is not second
 
 
 def _reaches(definition: Definition, user: Node) -> bool:

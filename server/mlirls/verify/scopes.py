@@ -49,7 +49,10 @@ def symbols(region: Region) -> dict[str, Node]:
     guessed: dict[str, Node] = {}
     for node in region.nodes():
         if (name := node.signature.symbol_name) is not None:
-            (sure if node.signature.status is Status.COMPLETE else guessed).setdefault(name, node)
+            if node.signature.status is Status.COMPLETE:
+                sure.setdefault(name, node)
+            elif name not in guessed or (node.regions and not guessed[name].regions):
+                guessed[name] = node
     return guessed | sure
 
 

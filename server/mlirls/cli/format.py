@@ -1,0 +1,68 @@
+"""`mlirls format`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from mlirls.analysis.document import Document
+from mlirls.cli.inputs import STANDARD_INPUT, Inputs, shown_name
+from mlirls.cli.outcome import MISUSE, complain
+from mlirls.ide.formatting import formatted
+from mlirls.project.files import Unreadable, decode, read_bytes, reason
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder, or - for standard input")
+    parser.add_argument("--check", action="store_true", help="change nothing; list the files that would change")
+
+
+def run(options: argparse.Namespace) -> int:
+    troubles: list[str] = []
+
+    def trouble(message: str) -> None:
+        troubles.append(message)
+        complain(message)
+
+    inputs, would_change = Inputs(trouble), False
+    for name in inputs.files(options.paths):
+        try:
+            old = sys.stdin.buffer.read() if name == STANDARD_INPUT else read_bytes(Path(name))
+            decode(old)  # for its message on a file that is no UTF-8 text
+            document = Document(inputs.project_of(name).engine())
+            document.update(old.decode())
+            new = formatted(document).encode()
+            document.close()
+            if options.check:
+                would_change |= new != old
+                sys.stdout.write(f"{shown_name(name)}\n" * (new != old))
+            elif name == STANDARD_INPUT:
+                sys.stdout.buffer.write(new)
+            elif new != old:
+                _replace(Path(name).resolve(), new)
+        except Unreadable as error:
+            trouble(f"{shown_name(name)}: {error}")
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            trouble(f"{shown_name(name)}: {reason(error)}")
+    return MISUSE if troubles else int(would_change)
+
+
+def _replace(path: Path, data: bytes) -> None:
+    """A reader sees the old file or the new one, never a part."""
+    handle, scratch = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        shutil.copymode(path, scratch)
+        os.replace(scratch, path)
+    except BaseException:
+        os.unlink(scratch)
+        raise

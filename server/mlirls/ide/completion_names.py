@@ -1,0 +1,130 @@
+"""Completion of what a file defines: values, blocks, symbols and aliases."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from mlirls.analysis.layout import Layout
+from mlirls.catalog.predicates import accepts
+from mlirls.ide.entities import resolve_symbol, symbol_path, symbol_tables
+from mlirls.ide.site import Site
+from mlirls.ir.attributes import bare_or_quoted
+from mlirls.ir.base import comma
+from mlirls.ir.problems import Span
+from mlirls.ir.tree import Block, Region, Status
+from mlirls.ir.types import UNKNOWN, Type
+from mlirls.verify import dominance, scopes
+
+_MOST_VALUES = 400
+_MOST_OPS_SEARCHED = 10_000
+_LONGEST_DETAIL = 80
+
+
+class Candidate(NamedTuple):
+    label: str
+    kind: Literal[
+        "value", "block", "symbol", "alias", "dialect", "op", "type", "attribute", "case", "property", "keyword"
+    ]
+    detail: str = ""
+    text: str | None = None
+    """What to insert, if not the label."""
+    snippet: str | None = None
+    """The same with tab stops, for clients that take them."""
+    swallows: int = 0
+    """How many characters after the word the snippet replaces too."""
+
+
+def values(site: Site, word: Span, is_wanted: Callable[[str], bool]) -> list[Candidate]:
+    """Those that fit the operand first, and among them the nearest."""
+    found = list(islice((each for each in _in_scope(site) if is_wanted(each[0])), _MOST_VALUES))
+    fits = _fit(site, word)
+    found.sort(key=lambda each: not fits(each[1]))
+    return [Candidate(name, "value", "" if type is UNKNOWN else str(type)[:_LONGEST_DETAIL]) for name, type in found]
+
+
+def _fit(site: Site, word: Span) -> Callable[[Type], bool]:
+    node = site.typed_op
+    if node is None:
+        return lambda _: True
+    layout, signature = Layout(site.chunk, node), node.signature
+    if signature.status is Status.COMPLETE:
+        stated = [
+            type for use, type in zip(layout.uses, signature.operand_types, strict=False) if use.start == word.start
+        ]
+        return lambda type: type in stated
+    # The op is half written: go by the types after its colon, or else by what ODS says of the operand.
+    end = node.start + node.length
+    written = site.text[word.end : end].partition(":")[2].replace(" ", "")
+    groups = signature.definition.operands if signature.definition else ()
+    index = sum(use.start < word.start for use in layout.uses)
+    group = groups[min(index, len(groups) - 1)] if groups else None
+
+    def fits(type: Type) -> bool:
+        is_written = not written or str(type).replace(" ", "") in written
+        return is_written and type is not UNKNOWN and (group is None or accepts(group.constraint, type) is not False)
+
+    return fits
+
+
+def _in_scope(site: Site) -> Iterator[tuple[str, Type]]:
+    region, user = site.region, site.typed_op
+    offset = user.offset if user else site.offset - region.start
+    while True:
+        if block := region.block_at(offset):
+            yield from _visible(region, block, offset)
+        owner = region.owner
+        if owner is None or scopes.has_trait(owner, "IsIsolatedFromAbove"):
+            return
+        region, offset = owner.block.region, owner.offset
+
+
+def _visible(region: Region, block: Block, offset: int) -> Iterator[tuple[str, Type]]:
+    yield from _defined_in(block, block.index_at(offset - 1) + 1)
+    is_ordered = dominance.is_ordered(region)
+    for other in reversed(region.blocks):
+        if other is not block and (
+            not is_ordered or not dominance.is_reachable(block) or dominance.dominates(other, block)
+        ):
+            yield from _defined_in(other, len(other.nodes))
+    if region.owner and region.owner.signature.status is Status.COMPLETE and not is_ordered:
+        yield from _defined_in(block, len(block.nodes))
+
+
+def _defined_in(block: Block, end: int) -> Iterator[tuple[str, Type]]:
+    """Nearest first; but a long block's arguments come before its far ops."""
+    arguments = [(argument.name, argument.type) for argument in block.arguments]
+    for count, node in enumerate(reversed(block.nodes[max(0, end - _MOST_OPS_SEARCHED) : end])):
+        if count == _MOST_VALUES // 4:
+            yield from arguments
+        for name, size in node.results:
+            for number in range(min(size, _MOST_VALUES)):
+                yield f"{name}#{number}" if size > 1 else name, node.result_type(name, number)
+    yield from arguments
+
+
+def blocks(site: Site) -> Iterator[Candidate]:
+    for block in site.region.blocks[1:]:
+        if block.label:
+            yield Candidate(block.label, "block", comma(argument.type for argument in block.arguments))
+
+
+def symbols(site: Site, word: Span) -> Iterator[Candidate]:
+    tables = list(symbol_tables(site.chunk, site.region))
+    if (path := symbol_path(site.text, word.start)) and site.typed_op:
+        outer = resolve_symbol(site.chunk, site.typed_op, path)
+        tables = list(outer.regions) if outer else []
+    for table in tables:
+        for name, node in scopes.symbols(table).items():
+            if node is not site.typed_op:
+                detail = str(node.signature.attributes.get("function_type", node.signature.name))
+                yield Candidate(f"@{bare_or_quoted(name)}", "symbol", detail[:_LONGEST_DETAIL])
+        if scopes.has_trait(table.owner, "SymbolTable"):
+            return
+
+
+def aliases(site: Site, sigil: str) -> Iterator[Candidate]:
+    for name, value in site.chunk.aliases_before(site.node.start if site.node else site.offset).items():
+        if name[0] == sigil:
+            yield Candidate(name, "alias", str(value)[:_LONGEST_DETAIL])

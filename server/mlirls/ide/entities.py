@@ -1,0 +1,152 @@
+"""The things that have names: values, blocks, symbols and aliases, scoped as MLIR scopes them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from mlirls.analysis.chunk import Chunk
+from mlirls.analysis.layout import Layout
+from mlirls.ide.site import Site, Token, line_start, tokens_between
+from mlirls.ir.problems import Part, Span
+from mlirls.ir.tree import Argument, Definition, Node, Region, Status
+from mlirls.syntax import tokens
+from mlirls.verify import scopes
+from mlirls.verify.names import place_of
+
+Kind = Literal["result", "argument", "block", "symbol", "alias"]
+SYMBOL_NAME = Part("attribute", "sym_name")
+
+_introduces = re.compile(r"\s*[:=]").match
+
+
+@dataclass(frozen=True)
+class Entity:
+    kind: Kind
+    name: str
+    """With its sigil, but for a symbol."""
+    holder: Node
+    """The op, label or alias definition in whose text it is defined."""
+    definition: Definition | None = field(default=None, compare=False)
+
+    def span(self, chunk: Chunk) -> Span:
+        """Its name in its definition."""
+        layout = Layout(chunk, self.holder)
+        if self.kind in ("result", "argument"):
+            marks = (
+                layout.of_kind("result")
+                if self.kind == "result"
+                else layout.of_kind("argument") or layout.of_kind("use")
+            )
+            return next((span for span, name in marks if name == self.name), layout.name)
+        return (layout.span(SYMBOL_NAME) if self.kind == "symbol" else None) or layout.name
+
+
+def entity_at(site: Site) -> tuple[Entity, Span] | None:
+    """What the name at a site refers to, and the name's range."""
+    token = site.token
+    if token is None:
+        return None
+    if site.node is None or not site.node.start <= token.span.start < site.node.start + site.node.length:
+        site = Site(site.chunk, token.span.start)
+    node, layout = site.node, site.layout
+    if node is None or layout is None:
+        return None
+    sigil, span = token.text[0], token.span
+    entity = None
+    if sigil == "%":
+        name = token.text.partition("#")[0]
+        span = Span(span.start, span.start + len(name))
+        entity = _value(site, node, layout, name, span)
+    elif sigil == "^":
+        block = scopes.labels(node.block.region).get(token.text)
+        entity = Entity("block", token.text, block.nodes[0]) if block else None
+    elif sigil in "#!" and not site.text.startswith("<", span.end):
+        holder = next((each for each in site.chunk.alias_nodes if each.signature.name == token.text), None)
+        entity = Entity("alias", token.text, holder) if holder else None
+    elif sigil in '@"':
+        entity = _symbol(site, node, layout, token)
+    return (entity, span) if entity else None
+
+
+def _value(site: Site, node: Node, layout: Layout, name: str, span: Span) -> Entity | None:
+    kinds = {kind for kind, start, _, _ in layout.marks if start == span.start}
+    if "result" in kinds:
+        return Entity("result", name, node, node)
+    own = (argument for region in node.regions if region.blocks for argument in region.blocks[0].arguments)
+    if "argument" in kinds:
+        arguments = own if node.signature.status is not Status.DIRECTIVE else node.block.arguments
+        return Entity("argument", name, node, next((each for each in arguments if each.name == name), None))
+    guess = next((argument for argument in own if argument.name == name and argument.is_guess), None)
+    definition = guess or node.block.region.find(name)
+    while isinstance(definition, Argument) and definition.is_guess:
+        if (outer := _meant_instead(site.chunk, definition)) is None:
+            break
+        definition = outer
+    if definition is None:
+        return None
+    return Entity(
+        "result" if isinstance(definition, Node) else "argument", name, place_of(definition, name)[0], definition
+    )
+
+
+def _meant_instead(chunk: Chunk, guess: Argument) -> Definition | None:
+    """The outer value, if an op that we could not read seems to use a name rather than to define it."""
+    owner = guess.block.region.owner
+    assert owner
+    outer = owner.block.region.find(guess.name)
+    if outer is None or outer is owner:
+        return None
+    mention = next((span for span, name in Layout(chunk, owner).of_kind("use") if name == guess.name), None)
+    looks_defined = mention is not None and _introduces(chunk.text, mention.end) is not None
+    is_above = isinstance(outer, Argument) or outer.start + outer.length <= owner.start
+    return outer if not looks_defined or (is_above and owner.signature.symbol_name is None) else None
+
+
+def _symbol(site: Site, node: Node, layout: Layout, token: Token) -> Entity | None:
+    name, signature = node.signature.symbol_name, node.signature
+    if name is not None and signature.status is Status.COMPLETE and layout.span(SYMBOL_NAME) == token.span:
+        return Entity("symbol", name, node)
+    if token.text[0] != "@":
+        return None
+    path = symbol_path(site.text, token.span.start, node.start)
+    found = resolve_symbol(site.chunk, node, (*path, tokens.symbol_name(token.text)))
+    return Entity("symbol", tokens.symbol_name(token.text), found) if found else None
+
+
+def symbol_path(text: str, offset: int, first: int = 0) -> tuple[str, ...]:
+    """The `@a::@b::` that stands before an offset."""
+    before = [token.text for token in tokens_between(text, max(first, line_start(text, offset)), offset)]
+    path: list[str] = []
+    while len(before) > 2 and before[-2:] == [":", ":"] and before[-3].startswith("@"):
+        path.insert(0, tokens.symbol_name(before[-3]))
+        del before[-3:]
+    return tuple(path)
+
+
+def symbol_tables(chunk: Chunk, region: Region) -> Iterator[Region]:
+    """The regions in which a symbol may be found from a region, nearest first."""
+    around: Region | None = region
+    while around:
+        owner = around.owner
+        if owner is None or owner.signature.definition is None or scopes.has_trait(owner, "SymbolTable"):
+            yield around
+        around = around.parent
+    if region is chunk.root:
+        # An alias, or a module's own attribute, speaks of the symbols inside the module.
+        modules = (node for node in region.nodes() if node.signature.name == "builtin.module")
+        yield from (body for module in modules for body in module.regions)
+
+
+def resolve_symbol(chunk: Chunk, user: Node, path: tuple[str, ...]) -> Node | None:
+    tables = [*symbol_tables(chunk, user.block.region)]
+    if scopes.has_trait(user, "SymbolTable"):
+        tables[:0] = user.regions
+    candidates = [found for table in tables if (found := scopes.symbols(table).get(path[0]))]
+    found = next((each for each in candidates if each.signature.status is Status.COMPLETE or each.regions), None)
+    found = found or next((each for each in reversed(candidates) if not each.results), None)
+    for name in path[1:]:
+        found = scopes.symbols(found.regions[0]).get(name) if found and found.regions else None
+    return found

@@ -1,0 +1,159 @@
+"""What to say about the thing under the cursor."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlirls.analysis.chunk import Chunk, alias_value
+from mlirls.analysis.layout import Layout
+from mlirls.catalog.model import EnumDef
+from mlirls.ide import hover_ops
+from mlirls.ide.entities import Entity, entity_at
+from mlirls.ide.hover_ops import Describe
+from mlirls.ide.hover_values import about_attribute, about_case, about_type, innermost
+from mlirls.ide.markup import Code, Paragraph, Piece, code
+from mlirls.ide.site import Site, Token
+from mlirls.ir.base import EnumValue
+from mlirls.ir.problems import Part, Span
+from mlirls.ir.tree import Argument, Node, Status, split_use
+from mlirls.ir.types import UNKNOWN, Type
+from mlirls.syntax.tree_parser import LABEL
+
+_LONGEST_HEAD = 300
+_MOST_RESULTS = 8
+
+
+class Hover(NamedTuple):
+    pieces: list[Piece]
+    span: Span
+
+
+def hover(site: Site, describe: Describe) -> Hover | None:
+    token = site.token
+    if token is None:
+        return None
+    if found := entity_at(site):
+        return Hover(list(_about_entity(site, found[0], token, describe)), site.in_document(token.span))
+    site = Site(site.chunk, token.span.start)
+    if site.node is None or site.layout is None or token.text[0] in "%^":
+        return None
+    pieces = list(_about_part(site, site.node, site.layout, token, describe))
+    return Hover(pieces, site.in_document(token.span)) if pieces else None
+
+
+def _about_part(site: Site, node: Node, layout: Layout, token: Token, describe: Describe) -> Iterator[Piece]:
+    marks = {
+        kind: payload for kind, start, end, payload in reversed(layout.at(site.offset)) if start <= site.offset < end
+    }
+    if "name" in marks and node.signature.status is not Status.DIRECTIVE:
+        yield from hover_ops.about_op(site.chunk, node, describe)
+        return
+    name = marks.get("attribute_name")
+    if name is not None or marks.get("attribute") in hover_ops.SEGMENTS:
+        yield from hover_ops.about_property(site.chunk, node, name or marks["attribute"])
+        return
+    name = marks.get("attribute")
+    explained = hover_ops.explanations(site.chunk, node, Part("attribute", name)) if name else []
+    catalog = site.chunk.engine.catalog
+    case: tuple[EnumDef, EnumValue] | None = marks.get("enum")
+    whole = marks.get("type") or marks.get("value") or node.signature.attributes.get(name or "")
+    part = innermost(site, whole, token) if whole else None
+    declared = node.signature.definition.attributes.get(name or "") if node.signature.definition else None
+    enum = case[0] if case else declared.constraint.enum if declared else None
+    if explained and not isinstance(part, Type):
+        yield from explained
+    elif enum and token.text.strip('"') in enum.cases:
+        yield from about_case(enum, token.text.strip('"'))
+    elif isinstance(part, Type):
+        yield from about_type(catalog, part, describe)
+    elif part:
+        yield from about_attribute(catalog, part, token.text, describe)
+
+
+def _about_entity(site: Site, entity: Entity, token: Token, describe: Describe) -> Iterator[Piece]:
+    chunk, holder = site.chunk, entity.holder
+    if entity.kind == "alias":
+        value = alias_value(holder)
+        catalog = chunk.engine.catalog
+        about = (
+            about_type(catalog, value, describe)
+            if isinstance(value, Type)
+            else about_attribute(catalog, value, "", describe)
+        )
+        yield from (
+            Code(f"{entity.name} = {piece.text}") if index == 0 and isinstance(piece, Code) else piece
+            for index, piece in enumerate(about)
+        )
+    elif entity.kind == "symbol":
+        yield Code(_head(chunk, holder))
+    elif entity.kind == "block":
+        yield Code(_head(chunk, holder))
+        region = holder.block.region
+        sources = [
+            block.label or "the entry block"
+            for block in region.blocks
+            if block.nodes and entity.name in block.nodes[-1].successors
+        ]
+        listed = ", ".join(code(source) if source[0] == "^" else source for source in sources)
+        yield Paragraph(f"Reached from {listed}." if sources else "No branch leads here.")
+    elif entity.kind == "result":
+        yield from _about_result(site, entity, token)
+    else:
+        yield from _about_argument(site, entity)
+
+
+def _typed(name: str, type: Type) -> str:
+    return name if type is UNKNOWN else f"{name} : {type}"
+
+
+def _about_result(site: Site, entity: Entity, token: Token) -> Iterator[Piece]:
+    node, name = entity.holder, entity.name
+    signature, count = node.signature, dict(node.results)[name]
+    is_definition = entity.span(site.chunk).start == token.span.start
+    numbers = range(min(count, _MOST_RESULTS)) if is_definition else [split_use(token.text)[1]]
+    types = {f"{name}#{number}" if count > 1 else name: node.result_type(name, number) for number in numbers}
+    if UNKNOWN in types.values() and not is_definition:
+        types = dict.fromkeys(types, _stated_type(site, token))
+    yield Code("\n".join(_typed(*each) for each in types.items()))
+    which = (
+        "Result"
+        if len(signature.result_types) < 2 or is_definition
+        else f"Result #{node.result_position(name) + numbers[0]}"
+    )
+    unknown = " We could not read that op, so its type is not checked." * (signature.status is not Status.COMPLETE)
+    yield Paragraph(f"{which} of {code(signature.name) if signature.name else 'an op'}.{unknown}")
+    if not is_definition:
+        yield Code(_head(site.chunk, node))
+
+
+def _about_argument(site: Site, entity: Entity) -> Iterator[Piece]:
+    argument, holder = entity.definition, entity.holder
+    owner = holder.parent if holder.signature is LABEL else holder
+    symbol = owner.signature.symbol_name if owner else None
+    where = code(f"{owner.signature.name} @{symbol}" if symbol else owner.signature.name) if owner else "the file"
+    if isinstance(argument, Argument) and not argument.is_guess:
+        yield Code(_typed(entity.name, argument.type))
+        block = f"{code(argument.block.label)} in " if argument.block.label else ""
+        yield Paragraph(f"Argument #{argument.position} of {block}{where}.")
+    else:
+        assert site.token
+        yield Code(_typed(entity.name, _stated_type(site, site.token)))
+        yield Paragraph(f"Likely an argument of {where}. We could not read that op, so its type is not checked.")
+
+
+def _stated_type(site: Site, token: Token) -> Type:
+    """The type that the op under the cursor gives a value that it uses."""
+    node = site.node
+    if node is None or token.text not in node.operands or not node.signature.operand_types:
+        return UNKNOWN
+    return node.signature.operand_types[node.operands.index(token.text)]
+
+
+def _head(chunk: Chunk, node: Node) -> str:
+    """An op's text up to its first region, on one line."""
+    length = min([node.length, *(region.offset for region in node.regions if region.length)])
+    text = chunk.text[node.start : node.start + min(length, _LONGEST_HEAD)]
+    text = re.sub(r"(?:\s//[^\"\n]*)?\s*\n\s*", " ", text).rstrip("( ")
+    return text + "…" * (length > _LONGEST_HEAD)

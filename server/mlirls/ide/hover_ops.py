@@ -1,0 +1,163 @@
+"""Hovers on an op's name and on its properties."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from mlirls.analysis.chunk import Chunk
+from mlirls.catalog.model import OpDef, ParametricDef, ValueDef
+from mlirls.ide.markup import Code, Link, Paragraph, Piece, Table, code
+from mlirls.ide.site import view
+from mlirls.ide.syntax_lines import op_line
+from mlirls.ide.upstream_docs import url_of
+from mlirls.ir.attributes import DenseArrayAttr
+from mlirls.ir.base import comma
+from mlirls.ir.problems import NAME, Part, Undecided
+from mlirls.ir.spelling import nearest
+from mlirls.ir.tree import Node, Status
+from mlirls.verify.declared import intended_property
+from mlirls.verify.inspection import declared_of
+
+Describe = Callable[[OpDef | ParametricDef], str]
+"""A definition's description, if its `.td` file is at hand."""
+
+SEGMENTS = ("operandSegmentSizes", "resultSegmentSizes")
+_LONGEST_CONSTRAINT = 70
+_LONGEST_VALUE = 40
+_MOST_TRAITS = 8
+_ARITY = {"one": "", "optional": "optional ", "variadic": "", "nested": ""}
+_UNTELLING_TRAITS = ("Interface", "ImplTrait", "ConditionallySpeculatable", "izable", "Adaptor", "AttrSized")
+
+
+def explanations(chunk: Chunk, node: Node, part: Part) -> list[Piece]:
+    """What the op's dialect has to say."""
+    name = node.signature.name
+    explain = chunk.engine.registry.hooks(name.partition(".")[0]).explainers.get(name)
+    if explain is None or node.signature.status is not Status.COMPLETE or node.signature.definition is None:
+        return []
+    try:
+        found = explain(view(chunk, node), part)
+    except Undecided:
+        return []
+    pieces: list[Piece] = []
+    for explanation in found:
+        pieces += [Paragraph(explanation.title, is_title=True), *map(Paragraph, explanation.paragraphs)]
+        pieces += [Table(explanation.table)] if explanation.table else []
+    return pieces
+
+
+def about_op(chunk: Chunk, node: Node, describe: Describe) -> Iterator[Piece]:
+    signature = node.signature
+    definition = signature.definition
+    if definition is None:
+        yield Code(signature.name)
+        yield Paragraph("We have no definition of this op, so it is not checked.")
+        return
+    if explained := explanations(chunk, node, NAME):
+        yield from explained
+    else:
+        yield Code(op_line(definition))
+        yield from prose(definition, describe)
+        yield from _parts(node, definition)
+        traits = [name for name in definition.traits if not any(word in name for word in _UNTELLING_TRAITS)]
+        if traits:
+            yield Paragraph(f"Traits: {comma(traits[:_MOST_TRAITS])}{', …' * (len(traits) > _MOST_TRAITS)}")
+    if signature.status is Status.OPAQUE:
+        yield Paragraph("We could not read this op's syntax, so it is not checked.")
+    yield from link(definition)
+
+
+def prose(definition: OpDef | ParametricDef, describe: Describe) -> Iterator[Piece]:
+    """The description's first paragraph."""
+    if first := describe(definition).strip().split("\n\n")[0].partition("```")[0].strip():
+        yield Paragraph(" ".join(first.split()))
+
+
+def link(definition: OpDef | ParametricDef) -> Iterator[Piece]:
+    if url := url_of(definition.name):
+        yield Link("Documentation", url)
+
+
+def _constraint(summary: str) -> str:
+    summary = summary or "any"
+    return summary if len(summary) <= _LONGEST_CONSTRAINT else summary[: _LONGEST_CONSTRAINT - 1] + "…"
+
+
+def _parts(node: Node, definition: OpDef) -> Iterator[Piece]:
+    """A row for each part that the op needs or has, and a line for those that it may have."""
+    signature = node.signature
+    declared = declared_of(signature) if signature.status is Status.COMPLETE else None
+    rows, unused = [("", "must be", "here")], []
+
+    def add(groups: tuple[ValueDef, ...], positions: tuple[range, ...], types: tuple[object, ...], arrow: str) -> None:
+        for index, group in enumerate(groups):
+            here = types[positions[index].start : positions[index].stop] if index < len(positions) else None
+            if here == () and group.arity != "one":
+                unused.append(f"%{group.name}")
+                continue
+            constraint = _ARITY[group.arity] + _constraint(group.constraint.summary)
+            rows.append(
+                (
+                    arrow + code(f"%{group.name or 'result'}"),
+                    constraint,
+                    code(comma(here), _LONGEST_VALUE) if here else "",
+                )
+            )
+
+    add(definition.operands, declared.operand_groups if declared else (), signature.operand_types, "")
+    for name, attribute in definition.attributes.items():
+        value = signature.attributes.get(name)
+        if value is None and attribute.optional:
+            unused.append(name)
+        else:
+            rows.append(
+                (code(name), _constraint(attribute.constraint.summary), code(value, _LONGEST_VALUE) if value else "")
+            )
+    add(definition.results, declared.result_groups if declared else (), signature.result_types, "→ ")
+    if len(rows) > 1:
+        yield Table(rows)
+    if unused:
+        yield Paragraph(f"Also takes {comma(map(code, unused))}.")
+
+
+def about_property(chunk: Chunk, node: Node, name: str) -> Iterator[Piece]:
+    signature = node.signature
+    definition = signature.definition
+    if definition and name in SEGMENTS:
+        yield from _segments(node, definition, name)
+    elif explained := explanations(chunk, node, Part("attribute_name", name)):
+        yield from explained
+    elif definition and (declared := definition.attributes.get(name)):
+        yield Paragraph(code(name), is_title=True)
+        need = "Optional" if declared.optional else "Required"
+        default = f" By default {code(declared.default)}." if declared.default else ""
+        yield Paragraph(
+            f"{need} property of {code(definition.name)}: {declared.constraint.summary or 'any attribute'}.{default}"
+        )
+    elif definition and name in signature.property_names:
+        meant = next((each for each in definition.attributes if intended_property(signature, each) == name), None)
+        meant = meant or nearest(name, definition.attributes)
+        yield Paragraph(
+            f"{code(definition.name)} has no property {code(name)}." + f" Did you mean {code(meant)}?" * bool(meant)
+        )
+    elif name in signature.attributes:
+        yield Paragraph(
+            f"{code(name)} is {'a discardable' if definition else 'an'} attribute of {code(signature.name)}."
+        )
+
+
+def _segments(node: Node, definition: OpDef, name: str) -> Iterator[Piece]:
+    is_operands = name == SEGMENTS[0]
+    what = "operands" if is_operands else "results"
+    stated = node.signature.attributes.get(name)
+    sizes = [int(size) for size in stated.values] if isinstance(stated, DenseArrayAttr) else []
+    values = node.operands if is_operands else tuple(map(str, node.signature.result_types))
+    rows, position = [("size", "group", what)], 0
+    for index, group in enumerate(definition.operands if is_operands else definition.results):
+        size = sizes[index] if index < len(sizes) else None
+        own = values[position : position + max(0, size or 0)]
+        rows.append(("missing" if size is None else str(size), code(group.name), code(comma(own)) if own else ""))
+        position += len(own)
+    yield Paragraph(code(name), is_title=True)
+    yield Paragraph(f"How the {what} of {code(definition.name)} fall into its {len(rows) - 1} groups.")
+    yield Table(rows)

@@ -1,0 +1,90 @@
+"""A page of a hover, as Markdown or as plain text. Whatever a file or a `.td` says stays text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+_SPECIAL = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|^[-+=]|:(?=//)")
+_LONGEST_CODE = 2000
+_LONGEST_LINE = 700
+
+
+class Code(NamedTuple):
+    text: str
+
+
+class Paragraph(NamedTuple):
+    """What stands between backticks is code."""
+
+    text: str
+    is_title: bool = False
+
+
+class Table(NamedTuple):
+    """The first row is the heading. Cells are like paragraphs."""
+
+    rows: Sequence[Sequence[str]]
+
+
+class Link(NamedTuple):
+    text: str
+    url: str
+
+
+Piece = Code | Paragraph | Table | Link
+
+
+def code(text: object, longest: int = 120) -> str:
+    """For use in a paragraph or a cell."""
+    return f"`{_cut(str(text), longest).replace('`', chr(0x2CB))}`"
+
+
+def render(pieces: Sequence[Piece], as_markdown: bool) -> str:
+    return "\n\n".join(map(_markdown if as_markdown else _plain, pieces))
+
+
+def _cut(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def _markdown(piece: Piece) -> str:
+    if isinstance(piece, Code):
+        text = _cut(piece.text, _LONGEST_CODE)
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+        return f"{fence}mlir\n{text}\n{fence}"
+    if isinstance(piece, Paragraph):
+        return f"**{_inline(piece.text)}**" if piece.is_title else _inline(piece.text)
+    if isinstance(piece, Link):
+        return f"[{_inline(piece.text)}]({piece.url})"
+    heading, *rows = _aligned([[_inline(cell, in_table=True) for cell in row] for row in piece.rows])
+    return "\n".join(f"| {' | '.join(row)} |" for row in (heading, ["-" * len(cell) for cell in heading], *rows))
+
+
+def _inline(text: str, in_table: bool = False) -> str:
+    parts = _cut(" ".join(text.split()), _LONGEST_LINE).split("`")
+
+    def shown(index: int, part: str) -> str:
+        if index % 2 and index < len(parts) - 1 and part:
+            return "`" + (part.replace("|", "\\|") if in_table else part) + "`"
+        return _SPECIAL.sub(r"\\\g<0>", part)
+
+    return "".join(shown(index, part) for index, part in enumerate(parts))
+
+
+def _plain(piece: Piece) -> str:
+    if isinstance(piece, Code):
+        return _cut(piece.text, _LONGEST_CODE)
+    if isinstance(piece, Paragraph):
+        return _cut(piece.text.replace("`", ""), _LONGEST_LINE)
+    if isinstance(piece, Link):
+        return f"{piece.text}: {piece.url}"
+    rows = _aligned([[cell.replace("`", "") for cell in row] for row in piece.rows])
+    return "\n".join("  ".join(row).rstrip() for row in rows)
+
+
+def _aligned(rows: list[list[str]]) -> list[list[str]]:
+    """Some editors show a table's source."""
+    widths = [max(1, *map(len, column)) for column in zip(*rows, strict=False)]
+    return [[cell.ljust(width) for cell, width in zip(row, widths, strict=False)] for row in rows]

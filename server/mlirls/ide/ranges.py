@@ -1,0 +1,76 @@
+"""Ranges that follow the structure: folds, selections, and the source locations that can be opened."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from mlirls.analysis.document import Document
+from mlirls.ide.site import Site, line_start
+from mlirls.ir.problems import Span
+from mlirls.ir.tree import Region
+from mlirls.syntax import tokens
+
+_comment_runs = re.compile(r"(?m)^[ \t]*//(?! -----)[^\n]*(?:\n[ \t]*//(?! -----)[^\n]*)+").finditer
+_location_lines = re.compile(r"\bloc\([^\r\n]*").finditer
+_file_locations = re.compile(rf"({tokens.STRING}):([0-9]{{1,9}})(?::([0-9]{{1,9}}))?|{tokens.STRING}").finditer
+
+
+class Fold(NamedTuple):
+    span: Span
+    """It ends on the last line that is hidden."""
+    kind: Literal["comment", "region"] | None = None
+
+
+class SourceLink(NamedTuple):
+    span: Span
+    path: str
+    line: int
+    column: int
+
+
+def folds(document: Document) -> Iterator[Fold]:
+    for chunk in document.chunks:
+        if len(document.chunks) > 1 or chunk.is_dump:
+            yield Fold(Span(0, len(chunk.text.rstrip())).shifted(chunk.start), "region")
+        for region in (region for top in chunk.root.nodes() for node in top.walk() for region in node.regions):
+            if region.length:
+                yield from (Fold(span.shifted(chunk.start)) for span in _folds_of(chunk.text, region))
+    yield from (Fold(Span(*run.span()), "comment") for run in _comment_runs(document.text))
+
+
+def _folds_of(text: str, region: Region) -> Iterator[Span]:
+    origin = region.start
+    # The line of the closing brace stays in view, since the op may go on there.
+    yield Span(origin, max(origin, line_start(text, min(len(text), origin + region.length - 1)) - 1))
+    for block in region.blocks if len(region.blocks) > 1 else ():
+        if block.label:
+            last = block.nodes[-1]
+            yield Span(block.nodes[0].offset, last.offset + last.length).shifted(origin)
+
+
+def selections(site: Site) -> list[Span]:
+    """Each range holds the one before it."""
+    spans = [site.token.span] if site.token else []
+    spans += [Span(start, end) for _, start, end, _ in site.layout.at(site.offset)] if site.layout else []
+    node, region = site.node, site.region
+    while True:
+        spans += [Span(node.start, node.start + node.length)] if node else []
+        spans.append(Span(region.start, min(len(site.text), region.start + region.length)))
+        if (node := region.owner) is None:
+            break
+        region = node.block.region
+    nested = [Span(site.offset, site.offset)]
+    for span in spans:
+        if span != nested[-1] and span.start <= nested[-1].start and nested[-1].end <= span.end:
+            nested.append(span)
+    return [site.in_document(span) for span in nested[1:] or nested]
+
+
+def source_links(text: str) -> Iterator[SourceLink]:
+    for line in _location_lines(text):
+        for found in _file_locations(text, *line.span()):
+            if found[1]:
+                path = tokens.symbol_name(f"@{found[1]}")
+                yield SourceLink(Span(*found.span()), path, int(found[2]), int(found[3] or 1))

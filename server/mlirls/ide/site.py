@@ -1,0 +1,108 @@
+"""What is at a place in a document."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from mlirls.analysis.chunk import Chunk
+from mlirls.analysis.document import Document
+from mlirls.analysis.layout import Layout
+from mlirls.ir.problems import Span
+from mlirls.ir.tree import Node, Region
+from mlirls.syntax import tokens
+from mlirls.verify.inspection import Inspection
+from mlirls.verify.view import Op
+
+_FURTHEST_LOOK_BACK = 20_000
+
+
+class Token(NamedTuple):
+    text: str
+    span: Span
+
+
+def tokens_between(text: str, start: int, end: int) -> Iterator[Token]:
+    """Those that start before `end`. `start` must not be inside a token or a comment."""
+    while (space := tokens.space(text, start)) and space.end() < end and (found := tokens.token(text, space.end())):
+        yield Token(found[0], Span(*found.span()))
+        start = found.end()
+
+
+def line_start(text: str, offset: int) -> int:
+    first = max(0, offset - _FURTHEST_LOOK_BACK)
+    return max(first - 1, text.rfind("\n", first, offset), text.rfind("\r", first, offset)) + 1
+
+
+def token_at(text: str, offset: int) -> Token | None:
+    """A name counts up to its end, so that a cursor just after it finds it. A comment has no tokens."""
+    touching = [
+        token for token in tokens_between(text, line_start(text, offset), offset + 1) if token.span.end >= offset
+    ]
+    return next((token for token in reversed(touching) if len(token.text) > 1 or token.text.isalnum()), None)
+
+
+def view(chunk: Chunk, node: Node) -> Op:
+    return Op(node, Inspection(node, chunk.checker.surroundings))
+
+
+def nodes_between(region: Region, start: int, end: int) -> Iterator[Node]:
+    """The ops at any depth that touch a range of the chunk, parents first."""
+    origin = region.start
+    for block in region.blocks:
+        for index in range(max(0, block.index_at(start - origin)), block.index_at(end - origin) + 1):
+            node = block.nodes[index]
+            if origin + node.offset + node.length >= start:
+                yield node
+                for inner in node.regions:
+                    yield from nodes_between(inner, start, end)
+
+
+class Site:
+    """Its offsets are in its chunk."""
+
+    def __init__(self, chunk: Chunk, offset: int) -> None:
+        self.chunk = chunk
+        self.text = chunk.text
+        self.offset = offset
+        self.region, self.node = chunk.root.locate(offset)
+
+    @staticmethod
+    def at(document: Document, offset: int) -> Site:
+        chunk = document.chunk_at(offset)
+        return Site(chunk, offset - chunk.start)
+
+    @cached_property
+    def token(self) -> Token | None:
+        return token_at(self.text, self.offset)
+
+    @cached_property
+    def layout(self) -> Layout | None:
+        return Layout(self.chunk, self.node) if self.node else None
+
+    @cached_property
+    def typed_op(self) -> Node | None:
+        """The op that is being written here: the one at the offset, or one that ends earlier on the line."""
+        if self.node:
+            return self.node
+        origin = self.region.start
+        block = self.region.block_at(self.offset - origin)
+        index = block.index_at(self.offset - origin) if block else -1
+        if block is None or index < 0:
+            return None
+        node = block.nodes[index]
+        return node if origin + node.offset + node.length >= line_start(self.text, self.offset) else None
+
+    def tokens_of_op(self, node: Node, end: int) -> list[Token]:
+        """An op's own tokens before `end`: none from inside its regions."""
+        start = position = node.start
+        found: list[Token] = []
+        for region in sorted(node.regions, key=lambda region: region.offset):
+            if region.length and start + region.offset + region.length <= end:
+                found += tokens_between(self.text, position, start + region.offset)
+                position = start + region.offset + region.length
+        return [*found, *tokens_between(self.text, max(position, end - _FURTHEST_LOOK_BACK), end)]
+
+    def in_document(self, span: Span) -> Span:
+        return span.shifted(self.chunk.start)

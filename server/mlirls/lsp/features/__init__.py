@@ -1,0 +1,1 @@
+"""One handler a request: convert, call `mlirls.ide`, convert."""

@@ -1,0 +1,78 @@
+"""Hover, signature help, inlay hints and semantic tokens."""
+
+from __future__ import annotations
+
+from lsprotocol import types
+
+from mlirls.ide import markup
+from mlirls.ide.hover import hover
+from mlirls.ide.inlay_hints import inlay_hints
+from mlirls.ide.semantic_tokens import KINDS, semantic_tokens
+from mlirls.ide.signature_help import signature_help
+from mlirls.ir.problems import Span
+from mlirls.lsp.feature import Context, feature
+
+_LEGEND = types.SemanticTokensLegend(list(KINDS), ["declaration"])
+_LONGEST_TEXT_FOR_ALL_TOKENS = 1_000_000
+
+
+@feature(types.TEXT_DOCUMENT_HOVER)
+def explain(context: Context, params: types.HoverParams) -> types.Hover | None:
+    found = hover(context.site(params.position), lambda definition: definition.description)
+    if found is None:
+        return None
+    formats = context.supports("text_document.hover.content_format") or [types.MarkupKind.PlainText]
+    text = markup.render(found.pieces, as_markdown=formats[0] == types.MarkupKind.Markdown)
+    return types.Hover(types.MarkupContent(formats[0], text), context.range(found.span))
+
+
+@feature(types.TEXT_DOCUMENT_SIGNATURE_HELP, types.SignatureHelpOptions(["(", ","], [" ", ":"]))
+def help_with_op(context: Context, params: types.SignatureHelpParams) -> types.SignatureHelp | None:
+    found = signature_help(context.site(params.position))
+    if found is None:
+        return None
+    takes_offsets = context.supports(
+        "text_document.signature_help.signature_information.parameter_information.label_offset_support"
+    )
+
+    def label(start: int, end: int) -> str | tuple[int, int]:
+        width = context.buffer.encoding.width
+        return (width(found.label[:start]), width(found.label[:end])) if takes_offsets else found.label[start:end]
+
+    parameters = [
+        types.ParameterInformation(label(start, end), about or None) for start, end, about in found.parameters
+    ]
+    return types.SignatureHelp([types.SignatureInformation(found.label, parameters=parameters)], 0, found.active)
+
+
+@feature(types.TEXT_DOCUMENT_INLAY_HINT)
+def hints(context: Context, params: types.InlayHintParams) -> list[types.InlayHint]:
+    kinds = {True: types.InlayHintKind.Type, False: types.InlayHintKind.Parameter}
+    return [
+        types.InlayHint(context.position(offset), label, kinds[is_type], padding_right=not is_type)
+        for offset, label, is_type in inlay_hints(context.document, context.span(params.range))
+    ]
+
+
+@feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _LEGEND)
+def all_tokens(context: Context, _: object) -> types.SemanticTokens | None:
+    """For a large file, the client goes on asking for the range in view."""
+    size = len(context.document.text)
+    return _encoded(context, Span(0, size)) if size <= _LONGEST_TEXT_FOR_ALL_TOKENS else None
+
+
+@feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, _LEGEND)
+def tokens_in_range(context: Context, params: types.SemanticTokensRangeParams) -> types.SemanticTokens:
+    return _encoded(context, context.span(params.range))
+
+
+def _encoded(context: Context, within: Span) -> types.SemanticTokens:
+    data: list[int] = []
+    buffer, text = context.buffer, context.document.text
+    last_line = last_column = 0
+    for (start, end), kind, is_declaration in semantic_tokens(context.document, within):
+        line, column = buffer.position(start)
+        step = column - last_column * (line == last_line)
+        data += (line - last_line, step, buffer.encoding.width(text[start:end]), KINDS.index(kind), int(is_declaration))
+        last_line, last_column = line, column
+    return types.SemanticTokens(data)
