@@ -1,0 +1,5 @@
+"""The `pdl` dialect: rewrite patterns as IR."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

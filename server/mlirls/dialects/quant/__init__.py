@@ -1,0 +1,5 @@
+"""The `quant` dialect: quantized types and their casts."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

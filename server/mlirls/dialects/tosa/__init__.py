@@ -1,0 +1,5 @@
+"""The `tosa` dialect: the Tensor Operator Set Architecture."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

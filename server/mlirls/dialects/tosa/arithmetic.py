@@ -1,0 +1,233 @@
+"""The TOSA ops that compute: elementwise ops, products, reductions and Fourier transforms."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from mlirls.dialects.shared.shapes import broadcast_shapes, shapes_compatible
+from mlirls.dialects.tosa import dialect
+from mlirls.dialects.tosa.tensors import (
+    check_inferred,
+    check_same_elements,
+    check_zero_point_type,
+    check_zero_points,
+    constant_scalar,
+    element,
+    has_one_scale,
+    is_integer,
+    shape,
+    show,
+    sizes,
+    stored,
+    tensor,
+)
+from mlirls.ir.attributes import ElementsAttr, FloatAttr, IntegerAttr
+from mlirls.ir.base import comma
+from mlirls.ir.problems import Problem
+from mlirls.ir.types import INDEX, FloatType, IntegerType, TensorType
+from mlirls.verify.view import Op
+
+_REDUCTIONS = tuple(f"tosa.reduce_{name}" for name in ("all", "any", "max", "min", "product", "sum"))
+
+
+@dialect.rule("tosa.const")
+def values_have_the_result_type(op: Op) -> Iterator[Problem]:
+    type = op.require("values", ElementsAttr).type
+    if not isinstance(type, TensorType):
+        yield op.error("expected tensors for attr/result type", "values")
+    if type.element not in (element(op, "output"), stored(op, "output")):
+        yield op.error("expected same attr/result element types", "values")
+
+
+@dialect.rule("tosa.clamp")
+def bounds_are_ordered_elements(op: Op) -> Iterator[Problem]:
+    type = (stored if has_one_scale(element(op, "input")) else element)(op, "input")
+    low, high = op.attr("min_val"), op.attr("max_val")
+    if not (
+        isinstance(low, IntegerAttr | FloatAttr)
+        and isinstance(high, IntegerAttr | FloatAttr)
+        and low.type is high.type is type
+    ):
+        yield op.error("min/max attributes types are incompatible with input/output element types.", "min_val")
+        return
+    got = f"got min_val={low}, max_val={high}"
+    if isinstance(type, FloatType) and (math.isnan(low.value) or math.isnan(high.value)):
+        yield op.error(f"min/max attributes should not be 'NaN', {got}", "min_val")
+    if high.value < low.value:
+        yield op.error(f"expected min_val <= max_val, {got}", "max_val")
+
+
+@dialect.rule("tosa.mul")
+def factors_fit_the_product(op: Op) -> Iterator[Problem]:
+    left, right, product = (element(op, name) for name in ("input1", "input2", "output"))
+    if not isinstance(product, IntegerType):
+        if not left is right is product:
+            yield op.error("requires the same element type for all operands and results", "output")
+        if constant_scalar(op, "shift"):
+            yield op.error("require shift to be 0 for float type", "shift")
+    elif not isinstance(left, IntegerType) or left is not right:
+        yield op.error("requires the same element type for all operands", op.type_part("input2"))
+    elif left.width > product.width:
+        yield op.error("invalid data type size for operands or result", "output")
+    a, b, output = (shape(op, name) for name in ("input1", "input2", "output"))
+    if a is not None and b is not None:
+        if len(a) != len(b):
+            yield op.error(
+                f"a and b operands don't have matching ranks, got {len(a)} and {len(b)}", op.type_part("input2")
+            )
+        if broadcast_shapes(a, b) is None:
+            got = f"got '{op.type('input1')}' and '{op.type('input2')}'"
+            yield op.error(f"a and b operands don't have broadcast-compatible shapes, {got}", op.type_part("input2"))
+    for name, factor in (("a", a), ("b", b)):
+        if factor is not None and output is not None and len(factor) != len(output):
+            yield op.error(f"result type has different rank than {name}, got {len(output)} vs {len(factor)}", "output")
+
+
+@dialect.rule("tosa.negate")
+def negation_keeps_the_type(op: Op) -> Iterator[Problem]:
+    yield from check_same_elements(op, "input1")
+    if not shapes_compatible(shape(op, "input1"), shape(op, "output")):
+        yield op.error("requires the same shape for input1 and output", "output")
+    yield from check_zero_point_type(op, "input1", "input1_zp")
+    yield from check_zero_point_type(op, "output", "output_zp")
+    yield from check_zero_points(op, "input1_zp", "output_zp")
+
+
+@dialect.rule("tosa.select")
+def choices_have_the_result_elements(op: Op) -> Iterator[Problem]:
+    yield from check_same_elements(op, "input2")
+    yield from check_same_elements(op, "input3")
+
+
+@dialect.rule("tosa.table")
+def lookup_keeps_the_shape(op: Op) -> Iterator[Problem]:
+    input, output = shape(op, "input1"), shape(op, "output")
+    if input is None or output is None:
+        return
+    if len(input) != len(output):
+        yield op.error("expected input tensor rank to equal result tensor rank", "output")
+    for dim, (size, stated) in enumerate(zip(input, output, strict=True)):
+        if stated not in (None, size):
+            yield op.error(f"dim(result, {dim}) = {stated} doesn't match dim(input, {dim}) = {show([size])}", "output")
+
+
+@dialect.rule("tosa.rescale")
+def rescaling_has_integer_zero_points(op: Op) -> Iterator[Problem]:
+    sides = ("input", "output")
+    for side in sides:
+        if not isinstance(type := stored(op, side), IntegerType):
+            yield op.error(f"expect {side} to have integer element type, got '{type}'", op.type_part(side))
+    for side in sides:
+        type, point = stored(op, side), stored(op, f"{side}_zp")
+        if not (isinstance(point, IntegerType) and is_integer(type, point.width)):
+            message = f"expected {side} and {side}_zp to both be integer of the same bitwidth"
+            yield op.error(f"{message}, but got '{type}' vs. '{point}'", op.type_part(f"{side}_zp"))
+    for side in sides:
+        point, value = element(op, f"{side}_zp"), constant_scalar(op, f"{side}_zp")
+        if not value or is_integer(point, 8):
+            continue
+        if not (is_integer(point, 16) and op.flag(f"{side}_unsigned")):
+            yield op.error(f"expect {side}_zp of 0, got {value}", f"{side}_zp")
+        if (value := value % (1 << 16)) != 1 << 15:
+            yield op.error(f"expect {side}_zp of 0 or 32768 for unsigned int16 {side}, got {value}", f"{side}_zp")
+
+
+@dialect.rule("tosa.rescale")
+def each_channel_has_a_multiplier(op: Op) -> Iterator[Problem]:
+    width, flag = (32, "true") if op.flag("scale32") else (16, "false")
+    if not is_integer(found := element(op, "multiplier"), width):
+        message = f"expect i{width} element type for multiplier for scale32={flag}, got '{found}'"
+        yield op.error(message, op.type_part("multiplier"))
+    if (input := shape(op, "input")) is None:
+        return
+    if op.flag("per_channel") and not input:
+        yield op.error("requires input to be at least rank 1 when per_channel is true, but got rank 0", "per_channel")
+    channels = input[-1] if op.flag("per_channel") else 1
+    for name in ("multiplier", "shift"):
+        if (size := sizes(op, name, 1)[0]) not in (None, channels):
+            message = f"expect shape of {{ {show([channels])} }} for {name} input, got {{ {size} }}"
+            yield op.error(message, op.type_part(name))
+
+
+@dialect.rule("tosa.matmul")
+def matrices_are_quantized_alike(op: Op) -> Iterator[Problem]:
+    a, b = element(op, "a"), element(op, "b")
+    if has_one_scale(a) != has_one_scale(b):
+        message = f"expect operands to be both quantized or both not quantized, got '{a}' and '{b}'"
+        yield op.error(message, op.type_part("b"))
+    a, b = stored(op, "a"), stored(op, "b")
+    if (
+        has_one_scale(element(op, "a"))
+        and isinstance(a, IntegerType)
+        and isinstance(b, IntegerType)
+        and a.width != b.width
+    ):
+        yield op.error(f"expect quantized operands to have same widths, got {a.width} and {b.width}", op.type_part("b"))
+    for name, type in (("a", a), ("b", b)):
+        if type is not (point := stored(op, f"{name}_zp")):
+            message = f"expect input {name} and {name}_zp have the same element type, got '{type}' and '{point}'"
+            yield op.error(message, op.type_part(f"{name}_zp"))
+    yield from check_zero_points(op, "a_zp", "b_zp")
+
+
+@dialect.rule("tosa.argmax")
+def argmax_drops_its_axis(op: Op) -> Iterator[Problem]:
+    if not isinstance(index := element(op, "output"), IntegerType) and index is not INDEX:
+        yield op.error("result tensor is not of integer type", "output")
+    input, output, axis = shape(op, "input"), shape(op, "output"), op.integer("axis")
+    if input is None:
+        return
+    if not 0 <= axis < len(input):
+        yield op.error("specified axis is outside the rank of the tensor", "axis")
+    if output is not None and not shapes_compatible(expected := input[:axis] + input[axis + 1 :], output):
+        yield op.error(f"expected output shape '{show(expected)}', got '{show(output)}'", "output")
+
+
+def check_axis(op: Op, verb: str, input: str) -> Iterator[Problem]:
+    """That the axis is one of the input's, and that the output has as many."""
+    axis, ranks = op.integer("axis"), (tensor(op, input).rank, tensor(op, "output").rank)
+    for side, rank in zip(("input", "output"), ranks, strict=True):
+        if side == "output" and None not in ranks and ranks[0] != rank:
+            yield op.error("expect output tensor rank to be equal to input tensor rank", "output")
+        if rank is not None and axis >= max(rank, 1):
+            yield op.error(f"expect {side} tensor rank ({rank}) to be larger than {verb} axis ({axis})", "axis")
+
+
+@dialect.rule(*_REDUCTIONS)
+def reduced_axis_has_size_one(op: Op) -> Iterator[Problem]:
+    input, output, axis = shape(op, "input"), shape(op, "output"), op.integer("axis")
+    if axis < 0:
+        yield op.error("reduce axis must not be negative", "axis")
+    yield from check_axis(op, "reduce", "input")
+    if output and output[axis] not in (None, 1):
+        yield op.error(f"expect reduced dimension size to be 1, got {output[axis]}", "output")
+    yield from check_inferred(op, TensorType(input and (*input[:axis], 1, *input[axis + 1 :]), element(op, "input")))
+
+
+@dialect.rule("tosa.rfft2d")
+def spectra_have_one_shape(op: Op) -> Iterator[Problem]:
+    if not shapes_compatible(shape(op, "output_real"), shape(op, "output_imag")):
+        got = comma(f"'{type}'" for type in op.result_types)
+        yield op.error(f"expected output shapes to match, got {got}", "output_imag")
+
+
+@dialect.rule("tosa.fft2d", "tosa.rfft2d")
+def signal_sizes_are_powers_of_two(op: Op) -> Iterator[Problem]:
+    parts = [shape(op, name) for name in ("input_real", "input_imag") if op.has(name)]
+    for at, name in ((1, "height"), (2, "width")):
+        for part in parts if None not in parts else ():
+            if part and (size := part[at]) is not None and size.bit_count() != 1:
+                yield op.error(f"expected {name} to be a power of two, got {size}", op.type_part("input_real"))
+
+
+@dialect.rule("tosa.rfft2d")
+def spectrum_has_half_the_width(op: Op) -> Iterator[Problem]:
+    input, output = shape(op, "input_real"), shape(op, "output_real")
+    if input is None or output is None:
+        return
+    if not shapes_compatible(input[:2], output[:2]):
+        got = f"got input='{op.type('input_real')}' output='{op.result_type}'"
+        yield op.error(f"expected batch and height dimensions of input/output to match, {got}", "output_real")
+    if input[2] is not None and output[2] not in (None, input[2] // 2 + 1):
+        yield op.error(f"expected output width to be equal to input_width / 2 + 1, got {output[2]}", "output_real")

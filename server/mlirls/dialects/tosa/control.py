@@ -1,0 +1,91 @@
+"""TOSA's conditionals, loops and variables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from mlirls.dialects.shared.functions import differ
+from mlirls.dialects.shared.shapes import shapes_compatible
+from mlirls.dialects.tosa import dialect
+from mlirls.dialects.tosa.tensors import is_integer
+from mlirls.ir.attributes import SymbolRefAttr
+from mlirls.ir.problems import Problem, Undecided
+from mlirls.ir.types import ShapedType, TensorType, Type, element_or_self
+from mlirls.verify.view import Block, Op
+
+
+def _check_alike(op: Op, nouns: tuple[str, str], one: Type, other: Type, at: str) -> Iterator[Problem]:
+    if not (isinstance(one, ShapedType) and isinstance(other, ShapedType)):
+        return
+    if differ(one.element, other.element):
+        message = f"require same element type for {nouns[0]} ('{one.element}') and {nouns[1]} ('{other.element}')"
+        yield op.error(message, at)
+    if not shapes_compatible(one.shape, other.shape):
+        yield op.error(f"require same shapes for {nouns[0]} ('{one}') and {nouns[1]} ('{other}')", at)
+
+
+def _check_list(op: Op, noun: str, types: Sequence[Type], group: str) -> Iterator[Problem]:
+    expected = op.types(group)
+    if len(types) != len(expected):
+        yield op.error(f"require same number of values in {noun} ({len(types)}) and '{group}' ({len(expected)})", group)
+    for one, other in zip(types, expected, strict=True):
+        yield from _check_alike(op, (noun, f"'{group}'"), one, other, group)
+
+
+def _block(op: Op, graph: str) -> Block:
+    block = op.region(graph).entry
+    if block is None:
+        raise Undecided
+    return block
+
+
+def _yielded(op: Op, graph: str) -> tuple[Type, ...]:
+    last = _block(op, graph).last
+    if last is None or not last.is_a("tosa.yield"):
+        raise Undecided
+    return last.operand_types
+
+
+def _check_arguments(op: Op, *graphs: str) -> Iterator[Problem]:
+    for graph in graphs:
+        yield from _check_list(op, f"'{graph}' arguments", _block(op, graph).argument_types, "input_list")
+
+
+def _holds_one(type: Type) -> bool:
+    return not isinstance(type, ShapedType) or type.element_count in (None, 1)
+
+
+@dialect.rule("tosa.cond_if")
+def branches_fit_the_conditional(op: Op) -> Iterator[Problem]:
+    yield from _check_arguments(op, "then_graph", "else_graph")
+    for graph in ("then_graph", "else_graph"):
+        yield from _check_list(op, f"'{graph}' results", _yielded(op, graph), "output_list")
+    if not _holds_one(condition := op.type("condition")):
+        yield op.error(f"'condition' must be a size 1 tensor, got '{condition}'", op.type_part("condition"))
+
+
+@dialect.rule("tosa.while_loop")
+def loop_carries_its_inputs(op: Op) -> Iterator[Problem]:
+    yield from _check_list(op, "'input_list'", op.operand_types, "output_list")
+    yield from _check_arguments(op, "cond_graph", "body_graph")
+    yield from _check_list(op, "'body_graph' results", _yielded(op, "body_graph"), "input_list")
+    conditions = _yielded(op, "cond_graph")
+    if len(conditions) != 1:
+        yield op.error("require 'cond_graph' only have one result")
+    if not _holds_one(conditions[0]):
+        yield op.error(f"'cond_graph' result must be a size 1 tensor, got '{conditions[0]}'")
+    if not conditions[0].is_foreign and not is_integer(element_or_self(conditions[0]), 1):
+        yield op.error(f"'cond_graph' result must be a boolean tensor, got '{conditions[0]}'")
+
+
+@dialect.rule("tosa.variable_read", "tosa.variable_write")
+def access_fits_the_variable(op: Op) -> Iterator[Problem]:
+    name, group = op.string("name") or "", "output1" if op.result_types else "input1"
+    variable, message = op.lookup(name), f"'{name}' has not been declared by 'tosa.variable'"
+    if variable is None:
+        yield op.undefined_symbol("name", SymbolRefAttr((name,)), message)
+    elif not variable.is_a("tosa.variable"):
+        yield op.error(message, "name")
+    elif element := variable.type_attr("type"):
+        declared = TensorType(tuple(None if size == -1 else size for size in variable.integers("var_shape")), element)
+        yield from _check_alike(op, (f"'{group}'", "the input tensor"), op.type(group), declared, group)

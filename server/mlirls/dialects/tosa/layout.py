@@ -1,0 +1,210 @@
+"""The TOSA ops that move elements about."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from mlirls.dialects.shared.shapes import as_kind, is_permutation, sizes_compatible
+from mlirls.dialects.tosa import dialect
+from mlirls.dialects.tosa.arithmetic import check_axis
+from mlirls.dialects.tosa.tensors import (
+    check_inferred,
+    check_same_elements,
+    constant_shape,
+    element,
+    shape,
+    shape_rank,
+    sizes,
+    tensor,
+)
+from mlirls.ir.attributes import DYNAMIC
+from mlirls.ir.problems import Part, Problem
+from mlirls.ir.types import Shape, ShapedType, TensorType
+from mlirls.verify.view import Op
+
+_UNKNOWN_SIZE = -1
+# The dimensions of each tensor, by letter. A letter has one size throughout the op.
+_DIMENSIONS = {
+    "tosa.gather": {"values": "NKC", "indices": "NW", "output": "NWC"},
+    "tosa.scatter": {"values_in": "NKC", "indices": "NW", "input": "NWC", "values_out": "NKC"},
+}
+
+
+@dialect.rule("tosa.pad", "tosa.slice", "tosa.tile", "tosa.reshape", "tosa.reverse")
+def elements_are_kept(op: Op) -> Iterator[Problem]:
+    yield from check_same_elements(op, "input1")
+
+
+@dialect.rule("tosa.concat")
+def parts_differ_only_along_the_axis(op: Op) -> Iterator[Problem]:
+    parts, axis = [as_kind(type, ShapedType) for type in op.operand_types], op.integer("axis")
+    if not parts:
+        yield op.error("expect at least one input")
+    for at in range(len(parts)):
+        yield from check_same_elements(op, "input1", position=at)
+    shapes = [part.shape for part in parts if part.shape is not None]
+    if axis < 0 or (shapes and axis >= len(shapes[0])):
+        message = f"expect axis to be within range 0 < axis < rank(input1[firstRankedTensorIdx]), got {axis}"
+        yield op.error(message, "axis")
+    if len(shapes) == len(parts):
+        yield from _check_ranked_parts(op, shapes, axis)
+    if shapes and all(len(each) == len(shapes[0]) for each in shapes):
+        joined = []
+        for dim, column in enumerate(zip(*shapes, strict=True)):
+            known = [size for size in column if size is not None]
+            if dim != axis and len(set(known)) > 1:
+                yield op.error(
+                    f"Cannot concat tensors with different sizes on the non-axis dimension {dim}", plain=True
+                )
+            joined.append(next(iter(known), None) if dim != axis else sum(known) if len(known) == len(parts) else None)
+        yield from check_inferred(op, TensorType(tuple(joined), parts[0].element))
+
+
+def _check_ranked_parts(op: Op, shapes: list[Shape], axis: int) -> Iterator[Problem]:
+    first, output = shapes[0], shape(op, "output")
+    for at, other in enumerate(shapes):
+        place, pair = Part("operand_type", at), f"on operands 0 and {at}"
+        if len(other) != len(first):
+            message = f"expect all operands to have the same rank, but got {len(first)} vs {len(other)} {pair}"
+            yield op.error(message, place)
+        for dim, (one, size) in enumerate(zip(first, other, strict=True)):
+            if dim != axis and not sizes_compatible(one, size):
+                message = "expect all operand shapes to have the same sizes on non-axis dimensions"
+                yield op.error(f"{message}, but got {size} vs {one} at index {dim} {pair}", place)
+    if output is None:
+        return
+    if len(output) != len(first):
+        yield op.error(f"expect output rank to match inputs rank, got {len(output)} vs {len(first)}", "output")
+    lengths = [length for each in shapes if (length := each[axis]) is not None]
+    if len(lengths) == len(shapes) and output[axis] not in (None, sum(lengths)):
+        message = "requires sum of axis dimensions of input1 equal to output axis dimension"
+        yield op.error(f"{message}, got {sum(lengths)} and {output[axis]}", "output")
+
+
+@dialect.rule("tosa.pad")
+def padding_gives_the_output(op: Op) -> Iterator[Problem]:
+    yield from check_same_elements(op, "pad_const")
+    input, output = shape(op, "input1"), shape(op, "output")
+    if input is None or output is None:
+        return
+    if len(input) != len(output):
+        message = (
+            f"expect same input and output tensor rank, but got inputRank: {len(input)}, outputRank: {len(output)}"
+        )
+        yield op.error(message, "output")
+    if (padding := constant_shape(op, "padding")) is None:
+        return
+    if len(padding) != 2 * len(input):
+        message = f"padding tensor must have {len(input)} * 2 = {2 * len(input)} elements, but got {len(padding)}"
+        yield op.error(message, "padding")
+    for dim, (size, stated, before, after) in enumerate(zip(input, output, padding[::2], padding[1::2], strict=True)):
+        if min(before, after) < _UNKNOWN_SIZE:
+            message = (
+                f"invalid padding values at dimension {dim}: values must be non-negative or -1 for dynamic padding"
+            )
+            yield op.error(f"{message}, got [{before}, {after}]", "padding")
+        if size is not None and stated not in (None, total := size + before + after):
+            message = f"mismatch in output shape at dimension {dim}: expected {size} + {before} + {after} = {total}"
+            yield op.error(f"{message}, but got {stated}", "output")
+
+
+@dialect.rule("tosa.slice")
+def slice_has_the_inputs_rank(op: Op) -> Iterator[Problem]:
+    rank, output = tensor(op, "input1").rank, tensor(op, "output").rank
+    if rank is None:
+        return
+    if output not in (None, rank):
+        yield op.error(f"expect input1 and output to have the same ranks, got {rank} and {output}", "output")
+    for name in ("start", "size"):
+        if shape_rank(op, name) != rank:
+            yield op.error(f"length of {name} is not equal to rank of input shape", op.type_part(name))
+
+
+@dialect.rule("tosa.tile")
+def each_dimension_has_a_multiple(op: Op) -> Iterator[Problem]:
+    input, output, count = tensor(op, "input1").rank, tensor(op, "output").rank, shape_rank(op, "multiples")
+    if input not in (None, count):
+        yield op.error(f"expect 'multiples' to have rank {input} but got {count}.", op.type_part("multiples"))
+    if output not in (None, count):
+        if input is not None:
+            yield op.error("expect same input and output tensor rank.", "output")
+        yield op.error(f"expect 'multiples' array to have length {output} but got {count}.", op.type_part("multiples"))
+    if any(multiple <= 0 and multiple != _UNKNOWN_SIZE for multiple in constant_shape(op, "multiples") or ()):
+        yield op.error("expect element of 'multiples' to be positive integer or -1.", "multiples")
+
+
+@dialect.rule("tosa.reshape")
+def new_shape_holds_the_elements(op: Op) -> Iterator[Problem]:
+    target, output = constant_shape(op, "shape"), tensor(op, "output")
+    if target is None:
+        return
+    if target.count(_UNKNOWN_SIZE) > 1:
+        yield op.error("expected at most one target dimension to be -1", "shape")
+    if output.shape is None:
+        return
+    if len(target) != len(output.shape):
+        yield op.error("new shape does not match result rank", "output")
+    for size, stated in zip(target, output.shape, strict=True):
+        if size not in (_UNKNOWN_SIZE, DYNAMIC) and stated not in (None, size):
+            yield op.error("new shape is inconsistent with result shape", "output")
+        if DYNAMIC < size < _UNKNOWN_SIZE:
+            yield op.error(f"new shape has invalid tensor dimension size {size}", "shape")
+    if (count := tensor(op, "input1").element_count) is None:
+        return
+    if output.element_count not in (None, count):
+        yield op.error(f"cannot reshape {count} elements into {output.element_count}", "output")
+    fixed = math.prod(size for size in target if size > 0)
+    if fixed > count or (fixed < count and min(target, default=1) > 0):
+        yield op.error(f"cannot reshape {count} elements into {fixed}", "shape")
+
+
+@dialect.rule("tosa.reshape")
+def reshaping_keeps_any_element_type(op: Op) -> Iterator[Problem]:
+    yield from check_inferred(op, TensorType(shape(op, "output"), element(op, "input1")))
+
+
+@dialect.rule("tosa.reverse")
+def reversed_axis_exists(op: Op) -> Iterator[Problem]:
+    if op.integer("axis") < 0:
+        yield op.error("expected non-negative reverse axis", "axis")
+    yield from check_axis(op, "reverse", "input1")
+
+
+@dialect.rule("tosa.transpose")
+def output_is_the_permuted_input(op: Op) -> Iterator[Problem]:
+    input, output, order = tensor(op, "input1"), tensor(op, "output"), op.integers("perms")
+    for side, rank in (("input", input.rank), ("output", output.rank)):
+        if rank not in (None, len(order)):
+            if side == "output" and input.rank is not None:
+                yield op.error("expected input tensor rank to equal result tensor rank", "output")
+            yield op.error(
+                f"expected perms attribute to have size {rank} ({side} rank) but got size {len(order)}", "perms"
+            )
+    if not is_permutation(order):
+        yield op.error("expected valid permutation indices", "perms")
+    if not sizes_compatible(input.element_count, output.element_count):
+        got = f"got {input.element_count} and {output.element_count}"
+        yield op.error(f"expected input1 and output to have same numbers of elements, {got}", "output")
+    for dim, source in enumerate(order):
+        if input.shape and output.shape and not sizes_compatible(size := input.shape[source], output.shape[dim]):
+            yield op.error(
+                f"expected output tensor dim {dim} to match input dim {source} with value of {size}", "output"
+            )
+
+
+@dialect.rule(*_DIMENSIONS)
+def indexed_dimensions_agree(op: Op) -> Iterator[Problem]:
+    *operands, result = _DIMENSIONS[op.name]
+    for name in operands:
+        if name != "indices":
+            yield from check_same_elements(op, name, result)
+    known: dict[str, int] = {}
+    for name, letters in _DIMENSIONS[op.name].items():
+        for dim, (letter, size) in enumerate(zip(letters, sizes(op, name, len(letters)), strict=True)):
+            if size is not None and known.setdefault(letter, size) != size:
+                yield op.error(
+                    f"requires {name} dimension {dim} to have size {known[letter]}, got {size}", op.type_part(name)
+                )
+    if op.name == "tosa.scatter" and "K" in known and known["K"] < known.get("W", 0):
+        yield op.error(f"requires dimensions K >= W, got K={known['K']} and W={known['W']}", op.type_part("indices"))

@@ -1,0 +1,205 @@
+"""The ops that slide a window over an image: convolutions, pools and resizing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlirls.dialects.tosa import dialect
+from mlirls.dialects.tosa.tensors import (
+    check_same_elements,
+    check_zero_point_type,
+    check_zero_points,
+    constant_shape,
+    shape,
+    sizes,
+    stored,
+)
+from mlirls.ir.base import comma
+from mlirls.ir.problems import Problem
+from mlirls.ir.types import BF16, F16, F32, FloatType, IntegerType
+from mlirls.verify.view import Op
+
+
+class Axis(NamedTuple):
+    extent: str
+    letter: str
+    before: str
+    after: str
+
+
+_AXES = (Axis("depth", "d", "front", "back"), Axis("height", "y", "top", "bottom"), Axis("width", "x", "left", "right"))
+_PLANE = _AXES[1:]
+# A convolution's axes, and where the first of them stands in its weight.
+_CONVOLUTIONS = {"tosa.conv2d": (_PLANE, 1), "tosa.conv3d": (_AXES, 1), "tosa.depthwise_conv2d": (_PLANE, 0)}
+_TRANSPOSED = "tosa.transpose_conv2d"
+_FLOATS_8 = (FloatType("f8E5M2"), FloatType("f8E4M3FN"))
+_ACCUMULATORS = {
+    "i8": ("i32",),
+    "i16": ("i48",),
+    "f8": ("f16",),
+    "f16": ("f16", "f32"),
+    "bf16": ("f32",),
+    "f32": ("f32",),
+}
+
+
+def _check_at_least(op: Op, name: str, least: int) -> Iterator[Problem]:
+    if min(values := op.integers(name)) < least:
+        noun = "padding" if name == "pad" else name
+        listed = f"[{comma(values)}]" if op.name == _TRANSPOSED else comma(values)
+        yield op.error(f"expect all {noun} values to be >= {least}, got {listed}", name)
+
+
+def _check_accumulator(op: Op, kind: str, allowed: tuple[str, ...]) -> Iterator[Problem]:
+    if allowed and str(op.type_attr("acc_type")).lstrip("su") not in allowed:
+        yield op.error(f"accumulator type for {kind} tensor is not {'/'.join(allowed)}", "acc_type")
+
+
+def _check_steps(op: Op, axis: Axis, span: int, stride: int, stated: int | None, uneven: str) -> Iterator[Problem]:
+    """That the window ends exactly at the edge, after as many steps as the output says."""
+    if span % stride:
+        yield op.error(uneven, "stride")
+    elif stated not in (None, calculated := span // stride + 1):
+        message = f"calculated output {axis.extent} did not match expected: calculated={calculated}, expected={stated}"
+        yield op.error(message, "output")
+
+
+@dialect.rule(*_CONVOLUTIONS, _TRANSPOSED)
+def convolution_elements_agree(op: Op) -> Iterator[Problem]:
+    input, weight, bias, output = (stored(op, name) for name in ("input", "weight", "bias", "output"))
+    if isinstance(bias, FloatType) and isinstance(output, FloatType) and bias is not output:
+        yield op.error(
+            f"expect both bias and result to have same element type, got '{bias}' and '{output}'", op.type_part("bias")
+        )
+    pair, at = f"got '{input}' and '{weight}'", op.type_part("weight")
+    if (input in _FLOATS_8 or weight in _FLOATS_8) and input is not weight:
+        yield op.error(f"expect both input and weight to have same element type, {pair}", at)
+    if isinstance(input, FloatType) != isinstance(weight, FloatType):
+        yield op.error(f"expect both input and weight to be float or not together, {pair}", at)
+    yield from check_zero_point_type(op, "input", "input_zp")
+    yield from check_zero_point_type(op, "weight", "weight_zp")
+    yield from check_zero_points(op, "input_zp", "weight_zp")
+    kind = "f8" if input in _FLOATS_8 else str(input).lstrip("su")
+    yield from _check_accumulator(op, kind, _ACCUMULATORS.get(kind, ()))
+
+
+@dialect.rule(*_CONVOLUTIONS)
+def convolution_gives_the_output_size(op: Op) -> Iterator[Problem]:
+    for name, least in (("pad", 0), ("stride", 1), ("dilation", 1)):
+        yield from _check_at_least(op, name, least)
+    if (output := shape(op, "output")) is None:
+        return
+    axes, first = _CONVOLUTIONS[op.name]
+    input, weight = sizes(op, "input", len(output)), sizes(op, "weight", len(output))
+    for at, axis in enumerate(axes):
+        size, kernel = input[at + 1], weight[at + first]
+        if size is None or kernel is None:
+            continue
+        before, after = op.integers("pad")[2 * at : 2 * at + 2]
+        stride, dilation = op.integers("stride")[at], op.integers("dilation")[at]
+        uneven = (
+            f"expected input_{axis.extent} - 1 + pad_{axis.before} + pad_{axis.after} - (kernel_{axis.extent} - 1) * "
+            f"dilation_{axis.letter} to be wholly divisible by stride_{axis.letter}, "
+            f"got ({size} - 1 + {before} + {after} - ({kernel} - 1) * {dilation}) / {stride}"
+        )
+        yield from _check_steps(
+            op, axis, size - 1 + before + after - (kernel - 1) * dilation, stride, output[at + 1], uneven
+        )
+
+
+@dialect.rule(_TRANSPOSED)
+def transposed_convolution_gives_the_output_size(op: Op) -> Iterator[Problem]:
+    yield from _check_at_least(op, "stride", 1)
+    input, weight, output = (sizes(op, name, 4) for name in ("input", "weight", "output"))
+    pads = op.integers("out_pad")
+    for at, pad in enumerate(pads):
+        axis, kernel = _PLANE[at // 2], weight[at // 2 + 1]
+        if kernel is not None and pad <= -kernel:
+            name, bound = f"out_pad_{axis.after if at % 2 else axis.before}", f"K{axis.extent[0].upper()}"
+            yield op.error(f"expected {name} > -{bound}, but got: {name}={pad} and {bound}={kernel}", "out_pad")
+    for at, axis in enumerate(_PLANE):
+        size, kernel, stated, stride = input[at + 1], weight[at + 1], output[at + 1], op.integers("stride")[at]
+        before, after, letter = pads[2 * at], pads[2 * at + 1], axis.extent[0].upper()
+        if (
+            size is not None
+            and kernel is not None
+            and stated not in (None, (size - 1) * stride + before + after + kernel)
+        ):
+            yield op.error(
+                f"dimension mismatch: expected O{letter} == (I{letter} - 1) * stride_{axis.letter} + "
+                f"out_pad_{axis.before} + out_pad_{axis.after} + K{letter}, "
+                f"but got {stated} != ({size} - 1) * {stride} + {before} + {after} + {kernel}",
+                "output",
+            )
+
+
+@dialect.rule(*_CONVOLUTIONS, _TRANSPOSED)
+def bias_covers_the_channels(op: Op) -> Iterator[Problem]:
+    bias, channels = sizes(op, "bias", 1)[0], sizes(op, "output", 1)[-1]
+    if channels is not None and bias not in (None, 1, channels):
+        message = f"bias channels expected to be equal to output channels ({channels}) or 1, got {bias}"
+        yield op.error(message, op.type_part("bias"))
+
+
+@dialect.rule("tosa.max_pool2d")
+def pool_keeps_the_elements(op: Op) -> Iterator[Problem]:
+    yield from check_same_elements(op, "input")
+
+
+@dialect.rule("tosa.max_pool2d", "tosa.avg_pool2d")
+def pool_gives_the_output_size(op: Op) -> Iterator[Problem]:
+    for name, least in (("kernel", 1), ("stride", 1), ("pad", 0)):
+        yield from _check_at_least(op, name, least)
+    pads = op.integers("pad")
+    windows = list(zip(_PLANE, op.integers("kernel"), op.integers("stride"), pads[::2], pads[1::2], strict=True))
+    for axis, kernel, _, before, after in reversed(windows):
+        if max(before, after) >= kernel:
+            yield op.error(
+                f"expected {axis.before}/{axis.after} padding to be less than the {axis.extent} of the kernel, "
+                f"got pad_{axis.before}={before}, pad_{axis.after}={after}, kernel_{axis.letter}={kernel}",
+                "pad",
+            )
+    input, output = shape(op, "input"), shape(op, "output")
+    for at, (axis, kernel, stride, before, after) in enumerate(windows, 1):
+        if input and output and (size := input[at]) is not None:
+            uneven = (
+                f"expected input_{axis.extent} + pad_{axis.before} + pad_{axis.after} - kernel_{axis.letter} to be "
+                f"wholly divisible by stride_{axis.letter}, got ({size} + {before} + {after} - {kernel}) / {stride}"
+            )
+            yield from _check_steps(op, axis, size + before + after - kernel, stride, output[at], uneven)
+
+
+@dialect.rule("tosa.avg_pool2d")
+def average_elements_agree(op: Op) -> Iterator[Problem]:
+    input = stored(op, "input")
+    if isinstance(input, IntegerType):
+        yield from _check_accumulator(op, "integer", ("i32",))
+    elif input in (F16, BF16, F32):
+        yield from _check_accumulator(op, str(input), _ACCUMULATORS[str(input)])
+    yield from check_zero_point_type(op, "input", "input_zp")
+    yield from check_zero_point_type(op, "output", "output_zp")
+    yield from check_zero_points(op, "input_zp", "output_zp")
+
+
+@dialect.rule("tosa.resize")
+def resizing_gives_the_output_size(op: Op) -> Iterator[Problem]:
+    scales, offsets, borders = (constant_shape(op, name) for name in ("scale", "offset", "border"))
+    if not (scales and offsets and borders):
+        return
+    if min(scales) <= 0:
+        yield op.error(f"expect all scale values to be > 0, got {comma(scales)}", "scale")
+    input, output = shape(op, "input"), shape(op, "output")
+    for at, axis in enumerate(_PLANE):
+        # An input of size 1 is broadcast to any size.
+        if not (input and output) or (size := input[at + 1]) is None or size == 1:
+            continue
+        numerator, denominator, letter = scales[2 * at], scales[2 * at + 1], axis.letter
+        uneven = (
+            f"expected (input_{axis.extent} - 1) * scale_{letter}_n - offset_{letter} + border_{letter} to be wholly "
+            f"divisible by scale_{letter}_d, got (({size} - 1) * {numerator} - {offsets[at]} + {borders[at]}) "
+            f"/ {denominator}"
+        )
+        yield from _check_steps(
+            op, axis, (size - 1) * numerator - offsets[at] + borders[at], denominator, output[at + 1], uneven
+        )

@@ -1,0 +1,5 @@
+"""The `transform` dialect, with the ops that its extensions add."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()
