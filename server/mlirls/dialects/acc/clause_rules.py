@@ -6,6 +6,7 @@ MLIR verifies this on some ops only. On the others, its printer drops the values
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from mlirls.dialects.acc import dialect
 from mlirls.dialects.acc.clauses import ASYNC, COLLAPSE, COMPUTE_OPS, OPS_WITH_CLAUSES, WAIT, Clause, clauses_of
@@ -43,6 +44,24 @@ def _resized(op: Op, name: str, count: int, filler: str) -> str:
     return f"[{comma([*items, *[filler] * (count - len(items))])}]"
 
 
+def _addition(op: Op, clause: Clause, name: str, value: str) -> Fix:
+    """Adds a property, and with it the clause's others that are missing too."""
+    added = {name: value}
+    if clause.segments:
+        count = _value_count(op, clause)
+        segment_count = len(op.integers(clause.segments)) or len(op.array(clause.device_types)) or 1
+        companions = {
+            clause.segments: _segments_for(count, segment_count),
+            clause.device_types: _resized(op, clause.device_types, segment_count, _DEFAULT_DEVICE_TYPE),
+            clause.devnums: clause.devnums and _resized(op, clause.devnums, segment_count, "false"),
+        }
+        for other, text in companions.items():
+            if other and text and not op.has(other) and not intended_property(op.node.signature, other):
+                added.setdefault(other, text)
+    entries = comma(f"{key} = {text}" for key, text in added.items())
+    return Fix(f"Add {comma(map(repr, added))}", (Edit(Part("properties"), entries),))
+
+
 def _fault(op: Op, clause: Clause, name: str, message: str, mended: str | None, plain: bool = False) -> Problem:
     """The error for a property that is missing or does not fit. `mended` is a value that would."""
     if op.has(name):
@@ -50,7 +69,7 @@ def _fault(op: Op, clause: Clause, name: str, message: str, mended: str | None, 
         return op.error(message, name, fix=fix, code=Code.ACC_CLAUSE, plain=plain)
     if written := intended_property(op.node.signature, name):
         return misspelt_property(op.node.signature, written, name)
-    fix = Fix(f"Add '{name}'", (Edit(Part("properties"), f"{name} = {mended}"),)) if mended else None
+    fix = _addition(op, clause, name, mended) if mended else None
     at = clause.values if _value_count(op, clause) else None
     return op.error(f"{message}: '{name}' is missing", at, fix=fix, code=Code.ACC_CLAUSE, plain=plain)
 
@@ -65,7 +84,13 @@ def _one_device_type_each(op: Op, clause: Clause) -> Iterator[Problem]:
         if op.has(clause.values) and count != listed:
             message = "collapse attribute count must match collapse device_type count"
             yield _fault(op, clause, clause.device_types, message, mended)
-    elif count != listed and (count or op.name == "acc.routine"):
+    elif clause.values not in op.definition.groups:
+        message = f"'{clause.values}' has {count} values, but '{clause.device_types}' has {listed} device types"
+        if count != listed:
+            # MLIR ignores a constant without a device type, and crashes on a device type without a constant.
+            severity = Severity.WARNING if count > listed else Severity.ERROR
+            yield replace(_fault(op, clause, clause.device_types, message, mended), severity=severity)
+    elif count and count != listed:
         message = f"{clause.keyword} operands count must match {clause.keyword} device_type count"
         yield _fault(op, clause, clause.device_types, message, mended)
 

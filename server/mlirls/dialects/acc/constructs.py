@@ -133,7 +133,7 @@ def loop_has_a_body(op: Op) -> Iterator[Problem]:
 def _holds_a_loop_nest(op: Op, body: Region) -> Iterator[Problem]:
     """An `acc.loop` with no bounds of its own wraps as many nested loops as it collapses."""
     missing, outer = _collapsed_depth(op), op
-    for loop in filter(_is_loop, body.walk()) if missing else ():
+    for loop in filter(_is_loop, body.walk()):
         if next(filter(_is_loop, loop.ancestors()), None) != outer:
             yield op.error("found sibling loops inside container-like acc.loop", plain=True, note=("here", loop))
         missing, outer = missing - 1, loop

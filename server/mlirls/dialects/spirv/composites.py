@@ -145,7 +145,7 @@ def _rows(matrix: Type) -> int:
 @dialect.rule("spirv.MatrixTimesScalar")
 def scalar_is_a_component(op: Op) -> Iterator[Problem]:
     if op.type("scalar") is not component_type(op.type("matrix")):
-        yield op.error("input matrix components' type and scaling value must have the same type", "scalar", plain=True)
+        yield op.error("input matrix components' type and scaling value must have the same type", "scalar")
 
 
 @dialect.rule("spirv.Transpose")

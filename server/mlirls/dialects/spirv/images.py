@@ -13,8 +13,8 @@ from mlirls.ir.types import DialectType, FloatType, IntegerType, VectorType
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op, Value
 
-_IMPLICIT_LOD = ("spirv.ImageSampleImplicitLod", "spirv.ImageSampleProjDrefImplicitLod")
-_EXPLICIT_LOD, _FETCH = "spirv.ImageSampleExplicitLod", "spirv.ImageFetch"
+_IMPLICIT_LOD, _EXPLICIT_LOD, _FETCH = "ImplicitLodOpInterface", "ExplicitLodOpInterface", "FetchOpInterface"
+_WITH_OPERANDS = "SampleImplicitLod SampleProjDrefImplicitLod SampleExplicitLod Fetch DrefGather Read Write"
 _MIPMAPPED = ("Dim1D", "Dim2D", "Dim3D", "Cube")
 _SIZE_COMPONENTS = {"Dim1D": 1, "Buffer": 1, "Dim2D": 2, "Cube": 2, "Rect": 2, "Dim3D": 3}
 _FLAGS = "image_operands"
@@ -43,7 +43,7 @@ def _image_allows(op: Op, flag: str) -> Iterator[Problem]:
 
 
 def _bias_fits(op: Op, arguments: list[Value]) -> Iterator[Problem]:
-    if op.name not in _IMPLICIT_LOD:
+    if not op.has_trait(_IMPLICIT_LOD):
         yield op.error("Bias is only valid with implicit-lod instructions", _FLAGS, plain=True)
     elif not arguments:
         yield op.error("Bias operand requires 1 argument", _FLAGS, plain=True)
@@ -53,19 +53,19 @@ def _bias_fits(op: Op, arguments: list[Value]) -> Iterator[Problem]:
 
 
 def _lod_fits(op: Op, arguments: list[Value]) -> Iterator[Problem]:
-    if op.name not in (_EXPLICIT_LOD, _FETCH):
+    if not op.has_trait(_EXPLICIT_LOD) and not op.has_trait(_FETCH):
         yield op.error("Lod is only valid with explicit-lod and fetch instructions", _FLAGS, plain=True)
     elif not arguments:
         yield op.error("Lod operand requires 1 argument", _FLAGS, plain=True)
-    elif op.name == _FETCH and not isinstance(arguments[0].type, IntegerType):
+    elif op.has_trait(_FETCH) and not isinstance(arguments[0].type, IntegerType):
         yield op.error("for fetch operations, Lod must be an integer type scalar", arguments[0], plain=True)
-    elif op.name == _EXPLICIT_LOD and not isinstance(arguments[0].type, FloatType):
+    elif op.has_trait(_EXPLICIT_LOD) and not isinstance(arguments[0].type, FloatType):
         yield op.error("for sampling operations, Lod must be a floating-point type scalar", arguments[0], plain=True)
     yield from _image_allows(op, "Lod")
 
 
 def _gradients_fit(op: Op, arguments: list[Value]) -> Iterator[Problem]:
-    if op.name != _EXPLICIT_LOD:
+    if not op.has_trait(_EXPLICIT_LOD):
         yield op.error("Grad is only valid with explicit-lod instructions", _FLAGS, plain=True)
     if len(arguments) < 2:
         yield op.error("Grad operand requires 2 arguments (scalars or vectors)", _FLAGS, plain=True)
@@ -88,7 +88,7 @@ _ARGUMENTS = (("Bias", 1, _bias_fits), ("Lod", 1, _lod_fits), ("Grad", 2, _gradi
 """The flags that MLIR supports arguments for, in the order of those arguments, with their number and their rule."""
 
 
-@dialect.rule(*_IMPLICIT_LOD, _EXPLICIT_LOD, _FETCH, "spirv.ImageDrefGather", "spirv.ImageRead", "spirv.ImageWrite")
+@dialect.rule(*(f"spirv.Image{name}" for name in _WITH_OPERANDS.split()))
 def arguments_fit_the_image_operands(op: Op) -> Iterator[Problem]:
     flags, arguments = op.flags(_FLAGS), op.values("operand_arguments")
     if arguments and not op.has(_FLAGS):

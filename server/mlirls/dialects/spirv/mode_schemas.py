@@ -38,7 +38,6 @@ def _modes(
 
 
 _SIZES = ("x size", "y size", "z size")
-_MESH = "MeshShadingNV MeshShadingEXT"
 
 SCHEMAS: dict[str, Schema] = {
     # Three operands
@@ -49,7 +48,7 @@ SCHEMAS: dict[str, Schema] = {
     **_modes("LocalSizeHintId", "1.2", "Kernel", *(f"{size} hint" for size in _SIZES), kind=Kind.ID),
     # One operand
     **_modes("Invocations", "1.0", "Geometry", "number of invocations"),
-    **_modes("OutputVertices", "1.0", f"Geometry Tessellation {_MESH}", "vertex count"),
+    **_modes("OutputVertices", "1.0", "Geometry Tessellation MeshShadingEXT", "vertex count"),
     **_modes("VecTypeHint", "1.0", "Kernel", "vector type"),
     **_modes("SubgroupSize", "1.1", "SubgroupDispatch", "subgroup size"),
     **_modes("SubgroupsPerWorkgroup", "1.1", "SubgroupDispatch", "subgroups per workgroup"),
@@ -59,7 +58,7 @@ SCHEMAS: dict[str, Schema] = {
     **_modes("SignedZeroInfNanPreserve", "1.4", "SignedZeroInfNanPreserve", "target width"),
     **_modes("RoundingModeRTE", "1.4", "RoundingModeRTE", "target width"),
     **_modes("RoundingModeRTZ", "1.4", "RoundingModeRTZ", "target width"),
-    **_modes("OutputPrimitivesEXT", None, _MESH, "primitive count"),
+    **_modes("OutputPrimitivesEXT", None, "MeshShadingEXT", "primitive count"),
     **_modes("SharedLocalMemorySizeINTEL", None, "VectorComputeINTEL", "size"),
     **_modes("RoundingModeRTPINTEL RoundingModeRTNINTEL", None, "RoundToInfinityINTEL", "target width"),
     **_modes("FloatingPointModeALTINTEL FloatingPointModeIEEEINTEL", None, "RoundToInfinityINTEL", "target width"),
@@ -77,7 +76,7 @@ SCHEMAS: dict[str, Schema] = {
     **_modes("InputPoints InputLines InputLinesAdjacency InputTrianglesAdjacency", "1.0", "Geometry"),
     **_modes("OutputLineStrip OutputTriangleStrip", "1.0", "Geometry"),
     **_modes("Triangles", "1.0", "Geometry Tessellation"),
-    **_modes("OutputPoints", "1.0", f"Geometry {_MESH}"),
+    **_modes("OutputPoints", "1.0", "Geometry MeshShadingEXT"),
     **_modes("ContractionOff", "1.0", "Kernel"),
     **_modes("Initializer Finalizer", "1.1", "Kernel"),
     **_modes("SubgroupUniformControlFlowKHR EarlyAndLateFragmentTestsAMD", None, "Shader"),
@@ -85,7 +84,7 @@ SCHEMAS: dict[str, Schema] = {
     **_modes("StencilRefReplacingEXT", None, "StencilExportEXT"),
     **_modes("StencilRefUnchangedFrontAMD StencilRefGreaterFrontAMD StencilRefLessFrontAMD", None, "StencilExportEXT"),
     **_modes("StencilRefUnchangedBackAMD StencilRefGreaterBackAMD StencilRefLessBackAMD", None, "StencilExportEXT"),
-    **_modes("OutputLinesEXT OutputTrianglesEXT", None, _MESH),
+    **_modes("OutputLinesEXT OutputTrianglesEXT", None, "MeshShadingEXT"),
     **_modes("DerivativeGroupQuadsNV", None, "ComputeDerivativeGroupQuadsNV"),
     **_modes("DerivativeGroupLinearNV", None, "ComputeDerivativeGroupLinearNV"),
     **_modes("PixelInterlockOrderedEXT PixelInterlockUnorderedEXT", None, "FragmentShaderPixelInterlockEXT"),

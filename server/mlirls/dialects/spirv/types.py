@@ -83,14 +83,13 @@ def member_type(composite: Type, index: int = 0) -> Type:
     if isinstance(composite, VectorType):
         return composite.element
     composite = as_a(composite, ARRAY, RUNTIME_ARRAY, STRUCT, MATRIX, COOPERATIVE_MATRIX, TENSOR)
-    if composite.name == STRUCT and not 0 <= index < len(composite["memberTypes"]):
+    if composite.name != STRUCT:
+        element: Type = composite["columnType" if composite.name == MATRIX else "elementType"]
+        return element
+    members: tuple[Type, ...] = composite["memberTypes"]
+    if not 0 <= index < len(members):
         raise Undecided
-    member: Type
-    if composite.name == STRUCT:
-        member = composite["memberTypes"][index]
-    else:
-        member = composite["columnType" if composite.name == MATRIX else "elementType"]
-    return member
+    return members[index]
 
 
 def component_type(type: Type) -> Type:
