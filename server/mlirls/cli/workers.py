@@ -7,6 +7,7 @@ import os
 import signal
 from collections.abc import Callable, Generator, Sequence
 from functools import cache, partial
+from threading import Thread
 from typing import NamedTuple
 
 from mlirls.cli.findings import FileReport, check_file
@@ -41,8 +42,9 @@ def check_all(
 
     pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(logging.getLogger().level,))
     try:
-        for done, report in enumerate(pool.map(partial(_check_in_worker, job), names)):
-            yield report
+        # Not `map`: it cancels what is left, and Python 3.11 then stumbles over the ended workers.
+        for done, future in enumerate([pool.submit(_check_in_worker, job, name) for name in names]):
+            yield future.result()
             progress(done + 1)
     except BrokenProcessPool:
         raise Misuse("a worker process was killed, perhaps for want of memory; not all files were checked") from None
@@ -62,13 +64,21 @@ def _worker_count(names: Sequence[str], job: Job) -> int:
 
 
 def _start_worker(log_level: int) -> None:
+    from multiprocessing import parent_process
+
     def end(*_: object) -> None:
         process.end_all()
         os._exit(INTERRUPTED)
 
+    def follow_the_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            end()
+
     logging.basicConfig(format="mlirls: %(message)s", level=log_level)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process ends us
     signal.signal(signal.SIGTERM, end)
+    Thread(target=follow_the_parent, daemon=True).start()
 
 
 @cache

@@ -87,8 +87,10 @@ class SettingsReader:
         self._values: dict[str, object] = {}
         known = (*_SHARED_KEYS, *(_PROGRAM_KEYS if from_editor else ("version", *_DIALECT_KEYS)))
         for key, value in _flattened(table):
-            section = key.partition(".")[0]
-            if key in known or section == "severity":
+            section, _, name = key.partition(".")
+            if name in _SHARED_KEYS:
+                self._complain(key, f"'{name}' belongs at the top, before any table")
+            elif key in known or section == "severity":
                 self._values[key] = value
             elif not from_editor and section in ("opt", "tblgen"):
                 self._complain(key, f"'{key}' is read from your editor's settings or the command line, never from here")
@@ -158,11 +160,9 @@ def _flattened(table: Mapping[str, object]) -> Iterator[tuple[str, object]]:
 
 
 def _unknown(key: str, known: Collection[str]) -> str:
-    section, _, name = key.partition(".")
+    section = key.partition(".")[0]
     if any(each.startswith(f"{key}.") for each in known):
         return f"'{key}' must be a table"
     if section in known:
         return f"'{section}' must not be a table"
-    if name in known:
-        return f"unknown setting '{key}'; '{name}' belongs at the top, before any table"
     return f"unknown setting '{key}'{did_you_mean(nearest(key, known, 3) or nearest(section, known, 3))}"

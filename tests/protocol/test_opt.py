@@ -1,0 +1,93 @@
+import base64
+import shutil
+import subprocess
+
+import pytest
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+OPT = shutil.which("mlir-opt-22")
+pytestmark = pytest.mark.skipif(not OPT, reason="needs mlir-opt-22")
+
+FOLDABLE = """func.func @first() { return }
+// -----
+func.func @second() -> i32 {
+  %one = arith.constant 1 : i32
+  %two = arith.addi %one, %one : i32
+  return %two : i32
+}
+"""
+MISTYPED = 'func.func @f(%a: f32) {\n  %b = arith.addi %a, %a : f32 loc("other.py":70:1)\n  return\n}\n'
+
+
+@pytest.fixture
+async def editor(start_editor):
+    return await start_editor(options={"opt": {"enable": True, "path": OPT}})
+
+
+def has(code):
+    return lambda found: any(each.code == code for each in found)
+
+
+async def test_a_finding_of_its_own_comes_on_the_right_line_and_goes(editor):
+    editor.configure({"ignoredDialects": ["arith"]})
+    uri = editor.open("// 😀\n// -----\n" + MISTYPED)
+    [found] = await editor.diagnostics(uri, has("opt"))
+    assert found.range == editor.range(uri, "arith.addi")
+    assert "operand #0 must be" in found.message
+    editor.replace(uri, "addi", "addf")
+    assert await editor.diagnostics(uri) == []
+
+
+async def test_agreement_is_said_once_and_a_crash_marks_its_chunk(editor):
+    crash = """func.func @launch(%q: i32) {
+  "acc.serial"(%q) <{operandSegmentSizes = array<i32: 1, 0, 0, 0, 0, 0, 0, 0>}> ({ acc.yield }) : (i32) -> ()
+  return
+}"""
+    uri = editor.open(f"{MISTYPED}// -----\n{crash}\n// -----\nmodule {{}}")
+    found = await editor.diagnostics(uri, has("opt-failure"))
+    assert [each.code for each in found if each.range.start.line < 4] == ["constraint"]
+    [failure] = [each for each in found if each.code.startswith("opt")]
+    assert "crashed (SIGSEGV)" in failure.message
+    assert failure.range.start == editor.position(uri, "func.func @launch")
+
+
+async def test_a_pipeline_runs_on_the_chunk_at_the_cursor(editor):
+    uri = editor.open(FOLDABLE)
+    for pipeline in ("canonicalize", "builtin.module(func.func(canonicalize))"):
+        output = (await editor.execute("mlirls.runPipeline", uri, editor.position(uri, "%two"), pipeline))["output"]
+        assert "arith.constant 2 : i32" in output
+        assert "@first" not in output
+    with pytest.raises(JsonRpcException, match="no-such-pass") as failure:
+        await editor.execute("mlirls.runPipeline", uri, types.Position(0, 0), "no-such-pass")
+    assert failure.value.code == types.LSPErrorCodes.RequestFailed
+
+
+async def test_the_generic_form_is_shown(editor):
+    uri = editor.open(FOLDABLE)
+    output = (await editor.execute("mlirls.showGeneric", uri, types.Position(0, 0)))["output"]
+    assert '"func.return"() : () -> ()' in output
+    assert "second" not in output
+
+
+async def test_bytecode_makes_a_round_trip(editor, tmp_path):
+    ask = editor.client.protocol.send_request_async
+    saved = await ask("mlir/convertToBytecode", {"uri": editor.open(FOLDABLE)})
+    (tmp_path / "a b.mlirbc").write_bytes(base64.b64decode(saved.output))
+    assert (tmp_path / "a b.mlirbc").read_bytes().startswith(b"ML\xefR")
+    uri = (tmp_path / "a b.mlirbc").as_uri()
+    for spelling in (uri, uri.replace("file://", "mlir.bytecode-mlir:")):
+        assert "arith.addi %c1_i32, %c1_i32" in (await ask("mlir/convertFromBytecode", {"uri": spelling})).output
+    with pytest.raises(JsonRpcException, match="no such file"):
+        await ask("mlir/convertFromBytecode", {"uri": uri + "x"})
+
+
+async def test_a_real_pass_dump_is_clean(editor):
+    source = FOLDABLE.replace("// -----\n", "").replace("  return %two", "  call @first() : () -> ()\n  return %two")
+    flags = ["--pass-pipeline=builtin.module(func.func(cse,canonicalize),symbol-dce)", "--mlir-print-ir-after-all"]
+    dump = subprocess.run([OPT, *flags], input=source, capture_output=True, text=True, check=True, timeout=60).stderr
+    assert dump.count("IR Dump After") == 5
+    # The last chunk is there to show that the tool has answered.
+    uri = editor.open(f"{dump}// -----\nnowhere.op\n")
+    found = await editor.diagnostics(uri, has("opt"))
+    assert [each.range for each in found] == [editor.range(uri, "nowhere.op")]
