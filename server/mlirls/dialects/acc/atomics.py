@@ -55,13 +55,11 @@ def update_maps_the_value_to_its_like(op: Op) -> Iterator[Problem]:
 @dialect.rule("acc.atomic.capture")
 def capture_pairs_two_ops_on_one_variable(op: Op) -> Iterator[Problem]:
     ops = op.regions[0].blocks[0].ops
-    for each in ops:
-        each.is_a(_READ, _WRITE, _UPDATE)  # Undecided if one could not be read.
     if len(ops) != 3:
         message = "expected three operations in atomic.capture region (one terminator, and two atomic ops)"
         yield op.error(message, plain=True)
     first, second, _ = ops
-    if (first.name, second.name) not in _CAPTURES:
+    if not any(first.is_a(one) and second.is_a(other) for one, other in _CAPTURES):
         yield first.error("invalid sequence of operations in the capture region", plain=True)
     elif first.value("x") != second.value("x"):
         yield first.error(_CAPTURES[first.name, second.name], "x", plain=True)

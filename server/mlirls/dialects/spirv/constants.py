@@ -42,13 +42,7 @@ def read_constant(p: OpParser) -> None:
     p.add_results(type)
 
 
-def _elements_of(shaped: Type) -> tuple[Type, int | None]:
-    if isinstance(shaped, ShapedType):
-        return shaped.element, shaped.element_count
-    return types.member_type(shaped), types.member_count(shaped)
-
-
-def _elements_mismatch(value_type: Type, type: Type) -> str | None:
+def _elements_mismatch(value_type: ShapedType, type: Type) -> str | None:
     """Elements fill a value of their own type, or nested arrays of as many scalars."""
     if value_type is type:
         return None
@@ -61,7 +55,7 @@ def _elements_mismatch(value_type: Type, type: Type) -> str | None:
     count = 1
     while types.is_a(element, types.ARRAY):
         count, element = count * element["elementCount"], element["elementType"]
-    value_element, value_count = _elements_of(value_type)
+    value_element, value_count = value_type.element, value_type.element_count
     if not isinstance(element, IntegerType | FloatType):
         return "only support nested array result type"
     if element is not value_element:
@@ -217,7 +211,7 @@ def wrapped_op_computes_a_constant(op: Op) -> Iterator[Problem]:
     ops = op.regions[0].blocks[0].ops
     if len(ops) != 2:
         yield op.error("expected exactly 2 nested ops")
-    if ops[0].is_a(ops[0].name) and not (ops[0].is_known and ops[0].has_trait("UsableInSpecConstantOp")):
+    if not ops[0].has_trait("UsableInSpecConstantOp"):
         yield op.error(f"invalid enclosed op: '{ops[0].name}' cannot be used in a specialization constant")
     for operand in ops[0].operands:
         if operand.owner is None or not operand.owner.is_a(*_CONSTANT_SOURCES):

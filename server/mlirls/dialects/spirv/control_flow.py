@@ -100,8 +100,6 @@ def _only_op(block: Block, name: str) -> Op | None:
 
 def _successors(block: Block) -> list[Block]:
     last = block.last
-    if last and not last.is_a(last.name):
-        return []
     return last.successors if last else []
 
 
