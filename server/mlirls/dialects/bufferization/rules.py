@@ -8,8 +8,8 @@ from mlirls.dialects.bufferization import dialect
 from mlirls.dialects.shared.functions import parameter_rule
 from mlirls.dialects.shared.shapes import as_kind, check_dynamic_size_count, sizes_compatible
 from mlirls.ir.affine import AffineMap
-from mlirls.ir.attributes import FALSE, TRUE, Attribute, DialectAttr, StridedLayoutAttr, StringAttr
-from mlirls.ir.problems import Problem
+from mlirls.ir.attributes import FALSE, TRUE, Attribute, DialectAttr, StridedLayoutAttr, StringAttr, quoted
+from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import MemRefType, ShapedType, TensorType, Type
 from mlirls.verify.view import Op
 
@@ -24,6 +24,13 @@ def sizes_come_from_one_place(op: Op) -> Iterator[Problem]:
         yield op.error("dynamic sizes not needed when copying a tensor", "dynamic_sizes", plain=True)
     elif op.type("copy") is not op.result_type:
         yield op.error("expected that `copy` and return type match", "copy", plain=True)
+
+
+@dialect.rule("bufferization.to_tensor", "bufferization.to_buffer")
+def tensor_and_buffer_have_one_shape(op: Op) -> Iterator[Problem]:
+    source, result = (as_kind(type, ShapedType).shape or () for type in (op.operand_types[0], op.result_type))
+    if source != result:
+        yield op.error("shapes do not match", Part("result_type", 0), plain=True)
 
 
 @dialect.rule("bufferization.dealloc")
@@ -58,6 +65,19 @@ def destination_fits(op: Op) -> Iterator[Problem]:
         yield op.error("source/destination shapes are incompatible", "dest")
 
 
+@dialect.discardable_rule("bufferization.*")
+def only_manual_deallocation_is_discardable(op: Op, _: Attribute) -> Iterator[Problem]:
+    for name in op.attributes:
+        place = Part("attribute_name", name)
+        if name == "bufferization.manual_deallocation":
+            if op.has_trait("AlwaysSpeculatableImplTrait"):
+                message = "can be used only on ops that have an allocation and/or free side effect"
+                yield op.error(f"attribute '{name}' {message}", place)
+        elif name.startswith("bufferization."):
+            message = f"attribute '{quoted(name)}' not supported as an op attribute by the bufferization dialect"
+            yield op.error(message, place, plain=True)
+
+
 @parameter_rule("bufferization")
 def argument_attribute_is_known(op: Op, name: str, value: Attribute, _: Type, is_result: bool) -> Iterator[Problem]:
     if is_result or value.is_foreign:
@@ -75,6 +95,6 @@ def argument_attribute_is_known(op: Op, name: str, value: Attribute, _: Type, is
         case "buffer_layout" if not isinstance(value, AffineMap | StridedLayoutAttr | DialectAttr):
             fault = f"'{name}' is expected to be a memref layout attribute"
         case other if other not in ("writable", "access", "buffer_layout"):
-            fault = f"attribute '\"{name}\"' not supported as a region arg attribute by the bufferization dialect"
+            fault = f"attribute '{quoted(name)}' not supported as a region arg attribute by the bufferization dialect"
     if fault:
         yield op.error(fault, plain=True)

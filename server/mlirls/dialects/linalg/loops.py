@@ -17,6 +17,7 @@ from mlirls.ir.types import I64, MemRefType, Shape, TensorType, Type
 from mlirls.verify.view import Op
 
 MAPS = "indexing_maps"
+MEMOISED_MAPS = "linalg.memoized_indexing_maps"
 
 
 class Nest(NamedTuple):
@@ -34,7 +35,7 @@ def indexed_shape(type: Type) -> Shape:
 
 
 def scalar_of(type: Type) -> Type:
-    return type.element if isinstance(type, TensorType | MemRefType) else type
+    return type.element if isinstance(type, TensorType | MemRefType) and type.shape is not None else type
 
 
 def _without(rank: int, dims: Sequence[int]) -> AffineMap:
@@ -53,8 +54,9 @@ def nest_of(op: Op) -> Nest:
         if any(len(each) not in (0, len(sliding_dims(layout))) for each in factors):
             raise Undecided
         implied = implied_maps(name, *factors)
-        is_stated = MAPS in op.definition.attributes and op.has(MAPS)
-        return Nest(implied[0].dims, stated_maps(op) if is_stated else implied)
+        # MLIR trusts the maps that it has memoised in the op, even if the strides have changed since.
+        stated = MAPS if MAPS in op.definition.attributes else MEMOISED_MAPS
+        return Nest(implied[0].dims, stated_maps(op, stated) if op.has(stated) else implied)
     if not inits:
         raise Undecided
     rank = ranks[0 if name == "reduce" else inits[0]]

@@ -1,4 +1,4 @@
-"""The rules of contractions, convolutions and fills, and of the bodies that named ops imply."""
+"""The rules of contractions, convolutions and fills."""
 
 from __future__ import annotations
 
@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mlirls.dialects.linalg import dialect
-from mlirls.dialects.linalg.layouts import BINARY, UNARY, implied_maps
-from mlirls.dialects.linalg.loops import MAPS, nest_of, scalar_of, short_name, wrong_yield_type
+from mlirls.dialects.linalg.layouts import implied_maps
+from mlirls.dialects.linalg.loops import MAPS, MEMOISED_MAPS, nest_of, scalar_of, short_name
 from mlirls.dialects.shared.iterators import stated_maps
 from mlirls.ir.affine import AffineMap, Dim
+from mlirls.ir.attributes import Attribute, quoted
 from mlirls.ir.problems import Part, Problem
-from mlirls.ir.types import I1, ComplexType, FloatType, IntegerType, ShapedType, Type
+from mlirls.ir.types import MemRefType, ShapedType, TensorType, Type
 from mlirls.verify.view import Block, Op, Value
 
 _BATCH, _M, _N, _K = map(Dim, range(4))
@@ -131,6 +132,11 @@ def is_a_convolution(op: Op) -> Iterator[Problem]:
     inputs, outputs = _counts(op)
     if inputs < 2 or outputs != 1:
         yield op.error("expected op with 2 inputs and 1 output", plain=True)
+    for name in ("strides", "dilations"):
+        if name in op.definition.attributes and 0 in op.integers(name) and not op.has(MEMOISED_MAPS):
+            is_unit = set(op.integers("strides") + op.integers("dilations")) <= {0, 1}
+            fault = "loop dimension for convolution op" if is_unit else "input index map for convolutions"
+            yield op.error(f"unexpected {fault}: '{name}' has a zero", name, plain=True)
 
 
 @dialect.trait_rule("FillOpInterface")
@@ -138,55 +144,16 @@ def fills_with_an_element(op: Op) -> Iterator[Problem]:
     if _counts(op) != (1, 1):
         yield op.error("expected op with 1 input and 1 output", plain=True)
     value, output = op.operand_types
-    if scalar_of(value) is not value:
+    if isinstance(value, TensorType | MemRefType):
         yield op.error("expected op with scalar input", "inputs", plain=True)
     if value is not scalar_of(output):
         message = f"expected fill value type ('{value}') to match output element type ('{scalar_of(output)}')"
         yield op.error(message, "inputs")
 
 
-def _arithmetic_fault(function: str, left: Type, right: Type) -> str | None:
-    """Why the body cannot apply a binary function to two scalars."""
-    if type(left) is not type(right) or not isinstance(left, ComplexType | FloatType | IntegerType):
-        kinds = "allComplex, allFloatingPoint, or allInteger"
-        return f"Cannot build binary Linalg operation: expects {kinds}, got '{left}' and '{right}'"
-    if left is I1 and right is I1 and function in ("sub", "div"):
-        return f"unsupported operation: {function} with bools"
-    if function.endswith("_unsigned") and (left is I1 or not isinstance(left, IntegerType)):
-        return f"unsupported operation: unsigned {function.removesuffix('_unsigned')} not on uint"
-    if function == "powf" and not isinstance(left, FloatType):
-        return f"'math.powf' op operand #0 must be floating-point-like, but got '{left}'"
-    if isinstance(left, IntegerType) and left.sign:
-        return f"'arith.{function}i' op operand #0 must be signless-integer-like, but got '{left}'"
-    if left is not right:
-        name = f"arith.{function}{'f' if isinstance(left, FloatType) else 'i'}"
-        return f"'{name}' op requires the same type for all operands and results"
-    return None
-
-
-@dialect.trait_rule("LinalgOp")
-def implied_body_can_be_built(op: Op) -> Iterator[Problem]:
-    """Elementwise ops do not cast their inputs. Products cast theirs to the output's element type."""
-    function = (op.enum("kind") or "" if op.name == "linalg.elementwise" else short_name(op)).removesuffix("_signed")
-    is_product = op.has_trait("ContractionOpInterface")
-    is_binary = function in (*BINARY, "max_unsigned", "min_unsigned")
-    if not (is_product or is_binary or function in (*UNARY, "select")) or not op.regions[0].is_implied:
-        return
-    *inputs, output = map(scalar_of, op.operand_types)
-    fault = None
-    if is_product:
-        fault = _arithmetic_fault("mul", output, output) if inputs == [output, output] else None
-    elif is_binary:
-        fault = _arithmetic_fault(function, inputs[0], inputs[1])
-    elif function == "select":
-        if inputs[0] is not I1:
-            fault = f"'arith.select' op operand #0 must be bool-like, but got '{inputs[0]}'"
-        elif inputs[1] is not inputs[2]:
-            fault = "'arith.select' op failed to verify that all of {true_value, false_value, result} have same type"
-    elif not isinstance(inputs[0], FloatType):
-        fault = f"unsupported non numeric type: expected a float, but got '{inputs[0]}'"
-    if fault:
-        yield op.error(fault, "inputs", plain=True)
-    if not is_product and inputs[-1] is not output:
-        message = f"'linalg.yield' op {wrong_yield_type(1, inputs[-1], output)}"
-        yield op.error(message, Part("operand", len(inputs)), plain=True)
+@dialect.discardable_rule("linalg.*")
+def only_memoised_maps_are_discardable(op: Op, _: Attribute) -> Iterator[Problem]:
+    for name in op.attributes:
+        if name.startswith("linalg.") and name != MEMOISED_MAPS:
+            message = f"attribute '{quoted(name)}' not supported by the linalg dialect"
+            yield op.error(message, Part("attribute_name", name), plain=True)

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from mlirls.catalog.model import OpDef
+from mlirls.catalog.predicates import accepts
 from mlirls.catalog.store import Catalog
 from mlirls.dialects.linalg import dialect
 from mlirls.dialects.linalg.layouts import ELEMENTWISE_INPUTS, UNARY, layout_of
@@ -14,10 +17,11 @@ from mlirls.ir.attributes import ArrayAttr, DenseArrayAttr, DialectAttr
 from mlirls.ir.problems import Code
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.tree import Argument
-from mlirls.ir.types import I64, ShapedType, TensorType, Type
+from mlirls.ir.types import I64, ShapedType, TensorType, Type, element_or_self
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser
 
+_GROUPS = ("ins", "outs")
 _TAKE_MAPS = ("matmul", "batch_matmul", "batch_reduce_matmul")
 
 
@@ -45,18 +49,17 @@ def _ins_and_outs(p: OpParser) -> _Operands:
     return operands
 
 
-def _named(p: OpParser, arity: int) -> _Operands:
+def _named(p: OpParser, arity: int) -> None:
     start = p.position
-    operands = _ins_and_outs(p)
-    if len(p.uses) != arity:
-        if not operands.outputs and not p.at_end() and p.peek()[0].isalpha() and "." not in p.peek():
-            p.expected("'outs'" if operands.inputs else "'ins'", ("ins", "outs"))
-        message = f"[parseNamedStructuredOpRegion] ods-gen generated region expects {arity} args, got {len(p.uses)}"
-        p.fail(message, start)
+    has_outputs = bool(_ins_and_outs(p).outputs)
+    if len(p.uses) != arity and nearest(p.peek(), _GROUPS):
+        p.expected("'ins' or 'outs'", _GROUPS)
     p.attr_dict()
     p.add_results(*p.optional_arrow_types())
+    if len(p.uses) != arity:
+        message = f"[parseNamedStructuredOpRegion] ods-gen generated region expects {arity} args, got {len(p.uses)}"
+        p.fail(message, start if has_outputs else None)
     p.add_region(p.implied_region())
-    return operands
 
 
 def _optional_maps(p: OpParser) -> bool:
@@ -144,16 +147,30 @@ def rearrangement(p: OpParser) -> None:
     p.add_region(p.implied_region())
 
 
-def _payload(p: OpParser) -> None:
+def _payload(p: OpParser) -> tuple[OpDef | None, int, int]:
     """`{ arith.addf {attributes} }`: the one op of a body that is not written."""
     p.expect("{")
     start = p.position
-    name = p.keyword()
+    name, end = p.keyword(), p.end
     if not p.catalog.op(name) and (near := nearest(name, p.catalog.op_names(name.partition(".")[0]))):
         raise ParseError(f"unregistered operation '{name}'{did_you_mean(near)}", start, p.end, Code.UNKNOWN_OP, near)
     if p.at("{"):
         p.attribute()
     p.expect("}")
+    return p.catalog.op(name), start, end
+
+
+def _payload_fault(payload: OpDef, scalars: Sequence[Type]) -> str | None:
+    if any(operand.arity != "one" for operand in payload.operands):
+        return None
+    if (count := len(payload.operands)) != len(scalars):
+        return f"expected {count} operands, but found {len(scalars)}"
+    for at, (operand, scalar) in enumerate(zip(payload.operands, scalars, strict=True)):
+        if not scalar.is_foreign and accepts(operand.constraint, scalar) is False:
+            return f"operand #{at} must be {operand.constraint.summary}, but got '{scalar}'"
+    if "SameOperandsAndResultType" in payload.traits and len({each for each in scalars if not each.is_foreign}) > 1:
+        return "requires the same type for all operands and results"
+    return None
 
 
 def _body_argument(p: OpParser) -> Argument:
@@ -167,7 +184,15 @@ def _body_argument(p: OpParser) -> Argument:
 
 @dialect.syntax("linalg.map", "linalg.reduce")
 def map_or_reduce(p: OpParser) -> None:
-    if is_short := p.at("{"):
-        _payload(p)
-    _destination_style(p, "dimensions" if p.definition.name == "linalg.reduce" else None)
-    p.add_region(p.implied_region() if is_short else p.region(p.enclosed("(", lambda: _body_argument(p))))
+    is_reduce = p.definition.name == "linalg.reduce"
+    short = _payload(p) if p.at("{") else None
+    _destination_style(p, "dimensions" if is_reduce else None)
+    if not short:
+        p.add_region(p.region(p.enclosed("(", lambda: _body_argument(p))))
+        return
+    payload, start, end = short
+    # A reduction hands its payload the accumulator first; a map does not hand it the output at all.
+    types = [*p.operand_types[-1:], *p.operand_types[:-1]] if is_reduce else p.operand_types[:-1]
+    if payload and (fault := _payload_fault(payload, [element_or_self(type) for type in types])):
+        raise ParseError(f"'{payload.name}' op {fault}", start, end, Code.CONSTRAINT)
+    p.add_region(p.implied_region())

@@ -109,6 +109,9 @@ def check_offsets_sizes_strides(op: Op, ranks: Sequence[int]) -> Iterator[Proble
 def slice_lists_fit_the_rank(op: Op) -> Iterator[Problem]:
     if op.definition.dialect not in _SLICING_DIALECTS:
         return
+    if not isinstance(source := op.type("source"), ShapedType):
+        # Wrong segment sizes can put an index there, past the ODS constraint.
+        yield op.error(f"expected a shaped source, but got '{source}'", "operandSegmentSizes")
     is_cast = op.name == "memref.reinterpret_cast"
     whole = op.result_type if is_cast else op.type("dest" if "dest" in op.definition.groups else "source")
     if isinstance(whole, ShapedType) and whole.rank is not None:

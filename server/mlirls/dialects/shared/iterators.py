@@ -47,8 +47,8 @@ def iterator_types(op: Op) -> list[str]:
     return [str(item["value"]) for item in op.array("iterator_types") if isinstance(item, DialectAttr)]
 
 
-def stated_maps(op: Op) -> list[AffineMap]:
-    items = op.array("indexing_maps")
+def stated_maps(op: Op, attribute: str = "indexing_maps") -> list[AffineMap]:
+    items = op.array(attribute)
     maps = [item for item in items if isinstance(item, AffineMap)]
     if len(maps) != len(items):
         raise Undecided

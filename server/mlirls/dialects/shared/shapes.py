@@ -159,7 +159,7 @@ def has_unit_last_stride(memref: MemRefType) -> bool:
 
 def check_dynamic_size_count(op: Op, type: Type, group: str) -> Iterator[Problem]:
     """An operand for each dynamic dimension."""
-    given, needed = len(op.positions(group)), shape_of(type).count(None)
+    given, needed = len(op.positions(group)), (as_kind(type, ShapedType).shape or ()).count(None)
     if given != needed:
         yield op.error(f"incorrect number of dynamic sizes, has {given}, expected {needed}", group)
 

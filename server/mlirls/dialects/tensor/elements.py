@@ -46,7 +46,7 @@ def body_maps_indices_to_an_element(op: Op) -> Iterator[Problem]:
     if len(body.argument_types) != len(shape_of(op.result_type)):
         yield op.error("must have one body argument per input dimension", plain=True)
     if yields_other_than_an_element(op, body):
-        yield op.error("body must be terminated with a `yield` operation of the tensor element type", "result")
+        yield op.error("body must be terminated with a `yield` operation of the tensor element type")
 
 
 def _check_indexed_dims(op: Op, attribute: str, whole: str) -> Iterator[Problem]:

@@ -18,6 +18,8 @@ from mlirls.ir.problems import Problem
 from mlirls.ir.types import TensorType, Type, element_or_self
 from mlirls.verify.view import Op
 
+_UNSIGNED = 1 << 32
+
 
 def _same_elements(source: Type, target: Type) -> bool:
     return element_or_self(source) is element_or_self(target) and types_have_compatible_shapes(source, target)
@@ -72,7 +74,7 @@ def groups_multiply_to_the_collapsed_sizes(op: Op) -> Iterator[Problem]:
     if len(sizes) != len(groups):
         message = f"expected collapsed rank ({len(sizes)}) to equal the number of reassociation maps ({len(groups)})."
         yield op.error(message, "reassociation")
-    covered = max((dim for group in groups for dim in group if dim > 0), default=0) + 1
+    covered = (max((dim % _UNSIGNED for group in groups for dim in group), default=0) + 1) % _UNSIGNED
     if groups and covered != len(shape):
         message = f"expected reassociation map #0 to have size equal to the expanded rank ({len(shape)})"
         yield op.error(f"{message}, but it is  {covered}.", "reassociation")

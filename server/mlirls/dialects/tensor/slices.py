@@ -57,7 +57,7 @@ def result_is_the_padded_source(op: Op) -> Iterator[Problem]:
     found, expected = shape_of(result), TensorType(sizes, source.element)
     if len(found) < len(sizes) or any(size not in (None, stated) for size, stated in zip(sizes, found, strict=False)):
         message = f"specified type '{result}' does not match the inferred type '{expected}'"
-        yield wrong_result(op, message, expected, plain=True)
+        yield op.error(message, fix=Fix.replace(Part("result_type", 0), str(expected)), plain=True)
 
 
 @dialect.rule("tensor.pad")
@@ -69,7 +69,7 @@ def body_gives_the_padding(op: Op) -> Iterator[Problem]:
         if differ(type, INDEX):
             yield op.error(f"expected block argument {number} to be an index")
     if yields_other_than_an_element(op, body):
-        yield op.error("expected yield type to match shape element type", "result")
+        yield op.error("expected yield type to match shape element type")
 
 
 @dialect.rule("tensor.concat")

@@ -91,10 +91,9 @@ def region_holds_one_maskable_op(op: Op) -> Iterator[Problem]:
             "expects all the results from the MaskableOpInterface to match all the values returned by the terminator"
         )
     if masked.result_types != results:
-        yield op.error("expects result type to match maskable operation result type", "results")
+        yield op.error("expects result type to match maskable operation result type")
     if (expected := _expected_mask(masked)) is not op.type("mask"):
-        place = op.type_part("mask")
-        yield op.error(f"expects a '{expected}' mask for the maskable operation", place)
+        yield op.error(f"expects a '{expected}' mask for the maskable operation", "mask")
     if passthru := op.optional_type("passthru"):
         if masked.name != "vector.transfer_read":
             yield op.error("doesn't expect a passthru argument for this maskable operation", "passthru")

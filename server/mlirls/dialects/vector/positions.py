@@ -16,15 +16,6 @@ from mlirls.verify.view import Op
 _POSITION = "static_position"
 
 
-def _check_dynamic_positions(op: Op) -> Iterator[Problem]:
-    if static_values(op, _POSITION).count(None) != len(op.positions("dynamic_position")):
-        yield op.error(
-            "mismatch between dynamic and static positions (kDynamic marker but no corresponding dynamic position) "
-            "-- this can only happen due to an incorrect fold/rewrite",
-            _POSITION,
-        )
-
-
 def _check_position(op: Op, vector: VectorType, dimension: str) -> Iterator[Problem]:
     for number, (index, size) in enumerate(zip(static_values(op, _POSITION), vector.shape, strict=False), 1):
         if index is not None and not POISON <= index < size:
@@ -37,7 +28,12 @@ def extracts_what_the_position_leaves(op: Op) -> Iterator[Problem]:
     source, result, depth = as_kind(op.type("source"), VectorType), op.result_type, len(op.integers(_POSITION))
     if isinstance(result, VectorType) and not result.rank:
         yield wrong_result(op, "expected a scalar instead of a 0-d vector as the result type", result.element, True)
-    yield from _check_dynamic_positions(op)
+    if static_values(op, _POSITION).count(None) != len(op.positions("dynamic_position")):
+        yield op.error(
+            "mismatch between dynamic and static positions (kDynamic marker but no corresponding dynamic position) "
+            "-- this can only happen due to an incorrect fold/rewrite",
+            _POSITION,
+        )
     if depth > source.rank:
         yield op.error("expected position attribute of rank no greater than vector rank", _POSITION)
     yield from _check_position(op, source, "vector dimension or poison (-1)")
@@ -61,8 +57,6 @@ def inserts_what_the_position_leaves(op: Op) -> Iterator[Problem]:
         what = "+ source rank to match" if isinstance(value, VectorType) else "to match the"
         yield op.error(f"expected position attribute rank {what} dest vector rank", _POSITION)
     yield from _check_position(op, dest, "dest vector dimension")
-    if static_values(op, _POSITION).count(None) > len(op.positions("dynamic_position")):
-        yield from _check_dynamic_positions(op)
 
 
 def _check_confined(

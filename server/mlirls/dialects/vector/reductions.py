@@ -24,12 +24,12 @@ def _can_combine(op: Op, type: Type) -> bool:
 
 
 def loop_extents(op: Op) -> dict[AffineExpr, Extent]:
-    """Of a contraction, by dimension. The left operand has the last word."""
+    """Of a contraction, by dimension. The right operand has the last word."""
     lhs, rhs = (
         dict(zip(indexing.results, extents(type), strict=False))
         for indexing, type in zip(stated_maps(op)[:2], op.operand_types, strict=False)
     )
-    return rhs | lhs
+    return lhs | rhs
 
 
 @dialect.rule("vector.contract")
@@ -58,7 +58,9 @@ def operands_agree_on_each_loop(op: Op) -> Iterator[Problem]:
     lhs, rhs = (
         dict(zip(maps[at].results, as_kind(op.operand_types[at], VectorType).shape, strict=True)) for at in (0, 1)
     )
-    shared = {Dim(at): kind for at, kind in enumerate(kinds) if Dim(at) in lhs and Dim(at) in rhs}
+    shared: dict[AffineExpr, str] = {
+        Dim(at): kind for at, kind in enumerate(kinds) if Dim(at) in lhs and Dim(at) in rhs
+    }
     if "reduction" not in shared.values():
         yield op.error("expected at least one contracting dimension pair", "iterator_types")
     for wanted, role in (("reduction", "contracting"), ("parallel", "batch")):
@@ -75,7 +77,7 @@ def operands_agree_on_each_loop(op: Op) -> Iterator[Problem]:
         expected = VectorType(shape, result.element, result.scalable if len(shape) == result.rank else ())
         if expected is not result or expected is not op.type("acc"):
             yield op.error(f"invalid accumulator/result vector shape, expected: '{expected}'", _RESULT)
-    if not _can_combine(op, element_or_self(result)):
+    if not _can_combine(op, result.element if isinstance(result, VectorType) else result):
         yield op.error("unsupported contraction type", "kind")
 
 
