@@ -60,7 +60,9 @@ class Cursor:
 
     def at(self, prefix: str) -> bool:
         """Whether the next token starts so, as in `at("%")`."""
-        return self.text.startswith(prefix, self.position)
+        if not self.text.startswith(prefix, self.position):
+            return False
+        return prefix != "{" or not self.text.startswith("{-#", self.position)
 
     def sees(self, literal: str) -> bool:
         """Whether the next token is this keyword or punctuation."""

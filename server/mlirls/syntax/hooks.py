@@ -43,6 +43,8 @@ class SyntaxHooks:
         self.parameter_parsers: dict[str, Directive] = {}
         self.type_rules: dict[str, TypeRule] = {}
         self.attribute_rules: dict[str, AttributeRule] = {}
+        self.attribute_classes: dict[str, frozenset[str]] = {}
+        """The attributes that derive from each C++ base class that a parameter may name."""
 
     def syntax(self, *ops: str) -> Callable[[OpSyntax], OpSyntax]:
         """Reads an op from after its name. It replaces a declarative format, if there is one."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from mlirls.catalog.model import Arity, OpDef, TypeConstraint
@@ -49,6 +50,7 @@ def op_syntax(definition: OpDef, registry: SyntaxRegistry) -> OpSyntax | None:
     """None if the op has no format, or a part of it needs a hook that is missing."""
     if definition.format is None:
         return None
+    definition = _with_names(definition)
     compiler = _Compiler(definition, registry)
     try:
         steps = compiler.steps(parse_format(definition.format))
@@ -62,6 +64,17 @@ def op_syntax(definition: OpDef, registry: SyntaxRegistry) -> OpSyntax | None:
             step(p, slots)
 
     return read
+
+
+def _with_names(definition: OpDef) -> OpDef:
+    """ODS lets a group go without a name, but each needs a slot of its own."""
+    if len(definition.groups) == len(definition.operands) + len(definition.results):
+        return definition
+    operands, results = (
+        tuple(replace(group, name=group.name or f"{kind} {at}") for at, group in enumerate(groups))
+        for kind, groups in (("operand", definition.operands), ("result", definition.results))
+    )
+    return replace(definition, operands=operands, results=results)
 
 
 def _nested(p: OpParser, item: Callable[[], Any]) -> list[list[Any]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
 from mlirls.catalog.model import ParamDef, ParametricDef
@@ -25,7 +25,7 @@ from mlirls.syntax.formats.elements import (
     unwrapped,
     without_space,
 )
-from mlirls.syntax.formats.storage import attribute_reader, read_number, type_reader
+from mlirls.syntax.formats.storage import attribute_reader, member_reader, read_number, type_reader
 from mlirls.syntax.grammars import wrong_token
 
 if TYPE_CHECKING:
@@ -38,9 +38,9 @@ ParamReader = Callable[["Reader"], Any]
 _INTEGER_WIDTH = re.compile(r"int(8|16|32)_t|\b(?:unsigned|int)\b(?! long)")
 
 
-def parameter_reader(param: ParamDef, qualified: bool = False) -> ParamReader:
-    """How MLIR reads a parameter that has no parser of its own."""
-    item = _item_reader(param, qualified)
+def parameter_reader(param: ParamDef, qualified: bool = False, among: Collection[str] = ()) -> ParamReader:
+    """How MLIR reads a parameter that has no parser of its own. An attribute may have to be `among` some."""
+    item = member_reader(among) if among else _item_reader(param, qualified)
     return (lambda reader: tuple(reader.separated(lambda: item(reader)))) if param.is_array else item
 
 
@@ -127,8 +127,8 @@ class _Compiler:
 
         return run
 
-    def element(self, element: Element, insist: bool = False) -> Step:
-        """Unless we `insist`, an optional parameter may be absent."""
+    def element(self, element: Element, insist: bool = True) -> Step:
+        """If we `insist`, only a parameter whose C++ type is an optional may be absent."""
         match element:
             case Token(text):
                 return lambda reader, _: reader.expect(text)
@@ -148,11 +148,12 @@ class _Compiler:
 
     def variable(self, name: str, qualified: bool, insist: bool) -> Step:
         param = self.params[name]
-        read = self.registry.hooks(self.dialect).parameter_parsers.get(f"{self.definition.name}.{name}")
+        hooks = self.registry.hooks(self.dialect)
+        read = hooks.parameter_parsers.get(f"{self.definition.name}.{name}")
         if read is None and param.has_custom_parser and not param.enum:
             raise FormatError(f"{name} has a parser of its own")
-        value_of = read or parameter_reader(param, qualified)
-        may_be_absent = param.optional and not insist
+        value_of = read or parameter_reader(param, qualified, hooks.attribute_classes.get(param.storage or "", ()))
+        may_be_absent = param.optional and not (insist and "optional" not in param.cpp_type.lower())
 
         def step(reader: Reader, found: Found) -> None:
             if (value := attempt(value_of, reader) if may_be_absent else value_of(reader)) is not None:
@@ -175,7 +176,7 @@ class _Compiler:
         return run
 
     def struct(self, listed: Sequence[Element]) -> Step:
-        steps = {bound_names(member, self.definition)[0]: self.element(member, insist=True) for member in listed}
+        steps = {bound_names(member, self.definition)[0]: self.element(member) for member in listed}
         required = [name for name in steps if not self.params[name].optional]
 
         def run(reader: Reader, found: Found) -> None:
@@ -224,7 +225,7 @@ class _Compiler:
         then, otherwise = self.sequence(rest), self.sequence(group.otherwise)
         if isinstance(first, Token):
             return lambda reader, found: (then if reader.accept(first.text) else otherwise)(reader, found)
-        guard = self.element(first)
+        guard = self.element(first, insist=False)
 
         def run(reader: Reader, found: Found) -> None:
             start = reader.position

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any
 
 from mlirls.ir import attributes, types
@@ -63,6 +63,8 @@ _TESTS: dict[str | None, Test] = {
     "ElementsAttr": _is(attributes.ElementsAttr, DialectAttr),
     "TypedAttr": _is(IntegerAttr, attributes.FloatAttr, attributes.StringAttr, attributes.ElementsAttr, DialectAttr),
     "LocationAttr": _is(attributes.LocationAttr, DialectAttr),
+    **dict.fromkeys(("MemorySpaceAttrInterface", "DistributeLayoutAttr", "PoisonAttrInterface"), _is(DialectAttr)),
+    "PtrLikeTypeInterface": _is(MemRefType, DialectType),
     "FusedLoc": _is(attributes.LocationAttr),
     "FloatType": _is(FloatType, DialectType),
     "ShapedType": _is(types.ShapedType, DialectType),
@@ -90,6 +92,20 @@ def _checked(read: Callable[[Reader], Any], test: Test | None, what: str) -> Cal
 
 def _is_named(definition: str) -> Test:
     return lambda value: isinstance(value, DialectType | DialectAttr) and value.name == definition
+
+
+def is_stored_as(value: Type | Attribute, storage: str | None, definition: str | None) -> bool:
+    test = _is_named(definition) if definition else _TESTS.get(storage)
+    return test is None or test(value)
+
+
+def member_reader(names: Collection[str]) -> Callable[[Reader], Attribute]:
+    """Reads any of the named attributes."""
+    return _checked(
+        lambda reader: reader.attribute(),
+        lambda value: isinstance(value, DialectAttr) and value.name in names,
+        "attribute",
+    )
 
 
 def type_reader(storage: str | None, definition: str | None, qualified: bool = False) -> Callable[[Reader], Type]:

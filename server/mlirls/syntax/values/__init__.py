@@ -30,7 +30,8 @@ _DEEPEST_MEMOISED = DEEPEST_NESTING // 2
 _TYPE_START = rf"[!(]|(?:[su]?i[0-9]+|{'|'.join(sorted(builtin_types.KEYWORDS))})(?![\w$.])"
 _type_start = re.compile(_TYPE_START, re.ASCII).match
 _attribute_start = re.compile(
-    rf'[0-9"@#\[{{]|-(?!>)|{_TYPE_START}|(?:{"|".join(sorted(builtin_attributes.KEYWORDS))})(?![\w$.])', re.ASCII
+    rf'[0-9"@#\[]|\{{(?!-#)|-(?!>)|{_TYPE_START}|(?:{"|".join(sorted(builtin_attributes.KEYWORDS))})(?![\w$.])',
+    re.ASCII,
 ).match
 _location_alias = re.compile(rf"loc{tokens.SPACE}\({tokens.SPACE}(#[\w$\-]++){tokens.SPACE}\)", re.ASCII).match
 

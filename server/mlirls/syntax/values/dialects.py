@@ -13,12 +13,13 @@ from mlirls.ir.attributes import Attribute, DialectAttr, ForeignAttr, IntegerAtt
 from mlirls.ir.base import Params, Type
 from mlirls.ir.problems import Code, Severity, Undecided
 from mlirls.ir.spelling import did_you_mean, nearest
-from mlirls.ir.types import NONE, DialectType, ForeignType, IntegerType, TensorType
+from mlirls.ir.types import NONE, UNKNOWN, DialectType, ForeignType, IntegerType, TensorType
 from mlirls.syntax import numbers, tokens
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.formats.elements import FormatError
 from mlirls.syntax.formats.parametric import compile_parametric, parameter_reader
 from mlirls.syntax.formats.printing import Printer, is_printable, printed_value, spelled
+from mlirls.syntax.formats.storage import is_stored_as
 from mlirls.syntax.reader import Reader, enum_value
 from mlirls.syntax.values.extents import body_end
 
@@ -64,9 +65,12 @@ class DialectValues:
         return found
 
     def parse_type(self, text: str) -> Type:
-        """A type from the catalogue's or a rule's own text."""
+        """A type from the catalogue's or a rule's own text. It is `UNKNOWN` if that is no type."""
         if (found := self._parsed_types.get(text)) is None:
-            found = Reader(text + " ;", 0, self.values, {}).read_type()
+            try:
+                found = Reader(text + " ;", 0, self.values, {}).read_type()
+            except ParseError:
+                found = UNKNOWN
             if len(self._parsed_types) < _MOST_PARSED_TYPES:
                 self._parsed_types[text] = found
         return found
@@ -243,13 +247,7 @@ class DialectValues:
                     value = _with_text(value, spelled(sigil, name, _written(reader, first)))
             elif definition and (read := self._format(definition)):
                 params = read(reader)
-                params.update(
-                    {
-                        p.name: reader.attribute_type or NONE
-                        for p in definition.params
-                        if p.kind == "self_type" and p.name not in params
-                    }
-                )
+                params.update(_self_type(reader, definition, params, start))
                 body = None if is_printable(definition) else _written(reader, first)
                 value = (self.make_type if sigil == "!" else self.make_attribute)(name, body, **params)
             else:
@@ -320,6 +318,19 @@ class DialectValues:
 
 def _dialect(name: str) -> str:
     return name.partition(".")[0]
+
+
+def _self_type(reader: Reader, definition: ParametricDef, params: dict[str, Any], start: int) -> dict[str, Type]:
+    """The parameter that an attribute's trailing type gives, if it has one."""
+    param = next((p for p in definition.params if p.kind == "self_type" and p.name not in params), None)
+    if param is None:
+        return {}
+    type = reader.attribute_type
+    if type is None and (param.definition or param.storage) and not param.optional:
+        reader.fail("expected a trailing type", start, Code.INVALID_ATTRIBUTE)
+    if type is not None and not is_stored_as(type, param.storage, param.definition):
+        reader.values.reject_kind(reader, type, start, "invalid kind of type specified")
+    return {param.name: type or NONE}
 
 
 def _written(reader: Reader, start: int) -> str:
