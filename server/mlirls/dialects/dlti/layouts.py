@@ -9,12 +9,13 @@ from mlirls.dialects.dlti import dialect
 from mlirls.dialects.dlti.entries import Key, entries_of, is_attribute, make_entry
 from mlirls.dialects.llvm.types import fields_of, is_llvm
 from mlirls.ir.attributes import Attribute, DenseElementsAttr, IntegerAttr, StringAttr
-from mlirls.ir.problems import Problem
+from mlirls.ir.problems import Part, Problem
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import I64, DialectType, FloatType, IndexType, IntegerType, Type, is_dialect_type
 from mlirls.verify.view import Op
 
 _LAYOUT = "dlti.dl_spec"
+_ATTRIBUTES = (_LAYOUT, "dlti.map", "dlti.target_system_spec")
 _ENDIANNESS = "dlti.endianness"
 _NAMED_KEYS = (
     _ENDIANNESS,
@@ -125,5 +126,13 @@ def _check_kind(name: str, op: Op, value: Attribute) -> Iterator[Problem]:
         yield op.error(f"'{name}' is expected to be a #{name} attribute", name, plain=True)
 
 
-for _name in (_LAYOUT, "dlti.map", "dlti.target_system_spec"):
+@dialect.discardable_rule("dlti.*")
+def attribute_is_known(op: Op, value: Attribute) -> Iterator[Problem]:
+    for name in op.attributes:
+        if name.startswith("dlti.") and name not in _ATTRIBUTES and op.attributes[name] is value:
+            message = f"attribute '{name}' not supported by dialect{did_you_mean(nearest(name, _ATTRIBUTES))}"
+            yield op.error(message, Part("attribute_name", name), plain=True)
+
+
+for _name in _ATTRIBUTES:
     dialect.discardable_rule(_name)(partial(_check_kind, _name))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ class Bundle(NamedTuple):
     types: list[Type]
 
 
-def _read_bundle(p: OpParser) -> Bundle:
+def _read_bundle(p: OpParser, number: int) -> Bundle:
     start = p.position
     if not p.at('"'):
         p.fail("expect operand bundle tag")
@@ -35,13 +36,19 @@ def _read_bundle(p: OpParser) -> Bundle:
     uses, types = ([], []) if p.at(")") else (p.operands(), p.colon_types())
     p.expect(")")
     if len(uses) != len(types):
-        p.fail(f"expected {len(uses)} types for operand bundle operands, but actually got {len(types)}", start)
+        expected = f"expected {len(uses)} types for operand bundle operands for operand bundle #{number}"
+        p.fail(f"{expected}, but actually got {len(types)}", start)
     return Bundle(tag, uses, types)
+
+
+def _optional_bundles(p: OpParser) -> list[Bundle]:
+    numbers = itertools.count()
+    return p.optional_enclosed("[", lambda: _read_bundle(p, next(numbers)))
 
 
 def _read_bundles(p: OpParser) -> list[Bundle]:
     start = p.position
-    bundles = p.optional_enclosed("[", lambda: _read_bundle(p))
+    bundles = _optional_bundles(p)
     if bundles:
         p.set("op_bundle_tags", ArrayAttr(tuple(bundle.tag for bundle in bundles)), start)
     return bundles
@@ -49,7 +56,7 @@ def _read_bundles(p: OpParser) -> list[Bundle]:
 
 @dialect.directive("OpBundles")
 def bundles_directive(p: OpParser) -> tuple[list[list[Use]] | None, list[list[Type]] | None, ArrayAttr | None]:
-    bundles = p.optional_enclosed("[", lambda: _read_bundle(p))
+    bundles = _optional_bundles(p)
     if not bundles:
         return None, None, None
     tags = ArrayAttr(tuple(bundle.tag for bundle in bundles))

@@ -128,6 +128,11 @@ def exceptions_have_one_type(op: Op) -> Iterator[Problem]:
                 yield op.error(message, plain=True, note=(f"this one is '{type}', not '{first}'", inner))
 
 
+def check_kernel_marker(op: Op, name: str, shown: str) -> Iterator[Problem]:
+    if op.is_known and op.name != "llvm.func":
+        yield op.error(f"'{shown}' attribute attached to unexpected op: it marks an 'llvm.func'", name, plain=True)
+
+
 @dialect.rule("llvm.return")
 def returns_what_the_function_promises(op: Op) -> Iterator[Problem]:
     function = op.enclosing("llvm.func")

@@ -6,17 +6,37 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from mlirls.dialects.llvm.functions import check_kernel_marker
 from mlirls.dialects.nvvm import dialect
 from mlirls.dialects.shared.functions import parameter_rule
-from mlirls.dialects.shared.targets import check_kernel_marker, target_fault
-from mlirls.ir.attributes import UNIT, Attribute, DenseArrayAttr, DialectAttr, DictionaryAttr, IntegerAttr
+from mlirls.ir.attributes import (
+    UNIT,
+    ArrayAttr,
+    Attribute,
+    DenseArrayAttr,
+    DialectAttr,
+    DictionaryAttr,
+    IntegerAttr,
+    StringAttr,
+)
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import I32, Type
 from mlirls.verify.view import Op
 
 _chip = re.compile(r"sm_([0-9]{1,9})").match
 
-dialect.attribute_rule("nvvm.target")(target_fault)
+
+@dialect.attribute_rule("nvvm.target")
+def target_is_complete(target: DialectAttr) -> str | None:
+    if not 0 <= target.get("O", 2) <= 3:
+        return "The optimization level must be a number between 0 and 3."
+    for name in ("triple", "chip"):
+        if target.get(name) == "":
+            return f"The target {name} cannot be empty."
+    files = target.get("link")
+    if isinstance(files, ArrayAttr) and not all(isinstance(file, StringAttr) for file in files.items):
+        return "All the elements in the `link` array must be strings."
+    return None
 
 
 def _supports(chip: str, op: Op) -> bool:

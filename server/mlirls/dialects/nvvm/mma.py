@@ -71,8 +71,10 @@ def read_mma(p: OpParser) -> None:
         counted = f"expected one type for each operand segment but got {len(types)} types"
         p.fail("expected exactly 3 types" if is_scaled else counted, start)
     p.add_results(*p.arrow_types())
-    for uses, stated in (*zip(matrices, types, strict=True), *extras):
-        p.add_operands(uses, stated)
+    for uses, type in zip(matrices, types, strict=True):
+        p.add_operands(uses, type)
+    for uses, fixed in extras:
+        p.add_operands(uses, fixed)
     p.set_segments([*map(len, matrices), *(1 for uses, _ in extras for _ in uses)])
     for name, type in zip(_PTX_TYPES, types, strict=False):
         if name in p.attributes or type.is_foreign:

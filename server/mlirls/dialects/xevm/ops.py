@@ -1,4 +1,4 @@
-"""Block loads, stores and prefetches, the matrix product and the target."""
+"""Block loads, stores and prefetches, and the matrix product. MLIR does not verify a `#xevm.target` that it parses."""
 
 from __future__ import annotations
 
@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlirls.dialects.shared.shapes import as_kind, bit_width
-from mlirls.dialects.shared.targets import target_fault
 from mlirls.dialects.xevm import dialect
-from mlirls.ir.attributes import ArrayAttr, DialectAttr, IntegerAttr, StringAttr
+from mlirls.ir.attributes import IntegerAttr
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import VectorType
 from mlirls.verify.view import Op
@@ -147,12 +146,3 @@ def block_has_a_supported_length(op: Op) -> Iterator[Problem]:
 def accumulator_has_the_result_type(op: Op) -> Iterator[Problem]:
     if op.optional_type("c") not in (None, op.result_type):
         yield op.error("type of C operand must match result type", "c")
-
-
-@dialect.attribute_rule("xevm.target")
-def target_is_complete(target: DialectAttr) -> str | None:
-    """MLIR also wants each linked file to exist, which depends on where it runs."""
-    files = target.get("linkFiles")
-    if isinstance(files, ArrayAttr) and StringAttr("") in files.items:
-        return "File paths in linkFiles cannot be empty."
-    return target_fault(target)
