@@ -15,6 +15,8 @@ from mlirls.catalog.store import FORMAT_VERSION
 Locator = Callable[[Record], tuple[str, int]]
 """Finds the file and the line of a record."""
 
+_OPEN_IN_CPP = ("llvm", "nvvm", "rocdl", "shape", "spirv")
+"""These accept any op in generic form, which ODS does not say."""
 _SECTIONS = {"ops": "Op", "types": "TypeDef", "attributes": "AttrDef"}
 
 
@@ -69,7 +71,7 @@ def _import_info(dialect: Record) -> Json:
     discardable = {f"{name}.{key}": unqualified(str(held)) for key, held in dialect.dag("discardableAttrs")}
     return without_empty(
         name=name,
-        allows_unknown_ops=is_extensible,
+        allows_unknown_ops=is_extensible or name in _OPEN_IN_CPP,
         allows_unknown_types=is_extensible,
         has_custom_type_parser=not dialect.flag("useDefaultTypePrinterParser"),
         has_custom_attribute_parser=not dialect.flag("useDefaultAttributePrinterParser"),
