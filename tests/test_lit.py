@@ -59,7 +59,7 @@ def test_other_words_are_not_red_and_can_be_updated(expectation):
         WRONG + " // expected-warning {{must be}}",
         WRONG + " // expected-note {{must be}}",
         WRONG + " // expected-error must be",
-        WRONG + "\n\n// expected-error {{other words}}",
+        "%y = arith.negf %x f32\n\n// expected-error {{other words}}",
         WRONG + "\n// -----\n// expected-error @-2 {{must be}}",
     ],
 )
@@ -74,6 +74,7 @@ def test_an_expectation_can_be_added(line_break, mistake):
     assert levels(text) == ["HINT"]
     assert f"{line_break}  // expected-error @below" in text
     assert "did you mean" not in text
+    assert "'%xx'" not in text
     assert text.count("\n") == text.count(line_break)
 
 
@@ -84,6 +85,12 @@ def test_a_plain_file_is_offered_no_expectation():
 def test_an_error_that_mlir_never_reaches_is_a_warning():
     expected = "// expected-error @+1 {{undeclared SSA value}}\n%z = arith.negf %nowhere : f32\n"
     assert levels(RUN + ONE + WRONG + "\n" + expected) == ["WARNING", "HINT"]
+
+
+def test_an_error_on_another_line_is_red_only_if_a_pass_may_give_the_expected_one():
+    text = f"{ONE}{WRONG}\n\n%z = arith.negf %x : f32 // expected-error {{{{other words}}}}"
+    assert levels(RUN + text) == ["WARNING"]
+    assert levels(RUN.replace("%s", "%s -cse") + text) == ["ERROR"]
 
 
 def test_a_slip_that_mlir_meets_first_stays_red():

@@ -59,3 +59,8 @@ def test_only_trailing_locations_are_blanked():
     kept = '#l = loc(callsite("f" at loc("g")))\nmemref.alloc() {a = loc("x"), s = " loc(y)"} // loc(z)\n'
     assert without_locations(kept) == kept
     assert without_locations('(%a: i8 loc(#l)) loc(fused[")",\n"b"])!') == "(%a: i8        )" + " " * 15 + "\n     !"
+
+
+def test_an_error_that_blanking_caused_is_dropped(stand_in):
+    text = 'their.op loc("needed")'
+    assert opinion.ask(stand_in("sys.exit(0 if 'loc' in text else '<stdin>:1:1: error: no')"), [text]) == {text: []}

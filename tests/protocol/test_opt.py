@@ -91,3 +91,12 @@ async def test_a_real_pass_dump_is_clean(editor):
     uri = editor.open(f"{dump}// -----\nnowhere.op\n")
     found = await editor.diagnostics(uri, has("opt"))
     assert [each.range for each in found] == [editor.range(uri, "nowhere.op")]
+
+
+async def test_its_findings_meet_expectations_and_those_of_passes_are_left_alone(editor):
+    editor.configure({"ignoredDialects": ["arith"]})
+    expecting = MISTYPED.replace(
+        "  %b", "// expected-remark @+2 {{from a pass}}\n// expected-error @+1 {{must be}}\n%b"
+    )
+    [found] = await editor.diagnostics(editor.open(expecting), has("opt"))
+    assert found.severity == types.DiagnosticSeverity.Hint

@@ -31,6 +31,7 @@ _FOUND_BY_THE_PARSER = frozenset(
         Code.UNDEFINED_ALIAS,
     }
 )
+_OUR_ADDITION = re.compile(r"; |, but found |, which is |(?<=SSA value name) |(?<=') or '|\{\{|[\r\n]")
 _LONGEST_MATCHED = 500
 
 
@@ -69,7 +70,7 @@ def apply(
     only_verifies = bool(verifying) and all(map(_runs_no_pass, verifying))
     shown: list[Diagnostic] = []
     for expected, found in chunks.values():
-        shown += _settle(buffer, expected, found)
+        shown += _settle(buffer, expected, found, only_verifies)
         if only_verifies and not any(each.severity is Severity.ERROR or each.code is Code.UNKNOWN_OP for each in found):
             shown += _unmet(buffer, expected, found, is_fully_checked)
     return sorted(shown, key=lambda each: each.span)
@@ -107,9 +108,13 @@ def _runs_no_pass(command: str) -> bool:
     return tool.endswith("-opt") and "%s" in arguments and all(a == "%s" or _PLAIN_FLAG.fullmatch(a) for a in arguments)
 
 
-def _settle(buffer: TextBuffer, expected: list[_Expectation], found: list[Diagnostic]) -> Iterator[Diagnostic]:
+def _settle(
+    buffer: TextBuffer, expected: list[_Expectation], found: list[Diagnostic], only_verifies: bool
+) -> Iterator[Diagnostic]:
     met = _pair(buffer, [each for each in expected if each.kind != "note"], found)
     stops = [found[index] for index, expectation in met.items() if expectation.kind == "error"]
+    # With no pass to give it, an expected error may well be one of ours, which MLIR shows on another line.
+    elsewhere = [each for each in expected if each.kind == "error" and only_verifies and not stops]
     for index, diagnostic in enumerate(found):
         if (expectation := met.get(index)) is not None:
             yield _as_expected(diagnostic, expectation)
@@ -118,8 +123,18 @@ def _settle(buffer: TextBuffer, expected: list[_Expectation], found: list[Diagno
         elif stops and _order_in_mlir(diagnostic) >= min(map(_order_in_mlir, stops)):
             message = f"{diagnostic.message} (MLIR stops at the expected error, and may not get here)"
             yield replace(diagnostic, severity=Severity.WARNING, message=message)
+        elif rival := next((each for each in elsewhere if _may_mean(buffer, each, diagnostic)), None):
+            related = (*diagnostic.related, Related(rival.span, "expected here"))
+            message = f"{diagnostic.message} (an error is expected, but on another line)"
+            yield replace(diagnostic, severity=Severity.WARNING, message=message, related=related)
         else:
             yield replace(diagnostic, fixes=(*diagnostic.fixes, _adding_an_expectation(buffer, diagnostic)))
+
+
+def _may_mean(buffer: TextBuffer, expectation: _Expectation, diagnostic: Diagnostic) -> bool:
+    if diagnostic.code not in _FOUND_BY_THE_PARSER or expectation.line is None:
+        return True
+    return abs(expectation.line - buffer.line_of(diagnostic.span.start)) <= 1
 
 
 def _pair(buffer: TextBuffer, expected: list[_Expectation], found: list[Diagnostic]) -> dict[int, _Expectation]:
@@ -200,8 +215,8 @@ def _as_expected(diagnostic: Diagnostic, expectation: _Expectation) -> Diagnosti
 
 
 def _words(diagnostic: Diagnostic) -> str:
-    """The message without our advice, which MLIR will not print."""
-    return re.split(r"; did you mean|\{\{|[\r\n]", diagnostic.message, maxsplit=1)[0]
+    """The start of the message, up to where it may say more than MLIR's."""
+    return _OUR_ADDITION.split(diagnostic.message, maxsplit=1)[0]
 
 
 def _adding_an_expectation(buffer: TextBuffer, diagnostic: Diagnostic) -> QuickFix:

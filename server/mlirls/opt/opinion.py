@@ -30,6 +30,7 @@ _REPORT = re.compile(
 _WORD = re.compile(r'"[^"\r\n]*"|[%@^#!]?[\w.$-]+|\S')
 _CODE_LINE = re.compile(r"^[ \t]*(?!//)(\S[^\r\n]{0,200})", re.MULTILINE)
 _MODULE = re.compile(r'^(module|"builtin\.module")', re.MULTILINE)
+_EXPECTATION = re.compile(r"expected-(?=error|warning|remark|note)")
 _UNKNOWN_TO_THE_TOOL = re.compile(r"Dialect `.*' not found for custom op")
 
 Verdicts = Mapping[str, Sequence[Diagnostic]]
@@ -57,7 +58,8 @@ def ask(tool: Tool, texts: Sequence[str], cancel: Event | None = None) -> Verdic
         batch = texts[at : at + _BATCH]
         # One run serves many chunks, unless it leaves open which of them is at fault.
         found = _ask_together(tool, batch, cancel) or [(_ask_together(tool, [t], cancel) or [[]])[0] for t in batch]
-        verdicts.update(zip(batch, found, strict=True))
+        for text, findings in zip(batch, found, strict=True):
+            verdicts[text] = [] if _is_our_doing(tool, text, findings, cancel) else findings
     return verdicts
 
 
@@ -96,8 +98,17 @@ def _ask_together(tool: Tool, texts: Sequence[str], cancel: Event | None) -> lis
     return found
 
 
+def _is_our_doing(tool: Tool, text: str, findings: list[Diagnostic], cancel: Event | None) -> bool:
+    """What looked like an op's location may have been a part of its custom syntax."""
+    if not any(each.code is Code.OPT and each.severity is Severity.ERROR for each in findings):
+        return False
+    return without_locations(text) != text and tool.run(encoded(text), seconds=SECONDS, cancel=cancel).status == 0
+
+
 def _prepared(text: str) -> str:
-    return without_locations(text).replace(_MARKER, _MARKER.replace("-", "="))
+    """MLIR 22 reports unmet expectations even without `--verify-diagnostics`, so it is not shown any."""
+    text = _EXPECTATION.sub("expected_", without_locations(text))
+    return text.replace(_MARKER, _MARKER.replace("-", "="))
 
 
 def _diagnostics(reports: list[re.Match[str]], buffer: TextBuffer) -> list[Diagnostic]:

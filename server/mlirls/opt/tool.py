@@ -16,6 +16,7 @@ from mlirls.opt import process
 _USUAL_NAMES = ("mlir-opt", *(f"mlir-opt-{version}" for version in range(30, 16, -1)))
 _SECONDS_FOR_A_COMMAND = 60
 _LONGEST_LOG = 2000
+_UNMET_EXPECTATION = re.compile(r'^<stdin>:\d+:\d+: error: expected \w+ ".*" was not produced\n.*\n.*', re.MULTILINE)
 
 
 class ToolError(Exception):
@@ -67,7 +68,8 @@ class Tool:
         if outcome.status == 0:
             return outcome.output
         failure = self.failure(outcome, _SECONDS_FOR_A_COMMAND)
-        raise ToolError(failure or f"{self.name}: {outcome.log.strip()[:_LONGEST_LOG]}")
+        log = _UNMET_EXPECTATION.sub("", outcome.log).strip()
+        raise ToolError(failure or f"{self.name}: {log[:_LONGEST_LOG]}")
 
     def failure(self, outcome: process.Outcome, seconds: float) -> str | None:
         """What happened, if the program gave no verdict."""
