@@ -109,6 +109,12 @@ def _read_shipped(name: str) -> Json:
     return data
 
 
+def _beyond_tablegen(layer: DialectData) -> Json:
+    """The ops that no `.td` file of MLIR defines, which a project's copy of those files therefore lacks."""
+    ops = {name: op for name, op in layer.data["ops"].items() if not op["source"][1]}
+    return {**layer.data, "ops": ops, "types": {}, "attributes": {}}
+
+
 class Catalog:
     """Names of ops, types and attributes are full, with no sigil: `arith.addi`, `llvm.ptr`."""
 
@@ -127,7 +133,9 @@ class Catalog:
         """This catalogue under a project's. An authoritative dialect replaces ours; another only adds to it."""
         layered = dict(self._dialects)
         for name, data in dialects.items():
-            below = () if data["info"].get("is_authoritative") else self._dialects.get(name, ())
+            below = self._dialects.get(name, ())
+            if data["info"].get("is_authoritative"):
+                below = tuple(DialectData(partial(_beyond_tablegen, layer)) for layer in below)
             layered[name] = (DialectData(data.copy), *below)
         return Catalog(layered)
 
@@ -141,8 +149,8 @@ class Catalog:
         return self._dialects.keys()
 
     def dialect(self, name: str) -> DialectInfo | None:
-        layers = self._dialects.get(name)
-        return layers[-1].info if layers else None
+        infos = [layer.info for layer in self._dialects.get(name, ())]
+        return next((info for info in infos if info.is_authoritative), infos[-1] if infos else None)
 
     def op(self, name: str) -> OpDef | None:
         if found := self._ops.get(name):

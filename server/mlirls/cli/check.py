@@ -38,7 +38,7 @@ def run(options: argparse.Namespace) -> int:
         complain(terminal.printable(message))
 
     logging.basicConfig(format="mlirls: %(message)s", level=logging.ERROR if options.stats else logging.CRITICAL)
-    inputs = Inputs(note)
+    inputs = Inputs(note, options.tblgen)
     names = inputs.files(options.paths)
     job = Job(_tool(options), options.stats, options.tblgen)
     bar, reports = terminal.ProgressBar(len(names)), []

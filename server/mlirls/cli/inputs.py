@@ -14,15 +14,19 @@ STANDARD_INPUT = "-"
 
 
 class Inputs:
-    def __init__(self, complain: Callable[[str], None]) -> None:
+    def __init__(self, complain: Callable[[str], None], tblgen: str | None = None) -> None:
+        """Projects' own dialects are read only if `tblgen` is given; if it is empty, PATH is searched."""
         self._complain = complain
+        self._tblgen = tblgen
         self._projects = Projects(complain)
         self._by_folder: dict[Path, Project] = {}
 
     def project_of(self, name: str) -> Project:
         folder = Path(os.path.abspath(name)).parent
         if folder not in self._by_folder:
-            self._by_folder[folder] = self._projects.of(folder)
+            project = self._by_folder[folder] = self._projects.of(folder)
+            if self._tblgen is not None and (load := project.pending_load(self._tblgen)):
+                project.take(load(None), self._complain)
         return self._by_folder[folder]
 
     def files(self, paths: Sequence[str]) -> list[str]:

@@ -82,9 +82,9 @@ def _start_worker(log_level: int) -> None:
 
 
 @cache
-def _worker_inputs() -> Inputs:
-    return Inputs(complain=lambda _: None)  # the main process has said it all
+def _worker_inputs(tblgen: str) -> Inputs:
+    return Inputs(lambda _: None, tblgen)  # the main process has said it all
 
 
 def _check_in_worker(job: Job, name: str) -> FileReport:
-    return check_file(name, _worker_inputs().project_of(name), job.tool, job.with_statistics)
+    return check_file(name, _worker_inputs(job.tblgen).project_of(name), job.tool, job.with_statistics)

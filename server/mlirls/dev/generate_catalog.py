@@ -9,8 +9,9 @@ from pathlib import Path
 
 from mlirls.catalog.importer.dialects import import_dialects
 from mlirls.catalog.importer.records import Record
-from mlirls.catalog.importer.tblgen import Locator, TablegenError, run_tblgen
 from mlirls.catalog.store import DATA_FOLDER, serialized
+from mlirls.project.dialect_sources import Scanner
+from mlirls.project.tblgen import DialectError, Locator, run_tblgen
 
 DEFAULT_PREFIX = Path("/usr/lib/llvm-22")
 OVERLAY = Path(__file__).with_name("overlay.td")
@@ -32,13 +33,13 @@ def root_files(include: Path) -> list[Path]:
 
 def generate(prefix: Path) -> dict[str, str]:
     """The text of each dialect's file."""
-    include, program = prefix / "include", str(prefix / "bin" / "llvm-tblgen")
-    dumps = [run_tblgen(program, file, [include]) for file in (*root_files(include), OVERLAY)]
-    locator = Locator(include)
+    include, program = prefix.absolute() / "include", str(prefix / "bin" / "llvm-tblgen")
+    scanner, locator = Scanner(), Locator()
+    dumps = [run_tblgen(program, scanner.root(file, [include])) for file in (*root_files(include), OVERLAY)]
 
     def locate(record: Record) -> tuple[str, int]:
         file, line = locator(record)
-        return (file, line) if file.startswith("mlir/") else ("", 0)
+        return (Path(file).relative_to(include).as_posix(), line) if Path(file).is_relative_to(include) else ("", 0)
 
     dialects = import_dialects(dumps, locate, with_prose=False)
     return {name: serialized(data) for name, data in dialects.items() if name not in _NOT_IN_MLIR_OPT}
@@ -49,7 +50,7 @@ def main() -> int:
     parser.add_argument("--prefix", type=Path, default=DEFAULT_PREFIX, help="where LLVM and MLIR are installed")
     try:
         files = generate(parser.parse_args().prefix)
-    except TablegenError as error:
+    except DialectError as error:
         print(error, file=sys.stderr)
         return 1
     for name, text in files.items():

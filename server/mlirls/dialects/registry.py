@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from mlirls import dialects
+from mlirls.catalog.drift import has_changed_shape
 from mlirls.catalog.model import OpDef
 from mlirls.dialects.dialect import Dialect
 from mlirls.syntax.hooks import Directive
@@ -52,11 +53,15 @@ class Registry:
         if (rules := self._rules.get(definition)) is None:
             own = self.hooks(definition.dialect)
             traits = [each for each in (*_load(_SHARED).trait_rules, *own.trait_rules) if each[0] in definition.traits]
-            rules = self._rules[definition] = [
-                *(rule for _, late, rule in traits if not late),
-                *own.op_rules.get(definition.name, ()),
-                *(rule for _, late, rule in traits if late),
-            ]
+            rules = self._rules[definition] = (
+                []
+                if has_changed_shape(definition)
+                else [
+                    *(rule for _, late, rule in traits if not late),
+                    *own.op_rules.get(definition.name, ()),
+                    *(rule for _, late, rule in traits if late),
+                ]
+            )
         return rules
 
     def has_own_rule(self, definition: OpDef) -> bool:

@@ -15,6 +15,7 @@ from mlirls.lsp import convert
 from mlirls.lsp.background import Post
 from mlirls.lsp.configuration import EditorSettings
 from mlirls.lsp.documents import OpenDocument, path_of
+from mlirls.lsp.own_dialects import OwnDialects
 from mlirls.lsp.second_opinion import SecondOpinions
 from mlirls.project.files import Unreadable, read_text
 from mlirls.project.projects import Projects
@@ -31,6 +32,7 @@ class Workspace:
         self.is_configured = True
         """Whether every document has the settings that are in force."""
         self._opinions = SecondOpinions(post, self.warn)
+        self._own_dialects = OwnDialects(server, post, self.warn, self.reconsider)
 
     def warn(self, message: str) -> None:
         self.server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, f"mlirls: {message}"))
@@ -77,6 +79,7 @@ class Workspace:
         folder = self._folder_of(uri)
         project = self.projects.of(folder)
         settings = project.config.settings.overlaid(self.editor.of(folder))
+        self._own_dialects.refresh(project, settings.tblgen_path)
         return settings, project.engine(settings.ignored_dialects)
 
     def publish(self, document: OpenDocument) -> None:

@@ -3,14 +3,30 @@
 from __future__ import annotations
 
 import codecs
+import os
+from collections.abc import Iterable
 from pathlib import Path
 
 BYTECODE_MAGIC = b"ML\xefR"
 BYTE_ORDER_MARK = "\ufeff"
+Stamp = tuple[tuple[int, int] | None, ...]
 
 
 class Unreadable(Exception):
     pass
+
+
+def stamp(paths: Iterable[Path]) -> Stamp:
+    """It differs once any of the files has changed, come or gone."""
+
+    def of(path: Path) -> tuple[int, int] | None:
+        try:
+            status = os.stat(path)
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size
+
+    return tuple(map(of, paths))
 
 
 def read_bytes(path: Path) -> bytes:

@@ -2,28 +2,19 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING
 
 from mlirls.analysis.engine import Engine
-from mlirls.catalog.store import Catalog
+from mlirls.catalog.store import Catalog, Json
 from mlirls.project import config
+from mlirls.project.files import Stamp, stamp
 
-Stamp = tuple[tuple[int, int] | None, ...]
-
-
-def stamp(paths: Iterable[Path]) -> Stamp:
-    """It differs once any of the files has changed, come or gone."""
-
-    def of(path: Path) -> tuple[int, int] | None:
-        try:
-            status = os.stat(path)
-        except OSError:
-            return None
-        return status.st_mtime_ns, status.st_size
-
-    return tuple(map(of, paths))
+if TYPE_CHECKING:
+    from mlirls.project.dialects import Loaded
 
 
 class Project:
@@ -33,6 +24,10 @@ class Project:
         self._catalog: Catalog | None = None
         self._engines: dict[frozenset[str], Engine] = {}
         self._stamp: Stamp = ()
+        self._request: tuple[config.DialectKeys, str] | None = None
+        self._loaded: Loaded | None = None
+        self._dialects: dict[str, Json] = {}
+        self._complaint = ""
 
     def read(self, complain: Callable[[str], None]) -> bool:
         """Reads the file if it has changed, and says so. If it is broken, the last good settings stay."""
@@ -48,9 +43,28 @@ class Project:
             complain(complaint)
         return True
 
-    def use_catalog(self, catalog: Catalog | None) -> None:
-        if catalog is not self._catalog:
-            self._catalog, self._engines = catalog, {}
+    def pending_load(self, tblgen: str) -> Callable[[Event | None], Loaded] | None:
+        """What reads the project's dialects, if they may have changed. Its result goes to `take`."""
+        keys, loaded = self.config.dialects, self._loaded
+        request = None if keys == config.DialectKeys() else (keys, tblgen)
+        if self.file is None or (
+            request == self._request and (loaded is None or stamp(loaded.watched) == loaded.stamp)
+        ):
+            return None
+        from mlirls.project.dialects import load_dialects  # slow to import, and most projects have none
+
+        self._request, self._loaded = request, None
+        return partial(load_dialects, self.file, keys, tblgen)
+
+    def take(self, loaded: Loaded, complain: Callable[[str], None]) -> None:
+        """After a complaint, the last good dialects stay."""
+        self._loaded = loaded
+        if loaded.complaint and loaded.complaint != self._complaint:
+            complain(loaded.complaint)
+        self._complaint = loaded.complaint
+        if loaded.dialects != self._dialects and not (loaded.complaint and self._dialects):
+            self._dialects = loaded.dialects
+            self._catalog, self._engines = Catalog.upstream().with_dialects(loaded.dialects), {}
 
     def engine(self, ignored_dialects: frozenset[str] = frozenset()) -> Engine:
         if ignored_dialects not in self._engines:

@@ -33,6 +33,8 @@ _HAND_WRITTEN_TYPES = {
     "LLVM::LLVMLabelType": "llvm.label",
     "LLVM::LLVMMetadataType": "llvm.metadata",
     "LLVM::LLVMStructType": "llvm.struct",
+    "quant::AnyQuantizedType": "quant.any",
+    "quant::CalibratedQuantizedType": "quant.calibrated",
     "gpu::AsyncTokenType": "gpu.async.token",
     "gpu::MMAMatrixType": "gpu.mma_matrix",
     "gpu::SparseDnTensorHandleType": "gpu.sparse.dntensor_handle",

@@ -16,6 +16,7 @@ from mlirls.catalog.importer.vocabulary import (
     FUNCTIONS,
     METHODS,
     OP_METHODS,
+    REFINED_CLASSES,
     UNKNOWN,
     combined,
     negated,
@@ -178,6 +179,8 @@ class _Translator:
         return combined("any", *(self._is_a(value, cpp_name) for cpp_name in cpp_names)) if cpp_names else UNKNOWN
 
     def _is_a(self, value: Expr, cpp_name: str) -> Expr:
+        if refinement := REFINED_CLASSES.get(normal(cpp_name)):
+            return refinement(value)
         match self._find(cpp_name):
             case str(kind):
                 return self._implements(value, kind[1:]) if kind.startswith(":") else ["is", value, kind]

@@ -74,6 +74,23 @@ def _same_shape_and_element(op: Expr, left: Expr, right: Expr) -> Expr:
 
 _SMT_VALUES = ("!smt.bool", "!smt.bv", "!smt.array", "!smt.int", "!smt.sort")
 
+
+def _uniformly_quantized(has_axis: bool, has_blocks: bool) -> Meaning:
+    def test(type: Expr) -> Expr:
+        lacks = [["==", ["field", type, name], None] for name in ("quantizedDimension", "blocks")]
+        wanted = (negated(lack) if has else lack for has, lack in zip((has_axis, has_blocks), lacks, strict=True))
+        return ["all", ["is", type, "!quant.uniform"], *wanted]
+
+    return test
+
+
+REFINED_CLASSES: dict[str, Meaning] = {
+    "quant::UniformQuantizedType": _uniformly_quantized(has_axis=False, has_blocks=False),
+    "quant::UniformQuantizedPerAxisType": _uniformly_quantized(has_axis=True, has_blocks=False),
+    "quant::UniformQuantizedSubChannelType": _uniformly_quantized(has_axis=False, has_blocks=True),
+}
+"""Classes that share one name in MLIR's text."""
+
 METHODS: dict[tuple[str, int], Meaning] = {
     ("getType", 1): _type,
     ("getTypes", 1): lambda values: _type(values) if _is_form(values, "part") else ["members", values],
@@ -146,6 +163,7 @@ METHODS: dict[tuple[str, int], Meaning] = {
     ("drop_back", 1): lambda items: ["slice", items, 0, 1],
     ("drop_back", 2): lambda items, count: ["slice", items, 0, count],
     ("getStorageTypeIntegralWidth", 1): lambda quantized: ["width", ["field", quantized, "storageType"]],
+    ("isSigned", 1): _apply("is_signed"),
     ("isSlice", 1): lambda encoding: ["<", 0, ["size", ["field", encoding, "dimSlices"]]],
 }
 
@@ -183,7 +201,7 @@ DIALECT_FUNCTIONS: dict[tuple[str, int], Meaning] = {
     ("LLVM::isCompatibleFloatingPointType", 1): _apply("llvm.is_float"),
     ("LLVM::isCompatibleVectorType", 1): _apply("llvm.is_vector"),
     ("LLVM::isLoadableType", 1): _apply("llvm.is_loadable"),
-    ("LLVM::isScalableVectorType", 1): _is("scalable_vector"),
+    ("LLVM::isScalableVectorType", 1): lambda type: ["not", ["is", type, "fixed_vector"]],
     ("LLVM::getVectorNumElements", 1): _apply("element_count"),
     ("LLVM::getVectorElementType", 1): _apply("element"),
     ("LLVM::getValAndBoolStructType", 1): _apply("llvm.pair_with_flag"),
@@ -196,7 +214,7 @@ DIALECT_FUNCTIONS: dict[tuple[str, int], Meaning] = {
     ("smt::isAnySMTValueType", 1): _is(*_SMT_VALUES, "!smt.func"),
     ("smt::isAnyNonFuncSMTValueType", 1): _is(*_SMT_VALUES),
     ("sparse_tensor::getSparseTensorEncoding", 1): _apply("sparse_tensor.encoding"),
-    ("spirv::getUnaryOpResultType", 1): _apply("booleans_like"),
+    ("spirv::getUnaryOpResultType", 1): _apply("spirv.booleans_like"),
     ("tosa::isa_tosa_shape_type", 1): _is("!tosa.shape"),
     ("xegpu::isSharedMemory", 1): _apply("xegpu.is_shared"),
 }

@@ -12,7 +12,7 @@ from mlirls.ir import types
 from mlirls.ir.problems import Undecided
 from mlirls.ir.types import I1, DialectType, Type, VectorType
 
-_LLVM_FLOATS = ("bf16", "f16", "f32", "f64", "f80", "f128", "!llvm.ppc_fp128")
+_LLVM_FLOATS = ("bf16", "f16", "f32", "f64", "f80", "f128")
 _EMITC_INTEGERS = ("int1", "int8", "int16", "int32", "int64")
 _EMITC_SIZES = ("index", "!emitc.size_t", "!emitc.ssize_t", "!emitc.ptrdiff_t")
 _EMITC_FLOATS = ("f16", "bf16", "f32", "f64")
@@ -99,7 +99,7 @@ def _pdl_values_like(type: Type) -> Type:
 DIALECT_FUNCTIONS: dict[str, Callable[..., Any]] = {
     "booleans_like": _booleans_like,
     "llvm.is_outer": _is_llvm_outer,
-    "llvm.is_float": lambda type: is_kind(type, *_LLVM_FLOATS),
+    "llvm.is_float": lambda type: is_kind(type, *_LLVM_FLOATS, "!llvm.ppc_fp128"),
     "llvm.is_vector": _is_llvm_vector,
     "llvm.is_loadable": _is_llvm_loadable,
     "llvm.pair_with_flag": _llvm_pair_with_flag,
@@ -109,5 +109,6 @@ DIALECT_FUNCTIONS: dict[str, Callable[..., Any]] = {
     "emitc.is_integer_like": lambda type: is_kind(type, "!emitc.opaque", *_EMITC_INTEGERS, *_EMITC_SIZES),
     "pdl.values_like": _pdl_values_like,
     "sparse_tensor.encoding": _sparse_encoding,
+    "spirv.booleans_like": lambda type: VectorType((type.element_count,), I1) if is_kind(type, "vector") else I1,
     "xegpu.is_shared": _is_shared_memory,
 }

@@ -280,6 +280,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "members": _members,
     "leaves": _leaves,
     "width": width,
+    "is_signed": lambda type: type.sign == "s" if isinstance(type, types.IntegerType) else field(type, "isSigned"),
     "is_strided": _is_strided,
     "scalar": scalar_type,
     "integer": lambda bits: types.IntegerType(int(bits)),

@@ -11,6 +11,7 @@ from mlirls.ide.semantic_tokens import KINDS, semantic_tokens
 from mlirls.ide.signature_help import signature_help
 from mlirls.ir.problems import Span
 from mlirls.lsp.feature import Context, feature
+from mlirls.project.descriptions import description_of
 
 _LEGEND = types.SemanticTokensLegend(list(KINDS), ["declaration"])
 _LONGEST_TEXT_FOR_ALL_TOKENS = 1_000_000
@@ -18,7 +19,7 @@ _LONGEST_TEXT_FOR_ALL_TOKENS = 1_000_000
 
 @feature(types.TEXT_DOCUMENT_HOVER)
 def explain(context: Context, params: types.HoverParams) -> types.Hover | None:
-    found = hover(context.site(params.position), lambda definition: definition.description)
+    found = hover(context.site(params.position), description_of)
     if found is None:
         return None
     formats = context.supports("text_document.hover.content_format") or [types.MarkupKind.PlainText]

@@ -10,6 +10,7 @@ from mlirls.ide import references, rename
 from mlirls.ide.declarations import declaration
 from mlirls.lsp.feature import Context, feature
 from mlirls.lsp.protocol import RequestFailed
+from mlirls.project.descriptions import located
 
 
 @feature(types.TEXT_DOCUMENT_DEFINITION)
@@ -17,8 +18,8 @@ def definition(context: Context, params: types.DefinitionParams) -> list[types.L
     site = context.site(params.position)
     if span := references.definition(site):
         return [types.Location(context.uri, context.range(span))]
-    source = declaration(site)
-    if source is None or not Path(source.file).is_absolute():
+    declared = declaration(site)
+    if declared is None or (source := located(declared)) is None:
         return None
     start = types.Position(max(0, source.line - 1), 0)
     return [types.Location(Path(source.file).as_uri(), types.Range(start, start))]

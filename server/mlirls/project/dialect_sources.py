@@ -1,0 +1,159 @@
+"""Which `.td` files define a project's dialects, found by reading them: nothing here runs a program."""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from mlirls.project.config import DialectKeys
+from mlirls.project.files import Unreadable, read_text
+from mlirls.project.tblgen import DialectError, Root
+
+BUILD_LIST = "tablegen_compile_commands.yml"
+_COMMENT_OR_CODE = re.compile(r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*.*?\*/|\[\{.*?\}\]', re.DOTALL)
+_INCLUDE = re.compile(r'^\s*include\s+"([^"]+)"', re.MULTILINE)
+_DIALECT = re.compile(r"\bdef\s+\w+\s*:\s*\w*Dialect\b")
+_PASS_OR_PATTERN = re.compile(r"\bdef\b\s*\w*\s*:\s*(Pat|Pattern|Pass|InterfacePass)\s*<")
+_BUILD_ENTRY = re.compile(r'filepath:\s*"([^"\n]*)"\s*includes:\s*"([^"\n]*)"')
+_SKIPPED_FOLDERS = ("node_modules", "__pycache__", "llvm-project")
+
+
+class _Facts(NamedTuple):
+    includes: tuple[str, ...] = ()
+    has_definitions: bool = False
+    has_dialect: bool = False
+    has_passes_or_patterns: bool = False
+
+
+def _normal(path: Path) -> Path:
+    return Path(os.path.abspath(path))
+
+
+class Scanner:
+    def __init__(self) -> None:
+        self._facts: dict[Path, _Facts] = {}
+        self._found: dict[tuple[str, tuple[Path, ...]], Path | None] = {}
+        self.looked_at: set[Path] = set()
+        """Every file and folder whose change may change the outcome, with those that were missing."""
+
+    def facts(self, file: Path) -> _Facts:
+        if file not in self._facts:
+            self.looked_at.add(file)
+            try:
+                text = file.read_text(encoding="utf-8", errors="replace") if os.path.isfile(file) else ""
+            except OSError:
+                text = ""
+            text = _COMMENT_OR_CODE.sub(lambda match: match[1] or "", text)
+            found = (bool(re.search(pattern, text)) for pattern in (r"\bdefm?\b", _DIALECT, _PASS_OR_PATTERN))
+            self._facts[file] = _Facts(tuple(_INCLUDE.findall(text)), *found)
+        return self._facts[file]
+
+    def _find(self, name: str, folders: tuple[Path, ...]) -> Path | None:
+        if (name, folders) not in self._found:
+            places = [_normal(folder / name) for folder in folders]
+            found = self._found[name, folders] = next(filter(os.path.isfile, places), None)
+            self.looked_at.update(() if found else places)
+        return self._found[name, folders]
+
+    def root(self, file: Path, includes: Iterable[Path]) -> Root:
+        folders = tuple(dict.fromkeys(map(_normal, (*includes, file.parent))))
+        closure = [_normal(file)]
+        for each in closure:
+            found = (self._find(name, folders) for name in self.facts(each).includes)
+            closure += [path for path in dict.fromkeys(found) if path and path not in closure]
+        return Root(closure[0], folders, tuple(closure))
+
+    def outermost(self, roots: Iterable[Root]) -> list[Root]:
+        """Those that define part of a dialect and that no other includes."""
+
+        def is_wanted(root: Root) -> bool:
+            own, near = self.facts(root.file), [file for file in root.closure if file.parent == root.file.parent]
+            if any(self.facts(file).has_passes_or_patterns for file in near):
+                return False
+            # A file that only includes another folder's is there to generate bindings.
+            return (own.has_definitions or len(near) > 1) and any(self.facts(file).has_dialect for file in root.closure)
+
+        wanted = {root.file: root for root in roots if is_wanted(root)}
+        # What a file includes from another folder stays a root: each root's folder says which dialects are wanted.
+        inner = {file for root in wanted.values() for file in root.closure[1:] if file.parent == root.file.parent}
+        return [root for file, root in sorted(wanted.items()) if file not in inner]
+
+    def roots(self, config_file: Path, keys: DialectKeys, installed: Sequence[Path]) -> list[Root]:
+        """`installed` is searched after the project's own folders."""
+        base = config_file.parent
+        includes = [*(base / os.path.expanduser(folder) for folder in keys.includes), *installed]
+        named, matched = [], list(self._built(config_file, keys.build, includes)) if keys.build else []
+        for pattern in map(os.path.expanduser, keys.files):
+            if os.path.isfile(base / pattern):
+                named.append(self.root(base / pattern, includes))
+                continue
+            files = [base / name for name in glob.glob(pattern, root_dir=base, recursive=True) if name.endswith(".td")]
+            self.looked_at.update((base / pattern, base / re.split(r"[^/]*[*?[]", pattern)[0]))
+            self.looked_at.update(file.parent for file in files)
+            if not files:
+                raise DialectError(f"{_place(config_file, pattern)}: no .td file matches '{pattern}'")
+            matched += [self.root(file, includes) for file in files]
+        return [*named, *self.outermost(matched)]
+
+    def _built(self, config_file: Path, build: str, includes: Sequence[Path]) -> Iterator[Root]:
+        folder = config_file.parent / os.path.expanduser(build)
+        listing = folder if folder.name == BUILD_LIST else folder / BUILD_LIST
+        self.looked_at.add(listing)
+        try:
+            entries = _BUILD_ENTRY.findall(read_text(listing))
+        except Unreadable as error:
+            raise DialectError(f"{_place(config_file, build)}: cannot read {listing}: {error}") from None
+        for file, folders in dict(entries).items():
+            own = [listing.parent / name for name in folders.split(";") if name]
+            yield self.root(listing.parent / file, [*own, *includes])
+
+
+def _place(config_file: Path, words: str) -> str:
+    try:
+        before, found, _ = read_text(config_file).partition(words)
+    except Unreadable:
+        found = before = ""
+    line = before.count("\n") + 1
+    return f"{config_file}:{line}" if found else str(config_file)
+
+
+def _td_files(top: Path) -> Iterator[Path]:
+    for folder, below, names in os.walk(top):
+        below[:] = sorted(name for name in below if not name.startswith(".") and name not in _SKIPPED_FOLDERS)
+        yield from (Path(folder, name) for name in sorted(names) if name.endswith(".td"))
+
+
+def _upstream_includes(top: Path) -> Iterator[Path]:
+    """Those of a copy of LLVM within the project."""
+    for depth in range(3):
+        for found in sorted(top.glob(f"{'*/' * depth}mlir/include/mlir/IR/OpBase.td")):
+            yield found.parents[2]
+            yield from filter(os.path.isdir, [found.parents[4] / "llvm" / "include"])
+
+
+def discover(top: Path) -> DialectKeys:
+    """What a project's `[dialects]` table should say. The list that its build wrote is best."""
+    if listing := next((found for depth in (1, 2, 0) for found in sorted(top.glob("*/" * depth + BUILD_LIST))), None):
+        return DialectKeys(build=listing.parent.relative_to(top).as_posix())
+    scanner, upstream = Scanner(), list(_upstream_includes(top))
+    vendored = [folder.parents[1] for folder in upstream if folder.parents[1] != top]
+    files = [file for file in _td_files(top) if not any(file.is_relative_to(folder) for folder in vendored)]
+    by_name: dict[str, list[Path]] = {}
+    for file in files:
+        by_name.setdefault(file.name, []).append(file)
+    includes = dict.fromkeys(
+        found.parents[name.count("/")]
+        for file in files
+        for name in scanner.facts(file).includes
+        if not os.path.isfile(file.parent / name) or file.parent == top
+        for found in by_name.get(name.rpartition("/")[2], ())
+        if found.as_posix().endswith(f"/{name}")
+    )
+    folders = [*(folder for folder in includes if folder.is_relative_to(top)), *upstream]
+    roots = scanner.outermost(scanner.root(file, folders) for file in files)
+    names = (tuple(path.relative_to(top).as_posix() for path in paths) for paths in ([r.file for r in roots], folders))
+    return DialectKeys(*(tuple(dict.fromkeys(each)) for each in names)) if roots else DialectKeys()

@@ -1,0 +1,99 @@
+"""Running `llvm-tblgen`, and finding records in the files it read."""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from threading import Event
+from typing import NamedTuple
+
+from mlirls.catalog.importer.records import Dump, Json, Record
+from mlirls.opt import process
+from mlirls.project.files import reason
+
+SECONDS_FOR_A_FILE = 120
+_LLVM_VERSIONS = range(30, 16, -1)
+_BASE_FILE = "mlir/IR/OpBase.td"
+_ERROR = re.compile(r"^(?P<file>.+?):(?P<line>\d+):\d+: error: (?P<message>.*)$", re.MULTILINE)
+
+
+class DialectError(Exception):
+    """Why dialects could not be read, in one line that starts with the file and line at fault."""
+
+
+class Root(NamedTuple):
+    """A file to run TableGen on."""
+
+    file: Path
+    includes: tuple[Path, ...]
+    closure: tuple[Path, ...]
+    """It and all that it includes."""
+
+
+def find_tblgen(program: str = "") -> str | None:
+    """By default the newest on PATH: a distribution's plain `llvm-tblgen` is often too old for today's MLIR."""
+
+    def version(path: str) -> float:
+        stated = re.search(r"llvm-(?:tblgen-)?(\d+)", os.path.realpath(path))
+        return int(stated[1]) if stated else math.inf
+
+    names = [program] if program else ["llvm-tblgen", *(f"llvm-tblgen-{number}" for number in _LLVM_VERSIONS)]
+    return max(filter(None, map(shutil.which, names)), key=version, default=None)
+
+
+def installed_includes(tblgen: str | None) -> Iterator[Path]:
+    """The folders of MLIR's installed `.td` files, those that belong to `tblgen` first."""
+    prefixes = [Path(tblgen).resolve().parent.parent] if tblgen else []
+    prefixes += [Path(f"/usr/lib/llvm-{version}") for version in _LLVM_VERSIONS]
+    prefixes += map(Path, ("/usr/local", "/usr", "/opt/homebrew/opt/llvm", "/usr/local/opt/llvm"))
+    return (prefix / "include" for prefix in prefixes if os.path.isfile(prefix / "include" / _BASE_FILE))
+
+
+def run_tblgen(program: str, root: Root, cancel: Event | None = None) -> Dump:
+    command = [program, "--dump-json", *(f"-I{folder}" for folder in root.includes), str(root.file)]
+    try:
+        outcome = process.run(command, b"", SECONDS_FOR_A_FILE, cancel)
+    except OSError as error:
+        raise DialectError(f"cannot run '{program}': {reason(error)}") from None
+    if outcome.status is None:
+        raise DialectError(f"{root.file}: llvm-tblgen took more than {SECONDS_FOR_A_FILE} seconds")
+    if outcome.status and (fault := _ERROR.search(outcome.log)):
+        raise DialectError(f"{os.path.normpath(fault['file'])}:{fault['line']}: {fault['message'].strip()}")
+    if outcome.status:
+        words = next(iter(outcome.log.strip().splitlines()), f"it ended with status {outcome.status}")
+        raise DialectError(f"{root.file}: llvm-tblgen failed: {words}")
+    try:
+        records = json.loads(outcome.output.decode(errors="replace"), object_hook=_slim)
+    except ValueError:
+        records = None
+    if not isinstance(records, dict) or "!instanceof" not in records:
+        raise DialectError(f"{root.file}: '{program}' did not print TableGen's records")
+    return Dump(records, tuple(map(str, root.closure)))
+
+
+def _slim(value: Json) -> Json:
+    """Most of a dump's memory is in what we never read."""
+    for key in ("!fields", "printable", "body", "defaultBody", "parameterParser"):
+        value.pop(key, None)
+    return value
+
+
+class Locator:
+    """A dump gives only a record's base name and line; files that share a base name are told apart by that line."""
+
+    def __init__(self) -> None:
+        self._lines = cache(lambda path: Path(path).read_text(encoding="utf-8", errors="replace").splitlines())
+
+    def __call__(self, record: Record) -> tuple[str, int]:
+        name, _, number = next(iter(record.texts("!locs")), ":0").rpartition(":")
+        line = int(number)
+        paths = [path for path in record.dump.files if os.path.basename(path) == os.path.basename(name)]
+        if len(paths) > 1:
+            paths = [path for path in paths if record.name in "".join(self._lines(path)[line - 1 : line])] or paths
+        return (paths[0], line) if paths else ("", 0)
