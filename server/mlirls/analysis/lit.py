@@ -26,11 +26,11 @@ _FOUND_BY_THE_PARSER = frozenset(
         Code.INVALID_TYPE,
         Code.INVALID_ATTRIBUTE,
         Code.UNKNOWN_OP,
-        Code.UNDEFINED_VALUE,
-        Code.UNDEFINED_BLOCK,
         Code.UNDEFINED_ALIAS,
+        Code.REDEFINITION,
     }
 )
+_FOUND_AFTER_PARSING = frozenset({Code.UNDEFINED_VALUE, Code.UNDEFINED_BLOCK})
 _OUR_ADDITION = re.compile(r"; |, but found |, which is |(?<=SSA value name) |(?<=') or '|\{\{|[\r\n]")
 _LONGEST_MATCHED = 500
 
@@ -146,7 +146,7 @@ def _pair(buffer: TextBuffer, expected: list[_Expectation], found: list[Diagnost
     taken: set[_Expectation] = set()
     for by_line, by_words in ((True, True), (True, False), (False, True)):
         for index, diagnostic in enumerate(found):
-            if index in met or diagnostic.code is Code.OPT_FAILURE or len(taken) == len(expected):
+            if index in met or diagnostic.code is Code.OPT_FAILURE or (not by_line and len(taken) == len(expected)):
                 continue
             candidates = (
                 [each for line in _lines(buffer, diagnostic) for each in on_line[line]] if by_line else expected
@@ -197,9 +197,11 @@ def _says(message: str, expectation: _Expectation) -> bool:
         return True
 
 
-def _order_in_mlir(diagnostic: Diagnostic) -> float:
-    """The parser goes from top to bottom, and the verifier runs after it."""
-    return diagnostic.span.start if diagnostic.code in _FOUND_BY_THE_PARSER else float("inf")
+def _order_in_mlir(diagnostic: Diagnostic) -> tuple[int, int]:
+    """The parser goes from top to bottom and then looks for undefined names; the verifier comes last."""
+    if diagnostic.code in _FOUND_BY_THE_PARSER:
+        return 0, diagnostic.span.start
+    return 1 if diagnostic.code in _FOUND_AFTER_PARSING else 2, 0
 
 
 def _as_expected(diagnostic: Diagnostic, expectation: _Expectation) -> Diagnostic:
@@ -220,7 +222,7 @@ def _words(diagnostic: Diagnostic) -> str:
 
 
 def _adding_an_expectation(buffer: TextBuffer, diagnostic: Diagnostic) -> QuickFix:
-    by_parser = diagnostic.op_start is None or diagnostic.code in _FOUND_BY_THE_PARSER
+    by_parser = diagnostic.code in _FOUND_BY_THE_PARSER | _FOUND_AFTER_PARSING
     line = _lines(buffer, diagnostic)[0] if not by_parser else buffer.line_of(diagnostic.span.start)
     start = buffer.line_start(line)
     line_break = buffer.text[buffer.line_end(0) : buffer.line_start(1)] or "\n"
