@@ -118,6 +118,15 @@ def test_an_expectation_that_something_else_may_meet_is_left_alone(run, line):
     assert shown(run + ONE + line + " // expected-error {{no}}") == []
 
 
+def test_an_unknown_op_may_blame_an_op_inside_it():
+    assert shown(f"{RUN}theirs.box {{\n{ONE}{RIGHT} // expected-error {{{{no}}}}\n}}") == []
+
+
+def test_the_parts_of_a_split_file_stand_alone_and_only_mlir_is_checked():
+    text = f"// RUN: split-file %s %t\n//--- a.mlir\n{ONE}//--- b.c\nint main() {{\n//--- c.mlir\n{ONE}{WRONG}"
+    assert [each.code for each in shown(text)] == [Code.CONSTRAINT]
+
+
 def test_settings_neither_redden_an_expected_error_nor_leave_it_unmet():
     text = RUN + ONE + WRONG + " // expected-error {{must be}}"
     assert levels(text, severity={Code.CONSTRAINT: Severity.ERROR}) == ["HINT"]

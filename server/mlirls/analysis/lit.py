@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mlirls.analysis.diagnostics import Diagnostic, QuickFix, Related, TextEdit
+from mlirls.analysis.splitting import PART_HEADER, SPLIT_FILE, runs_split_file
 from mlirls.ir.problems import Code, Severity, Span
 from mlirls.text.buffer import TextBuffer
 
-_MARKS = ("expected-", "verify-diagnostics")
+_MARKS = ("expected-", "verify-diagnostics", SPLIT_FILE)
 _DESIGNATOR = re.compile(r"expected-(error|warning|note|remark)(-re)? *(?:@([+-]\d{1,9}|above|below|unknown))? *\{\{")
 _RUN_LINE = re.compile(r"RUN:([^\r\n]*)")
 # With only these flags a tool parses, verifies and prints; any other may be a pass.
@@ -59,6 +60,7 @@ def apply(
     is_fully_checked: Callable[[int], bool],
 ) -> list[Diagnostic]:
     """The diagnostics as the expectations of their chunks leave them, and one for each that cannot be met."""
+    diagnostics = _in_mlir_parts(buffer.text, diagnostics)
     chunks: defaultdict[int, tuple[list[_Expectation], list[Diagnostic]]] = defaultdict(lambda: ([], []))
     for expectation in _expectations(buffer):
         chunks[bisect_right(chunk_starts, expectation.span.start)][0].append(expectation)
@@ -74,6 +76,16 @@ def apply(
         if only_verifies and not any(each.severity is Severity.ERROR or each.code is Code.UNKNOWN_OP for each in found):
             shown += _unmet(buffer, expected, found, is_fully_checked)
     return sorted(shown, key=lambda each: each.span)
+
+
+def _in_mlir_parts(text: str, diagnostics: Sequence[Diagnostic]) -> Sequence[Diagnostic]:
+    """A test that `split-file` cuts up may hold files in other languages."""
+    if not diagnostics or not runs_split_file(text):
+        return diagnostics
+    parts = list(re.finditer(rf"(?m)^{PART_HEADER}[ \t]*(\S+)", text))
+    is_mlir = [True, *(part[1].endswith(".mlir") or "." not in part[1] for part in parts)]
+    starts = [part.start() for part in parts]
+    return [each for each in diagnostics if is_mlir[bisect_right(starts, each.span.start)]]
 
 
 def _expectations(buffer: TextBuffer) -> Iterator[_Expectation]:

@@ -10,13 +10,18 @@ _DEFAULT_MARKER = "// -----"
 _DUMP_HEADER = r"// (?:-----// |\*\*\* )IR Dump (?:Before|After)"
 _OPTION = "-split-input-file="
 _marker_option = re.compile(rf"""{_OPTION}(?:"([^"\r\n]+)"|'([^'\r\n]+)'|([^\s"']\S*))""").search
+SPLIT_FILE = "split-file "
+PART_HEADER = "//--- "
+runs_split_file = re.compile(rf"RUN:[ \t]*(?:rm -rf %t[^ \r\n]* && )?{SPLIT_FILE}").search
+"""LLVM's `split-file` cuts a test into named files."""
 is_dump = re.compile(_DUMP_HEADER).match
 
 
 class Splitter:
     def __init__(self, text: str) -> None:
         marker = _marker_on_run_line(text) or _DEFAULT_MARKER
-        self._boundary = re.compile(rf"{re.escape(marker)}[ \t]*+(?![^\r\n])|{_DUMP_HEADER}")
+        parts = f"|{PART_HEADER}" if runs_split_file(text) else ""
+        self._boundary = re.compile(rf"{re.escape(marker)}[ \t]*+(?![^\r\n])|{_DUMP_HEADER}{parts}")
         self.marker = marker
         """A chunk starts with its marker, which need not be a comment."""
 
@@ -29,7 +34,8 @@ class Splitter:
         first = text.rfind("\n", 0, start) + 1
         last = text.find("\n", end)
         last = len(text) if last < 0 else last
-        return bool(self._boundary.search(text, first, last)) or text.find(_OPTION, first, last) >= 0
+        names_a_split = any(text.find(word, first, last) >= 0 for word in (_OPTION, SPLIT_FILE))
+        return names_a_split or bool(self._boundary.search(text, first, last))
 
 
 def _marker_on_run_line(text: str) -> str | None:
