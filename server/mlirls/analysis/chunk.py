@@ -139,6 +139,7 @@ class Chunk:
         for node in affected:
             checker.forget(node)
         self._check([*fresh, *affected], progress)
+        _dismantle(old)
 
     def _dependents(self, splice: Splice, old: list[Node], names: set[str]) -> Iterator[Node]:
         """The ops that may be affected though they name no changed value."""
@@ -300,11 +301,13 @@ def _rebind(region: Region, names: set[str], mentioning: set[Node]) -> None:
 
 
 def _dismantle(tops: Iterable[Node]) -> None:
-    pending = [region for top in tops for region in top.regions]
+    """Break the cycles of ops that left the tree, so that they are freed at once. A region that was reused stays."""
+    pending = [node for node in tops if node.regions]
     while pending:
-        region = pending.pop()
-        for block in region.blocks:
-            for node in block.nodes:
-                pending += node.regions
-            block.nodes, block.arguments = [], []
-        region.blocks, region.values, region.cache, region.owner = [], {}, None, None
+        node = pending.pop()
+        for region in node.regions:
+            if region.owner is node:
+                for block in region.blocks:
+                    pending += [inner for inner in block.nodes if inner.regions]
+                    block.nodes, block.arguments = [], []
+                region.blocks, region.values, region.cache, region.owner = [], {}, None, None

@@ -6,39 +6,16 @@ op's own text again.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from copy import copy
 from typing import Any
 
 from mlirls.analysis.chunk import Chunk
 from mlirls.ir.problems import Part, Place, Span
-from mlirls.ir.tree import Argument, Block, Node, Region
+from mlirls.ir.tree import Node
 from mlirls.ir.types import FunctionType, Type
 from mlirls.syntax import tokens
-from mlirls.syntax.op_parser import Mark, MarkKind, OpParser, Use
-from mlirls.syntax.tree_parser import LABEL, TooDeep, TreeParser
-
-
-class _OwnTextParser(TreeParser):
-    """Steps over the regions that the op is known to have."""
-
-    def __init__(self, chunk: Chunk, node: Node, start: int) -> None:
-        aliases = chunk.aliases_before(start)
-        super().__init__(chunk.engine.language, chunk.text, aliases, depth=int(node.parent is not None))
-        self._regions = {start + region.offset: region for region in node.regions if region.length}
-        self.position = start
-
-    def region(self, p: OpParser, arguments: Sequence[Argument]) -> Region:
-        known = self._regions.get(p.position)
-        if known is None:
-            return super().region(p, arguments)
-        p.advance(min(p.position + known.length, len(self.text)))
-        stand_in = copy(known)
-        stand_in.blocks = known.blocks[:]
-        return stand_in
-
-    def _keep_for_second_reading(self, origin: int, region: Region) -> None:
-        """The ops in the regions belong to the tree."""
+from mlirls.syntax.op_parser import Mark, MarkKind, Use
+from mlirls.syntax.own_text import OwnTextParser
+from mlirls.syntax.tree_parser import TooDeep
 
 
 class Layout:
@@ -51,12 +28,9 @@ class Layout:
         self.marks: list[Mark] = []
         self.uses: list[Use] = []
         """The operands, in the op's order."""
-        parser = _OwnTextParser(chunk, node, self.start)
+        parser = OwnTextParser(chunk.engine.language, chunk.text, chunk.aliases_before(self.start), node)
         try:
-            if node.signature is LABEL:
-                parser.label(Block(node.block.region, None, 0))
-            else:
-                parser.read_afresh(node.block.region.dialect)
+            parser.read()
         except TooDeep:
             return
         self.marks, self.uses = parser.marks, parser.uses

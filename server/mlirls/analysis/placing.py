@@ -64,6 +64,9 @@ def place(chunk: Chunk, most: int) -> list[Diagnostic]:
         if problem.cause == "unclosed":
             brace = start + node.regions[-1].offset
             at, related = _last_character(chunk.text), [Related(Span(brace, brace + 1), "it opens here")]
+        elif problem.message.startswith("expected operation name") and at.start == start:
+            # MLIR blames the end of the token before, and `expected-error` lines stand by that.
+            at = Span(min(start, end_of_previous_token(chunk.text, start, 0)), at.end)
         fixes = tuple(filter(None, (quick_fix(node, fix) for fix in problem.fixes)))
         diagnostics.append(
             Diagnostic(at, problem.code, problem.message, problem.severity, fixes, tuple(related), start)

@@ -10,6 +10,7 @@ from mlirls.ir.problems import Code
 from mlirls.ir.tree import Block, Node, Region, Status
 from mlirls.ir.types import Type
 from mlirls.syntax.language import Language
+from mlirls.syntax.own_text import OwnTextParser
 from mlirls.syntax.skimming import head_end
 from mlirls.syntax.tree_parser import LABEL, TreeParser
 from mlirls.text.buffer import Change
@@ -70,6 +71,8 @@ class Reparser:
         if block is None or not block.nodes or (first := self._first_affected(block, origin, start)) is None:
             return None
         nodes, growth = block.nodes, self._change.growth
+        while first < len(nodes) and self._is_unchanged(nodes[first], start):
+            first += 1
         block_end = origin + _end_of(block)
         position = self._end_of_previous(block, origin, first)
         if end > block_end or position > start:
@@ -99,7 +102,7 @@ class Reparser:
             return None
         if not first and region.owner and region.owner.signature.status is not Status.COMPLETE:
             return None
-        return self._trimmed(Splice(block, first, last, fresh), origin)
+        return Splice(block, first, last, fresh)
 
     def _first_affected(self, block: Block, origin: int, start: int) -> int | None:
         """The op that holds the edit or, if that is near the op's start, the one before, which may have peeked."""
@@ -119,19 +122,14 @@ class Reparser:
             return origin + previous.offset + previous.length
         return origin + (block.region.owner is not None)
 
-    def _trimmed(self, splice: Splice, origin: int) -> Splice:
-        """Keep the old ops that were read again only to find them unchanged."""
-        while splice.nodes and splice.first < splice.last:
-            old, new = splice.block.nodes[splice.first], splice.nodes[0]
-            end = origin + old.offset + old.length
-            is_same = (old.offset, old.length, old.signature.status) == (new.offset, new.length, new.signature.status)
-            if not is_same or end > self._change.start or old.syntax or new.syntax:
-                break
-            if any(origin + old.offset <= start < end for start in self._stale):
-                break
-            splice.first += 1
-            del splice.nodes[0]
-        return splice
+    def _is_unchanged(self, node: Node, start: int) -> bool:
+        """For an op above the edit, which may have peeked at it."""
+        if node.start + node.length > start or node.signature.status is Status.RECOVERED:
+            return False
+        again = OwnTextParser(self._language, self._text, self._aliases_before(node.start), node).read()
+        return (again.length, again.signature.status) == (node.length, node.signature.status) and not (
+            again.syntax and again.syntax.reach or node.syntax and node.syntax.reach
+        )
 
     def _reuse(self, position: int, dialect: str | None, is_top_level: bool) -> Node | None:
         change = self._change

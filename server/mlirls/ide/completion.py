@@ -44,6 +44,8 @@ def complete(site: Site) -> Completions:
         return Completions(site.in_document(word), [], True)
     matching = (each for each in _candidates(site, word, prefix) if _matches(prefix, each.label))
     candidates = list(islice(_distinct(matching), _MOST_CANDIDATES + 1))
+    if not prefix.startswith("%"):
+        candidates.sort(key=lambda each: not each.label.startswith(prefix))
     # The candidates for a dialect's name are not those for its ops, so the client must ask again.
     is_complete = len(candidates) <= _MOST_CANDIDATES and all(each.kind != "dialect" for each in candidates)
     return Completions(site.in_document(word), candidates[:_MOST_CANDIDATES], is_complete)

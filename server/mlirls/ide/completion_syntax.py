@@ -106,6 +106,8 @@ def inside_op(site: Site, node: Node, word: Span) -> Iterator[Candidate]:
     is_quoted = bool(found) and found[-1].text[0] == '"' and found[-1].span.start == word.start - 1
     written = [token.text for token in (found[:-1] if is_quoted else found)]
     definition, catalog = node.signature.definition, site.chunk.engine.catalog
+    if written and written[-1][0] == "x" and found[-1].span.end > word.start:
+        yield from (Candidate(name, "type") for name in _TYPES)
     if not written or (not is_quoted and found[-1].span.end > word.start):
         return
     opener = next(reversed(_openers(written)), None)

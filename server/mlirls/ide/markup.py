@@ -6,9 +6,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-_SPECIAL = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|^[-+=]|:(?=//)")
+_SPECIAL = re.compile(r"[\\`*\[\]<>|~&$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|^[-+=#]|:(?=//)")
 _LONGEST_CODE = 2000
 _LONGEST_LINE = 700
+_WIDEST_PADDING = 44
 
 
 class Code(NamedTuple):
@@ -86,5 +87,5 @@ def _plain(piece: Piece) -> str:
 
 def _aligned(rows: list[list[str]]) -> list[list[str]]:
     """Some editors show a table's source."""
-    widths = [max(1, *map(len, column)) for column in zip(*rows, strict=False)]
+    widths = [min(_WIDEST_PADDING, max(1, *map(len, column))) for column in zip(*rows, strict=False)]
     return [[cell.ljust(width) for cell, width in zip(row, widths, strict=False)] for row in rows]

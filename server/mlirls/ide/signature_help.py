@@ -114,10 +114,12 @@ def _next_literal(words: list[Word], position: int, token: str) -> int | None:
     optional = 0
     for index in range(position, len(words)):
         word = words[index]
-        if word.kind == "literal" and word.text == token:
+        if word.kind == "literal" and word.text == token and (not optional or words[index - 1].text == "⟦"):
             return index
         if word.kind == "bracket":
             optional = max(0, optional + (1 if word.text == "⟦" else -1))
         elif word.kind == "literal" and not optional:
-            return None
-    return None
+            break
+    # Clauses may come in any order.
+    clauses = (at for at in range(1, position) if words[at - 1].text == "⟦" and words[at] == Word(token))
+    return next(clauses, None) if token[0].isalpha() else None

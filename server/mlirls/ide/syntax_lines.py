@@ -8,6 +8,7 @@ from itertools import count
 from typing import Literal, NamedTuple
 
 from mlirls.catalog.model import OpDef, ParametricDef
+from mlirls.ide.syntax_sketches import SKETCHES
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.formats.elements import Custom, Directive, Element, Group, Oilist, Token, Variable, parse_format
 
@@ -25,7 +26,9 @@ class Word(NamedTuple):
 
 
 def words_of(definition: OpDef, with_optional: bool = True) -> list[Word]:
-    """An op with hand-written syntax is shown by its operands."""
+    """An op with hand-written syntax and no sketch is shown by its operands."""
+    if definition.name in SKETCHES:
+        return list(_sketched(SKETCHES[definition.name], with_optional))
     elements = _elements(definition.format)
     if elements is not None:
         return list(_words(elements, definition, with_optional))
@@ -51,7 +54,7 @@ def laid_out(prefix: str, words: Iterable[Word]) -> tuple[str, list[tuple[Word, 
 def op_line(definition: OpDef) -> str:
     results = ", ".join(_variable(group.name, definition).text for group in definition.results)
     line = laid_out(f"{results} = {definition.name}" if results else definition.name, words_of(definition))[0]
-    return line + " …" * (definition.format is None)
+    return line if _has_syntax_line(definition) else line.removesuffix("…") + " …"
 
 
 def parametric_line(sigil: str, definition: ParametricDef) -> str:
@@ -72,16 +75,35 @@ def op_snippet(written: str, definition: OpDef) -> str:
             return word._replace(text=f"{{\n\t${next(stops)}\n}}")
         attribute = definition.attributes.get(word.name) if word.text == word.name else None
         enum = attribute.constraint.enum if attribute and not attribute.constraint.definition else None
-        if enum and len(enum.cases) <= _MOST_CHOICES and all(case.isidentifier() for case in enum.cases):
+        if (
+            enum
+            and definition.format is not None
+            and len(enum.cases) <= _MOST_CHOICES
+            and all(case.isidentifier() for case in enum.cases)
+        ):
             return word._replace(text=f"${{{next(stops)}|{','.join(enum.cases)}|}}")
         return word._replace(text=f"${{{next(stops)}:{escaped(word.text.removesuffix('…'))}}}")
 
-    words = words_of(definition, with_optional=False) if definition.format is not None else []
+    words = words_of(definition, with_optional=False) if _has_syntax_line(definition) else []
     return laid_out(escaped(written), map(filled, words))[0]
 
 
 def escaped(text: str) -> str:
     return re.sub(r"[\\$}]", r"\\\g<0>", text)
+
+
+def _has_syntax_line(definition: OpDef) -> bool:
+    return definition.format is not None or definition.name in SKETCHES
+
+
+def _sketched(sketch: str, with_optional: bool) -> Iterator[Word]:
+    for text in (sketch if with_optional else re.sub("⟦[^⟧]*⟧", "", sketch)).split():
+        if text in "⟦⟧":
+            yield Word(text, "bracket")
+        elif text[0] in "%@‹{":
+            yield Word(text.strip("‹›"), "slot", text.strip("%@‹›…"))
+        else:
+            yield Word(text)
 
 
 def _elements(format: str | None) -> tuple[Element, ...] | None:

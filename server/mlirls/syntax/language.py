@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mlirls.catalog.drift import has_changed_shape
+from mlirls.catalog.drift import has_changed_syntax
 from mlirls.catalog.model import OpDef
 from mlirls.catalog.store import Catalog
 from mlirls.ir.problems import Code, Severity
@@ -29,7 +29,7 @@ class Language:
 
     def syntax(self, definition: OpDef) -> OpSyntax | None:
         """What reads an op's custom form, if we have it."""
-        if definition not in self._syntaxes and has_changed_shape(definition):
+        if definition not in self._syntaxes and has_changed_syntax(definition):
             is_declarative = definition.format is not None and "custom<" not in definition.format
             self._syntaxes[definition] = op_syntax(definition, self.registry) if is_declarative else None
         if definition not in self._syntaxes:

@@ -139,7 +139,7 @@ def _opens_region(p: OpParser, keys: Collection[int]) -> bool:
     space = tokens.space(p.text, p.position + 1)
     assert space
     first = space.end()
-    if first in keys or _is_last_key(p, first, p.region_dialect):
+    if first in keys or (_is_last_key(p, first, p.region_dialect) and not starts_line(p.text, first)):
         return False
     if _likely_start(p.text, first) or p.text.startswith("^", first):
         return True

@@ -360,7 +360,7 @@ class TreeParser:
 
     def _stray_brace(self) -> Node:
         p = OpParser(self, self.position)
-        message = "expected operation name in quotes: this '}' closes nothing"
+        message = "expected operation name in quotes: the next '}' closes nothing"
         error = ParseError(message, p.start, p.start + 1, Code.UNBALANCED_BRACE)
         return self._finish(self._skim_directive(p, 1, error), NOTHING, error=error)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import string
 from collections.abc import Iterator
+from typing import TypeGuard
 
 from mlirls.ir.comparing import surely_differ
 from mlirls.ir.problems import NAME, Code, Fix, Note, Part, Problem
@@ -63,8 +64,9 @@ def _check_operand(node: Node, index: int, stated: Type) -> Problem | None:
             Part("operand", index),
             fixes=(Fix.replace(Part("operand_type", index), str(actual), f"Change the stated type to '{actual}'"),),
             notes=_defined_here(definition, name),
-            cause=(definition, written, stated),
-            blames=definition if isinstance(definition, Node) and definition.offset < user.offset else None,
+            # MLIR meets the uses in an op's regions before the op's own, so each kind is shown once.
+            cause=(definition, written, stated, bool(node.regions)),
+            blames=definition if _may_be_mistyped(definition, user) else None,
         )
     if barrier:
         message = f"'{node.signature.name}' op using value defined outside the region"
@@ -75,6 +77,11 @@ def _check_operand(node: Node, index: int, stated: Type) -> Problem | None:
         notes = _defined_here(definition, name)
         return Problem(Code.DOMINANCE, message, Part("operand", index), notes=notes, cause=(definition, name))
     return None
+
+
+def _may_be_mistyped(definition: Definition, user: Node) -> TypeGuard[Node]:
+    """Whether an error on a value's op would cast doubt on the value's type. A region's error would not."""
+    return isinstance(definition, Node) and definition.offset < user.offset and not definition.regions
 
 
 def _reaches(definition: Definition, user: Node) -> bool:

@@ -1,0 +1,67 @@
+import pytest
+
+from cursors import in_function, site
+from mlirls.ide.completion import complete
+
+
+def labels(text):
+    return [candidate.label for candidate in complete(site(text)).candidates]
+
+
+@pytest.mark.parametrize(
+    ("line", "first"),
+    [
+        ("%a = ari¦", ["arith"]),
+        ("%a = arith.cm¦", ["arith.cmpf", "arith.cmpi"]),
+        ('%a = "arith.cm¦"', ["arith.cmpf", "arith.cmpi"]),
+        ("ret¦", ["return"]),
+        ("%a = arith.addf %¦, %y : f32", ["%y"]),
+        ("%a = arith.addf %y, %¦", ["%y"]),
+        ("%a = arith.addi %¦y, %x : i32", ["%x"]),
+        ("%a = arith.cmpi sl¦", ["slt", "sle"]),
+        ("%a = arith.addf %y, %y fastmath<n¦", ["none", "nnan", "ninf", "nsz"]),
+        ('"a.b"() {f = #arith.fastmath<nn¦>} : () -> ()', ["nnan"]),
+        ("%a = llvm.mlir.zero : !llvm.pt¦", ["!llvm.ptr"]),
+        ('"a.b"() {f = #arith.fa¦} : () -> ()', ["#arith.fastmath"]),
+        ("%t = tensor.empty() : tensor<4xbf¦>", ["bf16"]),
+        ('%a = "arith.cmpi"(%x, %x) <{¦}> : (i32, i32) -> i1', ["predicate"]),
+        ('"acc.serial"() <{asyncOnly = [], async¦}> ({}) : () -> ()', ["asyncOperandsDeviceType"]),
+        ("call @¦", ["@f"]),
+        ("cf.br ^¦\n^exit:", ["^exit"]),
+    ],
+)
+def test_the_likeliest_come_first(line, first):
+    assert labels(in_function(line))[: len(first)] == first
+
+
+@pytest.mark.parametrize(
+    ("line", "label", "snippet"),
+    [
+        ("%a = arith.mu¦", "arith.muli", "arith.muli ${1:%lhs}, ${2:%rhs} : ${3:type}"),
+        ("%a = arith.mu¦ %x, %x : i32", "arith.muli", None),
+        ("scf.i¦", "scf.if", "scf.if ${1:%condition} {\n\t$2\n}"),
+        ('spirv.ExecutionMode @f "Local¦"', "LocalSize", 'LocalSize", ${1:x size}, ${2:y size}, ${3:z size}'),
+    ],
+)
+def test_snippets(line, label, snippet):
+    assert {each.label: each.snippet for each in complete(site(in_function(line))).candidates}[label] == snippet
+
+
+def test_only_values_in_reach_are_offered():
+    text = """%outside = arith.constant 1
+    func.func @f(%c: i1) {
+      scf.if %c { %hidden = arith.constant 1 }
+      %pair:2 = "a.b"() : () -> (i1, i1)
+      %own = my.op %¦
+      %later = arith.constant 1
+    }"""
+    assert labels(text) == ["%pair#0", "%pair#1", "%c"]
+
+
+def test_nested_symbols_and_aliases():
+    assert labels('module @m { func.func private @inner() }\n"a.b"() {s = @m::@¦} : () -> ()') == ["@inner"]
+    assert labels("!word = i32\nfunc.func private @f(!wo¦)\n!world = i8") == ["!word"]
+
+
+def test_a_comment_gets_none():
+    assert labels(in_function("// arith.¦")) == []

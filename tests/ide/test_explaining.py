@@ -1,0 +1,102 @@
+"""Hover, signature help and inlay hints."""
+
+import pytest
+
+from cursors import applied, in_function, site
+from marks import analysed
+from mlirls.ide import markup
+from mlirls.ide.hover import hover
+from mlirls.ide.inlay_hints import inlay_hints
+from mlirls.ide.signature_help import signature_help
+from mlirls.ir.problems import Span
+
+SERIAL = '"acc.serial"(%x) <{asyncOperandsDeviceType = [#acc.device_type<none>], operandSegmentSizes = array<i32: 1, 0, 0, 0, 0, 0, 0, 0>}> ({acc.yield}) : (i32) -> ()'  # noqa: E501
+
+
+def shown(text, as_markdown=False):
+    return markup.render(hover(site(text), lambda _: "Adds.\n\nMore.").pieces, as_markdown)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("%a = arith.addi %¦x, %x : i32", "%x : i32\n\nArgument #0 of func.func @f."),
+        (
+            "%a = arith.ad¦di %x, %x : i32",
+            "%result = arith.addi %lhs, %rhs ⟦overflow overflowFlags⟧ : type\n\nAdds.\n\n ",
+        ),
+        (
+            '%a:2 = arith.addui_extended %x, %x : i32, i1\n cf.assert %¦a#1, ""',
+            "%a#1 : i1\n\nResult #1 of arith.addui_ext",
+        ),
+        ("%a = arith.cmpi s¦lt, %x, %x : i32", "slt = 2\n\nA case of CmpIPredicate."),
+        ("%a = arith.addf %y, %y fastmath<nn¦an> : f32", "A flag of FastMathFlags."),
+        ("%a = memref.load %m[%i, %i] : mem¦ref<4x?xf32>", "rank 2, with 1 dynamic dimension"),
+        ("%a = memref.load %m[%i, %i] : memref<4x?x¦f32>", "A 32-bit float."),
+        ("%a = llvm.mlir.zero : !llvm.p¦tr<3>", "addressSpace  3"),
+        ('%a = "arith.cmpi"(%x, %x) <{pre¦dicate = 2}> : (i32, i32) -> i1', "Required property of arith.cmpi"),
+        (SERIAL.replace("operandSeg", "operand¦Seg"), "1     asyncOperands         %x"),
+        ("call @¦f(%x, %y, %m, %i) : (i32, f32, memref<4x?xf32>, index) -> ()", "func.func @f(%x: i32, %y: f32,"),
+        ("%a = my.op\n %b = arith.negf %¦a : f32", "%a : f32\n\nResult of my.op. We could not read that op"),
+        ("my.o¦p %x", "We have no definition of this op"),
+        ("cf.br ^¦next\n^next:", "Reached from the entry block."),
+    ],
+)
+def test_hover(line, words):
+    assert words in shown(in_function(line))
+
+
+def test_an_alias_shows_its_expansion():
+    assert shown("!a = i8\n!b = tuple<!a>\nfunc.func private @f(!¦b)").startswith("!b = tuple<i8>")
+
+
+def test_a_large_constant_shows_only_its_shape():
+    text = shown(f"%c = arith.constant den¦se<[{', '.join(map(str, range(5000)))}]> : tensor<5000xi32>")
+    assert text == "dense<…> : tensor<5000xi32>\n\nA constant of rank 1, with 5,000 elements of i32."
+
+
+def test_a_comment_has_no_hover():
+    assert hover(site("%a = arith.constant 1 // about %¦a"), str) is None
+
+
+def test_a_files_text_stays_text():
+    page = shown('func.func @"`[x](command:run)<b>"(%¦a: i1) { return }', as_markdown=True)
+    assert page.endswith("Argument #0 of `func.func @ˋ[x](command:run)<b>`.")
+    assert markup.render([markup.Code("```\n# title")], True) == "````mlir\n```\n# title\n````"
+    assert markup.render([markup.Paragraph("![a](b) <i> *c*")], True) == r"!\[a\](b) \<i\> \*c\*"
+
+
+@pytest.mark.parametrize(
+    ("line", "parameter"),
+    [
+        ("%a = arith.addi ¦", "%lhs"),
+        ("%a = arith.addi %x, ¦", "%rhs"),
+        ("%a = memref.load %m[%i, ¦", "%indices…"),
+        ("%a = arith.cmpi slt, %x, %x : ¦", "type"),
+        ("scf.for %k = %i to ¦", "%upperBound"),
+        ("call @f(%x, ¦", "f32"),
+        ("acc.parallel num_workers(%x : i32) if(¦", "%ifCond"),
+        ("acc.parallel if(%c) num_workers(¦", "%numWorkers…"),
+        ('spirv.ExecutionMode @f "LocalSize", 1, ¦', "y size"),
+        ('%a = "arith.addi"(%x, ¦', "%rhs"),
+    ],
+)
+def test_signature_help_follows_the_cursor(line, parameter):
+    found = signature_help(site(in_function(line)))
+    start, end, _ = found.parameters[found.active]
+    assert found.label[start:end] == parameter
+
+
+@pytest.mark.parametrize(
+    ("line", "hinted"),
+    [
+        ("%a = memref.load %m[%i, %i] : memref<4x?xf32>", "%a‹: f32› ="),
+        ("%a = arith.addi %x, %x : i32", "%a = arith"),
+        ('spirv.ExecutionMode @f "LocalSize", 8, 4, 1', ", ‹x size:›8, ‹y size:›4, ‹z size:›1"),
+        (SERIAL, "array<i32: ‹asyncOperands:›1, ‹waitOperands:›0,"),
+    ],
+)
+def test_inlay_hints(line, hinted):
+    text = in_function(line)
+    hints = inlay_hints(analysed(text), Span(0, len(text)))
+    assert hinted in applied(text, [((hint.offset, hint.offset), f"‹{hint.label}›") for hint in hints])
