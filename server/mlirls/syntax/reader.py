@@ -14,6 +14,7 @@ from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import FunctionType, Shape, Type
 from mlirls.syntax.cursor import Cursor, one_of
 from mlirls.syntax.errors import ParseError
+from mlirls.syntax.formats.storage import wrong_kind
 
 if TYPE_CHECKING:
     from mlirls.syntax.values import Values
@@ -52,7 +53,7 @@ class Reader(Cursor):
         start = self.position
         found = self.read_type()
         if not isinstance(found, kind):
-            self.values.reject_kind(self, found, start, "invalid kind of type specified")
+            self.values.reject_kind(self, found, start, wrong_kind(found, kind.__name__))
         return found
 
     def types(self) -> list[Type]:
@@ -93,7 +94,7 @@ class Reader(Cursor):
         start = self.position
         found = self.attribute(value_type)
         if not isinstance(found, kind):
-            self.values.reject_kind(self, found, start, "invalid kind of attribute specified")
+            self.values.reject_kind(self, found, start, wrong_kind(found, kind.__name__))
         return found
 
     def short_attribute(self, definition: str) -> Attribute:

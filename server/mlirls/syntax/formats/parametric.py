@@ -180,7 +180,6 @@ class _Compiler:
         required = [name for name in steps if not self.params[name].optional]
 
         def run(reader: Reader, found: Found) -> None:
-            start = reader.position
             seen: set[str] = set()
             while key := reader.optional_keyword():
                 if key in seen or key not in steps:
@@ -196,7 +195,7 @@ class _Compiler:
                 if seen or required:
                     wrong_token(reader, "expected a parameter name in struct")
             if missing := next((name for name in required if name not in seen), None):
-                reader.fail(f"struct is missing required parameter: {missing}", start, Code.INVALID_ATTRIBUTE)
+                reader.fail(f"struct is missing required parameter: {missing}", None, Code.INVALID_ATTRIBUTE)
 
         return run
 

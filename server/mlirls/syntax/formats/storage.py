@@ -28,6 +28,21 @@ DENSE_ARRAYS: dict[str, IntegerType | FloatType] = {
     "DenseF64ArrayAttr": types.F64,
     "GridAxesAttr": types.I16,
 }
+_BUILTIN_NAMES: dict[str | None, str] = {
+    **{
+        f"{kind}Type": f"builtin.{kind.lower()}"
+        for kind in ("Complex", "Function", "Index", "Integer", "MemRef", "Tuple", "Vector")
+    },
+    **{
+        f"{kind}Attr": f"builtin.{kind.lower()}"
+        for kind in ("Array", "Dictionary", "Float", "Integer", "String", "Type", "Unit")
+    },
+    "RankedTensorType": "builtin.tensor",
+    "UnrankedTensorType": "builtin.unranked_tensor",
+    "UnrankedMemRefType": "builtin.unranked_memref",
+    "SymbolRefAttr": "builtin.symbol_ref",
+    "AffineMapAttr": "builtin.affine_map",
+}
 
 
 def _is(*classes: type) -> Test:
@@ -76,7 +91,15 @@ _TESTS: dict[str | None, Test] = {
 }
 
 
-def _checked(read: Callable[[Reader], Any], test: Test | None, what: str) -> Callable[[Reader], Any]:
+def wrong_kind(found: Type | Attribute, expected: str | None) -> str:
+    """`expected` is a builtin class, or the name of a dialect's definition."""
+    message = f"invalid kind of {'type' if isinstance(found, Type) else 'attribute'} specified"
+    name = expected if expected and "." in expected else _BUILTIN_NAMES.get(expected)
+    shown = f"'{found}'" if isinstance(found, Type) else found
+    return f"{message}: expected {name}, but found {shown}" if name else message
+
+
+def _checked(read: Callable[[Reader], Any], test: Test | None, expected: str | None) -> Callable[[Reader], Any]:
     if test is None:
         return read
 
@@ -84,7 +107,7 @@ def _checked(read: Callable[[Reader], Any], test: Test | None, what: str) -> Cal
         start = reader.position
         value = read(reader)
         if not test(value) and not value.is_foreign:
-            reader.values.reject_kind(reader, value, start, f"invalid kind of {what} specified")
+            reader.values.reject_kind(reader, value, start, wrong_kind(value, expected))
         return value
 
     return read_and_check
@@ -104,7 +127,7 @@ def member_reader(names: Collection[str]) -> Callable[[Reader], Attribute]:
     return _checked(
         lambda reader: reader.attribute(),
         lambda value: isinstance(value, DialectAttr) and value.name in names,
-        "attribute",
+        None,
     )
 
 
@@ -112,7 +135,9 @@ def type_reader(storage: str | None, definition: str | None, qualified: bool = F
     if definition and not qualified:
         return lambda reader: reader.short_type(definition)
     return _checked(
-        lambda reader: reader.read_type(), _is_named(definition) if definition else _TESTS.get(storage), "type"
+        lambda reader: reader.read_type(),
+        _is_named(definition) if definition else _TESTS.get(storage),
+        definition or storage,
     )
 
 
@@ -124,7 +149,9 @@ def attribute_reader(
         return lambda reader: reader.short_attribute(definition)
     test = _is_named(definition) if definition else _TESTS.get(storage)
     read: Callable[[Reader], Attribute] = _checked(
-        lambda reader: reader.attribute(reader.values.parse_type(value_type) if value_type else None), test, "attribute"
+        lambda reader: reader.attribute(reader.values.parse_type(value_type) if value_type else None),
+        test,
+        definition or storage,
     )
     if storage not in DENSE_ARRAYS or qualified:
         return read

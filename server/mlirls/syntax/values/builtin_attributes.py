@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from mlirls.ir import attributes
@@ -215,10 +216,10 @@ class AttributeBuilder(ValueBuilder):
         inner = items[0].value.shape if items else ()
         size = count = 0
         parts = []
-        for item in items:
+        for at, item in enumerate(items):
             literal = item.value
             if literal.shape != inner:
-                item.fail(
+                _odd_one_out(items, at).fail(
                     "tensor literal is invalid; ranks are not consistent between elements", Code.INVALID_ATTRIBUTE
                 )
             size += literal.count if not inner and len(literal.parts) == 1 else 1
@@ -310,6 +311,12 @@ class AttributeBuilder(ValueBuilder):
 
     def metadata(self, *_: Piece[None]) -> None:
         return None
+
+
+def _odd_one_out(items: Sequence[Piece[Literal]], at: int) -> Piece[Literal]:
+    """The item at `at` is the first whose shape differs from that of those before it."""
+    is_majority = at == 1 and len(items) > 2 and items[2].value.shape == items[1].value.shape
+    return items[at - 1 if is_majority or not items[at - 1].value.shape else at]
 
 
 GRAMMAR = Grammar("attributes", AttributeBuilder, "attribute", "metadata")

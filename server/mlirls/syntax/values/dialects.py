@@ -19,7 +19,7 @@ from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.formats.elements import FormatError
 from mlirls.syntax.formats.parametric import compile_parametric, parameter_reader
 from mlirls.syntax.formats.printing import Printer, is_printable, printed_value, spelled
-from mlirls.syntax.formats.storage import is_stored_as
+from mlirls.syntax.formats.storage import is_stored_as, wrong_kind
 from mlirls.syntax.reader import Reader, enum_value
 from mlirls.syntax.values.extents import body_end
 
@@ -35,7 +35,9 @@ _SHORTEST_MISSPELT_DIALECT = 4
 _NOUNS = {"!": "type", "#": "attribute"}
 _CODES = {"!": Code.INVALID_TYPE, "#": Code.INVALID_ATTRIBUTE}
 _identifier = re.compile(rf"[!#]{tokens.SUFFIX_ID}").match
+_keyword = re.compile(tokens.BARE_ID).match
 _pretty_body = re.compile(r"<([A-Za-z][\w.]*+)(<.*>)?>", re.ASCII | re.DOTALL).fullmatch
+_ends_in_scalar = re.compile(r"(\w+?)((?:[su]?i|b?f)[0-9]+|index)").fullmatch
 _is_namespace = re.compile(r"[A-Za-z_][\w$]*", re.ASCII).fullmatch
 
 
@@ -158,16 +160,20 @@ class DialectValues:
         elif not _is_namespace(dialect):
             raise ParseError(f"invalid dialect namespace '{dialect}'", start, found.end(), _CODES[sigil])
         else:
-            self._warn_of_dialect(reader, dialect, start + 1)
+            self._warn_of_dialect(reader, sigil, dialect, start + 1)
         if isinstance(value, DialectAttr) and type not in (None, NONE) and value.type not in (None, type):
             message = f"attribute type different than expected: expected '{type}', but got '{value.type}'"
             reader.fail(message, start, Code.INVALID_ATTRIBUTE)
         return value or _foreign(sigil, name, body, own_type)
 
-    def _warn_of_dialect(self, reader: Reader, dialect: str, start: int) -> None:
-        if len(dialect) >= _SHORTEST_MISSPELT_DIALECT and (meant := nearest(dialect, self.catalog.dialect_names, 1)):
+    def _warn_of_dialect(self, reader: Reader, sigil: Sigil, dialect: str, start: int) -> None:
+        """Short names are often one keystroke apart by chance, so for them the mnemonic must fit too."""
+        if not (meant := nearest(dialect, self.catalog.dialect_names, 1)):
+            return
+        end = start + len(dialect)
+        mnemonic = _keyword(reader.text, end + 1)
+        if len(dialect) >= _SHORTEST_MISSPELT_DIALECT or (mnemonic and mnemonic[0] in self._mnemonics(sigil, meant)):
             message = f"unknown dialect '{dialect}'{did_you_mean(meant)}"
-            end = start + len(dialect)
             reader.warnings.append(ParseError(message, start, end, Code.UNKNOWN_DIALECT, meant, Severity.WARNING))
 
     def _read_known(self, outer: Reader, sigil: Sigil, dialect: str, start: int, end: int, type: Type | None) -> Any:
@@ -181,6 +187,8 @@ class DialectValues:
             definition = self._definition(sigil, name)
             if self._hook(sigil, name) or (definition and definition.has_mnemonic):
                 return self._read_body(reader, sigil, name, 0)
+            if not mnemonic and reader.text[len(dialect) + 1] == ".":
+                reader.fail("expected valid keyword")
             self._reject_mnemonic(reader, sigil, dialect, mnemonic, mnemonic_start)
         except Unreadable:
             pass
@@ -208,7 +216,8 @@ class DialectValues:
             or not (mnemonic or info.is_authoritative)
         ):
             return
-        suggestion = nearest(mnemonic, self._mnemonics(sigil, dialect))
+        known = self._mnemonics(sigil, dialect)
+        suggestion = nearest(mnemonic, known) or _without_its_bracket(mnemonic, known)
         message = f"unknown {_NOUNS[sigil]} `{mnemonic}` in dialect `{dialect}`{did_you_mean(suggestion)}"
         error = ParseError(message, start, start + len(mnemonic), _CODES[sigil], suggestion)
         if suggestion or info.is_authoritative:
@@ -223,7 +232,7 @@ class DialectValues:
         if reader.at(sigil) or not has_body:
             value = self.values.read_type(reader) if sigil == "!" else self.values.read_attribute(reader, type)
             if not isinstance(value, ForeignType | ForeignAttr) and getattr(value, "name", None) != name:
-                self.values.reject_kind(reader, value, start, f"invalid kind of {_NOUNS[sigil]} specified")
+                self.values.reject_kind(reader, value, start, wrong_kind(value, name))
             return value
         saved, outer_type, reader.attribute_type = reader.save(), reader.attribute_type, type
         try:
@@ -320,6 +329,12 @@ def _dialect(name: str) -> str:
     return name.partition(".")[0]
 
 
+def _without_its_bracket(mnemonic: str, known: Collection[str]) -> str | None:
+    """`ptri32` for `ptr<i32`."""
+    found = _ends_in_scalar(mnemonic)
+    return f"{found[1]}<{found[2]}" if found and found[1] in known else None
+
+
 def _self_type(reader: Reader, definition: ParametricDef, params: dict[str, Any], start: int) -> dict[str, Type]:
     """The parameter that an attribute's trailing type gives, if it has one."""
     param = next((p for p in definition.params if p.kind == "self_type" and p.name not in params), None)
@@ -329,7 +344,7 @@ def _self_type(reader: Reader, definition: ParametricDef, params: dict[str, Any]
     if type is None and (param.definition or param.storage) and not param.optional:
         reader.fail("expected a trailing type", start, Code.INVALID_ATTRIBUTE)
     if type is not None and not is_stored_as(type, param.storage, param.definition):
-        reader.values.reject_kind(reader, type, start, "invalid kind of type specified")
+        reader.values.reject_kind(reader, type, start, wrong_kind(type, param.definition or param.storage))
     return {param.name: type or NONE}
 
 

@@ -41,7 +41,8 @@ attribute_extent = re.compile(
     re.ASCII,
 ).match
 
-_body_part = re.compile(r'[<>()\[\]{}"]|->|\n[ \t]*+(?:%[\w$.:\-, %]++=|\^\w)').search
+_body_part = re.compile(r'[<>()\[\]{}"]|->|\n(?:[ \t]*+(?:%[\w$.:\-, %]++=|\^\w))?').search
+_indents = re.compile(r"([ \t]*+).*+\n\s*?([ \t]*+)(\S)").match
 _string = re.compile(tokens.STRING).match
 
 
@@ -49,6 +50,8 @@ def body_end(reader: Reader, start: int) -> int:
     """Past the bracket that closes the one at `start`, by the rules for the body of a dialect's type or attribute."""
     text, position = reader.text, start
     openers: list[int] = []
+    left_open: list[int] = []  # closed, but on a later line
+    line_start = start
     while found := _body_part(text, position):
         part, position = found[0], found.end()
         if part in _CLOSERS:
@@ -60,12 +63,27 @@ def body_end(reader: Reader, start: int) -> int:
                 reader.reach = max(reader.reach, text.find("\n", position) + 1 or len(text))
                 raise ParseError("expected '\"' in string literal", found.start(), position)
             position = string.end()
+        elif part == "\n":
+            line_start = position
         elif part != "->":
             if part != _CLOSERS[text[openers[-1]]]:
                 break
-            openers.pop()
+            if (opener := openers.pop()) < line_start:
+                left_open.append(opener)
             if not openers:
                 return position
     reader.reach = max(reader.reach, position if found else len(text))
-    blamed = openers[-1] if text.find("\n", start, openers[-1]) < 0 else start
+    closer = found.start() if found and found[0] in _CLOSERS.values() else None
+    blamed = _culprit(text, openers[-1], closer, left_open + openers)
     raise ParseError(f"unbalanced '{text[openers[-1]]}' character in pretty dialect name", blamed, blamed + 1)
+
+
+def _culprit(text: str, opener: int, closer: int | None, spanning: list[int]) -> int:
+    """The bracket most likely at fault. One that is left open is suspect if the next line is indented no further."""
+    if closer is None or text.find("\n", opener, closer) < 0:
+        return opener
+    for suspect in sorted(spanning, reverse=True)[:DEEPEST_NESTING]:
+        lines = _indents(text, text.rfind("\n", 0, suspect) + 1, closer + 1)
+        if lines and len(lines[2]) <= len(lines[1]) and lines[3] not in _CLOSERS.values():
+            return suspect
+    return closer
