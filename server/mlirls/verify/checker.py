@@ -62,7 +62,7 @@ class Checker:
                     names.check_arguments(region.blocks[0], problems)
             if signature.rules_verdict is not _CLEAN and not is_mistyped:
                 try:
-                    problems += self._verify(node)
+                    problems += self.verify(node)
                 except Exception as fault:
                     self._registry.hook_failed(signature.name, fault)
         elif signature is LABEL:
@@ -70,7 +70,8 @@ class Checker:
         if problems:
             self.problems[node] = problems
 
-    def _verify(self, node: Node) -> list[Problem]:
+    def verify(self, node: Node) -> list[Problem]:
+        """All checks of a complete op but those of its names."""
         signature = node.signature
         if signature.rules_verdict is None:
             inspection = Inspection(node, self.surroundings)

@@ -10,6 +10,7 @@ import builtins
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, TypeVar
 
+from mlirls.catalog.drift import has_lost_trait
 from mlirls.catalog.model import OpDef
 from mlirls.ir import tree
 from mlirls.ir.attributes import (
@@ -68,6 +69,8 @@ class Op:
         return definition
 
     def has_trait(self, trait: str) -> bool:
+        if has_lost_trait(self.definition, trait):
+            raise Undecided
         return trait in self.definition.traits
 
     def is_a(self, *names: str) -> bool:
