@@ -1,0 +1,146 @@
+"""Buffers, and transfers to and from a workgroup's memory (LDS)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mlirls.dialects.amdgpu import dialect
+from mlirls.dialects.shared.memory_spaces import is_in_global_memory, is_in_space, is_in_workgroup_memory
+from mlirls.dialects.shared.shapes import (
+    as_kind,
+    bit_width,
+    check_index_count,
+    has_unit_last_stride,
+    is_identity_layout,
+    product,
+    shape_of,
+    strides_and_offset,
+    wrong_result,
+)
+from mlirls.ir.attributes import DialectAttr, StridedLayoutAttr
+from mlirls.ir.base import EnumValue
+from mlirls.ir.problems import Problem, Undecided
+from mlirls.ir.types import I16, I32, DialectType, MemRefType, Type, VectorType, element_or_self
+from mlirls.verify.view import Op
+
+_BUFFER_ACCESSES = ("load", "store", "atomic_cmpswap", "atomic_fadd", "atomic_fmax", "atomic_smax", "atomic_umin")
+_FAT_RAW_BUFFER = DialectAttr(
+    "amdgpu.address_space",
+    (("value", EnumValue(0, ("fat_raw_buffer",))),),
+    text="#amdgpu.address_space<fat_raw_buffer>",
+)
+_DMA_WIDTHS = (8, 16, 32, 64)
+_TRANSPOSED_LENGTHS = {4: 16, 6: 16, 8: 8, 16: 4}
+
+
+def _width(type: Type) -> int:
+    width = bit_width(type)
+    if width is None:
+        raise Undecided
+    return width
+
+
+@dialect.rule(*(f"amdgpu.raw_buffer_{access}" for access in _BUFFER_ACCESSES))
+def buffer_is_global_and_indexed(op: Op) -> Iterator[Problem]:
+    if not is_in_global_memory(op.type("memref")):
+        yield op.error("Buffer ops must operate on a memref in global memory", "memref")
+    yield from check_index_count(op, "memref", "indices", "Expected {rank} indices to memref")
+
+
+def _without_offset(source: MemRefType, layout: StridedLayoutAttr) -> MemRefType:
+    shape = shape_of(source)
+    packed = tuple(product(shape[dim + 1 :]) for dim in range(len(shape)))
+    is_plain = layout.strides == packed and (len(shape) <= 1 or None not in shape)
+    return replace(source, layout=None if is_plain else StridedLayoutAttr(layout.strides))
+
+
+@dialect.rule("amdgpu.fat_raw_buffer_cast")
+def result_is_the_source_as_a_buffer(op: Op) -> Iterator[Problem]:
+    source = as_kind(op.type("source"), MemRefType)
+    if op.has("resetOffset") and not is_identity_layout(source):
+        if isinstance(source.layout, StridedLayoutAttr):
+            source = _without_offset(source, source.layout)
+        else:
+            yield op.error(f"source type '{source}' can't have its offset reset", "resetOffset")
+    expected = replace(source, space=_FAT_RAW_BUFFER)
+    if op.result_type != expected:
+        yield wrong_result(op, f"expected result type to be '{expected}' but got '{op.result_type}'", expected)
+
+
+@dialect.rule("amdgpu.gather_to_lds")
+def gather_goes_from_global_to_lds(op: Op) -> Iterator[Problem]:
+    source, target = (as_kind(op.type(name), MemRefType) for name in ("src", "dst"))
+    is_single = shape_of(target)[-1:] == (1,) and strides_and_offset(target)
+    if target.rank and not is_single and not has_unit_last_stride(target):
+        yield op.error("destination type inner most dim must be contiguous", "dst")
+    if source.element != target.element:
+        yield op.error("source and destination element types must match", "dst")
+    transfer = op.type_attr("transferType")
+    count = transfer.element_count if isinstance(transfer, VectorType) else 1
+    if transfer and count * _width(element_or_self(transfer)) not in (8, 16, 32, 96, 128):
+        yield op.error("Transfering type size must be 8, 16, 32, 96 or 128 bits", "transferType")
+    if not is_in_global_memory(source) and not is_in_space(source, 7, "amdgpu.address_space", "fat_raw_buffer"):
+        yield op.error("source memory address space must be global or fat raw buffer", "src")
+    if not is_in_workgroup_memory(target):
+        yield op.error("destination memory address space must be Workgroup", "dst")
+
+
+@dialect.rule("amdgpu.transpose_load")
+def transposed_vector_has_a_supported_size(op: Op) -> Iterator[Problem]:
+    if not is_in_workgroup_memory(op.type("src")):
+        yield op.error("source memory address space must be Workgroup", "src")
+    result = as_kind(op.result_type, VectorType)
+    width = _width(result.element)
+    if width not in _TRANSPOSED_LENGTHS:
+        yield op.error(f"Unsupported element type size for transpose load: {width} bits", "result")
+    if result.element_count != (expected := _TRANSPOSED_LENGTHS[width]):
+        yield op.error(f"Transferring type size mismatch: expected num of elements: {expected}", "result")
+
+
+@dialect.type_rule("amdgpu.tdm_gather_base")
+def gather_base_has_supported_types(type: DialectType) -> str | None:
+    element, index = type["elementType"], type["indexType"]
+    if (width := bit_width(element)) is not None and width not in _DMA_WIDTHS:
+        return f"element type must be 1, 2, 4, or 8 bytes wide but type '{element}' is {width // 8} bytes wide."
+    return None if index in (I16, I32) else f"index type must be i16 or i32 but index type is '{index}'."
+
+
+@dialect.rule("amdgpu.make_dma_base", "amdgpu.make_gather_dma_base")
+def base_joins_global_and_lds(op: Op) -> Iterator[Problem]:
+    if not is_in_workgroup_memory(op.type("lds")):
+        yield op.error("lds memref must have workgroup address space attribute.", "lds")
+    if not is_in_global_memory(op.type("global")):
+        yield op.error("global memref must have global address space attribute.", "global")
+    if (width := _width(element_or_self(op.type("lds")))) not in _DMA_WIDTHS:
+        yield op.error(f"element type must be 1, 2, 4, or 8 bytes long but type was {width} bits long.", "lds")
+
+
+@dialect.rule("amdgpu.make_gather_dma_descriptor")
+def gathered_indices_fit_the_base(op: Op) -> Iterator[Problem]:
+    if len(op.integers("global_static_sizes")) > 2:
+        yield op.error("tensor and tile must be at most of rank two in gather mode.", "global_static_sizes")
+    if element_or_self(op.type("indices")) != as_kind(op.type("base"), DialectType)["indexType"]:
+        yield op.error("indices' element type must match base's element type.", "indices")
+
+
+@dialect.rule("amdgpu.make_dma_descriptor", "amdgpu.make_gather_dma_descriptor")
+def tensor_and_tile_agree(op: Op) -> Iterator[Problem]:
+    strides, rank = op.integers("global_static_strides"), len(op.integers("global_static_sizes"))
+    if not strides:
+        yield op.error("strides must not be empty.", "global_static_strides")
+    if strides[-1] != 1:
+        yield op.error("strides for the innermost dimension must be 1.", "global_static_strides")
+    if rank > 5:
+        yield op.error("tensor and tile must be at most of rank 5.", "global_static_sizes")
+    if rank != len(strides):
+        yield op.error("strides and sizes must have same rank.", "global_static_strides")
+    if rank != len(op.integers("shared_static_sizes")):
+        yield op.error("tensor must have same rank as tile.", "shared_static_sizes")
+    width = bit_width(as_kind(op.type("base"), DialectType)["elementType"])
+    if width is not None and width not in _DMA_WIDTHS:
+        yield op.error(f"element type width must be 1, 2, 4 or 8 bytes, but was {width} bits long", "base")
+    if op.has("atomic_barrier_address") and not is_in_workgroup_memory(op.type("atomic_barrier_address")):
+        yield op.error("atomic barrier address must be in LDS.", "atomic_barrier_address")
+    if op.has("early_timeout") and not op.has("workgroup_mask"):
+        yield op.error("early timeout does not apply when workgroup_mask is not set.", "early_timeout")

@@ -1,0 +1,138 @@
+"""Matrix products."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirls.dialects.amdgpu import dialect
+from mlirls.dialects.shared.shapes import as_kind, bit_width
+from mlirls.ir.attributes import IntegerAttr
+from mlirls.ir.problems import Problem
+from mlirls.ir.types import F64, I8, I16, I32, FloatType, IntegerType, Type, VectorType, element_or_self
+from mlirls.syntax.op_parser import OpParser
+from mlirls.verify.view import Op
+
+_WAVE_SIZE = 64
+_FP4, _E8M0, _E4M3 = FloatType("f4E2M1FN"), FloatType("f8E8M0FNU"), FloatType("f8E4M3FN")
+
+
+@dialect.directive("MNKDimensionList")
+def read_product_shape(p: OpParser) -> tuple[IntegerAttr, ...]:
+    """`16x16x4`."""
+    start = p.position
+    sizes = p.dimensions(allow_dynamic=False, trailing_x=False)
+    if len(sizes) != 3:
+        p.fail("expected 3 dimensions in MNK dimension list", start)
+    attributes = tuple(IntegerAttr(((size or 0) + (1 << 31)) % (1 << 32) - (1 << 31), I32) for size in sizes)
+    for attribute in dict.fromkeys(attributes):
+        p.mark("value", start, attribute)
+    return attributes
+
+
+def _length(type: Type) -> int:
+    return type.element_count if isinstance(type, VectorType) else 1
+
+
+def _holds_floats(type: Type, *widths: int) -> bool:
+    element = element_or_self(type)
+    return isinstance(element, FloatType) and (not widths or element.width in widths)
+
+
+def _check_lengths(op: Op, source: str, source_length: int, blocks: int = 1) -> Iterator[Problem]:
+    """Each lane of a wave holds an equal share of a matrix."""
+    lengths = (("source", source, "k", source_length), ("result", "destC", "n", _length(op.type("destC"))))
+    for noun, group, columns, length in lengths:
+        expected = op.integer("m") * op.integer(columns) * blocks // _WAVE_SIZE
+        if length != expected:
+            yield op.error(f"expected {expected} {noun} values for this operation but got {length}", group)
+
+
+@dialect.rule("amdgpu.mfma")
+def mfma_operands_fit(op: Op) -> Iterator[Problem]:
+    a, b = op.type("sourceA"), op.type("sourceB")
+    if not _holds_floats(a, 4, 6, 8):
+        if a != b:
+            yield op.error("expected both non-small-float source operand types to match exactly", "sourceB")
+    elif not _holds_floats(b, 4, 6, 8):
+        yield op.error("expected both source operands to have small-float elements if one does", "sourceB")
+    elif _length(a) != _length(b):
+        yield op.error("expected both small-float source vectors to have the same length", "sourceB")
+    element = element_or_self(a)
+    packed_bytes = element.width // 8 if isinstance(element, IntegerType) and element.width in (32, 64) else 1
+    yield from _check_lengths(op, "sourceA", _length(a) * packed_bytes, op.integer("blocks"))
+
+
+@dialect.rule("amdgpu.mfma")
+def mfma_options_fit_the_precision(op: Op) -> Iterator[Problem]:
+    is_double = element_or_self(op.type("destC")) == F64
+    if is_double and op.enum("blgp") != "none":
+        yield op.error("double-precision ops do not support permuting lanes of B", "blgp")
+    if is_double and op.integer("cbsz"):
+        yield op.error("double-precision ops do not support permuting lanes of A", "cbsz")
+    if op.integer("abid") % (1 << 32) >= 1 << (op.integer("cbsz") % 32):
+        yield op.error("block ID for permuting A (abid) must be below 2 ** cbsz", "abid")
+    for flag in ("negateA", "negateB", "negateC"):
+        if op.has(flag) and not is_double:
+            yield op.error("negation flags only available for double-precision operations", flag)
+
+
+@dialect.rule("amdgpu.sparse_mfma")
+def sparse_operands_fit(op: Op) -> Iterator[Problem]:
+    sparse, dense, indices = op.type("sourceA"), op.type("sourceB"), op.type("sparseIdx")
+    if _length(dense) != 2 * _length(sparse):
+        yield op.error(
+            "expected dense source operand to have exactly double the number of elements of the sparse source operand",
+            "sourceB",
+        )
+    if element_or_self(sparse) != element_or_self(dense) and not (_holds_floats(sparse, 8) and _holds_floats(dense, 8)):
+        yield op.error("expected source operands to have the same element type", "sourceB")
+    is_narrow = bit_width(element_or_self(sparse)) == 8
+    bits, expected = (8, VectorType((2,), I16)) if is_narrow else (16, VectorType((4,), I8))
+    if op.integer("cbsz") == 0 and not 0 <= op.integer("abid") < expected.element_count:
+        yield op.error(
+            f"ABID must be {'0 or 1' if is_narrow else 'between 0 and 3'} for {bits}-bit source data", "abid"
+        )
+    if (_length(indices), element_or_self(indices)) != (expected.element_count, expected.element):
+        yield op.error(
+            f"expected {expected} sparse indices for {bits}-bit source data, but got '{indices}'", "sparseIdx"
+        )
+    yield from _check_lengths(op, "sourceB", _length(dense))
+
+
+@dialect.rule("amdgpu.wmma")
+def wmma_operands_fit(op: Op) -> Iterator[Problem]:
+    a, b = op.type("sourceA"), op.type("sourceB")
+    if _length(a) != _length(b):
+        yield op.error(f"source vectors have different lengths: '{a}' vs. '{b}'", "sourceB")
+    if _holds_floats(a) != _holds_floats(op.type("destC")):
+        kind = "int" if _holds_floats(a) else "float"
+        yield op.error(f"expected {kind} sources with {kind} destination", "sourceA")
+    if not _holds_floats(a, 8) and element_or_self(a) != element_or_self(b):
+        yield op.error(f"source element types must match (except for fp8/bf8) but have '{a}' and '{b}'", "sourceB")
+    for flag in ("clamp", "unsignedA", "unsignedB"):
+        if op.has(flag) and _holds_floats(a):
+            subject = "clamp flag is" if flag == "clamp" else "unsigned flags are"
+            yield op.error(f"{subject} not supported for float types", flag)
+
+
+@dialect.rule("amdgpu.scaled_wmma")
+def scaled_operands_fit(op: Op) -> Iterator[Problem]:
+    a, b, scale_a, scale_b = (
+        as_kind(op.type(name), VectorType).element for name in ("sourceA", "sourceB", "scaleA", "scaleB")
+    )
+    rows, found = op.integer("m"), _length(op.type("destC"))
+    if found != rows // 2:
+        yield op.error(f"expected output vector of length {rows // 2} but got {found}", "destC")
+    if rows == 32 and _FP4 not in (a, b):
+        yield op.error("32x16x128 only supports fp4 element types", "sourceA")
+    for group, expected in (("sourceA", rows * 4), ("sourceB", 64)):
+        if (found := _length(op.type(group))) != expected:
+            yield op.error(f"for {rows}x16x128, {group} must have {expected} elements but got {found}", group)
+    if rows == 32 and op.integer("a_first_scale_lane"):
+        yield op.error("for 32x16x128, a_first_scale_lane must be 0", "a_first_scale_lane")
+    if not {scale_a, scale_b} <= {_E8M0, _E4M3}:
+        yield op.error("scale operands must have f8 element types (E8M0FNU or E4M3FN)", "scaleA")
+    # Once either scale is E4M3, that is the scale of each fp4 matrix and of no other.
+    if _E4M3 in (scale_a, scale_b) and (a == _FP4, b == _FP4) != (scale_a == _E4M3, scale_b == _E4M3):
+        types = f"sourceA='{a}', scaleA='{scale_a}', sourceB='{b}', scaleB='{scale_b}'"
+        yield op.error(f"invalid combination of matrix and scale types: {types}")

@@ -1,0 +1,5 @@
+"""The tiles of Arm's Scalable Matrix Extension."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

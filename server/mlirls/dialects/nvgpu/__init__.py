@@ -1,0 +1,5 @@
+"""Asynchronous copies and matrix products on NVIDIA GPUs."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

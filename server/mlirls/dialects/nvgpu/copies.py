@@ -1,0 +1,144 @@
+"""Copies into and out of shared memory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlirls.dialects.nvgpu import dialect
+from mlirls.dialects.shared.memory_spaces import is_in_workgroup_memory
+from mlirls.dialects.shared.shapes import as_kind, bit_width, check_index_count, has_unit_last_stride, shape_of
+from mlirls.ir.problems import Fix, Part, Problem, Undecided
+from mlirls.ir.types import DialectType, MemRefType, ShapedType, VectorType
+from mlirls.verify.view import Op
+
+_MUST_BE_SHARED = "must have a memory space attribute of IntegerAttr(3) or gpu::AddressSpaceAttr(Workgroup)"
+_NOT_SHARED = "has incorrect address space, it must be shared memory address space."
+_SWIZZLED_BYTES = {"swizzle_32b": 32, "swizzle_64b": 64, "swizzle_128b": 128}
+_MOST_COORDINATES = 5
+_LONGEST_SIDE = 256
+
+
+def _element_width(type: ShapedType) -> int:
+    width = bit_width(type.element)
+    if not width:
+        raise Undecided
+    return width
+
+
+@dialect.rule("nvgpu.device_async_copy")
+def copy_moves_whole_words_to_shared_memory(op: Op) -> Iterator[Problem]:
+    source, target = (as_kind(op.type(name), MemRefType) for name in ("src", "dst"))
+    sides = (("source", "src", source), ("destination", "dst", target))
+    for noun, group, memref in sides:
+        if not has_unit_last_stride(memref):
+            yield op.error(f"{noun} memref most minor dim must have unit stride", group, plain=True)
+    if not is_in_workgroup_memory(target):
+        yield op.error(f"destination memref {_MUST_BE_SHARED}", "dst", plain=True)
+    if source.element != target.element:
+        yield op.error("source and destination must have the same element type", "dst", plain=True)
+    for noun, group, _ in sides:
+        yield from check_index_count(op, group, f"{group}Indices", f"expected {{rank}} {noun} indices, got {{count}}")
+    count, width = op.integer("dstElements"), _element_width(target)
+    if count * width // 8 not in (4, 8, 16):
+        choices = ", ".join(str(bits // width) for bits in (32, 64, 128) if bits >= width)
+        message = f"Requested copy elements is {count} with width {width}. But copy elements could be one of {choices}."
+        yield op.error(message, "dstElements", plain=True)
+    if op.has("bypassL1") and count * width // 8 != 16:
+        yield op.error(
+            f"bypassL1 does not satify alignment for '{target}' with destination element {count}. "
+            f"Unset bypassL1, or set destination element to {128 // width}",
+            "bypassL1",
+        )
+
+
+@dialect.rule("nvgpu.ldmatrix")
+def each_tile_fills_a_register(op: Op) -> Iterator[Problem]:
+    if not is_in_workgroup_memory(op.type("srcMemref")):
+        yield op.error(f"expected nvgpu.ldmatrix srcMemref {_MUST_BE_SHARED}", "srcMemref", plain=True)
+    result = as_kind(op.result_type, VectorType)
+    width = _element_width(result)
+    if width > 32:
+        yield op.error("nvgpu.ldmatrix works for 32b or lower", "res", plain=True)
+    if op.flag("transpose") and width != 16:
+        yield op.error("nvgpu.ldmatrix transpose works only at 16b granularity", "transpose", plain=True)
+    if result.rank != 2:
+        yield op.error("results must be 2 dimensional vector", "res", plain=True)
+    if result.shape[1] != 32 // width:
+        yield op.error(f"expected vector register shape[1] = {32 // width}", "res", plain=True)
+    if result.shape[0] != op.integer("numTiles"):
+        fix = Fix.replace(Part("attribute", "numTiles"), f"{result.shape[0]} : i32")
+        yield op.error("expected vector register shape[0] and numTiles to match", "numTiles", fix=fix, plain=True)
+
+
+def _row_bytes(box: MemRefType) -> int:
+    return (shape_of(box)[-1] or 0) * _element_width(box) // 8
+
+
+def _tensor_map_fault(tensor_map: DialectType) -> str | None:
+    box = as_kind(tensor_map["tensor"], MemRefType)
+    shape = shape_of(box)
+    if str(tensor_map["interleave"]) != "none":
+        return "Interleave options are not supported yet."
+    if not is_in_workgroup_memory(box):
+        return f"the tensor map descriptor {_NOT_SHARED}"
+    if None in shape:
+        return "the tensor map descriptor must be static shaped"
+    for size in shape:
+        if not size or size > _LONGEST_SIDE:
+            return f"the tensor map descriptor must have dimensions between 1 and {_LONGEST_SIDE} but it is {size}"
+    expected = _SWIZZLED_BYTES.get(str(tensor_map["swizzle"]))
+    if len(shape) > 1 and expected and (found := _row_bytes(box)) != expected:
+        return f"the tensormap descriptor must have last dimension of {expected} bytes but it is {found} bytes"
+    return None
+
+
+def _buffer_fault(box: MemRefType, buffer: MemRefType) -> str | None:
+    if box.element != buffer.element:
+        return "the element type of tensor map descriptor and memref must be same"
+    if not is_in_workgroup_memory(buffer):
+        return f"the destination memref {_NOT_SHARED}"
+    if buffer.element_count is None:
+        return "the destination memref must be static shaped"
+    if buffer.rank != box.rank:
+        return "the shape of tensor map descriptor and memref must have same rank"
+    if buffer.shape != box.shape:
+        return f"memref and tensor map shapes mismatch '{box}' != '{buffer}'"
+    if box.rank and _row_bytes(box) % 16:
+        return "the bytes in the last dimension of the tensor map must be a multiple of 16"
+    return None
+
+
+def _check_tensor_map(op: Op, group: str) -> Iterator[Problem]:
+    if fault := _tensor_map_fault(as_kind(op.type(group), DialectType)):
+        yield op.error(fault, op.type_part(group), plain=True)
+
+
+def _check_few(op: Op, group: str) -> Iterator[Problem]:
+    if len(op.positions(group)) > _MOST_COORDINATES:
+        yield op.error(f"Maximum {_MOST_COORDINATES} coordinates are supported.", group, plain=True)
+
+
+@dialect.rule("nvgpu.tma.async.load", "nvgpu.tma.async.store")
+def buffer_is_the_box_of_the_tensor_map(op: Op) -> Iterator[Problem]:
+    yield from _check_tensor_map(op, "tensorMapDescriptor")
+    box = as_kind(op.type("tensorMapDescriptor"), DialectType)["tensor"]
+    buffer = "dst" if op.name == "nvgpu.tma.async.load" else "src"
+    if fault := _buffer_fault(box, as_kind(op.type(buffer), MemRefType)):
+        yield op.error(fault, op.type_part(buffer), plain=True)
+    yield from _check_few(op, "coordinates")
+    if len(op.positions("coordinates")) != box.rank:
+        message = "number of coordinates do not match with the rank of tensor descriptor map."
+        yield op.error(message, "coordinates", plain=True)
+
+
+@dialect.rule("nvgpu.tma.create.descriptor")
+def created_tensor_map_is_supported(op: Op) -> Iterator[Problem]:
+    yield from _check_few(op, "boxDimensions")
+    yield from _check_tensor_map(op, "tensorMap")
+
+
+@dialect.rule("nvgpu.warpgroup.generate.descriptor")
+def tensor_map_is_fully_swizzled(op: Op) -> Iterator[Problem]:
+    yield from _check_tensor_map(op, "tensorMap")
+    if str(as_kind(op.type("tensorMap"), DialectType)["swizzle"]) != "swizzle_128b":
+        yield op.error("supports only swizzle_128b is supported for the time being", "tensorMap", plain=True)

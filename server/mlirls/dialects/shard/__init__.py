@@ -1,0 +1,5 @@
+"""Tensors that are spread over a grid of devices."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

@@ -1,0 +1,5 @@
+"""Block and scattered memory access, and matrix products, on Intel GPUs."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

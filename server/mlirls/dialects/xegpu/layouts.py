@@ -1,0 +1,122 @@
+"""How a layout shares data among subgroups, instructions and lanes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from mlirls.dialects.xegpu import dialect
+from mlirls.ir.attributes import DYNAMIC, DialectAttr
+from mlirls.ir.problems import Problem, Undecided
+from mlirls.ir.types import Shape, VectorType
+from mlirls.verify.view import Op, integers_of
+
+Sizes = tuple[int, ...]
+_LEVELS = ("sg_layout", "inst_data", "lane_layout")
+
+
+def entries(layout: DialectAttr, field: str) -> Sizes:
+    """A field of a layout, without the dimensions that slices take away. Empty if it is absent."""
+    if layout.name == "xegpu.slice":
+        dropped = integers_of(layout["dims"])
+        return tuple(size for dim, size in enumerate(entries(layout["parent"], field)) if dim not in dropped)
+    return () if layout[field] is None else integers_of(layout[field])
+
+
+def layout_rank(layout: DialectAttr) -> int:
+    return max(len(entries(layout, level)) for level in _LEVELS)
+
+
+def _is_for_workgroup(layout: DialectAttr) -> bool:
+    return _is_for_workgroup(layout["parent"]) if layout.name == "xegpu.slice" else layout["sg_layout"] is not None
+
+
+def _quotient(whole: Sequence[int], part: Sequence[int]) -> Sizes | None:
+    """None unless each size divides evenly."""
+    if len(whole) != len(part) or any(each == 0 or size % each for size, each in zip(whole, part, strict=True)):
+        return None
+    return tuple(size // each for size, each in zip(whole, part, strict=True))
+
+
+def _share(shape: Sizes, units: Sizes, data: Sizes, may_wrap: bool) -> Sizes | None:
+    """What each of `units` gets, or None if that is uneven. If it may wrap, several units may get the same data."""
+    if units:
+        share = _quotient(shape, units)
+        if share is None and not (may_wrap and _quotient(units, shape)):
+            return None
+        shape = share or shape
+    if data and not (_quotient(shape, data) or (may_wrap and _quotient(data, shape))):
+        return None
+    return data or shape
+
+
+def distributes(layout: DialectAttr, shape: Shape) -> bool:
+    share: Sizes | None = tuple(DYNAMIC if size is None else size for size in shape)
+    for units, data in (("sg_layout", "sg_data"), (None, "inst_data"), ("lane_layout", "lane_data")):
+        if share is not None:
+            share = _share(share, entries(layout, units) if units else (), entries(layout, data), data == "sg_data")
+    return share is not None
+
+
+@dialect.attribute_rule("xegpu.layout")
+def fields_have_one_rank(layout: DialectAttr) -> str | None:
+    ranks = {field: len(entries(layout, field)) for field, value in layout.params if value is not None}
+
+    def mismatch(first: str, second: str) -> str | None:
+        if first not in ranks or second not in ranks or ranks[first] == ranks[second]:
+            return None
+        found = f"got {first} {ranks[first]}, {second} {ranks[second]}"
+        return f"expected {first} and {second} to have the same rank, {found}"
+
+    def orphan(field: str, *owners: str) -> str | None:
+        is_alone = field in ranks and not ranks.keys() & owners
+        return f"expected {'/'.join(owners)} being used with {field}" if is_alone else None
+
+    if not ranks.keys() & _LEVELS:
+        return "expected at least one of sg_layout, inst_data or lane_layout"
+    return (
+        mismatch("sg_layout", "inst_data")
+        or mismatch("sg_layout", "lane_layout")
+        or mismatch("inst_data", "lane_layout")
+        or orphan("sg_data", "sg_layout")
+        or mismatch("sg_data", "sg_layout")
+        or orphan("lane_data", "lane_layout")
+        or mismatch("lane_data", "lane_layout")
+        or orphan("order", "sg_layout", "lane_layout")
+        or mismatch("order", "sg_layout")
+        or mismatch("order", "lane_layout")
+    )
+
+
+@dialect.attribute_rule("xegpu.slice")
+def slice_drops_distinct_dims(attribute: DialectAttr) -> str | None:
+    parent = attribute["parent"]
+    if not isinstance(parent, DialectAttr) or parent.name not in ("xegpu.layout", "xegpu.slice"):
+        return "invalid kind of attribute specified: expected a layout or a slice of one"
+    rank, seen = layout_rank(parent), set()
+    for dim in integers_of(attribute["dims"]):
+        if not 0 <= dim < rank:
+            return f"invalid dim ({dim}) in slice attribute."
+        if dim in seen:
+            return f"repeated dim ({dim}) in slice attribute."
+        seen.add(dim)
+    return None
+
+
+@dialect.attribute_rule("xegpu.range")
+def range_is_not_empty(attribute: DialectAttr) -> str | None:
+    start, end = attribute["start"].value, attribute["end"].value
+    return f"'end' : {end} must be greater than 'start' : {start}" if start >= end else None
+
+
+@dialect.rule("xegpu.convert_layout")
+def both_layouts_fit(op: Op) -> Iterator[Problem]:
+    layouts = {side: op.require(f"{side}_layout", DialectAttr) for side in ("input", "target")}
+    if _is_for_workgroup(layouts["input"]) != _is_for_workgroup(layouts["target"]):
+        message = "expected input layout and target layout be WgLayout or SgLayout at the same time."
+        yield op.error(message, "target_layout")
+    source = op.type("source")
+    if not isinstance(source, VectorType):
+        raise Undecided
+    for side, layout in layouts.items():
+        if not distributes(layout, source.shape):
+            yield op.error(f"invalid {side} layout, data cannot be evenly distributed.", f"{side}_layout")
