@@ -164,6 +164,8 @@ METHODS: dict[tuple[str, int], Meaning] = {
     ("drop_back", 2): lambda items, count: ["slice", items, 0, count],
     ("getStorageTypeIntegralWidth", 1): lambda quantized: ["width", ["field", quantized, "storageType"]],
     ("isSigned", 1): _apply("is_signed"),
+    ("isSignless", 1): _is("signless"),
+    ("isUnsigned", 1): _is("unsigned"),
     ("isSlice", 1): lambda encoding: ["<", 0, ["size", ["field", encoding, "dimSlices"]]],
 }
 

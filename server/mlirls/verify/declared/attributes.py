@@ -39,12 +39,15 @@ class AttributeChecks:
     def _unfit(self, signature: Signature, declared: AttributeDef, attribute: Attribute) -> Failure:
         name, at = declared.name, Part("attribute", declared.name)
         words = _unsatisfied(declared)
+        retyped = _retyped(declared.constraint, attribute) if signature.is_generic else None
+        fixes = [Fix.replace(at, str(retyped))] if retyped else []
         if declared.property_kind or _is_storable(declared.constraint, attribute):
-            retyped = _retyped(declared.constraint, attribute) if signature.is_generic else None
-            return failure(signature, Code.CONSTRAINT, words, at, *([Fix.replace(at, str(retyped))] if retyped else ()))
+            return failure(signature, Code.CONSTRAINT, words, at, *fixes)
         if signature.is_generic or not self._has_custom_syntax:
             conversion = f" (Invalid attribute `{name}` in property conversion: {attribute})"
-            return failure(signature, Code.CONSTRAINT, words + conversion * (name in signature.property_names), at)
+            return failure(
+                signature, Code.CONSTRAINT, words + conversion * (name in signature.property_names), at, *fixes
+            )
         # After a hand-written parser, MLIR drops an attribute of the wrong class in silence.
         if not declared.optional:
             return failure(signature, Code.CONSTRAINT, f"requires attribute '{name}', and this {words}", at)

@@ -18,7 +18,7 @@ from mlirls.verify.declared.failure import Failure, failure
 from mlirls.verify.declared.groups import Side, as_read, check_counts, check_nested, odd_sizes, split, too_many
 from mlirls.verify.declared.parts import Parts, named_parts
 from mlirls.verify.declared.properties import declared_names, unknown_properties
-from mlirls.verify.declared.traits import TRAITS, Typed
+from mlirls.verify.declared.traits import AGREEMENTS, TRAITS, Typed
 
 MOST_REMEMBERED = 256
 """Valid signatures, for each op."""
@@ -45,6 +45,7 @@ class _Plan:
         self.attributes = AttributeChecks(definition)
         self.constraints = [(held, compile_expression(held.predicate)) for held in definition.constraints]
         self.traits = [TRAITS[name] for name in definition.traits if name in TRAITS]
+        self.only_agreements = all(name in AGREEMENTS for name in definition.traits if name in TRAITS)
         read = {name for held in definition.constraints for name in named_parts(held.predicate)}
         read |= {group.segments for group in definition.operands if group.segments}
         self.shaping = [name for name in self.names if name in read or name not in definition.attributes]
@@ -118,9 +119,11 @@ def _check_relations(parts: Parts, plan: _Plan) -> int:
             at, fixes = parts.blame(constraint)
             raise failure(signature, Code.CONSTRAINT, f"failed to verify that {constraint.summary}", at, *fixes)
         undecided += holds is None
-    if not plan.traits:
+    types = {*signature.operand_types, *signature.result_types}
+    is_uniform = len(types) == 1 and signature.operand_types and signature.result_types
+    if not plan.traits or (plan.only_agreements and is_uniform):
         return undecided
-    if any(type.is_foreign for type in (*signature.operand_types, *signature.result_types)):
+    if any(type.is_foreign for type in types):
         return undecided + len(plan.traits)
     undecided += _check_traits(signature, plan)
     if definition.infers_result_types:

@@ -180,7 +180,7 @@ def _elements_are(on_results: bool, words: str, *kinds: str) -> Trait:
     return check
 
 
-TRAITS: dict[str, Trait] = {
+AGREEMENTS: dict[str, Trait] = {
     "SameTypeOperands": _same_type_operands,
     "SameOperandsAndResultType": _same_type,
     "SameOperandsShape": _same_operand_shape,
@@ -190,6 +190,10 @@ TRAITS: dict[str, Trait] = {
     "SameOperandsAndResultRank": _same_rank,
     "Elementwise": _elementwise,
     "ResultsBroadcastableShape": _broadcastable,
+}
+"""These hold when an op has operands and results, all of one type."""
+TRAITS: dict[str, Trait] = {
+    **AGREEMENTS,
     "ResultsAreBoolLike": _elements_are(True, "requires a bool result type", "int1"),
     "ResultsAreFloatLike": _elements_are(True, "requires a floating point type", ":FloatType"),
     "ResultsAreSignlessIntegerLike": _elements_are(True, "requires an integer or index type", "signless", "index"),
