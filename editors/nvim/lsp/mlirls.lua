@@ -1,0 +1,12 @@
+---@type vim.lsp.Config
+return {
+  cmd = { require("mlirls.server").program() },
+  filetypes = { "mlir" },
+  root_markers = { "mlirls.toml", ".git" },
+  commands = {
+    -- A code action. Left to Neovim, it would run and its answer be dropped.
+    ["mlirls.showPassChanges"] = function(command, context)
+      require("mlirls.commands").show_pass_changes(context.bufnr, command.arguments[2])
+    end,
+  },
+}

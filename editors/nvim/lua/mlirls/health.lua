@@ -1,0 +1,62 @@
+-- :checkhealth mlirls
+local M = {}
+
+local health = vim.health
+
+---@param config vim.lsp.Config
+local function check_program(config)
+  if type(config.cmd) ~= "table" then
+    return health.info("`cmd` is a function, so the program is not checked")
+  end
+  local program = vim.fn.exepath(config.cmd[1])
+  if program == "" then
+    return health.error(("`%s` is not found"):format(config.cmd[1]), {
+      "Run `uv tool install .` in your clone of mlirls, or",
+      "name the program: vim.lsp.config('mlirls', { cmd = { '/path/to/mlirls' } })",
+    })
+  end
+  local ran, outcome = pcall(function()
+    return vim.system(vim.list_extend(vim.deepcopy(config.cmd), { "--version" }), { text = true }):wait(15000)
+  end)
+  if ran and outcome.code == 0 then
+    health.ok(("%s (%s)"):format(vim.trim(outcome.stdout), program))
+  else
+    health.error(("%s does not run: %s"):format(program, ran and vim.trim(outcome.stderr) or outcome))
+  end
+end
+
+---@param config vim.lsp.Config
+local function check_opt(config)
+  local named = vim.tbl_get(config, "settings", "mlirls", "opt", "path")
+  if named then
+    return health.info(("`opt.path` is %s"):format(named))
+  end
+  local found = vim.iter(vim.fn.getcompletion("mlir-opt", "shellcmd")):find(function(name)
+    return name == "mlir-opt" or name:match("^mlir%-opt%-%d+$") ~= nil
+  end)
+  if found then
+    health.ok(("`%s` is in PATH"):format(found))
+  else
+    health.info("No `mlir-opt` in PATH. Only pipelines, the generic form, bytecode and the second opinion need one.")
+  end
+end
+
+function M.check()
+  health.start("mlirls")
+  if vim.fn.has("nvim-0.11.2") == 0 then
+    return health.error("This plugin needs Neovim 0.11.2 or later")
+  end
+  local config = vim.lsp.config.mlirls
+  check_program(config)
+  if vim.lsp.is_enabled("mlirls") then
+    health.ok("Enabled")
+  else
+    health.warn("Not enabled", "Add vim.lsp.enable('mlirls') to your init.lua")
+  end
+  for _, client in ipairs(vim.lsp.get_clients({ name = "mlirls" })) do
+    health.info(("Running in %s"):format(client.root_dir or "no project"))
+  end
+  check_opt(config)
+end
+
+return M
