@@ -72,7 +72,7 @@ def operation_can_be_matched_or_built(op: Op) -> Iterator[Problem]:
     if names != values:
         message = "expected the same number of attribute values and attribute names"
         yield op.error(f"{message}, got {names} names and {values} values", "attributeValueNames")
-    if is_built and not _result_types_are_known(op):
+    if is_built and not _result_types_are_known(op) and _dialect_is_loaded(op):
         yield op.error("must have inferable or constrained result types when nested within `pdl.rewrite`", "typeValues")
     yield from _check_bound(op)
 
@@ -98,6 +98,13 @@ def _result_types_are_known(op: Op) -> bool:
         return all(_is_constrained(type, op) for type in types)
     definition = Catalog.upstream().op(name)
     return definition is None or [result.arity == "one" for result in definition.results] in ([], [False])
+
+
+def _dialect_is_loaded(op: Op) -> bool:
+    """MLIR knows the op to be built only if the file uses its dialect."""
+    prefix = (op.string("opName") or "").partition(".")[0] + "."
+    *_, top = op.ancestors()
+    return any(other.name.startswith(prefix) for other in top.walk())
 
 
 def _replaces_an_earlier_op(op: Op, user: Op, position: int) -> bool:

@@ -66,7 +66,7 @@ def _block_fault(quantized: DialectType, container: Type) -> str | None:
     for axis, (found, count) in enumerate(zip(scales, counts, strict=True)):
         if count not in (None, found):
             return (
-                f"dimension size {found} of scales tensor at axis {axis} should match (tensor dimension at axis / "
-                f"block sizes at axis) = {count}"
+                f"dimension size {count} of scales tensor at axis {axis} should match (tensor dimension at axis / "
+                f"block sizes at axis) = {found}"
             )
     return None

@@ -184,7 +184,7 @@ def calibrated(p: Reader) -> Type:
     p.expect("<")
     expressed = _read_expressed(p)
     if not p.accept("<"):
-        p.fail("calibrated values must be present")
+        p.fail("expected '<': calibrated values must be present")
     start = p.position
     low = _read_number(p)
     p.expect(":")

@@ -81,7 +81,7 @@ def meeting_operands_are_alike(op: Op) -> Iterator[Problem]:
     if isinstance(left, ShapedType) and isinstance(right, ShapedType):
         if not types_have_compatible_shapes(left, right):
             yield op.error("unequal shape cardinality", "arg1", plain=True)
-        inferred: Type = right if left.shape == (None,) else left
+        inferred: Type = right if right.shape == (None,) else left
     else:
         inferred = right if _can_hold_an_error(right) else left
     result = op.result_type

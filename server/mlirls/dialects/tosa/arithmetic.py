@@ -214,11 +214,10 @@ def spectra_have_one_shape(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.fft2d", "tosa.rfft2d")
 def signal_sizes_are_powers_of_two(op: Op) -> Iterator[Problem]:
-    parts = [shape(op, name) for name in ("input_real", "input_imag") if op.has(name)]
+    parts = [sizes(op, name, 3) for name in ("input_real", "input_imag") if op.has(name)]
     for at, name in ((1, "height"), (2, "width")):
-        for part in parts if None not in parts else ():
-            if part and (size := part[at]) is not None and size.bit_count() != 1:
-                yield op.error(f"expected {name} to be a power of two, got {size}", op.type_part("input_real"))
+        if parts[0][at] is not None and (size := parts[-1][at]) is not None and size.bit_count() != 1:
+            yield op.error(f"expected {name} to be a power of two, got {size}", op.type_part("input_real"))
 
 
 @dialect.rule("tosa.rfft2d")

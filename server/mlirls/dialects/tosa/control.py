@@ -14,7 +14,7 @@ from mlirls.ir.types import ShapedType, TensorType, Type, element_or_self
 from mlirls.verify.view import Block, Op
 
 
-def _check_alike(op: Op, nouns: tuple[str, str], one: Type, other: Type, at: str) -> Iterator[Problem]:
+def _check_alike(op: Op, nouns: tuple[str, str], one: Type, other: Type, at: str | None = None) -> Iterator[Problem]:
     if not (isinstance(one, ShapedType) and isinstance(other, ShapedType)):
         return
     if differ(one.element, other.element):
@@ -27,9 +27,9 @@ def _check_alike(op: Op, nouns: tuple[str, str], one: Type, other: Type, at: str
 def _check_list(op: Op, noun: str, types: Sequence[Type], group: str) -> Iterator[Problem]:
     expected = op.types(group)
     if len(types) != len(expected):
-        yield op.error(f"require same number of values in {noun} ({len(types)}) and '{group}' ({len(expected)})", group)
+        yield op.error(f"require same number of values in {noun} ({len(types)}) and '{group}' ({len(expected)})")
     for one, other in zip(types, expected, strict=True):
-        yield from _check_alike(op, (noun, f"'{group}'"), one, other, group)
+        yield from _check_alike(op, (noun, f"'{group}'"), one, other)
 
 
 def _block(op: Op, graph: str) -> Block:
@@ -61,7 +61,7 @@ def branches_fit_the_conditional(op: Op) -> Iterator[Problem]:
     for graph in ("then_graph", "else_graph"):
         yield from _check_list(op, f"'{graph}' results", _yielded(op, graph), "output_list")
     if not _holds_one(condition := op.type("condition")):
-        yield op.error(f"'condition' must be a size 1 tensor, got '{condition}'", op.type_part("condition"))
+        yield op.error(f"'condition' must be a size 1 tensor, got '{condition}'", "condition")
 
 
 @dialect.rule("tosa.while_loop")

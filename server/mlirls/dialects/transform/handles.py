@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from enum import Enum, auto
 
+from mlirls.catalog.store import Catalog
 from mlirls.dialects.transform import dialect
 from mlirls.ir.attributes import DictionaryAttr, SymbolRefAttr
 from mlirls.ir.problems import Undecided
@@ -38,7 +39,6 @@ _CONSUME_THE_FIRST = {
     "transform.loop.promote_if_one_iteration",
     "transform.memref.alloca_to_global",
     "transform.nvgpu.create_async_groups",
-    "transform.structured.continuous_tile_sizes",
     "transform.structured.fuse",
     "transform.structured.fuse_into_containing_op",
     "transform.structured.pack",
@@ -61,9 +61,9 @@ def kind_of(type: Type) -> Kind | None:
         raise Undecided
     if not isinstance(type, DialectType):
         return None
-    if type.name not in _KINDS:
+    if type.name not in _KINDS and Catalog.upstream().type(type.name) is None:
         raise Undecided  # A project's own type may be a handle.
-    return _KINDS[type.name]
+    return _KINDS.get(type.name)
 
 
 def same_kind(one: Type, other: Type) -> bool:
@@ -89,6 +89,8 @@ def consumes(op: Op, position: int) -> bool:
     if op.name in ("transform.sequence", "transform.foreach", "transform.with_pdl_patterns"):
         body = op.regions[0].entry
         return body is not None and any(map(consumer_in_block, body.arguments[position : position + 1]))
+    if op.name == "transform.apply_conversion_patterns":
+        return not op.flag("preserve_handles")
     return op.has_trait("FunctionalStyleTransformOpTrait") and op.definition.source.file.startswith("mlir/")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from mlirls.dialects.transform import dialect
 from mlirls.dialects.transform.handles import Kind, kind_of
@@ -68,7 +69,7 @@ def positions_are_all_or_listed(op: Op) -> Iterator[Problem]:
     if not op.flag("is_all") and not listed:
         yield op.error("must request specific values in the list if 'all' is not specified", name)
     # MLIR finds only the repeats that are side by side.
-    if any(one == other for one, other in zip(listed, listed[1:], strict=False)):
+    if any(one == other for one, other in pairwise(listed)):
         yield op.error("expected the listed values to be unique", name)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from mlirls.dialects.shared.branches import check_edge
 from mlirls.dialects.shared.functions import differ
 from mlirls.dialects.transform import dialect
-from mlirls.dialects.transform.handles import Kind, consumers, kind_of, same_kind
+from mlirls.dialects.transform.handles import Kind, consumers, kind_of
 from mlirls.dialects.transform.sequences import check_yielded
 from mlirls.ir.problems import Part, Problem, Undecided
 from mlirls.ir.types import I1, DialectType, IntegerType, Type, is_dialect_type
@@ -38,7 +38,7 @@ def first_without(ops: list[Op], interface: str) -> Op | None:
 
 
 def _yields(region: Region, types: tuple[Type, ...]) -> bool:
-    last = region.entry and region.entry.last
+    last = region.entry.last if region.entry else None
     if last is None:
         raise Undecided
     return len(last.operand_types) == len(types) and not any(map(differ, last.operand_types, types))
@@ -83,7 +83,7 @@ def sequence_holds_transforms(op: Op) -> Iterator[Problem]:
     if stranger := first_without(children[:-1], "TransformOpInterface"):
         yield op.error("expected children ops to implement TransformOpInterface", note=("this one does not", stranger))
     if not _yields(op.regions[0], op.result_types):
-        yield op.error("expects the types of the terminator operands to match the types of the result", "results")
+        yield op.error("expects the types of the terminator operands to match the types of the result")
     if op.has("root"):
         yield from check_edge(op, None, 0, op.operand_types, body.argument_types)
     for child in children:
@@ -96,7 +96,7 @@ def alternatives_yield_the_results(op: Op) -> Iterator[Problem]:
     for at, region in enumerate(op.regions):
         if not _yields(region, op.result_types):
             message = "expects terminator operands to have the same type as results of the operation"
-            yield op.error(message, Part("region", at))
+            yield op.error(f"{message}, which alternative #{at} does not")
     for at, region in enumerate(op.regions):
         if op.has("scope") and region.entry:
             yield from check_edge(op, None, at, op.operand_types, region.entry.argument_types)
@@ -107,21 +107,20 @@ def foreach_keeps_the_kinds(op: Op) -> Iterator[Problem]:
     body = body_of(op)
     if len(op.operand_types) != len(body.argument_types):
         yield op.error("expects the same number of targets as the body has block arguments")
-    if not all(map(same_kind, op.operand_types, body.argument_types)):
+    if any(map(differ, op.operand_types, body.argument_types)):
         yield op.error("expects co-indexed targets and the body's block arguments to have the same op/value/param type")
     yielded = body.last.operand_types if body.last else ()
     if len(yielded) != len(op.result_types):
         yield op.error("expects the same number of results as the yield terminator has operands")
-    if not all(map(same_kind, op.result_types, yielded)):
-        yield op.error("expects co-indexed results and yield operands to have the same op/value/param type", "results")
-    yield from check_edge(op, None, 0, op.operand_types, body.argument_types)
+    if any(map(differ, op.result_types, yielded)):
+        yield op.error("expects co-indexed results and yield operands to have the same op/value/param type")
 
 
 @dialect.rule(*_CHILD_INTERFACES)
 def children_describe_patterns(op: Op) -> Iterator[Problem]:
     noun, interface = _CHILD_INTERFACES[op.name]
     if len(op.regions) > 2:
-        yield op.error("expected 1 or 2 regions", Part("region", 2))
+        yield op.error("expected 1 or 2 regions")
     if stranger := first_without(_ops(op.regions[0]), interface):
         yield op.error(f"expected {noun} ops to implement {interface}", note=("this one does not", stranger))
 
@@ -130,7 +129,7 @@ def children_describe_patterns(op: Op) -> Iterator[Problem]:
 def default_converter_is_one_op(op: Op) -> Iterator[Problem]:
     for region in op.regions[1:]:
         if len(converters := _ops(region)) != 1:
-            yield op.error("expected exactly one op in default type converter region", Part("region", 1))
+            yield op.error("expected exactly one op in default type converter region")
         if stranger := first_without(converters, "TypeConverterBuilderOpInterface"):
             message = "expected default converter child op to implement TypeConverterBuilderOpInterface"
             yield op.error(message, note=("this one does not", stranger))
@@ -188,7 +187,7 @@ def body_defines_one_op(op: Op) -> Iterator[Problem]:
 def selected_region_exists(op: Op) -> Iterator[Problem]:
     for region in op.regions:
         if region.entry:
-            yield from check_yielded(op, region.entry, op.result_types)
+            yield from check_yielded(op, region.entry, op.result_types, plain=False)
     selected = op.optional_integer("selected_region_attr")
     if selected is not None and not 0 <= selected < len(op.regions):
         message = f"'selected_region' attribute specifies region at index {selected} while op has only"
@@ -205,7 +204,8 @@ def _check_smt_type(op: Op, at: int, nouns: tuple[str, str], solver: Type, param
     if not (isinstance(solver, DialectType) and isinstance(parameter, DialectType) and parameter.params):
         return
     held = parameter["type"]
-    fault = f"{subject} is {solver} though the corresponding {nouns[1]} type ('{parameter}') is not wrapping"
+    shown = f"'{solver}'" if solver.name == "smt.bv" else solver
+    fault = f"{subject} is {shown} though the corresponding {nouns[1]} type ('{parameter}') is not wrapping"
     if solver.name == "smt.bool" and held is not I1:
         yield op.error(f"{fault} i1")
     if solver.name == "smt.bv" and isinstance(held, IntegerType) and held.width != solver["width"]:

@@ -15,74 +15,48 @@ from mlirls.dialects.transform.handles import (
     kind_of,
     same_kind,
 )
-from mlirls.ir.attributes import UNIT, Attribute, StringAttr, SymbolRefAttr
+from mlirls.dialects.transform.marks import CONTAINER
+from mlirls.ir.attributes import Attribute, SymbolRefAttr
 from mlirls.ir.problems import Code, Part, Problem, Undecided
 from mlirls.ir.types import Type
-from mlirls.verify.hooks import AttributeCheck
 from mlirls.verify.view import Block, Op
 
 _SEQUENCE = "transform.named_sequence"
-_CONTAINER = "transform.with_named_sequence"
 _UNMARKED = "must provide consumed/readonly status for arguments of external or called ops"
-
-
-@dialect.discardable_rule(_CONTAINER)
-def container_is_a_symbol_table(op: Op, _: Attribute) -> Iterator[Problem]:
-    if not op.has_trait("SymbolTable"):
-        message = f'"{_CONTAINER}" attribute can only be attached to operations with symbol tables'
-        yield op.error(message, Part("attribute_name", _CONTAINER), plain=True)
-
-
-@dialect.discardable_rule("transform.target_tag")
-def tag_is_a_string(op: Op, tag: Attribute) -> Iterator[Problem]:
-    if not isinstance(tag, StringAttr):
-        yield op.error('"transform.target_tag" attribute must be a string', "transform.target_tag", plain=True)
-
-
-def _is_a_unit(name: str) -> AttributeCheck:
-    def check(op: Op, value: Attribute) -> Iterator[Problem]:
-        if value is not UNIT:
-            yield op.error(f'"{name}" must be a unit attribute', name, plain=True)
-
-    return check
-
-
-for _name in (CONSUMED, READONLY, "transform.silence_tracking_failures"):
-    dialect.discardable_rule(_name)(_is_a_unit(_name))
 
 
 @dialect.rule(_SEQUENCE)
 def sequence_stands_in_a_marked_module(op: Op) -> Iterator[Problem]:
     table = op.enclosing(trait="SymbolTable")
-    if table and _CONTAINER not in table.attributes:
-        yield op.error(f"expects the parent symbol table to have the '{_CONTAINER}' attribute", plain=True)
+    if table and CONTAINER not in table.attributes:
+        yield op.error(f"expects the parent symbol table to have the '{CONTAINER}' attribute", plain=True)
     if outer := op.enclosing(trait="TransformOpInterface"):
         yield op.error("cannot be defined inside another transform op", plain=True, note=("it is in this op", outer))
 
 
-def check_yielded(op: Op, body: Block, results: Sequence[Type]) -> Iterator[Problem]:
+def check_yielded(op: Op, body: Block, results: Sequence[Type], plain: bool) -> Iterator[Problem]:
     """That a block ends by yielding values of these types."""
     last = body.last
     if last is None:
         yield op.error("expected a non-empty body block", plain=True)
     elif not last.is_a("transform.yield"):
-        yield op.error("expected 'transform.yield' as terminator", plain=True, note=("it ends in this op", last))
+        yield op.error("expected 'transform.yield' as terminator", plain=plain, note=("it ends in this op", last))
     elif len(last.operand_types) != len(results):
-        yield last.error("expected terminator to have as many operands as the parent op has results", plain=True)
+        yield last.error("expected terminator to have as many operands as the parent op has results", plain=plain)
     elif (at := first_difference(last.operand_types, results)) is not None:
         yield last.error(
             f"the type of the terminator operand #{at} must match the type of the corresponding parent op result "
             f"('{last.operand_types[at]}' vs '{results[at]}')",
             Part("operand", at),
             code=Code.TYPE_MISMATCH,
-            plain=True,
+            plain=plain,
         )
 
 
 @dialect.rule(_SEQUENCE)
 def sequence_yields_its_results(op: Op) -> Iterator[Problem]:
     if body := op.regions[0].entry:
-        yield from check_yielded(op, body, signature_of(op).results)
+        yield from check_yielded(op, body, signature_of(op).results, plain=True)
 
 
 @dialect.rule(_SEQUENCE)
@@ -100,11 +74,17 @@ def argument_marks_are_true(op: Op) -> Iterator[Problem]:
             yield op.error(message, "arg_attrs", plain=True, note=("it is consumed here", consumer))
 
 
-def _check_all_marked(sequence: Op) -> Iterator[Problem]:
+def _first_unmarked(sequence: Op) -> int | None:
     for at in range(len(signature_of(sequence).inputs)):
         if not (argument_is_marked(sequence, at, READONLY) or argument_is_marked(sequence, at, CONSUMED)):
-            hint = f"mark argument #{at} with {{{READONLY}}} or {{{CONSUMED}}}"
-            yield sequence.error(f"{_UNMARKED}: {hint}", "function_type", plain=True)
+            return at
+    return None
+
+
+def _check_all_marked(sequence: Op) -> Iterator[Problem]:
+    if (at := _first_unmarked(sequence)) is not None:
+        hint = f"mark argument #{at} with {{{READONLY}}} or {{{CONSUMED}}}"
+        yield sequence.error(f"{_UNMARKED}: {hint}", "function_type", plain=True)
 
 
 def _included(sequence: Op) -> Iterator[Op]:
@@ -158,7 +138,9 @@ def include_fits_its_target(op: Op) -> Iterator[Problem]:
     if (at := _other_kind(op.result_types, signature.results)) is not None:
         message = "must implement the same transform dialect interface as the corresponding callee result"
         yield op.error(f"type of result #{at} {message}", Part("result_type", at), note=note)
-    yield from _check_all_marked(target)
+    if (at := _first_unmarked(target)) is not None:
+        message = f"TransformOpInterface requires memory effects on operands to be specified: {_UNMARKED}"
+        yield op.error(message, Part("operand", at), plain=True, note=(f"argument #{at} has neither mark", target))
 
 
 def _check_resolves(op: Op, attribute: str, role: str, reference: Attribute) -> Iterator[Problem]:

@@ -17,9 +17,11 @@ from mlirls.ir.attributes import (
     SymbolRefAttr,
 )
 from mlirls.ir.types import I64, INDEX, Type
+from mlirls.syntax.errors import Unreadable
 from mlirls.syntax.op_parser import OpParser, Use
 
 PARAM_OPERAND = "transform.param_operand"
+_DEEPEST_OPTION = 50
 
 dialect.syntax("transform.named_sequence")(read_function)
 
@@ -138,10 +140,12 @@ def pass_options(p: OpParser) -> tuple[DictionaryAttr, list[Use]]:
     options: dict[str, Attribute] = {}
     operands: list[Use] = []
 
-    def value() -> Attribute:
+    def value(depth: int = 0) -> Attribute:
         start = p.position
+        if depth > _DEEPEST_OPTION:
+            raise Unreadable
         if p.at("["):
-            return ArrayAttr(tuple(p.enclosed("[", value)))
+            return ArrayAttr(tuple(p.enclosed("[", lambda: value(depth + 1))))
         if p.at("%"):
             index = IntegerAttr(len(operands))
             operands.append(p.operand())
