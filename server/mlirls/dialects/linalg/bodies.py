@@ -43,7 +43,7 @@ def _select_fault(condition: Type, yes: Type, no: Type) -> str | None:
 
 
 def _elementwise_fault(function: str, inputs: Sequence[Type]) -> str | None:
-    if function in _MOVERS:
+    if function in _MOVERS or len(inputs) != (1 if function in UNARY else 3 if function == "select" else 2):
         return None
     if function in UNARY:
         return None if isinstance(inputs[0], FloatType) else f"unsupported non numeric type: '{inputs[0]}' is no float"

@@ -1,0 +1,112 @@
+"""A blocking LSP client that adds as little time of its own as it can."""
+
+from __future__ import annotations
+
+import json
+import queue
+import subprocess
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+_PATIENCE = 600
+_INCREMENTAL = 2
+
+
+class Client:
+    def __init__(self, command: Sequence[str]) -> None:
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._inbox: queue.Queue[Json | None] = queue.Queue()
+        self._last_id = 0
+        self._versions: dict[str, int] = {}
+        self._published: dict[str, Json] = {}
+        self.lines: dict[str, list[str]] = {}
+        threading.Thread(target=self._read, daemon=True).start()
+        capabilities = {"textDocument": {"publishDiagnostics": {"versionSupport": True}}}
+        answer = self.request("initialize", {"processId": None, "rootUri": None, "capabilities": capabilities})
+        self._takes_ranges = answer["capabilities"]["textDocumentSync"]["change"] == _INCREMENTAL
+        self._send({"method": "initialized", "params": {}})
+
+    def __enter__(self) -> Client:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._process.kill()
+        self._process.wait()
+
+    def megabytes(self, field: str = "VmHWM") -> float:
+        """The peak, or with `VmRSS` what is in use now."""
+        return int(Path(f"/proc/{self._process.pid}/status").read_text().split(f"{field}:")[1].split()[0]) / 1024
+
+    def open(self, lines: list[str]) -> str:
+        uri = f"file:///benchmark/{len(self._versions)}.mlir"
+        self._versions[uri], self.lines[uri] = 1, lines[:]
+        document = {"uri": uri, "languageId": "mlir", "version": 1, "text": "\n".join(lines)}
+        self._send({"method": "textDocument/didOpen", "params": {"textDocument": document}})
+        return uri
+
+    def close(self, uri: str) -> None:
+        del self.lines[uri]
+        self._send({"method": "textDocument/didClose", "params": {"textDocument": {"uri": uri}}})
+
+    def replace(self, uri: str, line: int, start: int, end: int, text: str) -> None:
+        """Within one line."""
+        lines = self.lines[uri]
+        lines[line] = lines[line][:start] + text + lines[line][end:]
+        span = {"start": {"line": line, "character": start}, "end": {"line": line, "character": end}}
+        change = {"range": span, "text": text} if self._takes_ranges else {"text": "\n".join(lines)}
+        self._versions[uri] += 1
+        params = {"textDocument": {"uri": uri, "version": self._versions[uri]}, "contentChanges": [change]}
+        self._send({"method": "textDocument/didChange", "params": params})
+
+    def error_lines(self, uri: str, until: Callable[[set[int]], bool] = lambda _: True) -> set[int]:
+        """Waits for the newest version's diagnostics."""
+        while True:
+            published = self._published.get(uri)
+            if published and published.get("version") == self._versions[uri]:
+                lines = {each["range"]["start"]["line"] for each in published["diagnostics"] if each["severity"] == 1}
+                if until(lines):
+                    return lines
+            self._receive()
+
+    def has_error_on(self, uri: str, line: int) -> bool:
+        """By what has been published so far."""
+        diagnostics = self._published.get(uri, {}).get("diagnostics", ())
+        return any(each["range"]["start"]["line"] == line for each in diagnostics)
+
+    def ask(self, feature: str, uri: str, line: int, column: int) -> Any:
+        position = {"line": line, "character": column}
+        return self.request(f"textDocument/{feature}", {"textDocument": {"uri": uri}, "position": position})
+
+    def request(self, method: str, params: Json) -> Any:
+        self._last_id += 1
+        self._send({"id": self._last_id, "method": method, "params": params})
+        while "method" in (message := self._receive()) or message.get("id") != self._last_id:
+            pass
+        return message["result"]
+
+    def _receive(self) -> Json:
+        message = self._inbox.get(timeout=_PATIENCE)
+        if message is None:
+            raise SystemExit("the server exited")
+        if message.get("method") == "textDocument/publishDiagnostics":
+            self._published[message["params"]["uri"]] = message["params"]
+        return message
+
+    def _send(self, message: Json) -> None:
+        assert self._process.stdin
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        self._process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self._process.stdin.flush()
+
+    def _read(self) -> None:
+        stream, length = self._process.stdout, 0
+        assert stream
+        while header := stream.readline():
+            if header.lower().startswith(b"content-length:"):
+                length = int(header.split(b":")[1])
+            elif not header.strip():
+                self._inbox.put(json.loads(stream.read(length)))
+        self._inbox.put(None)

@@ -1,0 +1,63 @@
+"""Generated documents. Each has the line `PROBE` in its middle, and one mistake, on its last line."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator
+
+PROBE = "  %probe = arith.addi %a, %a : i32"
+_PROBE_FUNCTION = ["func.func @probe(%a: i32) {", PROBE, "  return", "}"]
+_MISTAKE = "func.func @last() -> i32 { return }"
+
+
+def many_functions(line_count: int) -> list[str]:
+    """Small kernels whose shapes vary, as a lowered model has."""
+    chance = random.Random(0)
+    halves: list[list[str]] = [[], []]
+    for side, lines in enumerate(halves):
+        while len(lines) < line_count // 2:
+            lines += _kernel(f"k{side}_{len(lines)}", chance)
+    return [*halves[0], *_PROBE_FUNCTION, *halves[1], _MISTAKE]
+
+
+def _kernel(name: str, chance: random.Random) -> Iterator[str]:
+    rows, columns, element = chance.randint(1, 64), 4 * chance.randint(1, 16), chance.choice(["f16", "f32", "f64"])
+    tensor, memref = f"tensor<{rows}x{columns}x{element}>", f"memref<{rows}x{columns}x{element}>"
+    same = "affine_map<(i, j) -> (i, j)>"
+    yield from f"""\
+func.func @{name}(%t: {tensor}, %m: {memref}) -> {tensor} {{
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %n = arith.constant {rows} : index
+  %k = arith.constant {chance.randint(0, 999)}.0 : {element}
+  scf.for %i = %c0 to %n step %c1 {{
+    %x = memref.load %m[%i, %c0] : {memref}
+    %y = arith.mulf %x, %k : {element}
+    %v = vector.broadcast %y : {element} to vector<4x{element}>
+    vector.store %v, %m[%i, %c0] : {memref}, vector<4x{element}>
+  }}
+  %e = tensor.empty() : {tensor}
+  %r = linalg.generic {{indexing_maps = [{same}, {same}], iterator_types = ["parallel", "parallel"]}}
+      ins(%t : {tensor}) outs(%e : {tensor}) {{
+  ^bb0(%in: {element}, %out: {element}):
+    %s = arith.addf %in, %k : {element}
+    linalg.yield %s : {element}
+  }} -> {tensor}
+  return %r : {tensor}
+}}""".split("\n")
+
+
+def one_function(line_count: int) -> list[str]:
+    chance = random.Random(0)
+    body = [
+        f"  %v{k} = arith.{chance.choice(['addi', 'muli', 'xori'])} %v{k - 1}, %v{chance.randrange(k)} : i32"
+        for k in range(1, line_count)
+    ]
+    body.insert(line_count // 2, PROBE)
+    return ["func.func @long(%a: i32, %v0: i32) {", *body, "  return", "}", _MISTAKE]
+
+
+def dense_constant(megabytes: int, is_hex: bool) -> list[str]:
+    count = megabytes * 1_000_000 // (2 if is_hex else 4)
+    data = f'"0x{"A5" * count}"' if is_hex else f"[{'42, ' * (count - 1)}7]"
+    return [f"%weights = arith.constant dense<{data}> : tensor<{count}xi8>", *_PROBE_FUNCTION, _MISTAKE]
