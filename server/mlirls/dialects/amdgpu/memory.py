@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mlirls.dialects.amdgpu import dialect
+from mlirls.dialects.shared.elements import check_has_width, width_fault
 from mlirls.dialects.shared.memory_spaces import is_in_global_memory, is_in_space, is_in_workgroup_memory
 from mlirls.dialects.shared.shapes import (
     as_kind,
@@ -20,7 +21,7 @@ from mlirls.dialects.shared.shapes import (
 )
 from mlirls.ir.attributes import DialectAttr, StridedLayoutAttr
 from mlirls.ir.base import EnumValue
-from mlirls.ir.problems import Problem, Undecided
+from mlirls.ir.problems import Problem
 from mlirls.ir.types import I16, I32, DialectType, MemRefType, Type, VectorType, element_or_self
 from mlirls.verify.view import Op
 
@@ -35,10 +36,7 @@ _TRANSPOSED_LENGTHS = {4: 16, 6: 16, 8: 8, 16: 4}
 
 
 def _width(type: Type) -> int:
-    width = bit_width(type)
-    if width is None:
-        raise Undecided
-    return width
+    return bit_width(type) or 0
 
 
 @dialect.rule(*(f"amdgpu.raw_buffer_{access}" for access in _BUFFER_ACCESSES))
@@ -91,6 +89,7 @@ def transposed_vector_has_a_supported_size(op: Op) -> Iterator[Problem]:
     if not is_in_workgroup_memory(op.type("src")):
         yield op.error("source memory address space must be Workgroup", "src")
     result = as_kind(op.result_type, VectorType)
+    yield from check_has_width(op, result.element, "result")
     width = _width(result.element)
     if width not in _TRANSPOSED_LENGTHS:
         yield op.error(f"Unsupported element type size for transpose load: {width} bits", "result")
@@ -101,7 +100,9 @@ def transposed_vector_has_a_supported_size(op: Op) -> Iterator[Problem]:
 @dialect.type_rule("amdgpu.tdm_gather_base")
 def gather_base_has_supported_types(type: DialectType) -> str | None:
     element, index = type["elementType"], type["indexType"]
-    if (width := bit_width(element)) is not None and width not in _DMA_WIDTHS:
+    if fault := width_fault(element):
+        return fault
+    if (width := _width(element)) not in _DMA_WIDTHS:
         return f"element type must be 1, 2, 4, or 8 bytes wide but type '{element}' is {width // 8} bytes wide."
     return None if index in (I16, I32) else f"index type must be i16 or i32 but index type is '{index}'."
 
@@ -112,7 +113,9 @@ def base_joins_global_and_lds(op: Op) -> Iterator[Problem]:
         yield op.error("lds memref must have workgroup address space attribute.", "lds")
     if not is_in_global_memory(op.type("global")):
         yield op.error("global memref must have global address space attribute.", "global")
-    if (width := _width(element_or_self(op.type("lds")))) not in _DMA_WIDTHS:
+    element = element_or_self(op.type("lds"))
+    yield from check_has_width(op, element, "lds")
+    if (width := _width(element)) not in _DMA_WIDTHS:
         yield op.error(f"element type must be 1, 2, 4, or 8 bytes long but type was {width} bits long.", "lds")
 
 
@@ -137,8 +140,9 @@ def tensor_and_tile_agree(op: Op) -> Iterator[Problem]:
         yield op.error("strides and sizes must have same rank.", "global_static_strides")
     if rank != len(op.integers("shared_static_sizes")):
         yield op.error("tensor must have same rank as tile.", "shared_static_sizes")
-    width = bit_width(as_kind(op.type("base"), DialectType)["elementType"])
-    if width is not None and width not in _DMA_WIDTHS:
+    element = as_kind(op.type("base"), DialectType)["elementType"]
+    yield from check_has_width(op, element, "base")
+    if (width := _width(element)) not in _DMA_WIDTHS:
         yield op.error(f"element type width must be 1, 2, 4 or 8 bytes, but was {width} bits long", "base")
     if op.has("atomic_barrier_address") and not is_in_workgroup_memory(op.type("atomic_barrier_address")):
         yield op.error("atomic barrier address must be in LDS.", "atomic_barrier_address")

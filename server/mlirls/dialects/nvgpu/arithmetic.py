@@ -109,9 +109,11 @@ def accumulator_fills_the_memref(op: Op) -> Iterator[Problem]:
     if result.element != F32:
         yield op.error("hit a limitation: only f32 results for the time being", "matrixD")
     if shape_of(result)[:2] != shape_of(target)[:2]:
-        written = "".join(f"[{show_size(size)}]" for size in shape_of(target)[:2])
+        columns, written = (
+            "".join(f"[{show_size(size)}]" for size in sizes) for sizes in (shape_of(result)[1:2], shape_of(target)[:2])
+        )
         yield op.error(
-            f"results ['{result}'][{shape_of(result)[:2][-1] if result.rank else 1}] values. "
+            f"results ['{result}']{columns} values. "
             f"However, destination memref{written}  does not have same size as results",
             "dstMemref",
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.nvgpu import dialect
+from mlirls.dialects.shared.elements import check_has_width
 from mlirls.dialects.shared.memory_spaces import is_in_workgroup_memory
 from mlirls.dialects.shared.shapes import as_kind, bit_width, check_index_count, has_unit_last_stride, shape_of
 from mlirls.ir.problems import Fix, Part, Problem, Undecided
@@ -38,6 +39,7 @@ def copy_moves_whole_words_to_shared_memory(op: Op) -> Iterator[Problem]:
         yield op.error("source and destination must have the same element type", "dst", plain=True)
     for noun, group, _ in sides:
         yield from check_index_count(op, group, f"{group}Indices", f"expected {{rank}} {noun} indices, got {{count}}")
+    yield from check_has_width(op, target.element, "dst")
     count, width = op.integer("dstElements"), _element_width(target)
     if count * width // 8 not in (4, 8, 16):
         choices = ", ".join(str(bits // width) for bits in (32, 64, 128) if bits >= width)
@@ -56,6 +58,7 @@ def each_tile_fills_a_register(op: Op) -> Iterator[Problem]:
     if not is_in_workgroup_memory(op.type("srcMemref")):
         yield op.error(f"expected nvgpu.ldmatrix srcMemref {_MUST_BE_SHARED}", "srcMemref", plain=True)
     result = as_kind(op.result_type, VectorType)
+    yield from check_has_width(op, result.element, "res")
     width = _element_width(result)
     if width > 32:
         yield op.error("nvgpu.ldmatrix works for 32b or lower", "res", plain=True)

@@ -13,7 +13,7 @@ from mlirls.ir.types import I64, Shape
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op, integers_of
 
-COLLECTIVES = tuple(
+_COLLECTIVES = tuple(
     f"shard.{name}"
     for name in (
         *("all_gather", "all_reduce", "all_slice", "all_to_all", "broadcast", "gather", "recv", "reduce"),
@@ -76,7 +76,7 @@ def each_axis_splits_once(op: Op) -> Iterator[Problem]:
         yield op.error("halo sizes must be specified for all split axes.", "static_halo_sizes", plain=True)
 
 
-@dialect.rule(*COLLECTIVES, *_AXIS_QUERIES, *_OTHER_USERS)
+@dialect.rule(*_COLLECTIVES, *_AXIS_QUERIES, *_OTHER_USERS)
 def grid_exists(op: Op) -> Iterator[Problem]:
     reference = op.require("grid", SymbolRefAttr)
     grid, message = op.lookup(reference), f'Undefined required grid symbol "{reference.leaf}".'
@@ -86,12 +86,7 @@ def grid_exists(op: Op) -> Iterator[Problem]:
         yield op.error(message, "grid", plain=True, note=(f"this is a '{grid.name}'", grid))
 
 
-@dialect.rule(*COLLECTIVES, *_AXIS_QUERIES)
-def axes_are_distinct_axes_of_the_grid(op: Op) -> Iterator[Problem]:
-    name = "axes" if op.name in _AXIS_QUERIES else "grid_axes"
-    axes = op.integers(name) if op.has(name) else ()
-    if len(set(axes)) != len(axes):
-        yield op.error("Grid axes contains duplicate elements.", name, plain=True)
+def _check_axes_exist(op: Op, axes: tuple[int, ...], name: str) -> Iterator[Problem]:
     grid, rank = op.require("grid", SymbolRefAttr).leaf, len(grid_shape(op))
     for axis in axes:
         if not 0 <= axis < rank:
@@ -99,7 +94,16 @@ def axes_are_distinct_axes_of_the_grid(op: Op) -> Iterator[Problem]:
                 f'0-based grid axis index {axis} is out of bounds. The referenced grid "{grid}" is of rank {rank}.'
             )
             yield op.error(message, name, plain=True)
-    if op.name in _AXIS_QUERIES and (found := len(op.result_types)) != (expected := len(axes) or rank):
+
+
+@dialect.rule(*_COLLECTIVES, *_AXIS_QUERIES)
+def axes_are_distinct_axes_of_the_grid(op: Op) -> Iterator[Problem]:
+    name = "axes" if op.name in _AXIS_QUERIES else "grid_axes"
+    axes = op.integers(name) if op.has(name) else ()
+    if len(set(axes)) != len(axes):
+        yield op.error("Grid axes contains duplicate elements.", name, plain=True)
+    yield from _check_axes_exist(op, axes, name)
+    if op.name in _AXIS_QUERIES and (found := len(op.result_types)) != (expected := len(axes or grid_shape(op))):
         yield op.error(f"Unexpected number of results {found}. Expected {expected}.", "result", plain=True)
 
 
@@ -112,8 +116,7 @@ def offsets_ascend_across_the_shards(op: Op) -> Iterator[Problem]:
     if None in shape:
         yield op.error("sharded dims offsets are not allowed for device grids with dynamic shape.", name, plain=True)
     for axes in _split_axes(op):
-        if max(axes) >= len(shape):
-            raise Undecided
+        yield from _check_axes_exist(op, axes, "split_axes")
         # MLIR adds the sizes of several axes here, where one would expect their product.
         count = sum(shape[axis] or 0 for axis in axes) + 1
         bounds, offsets = offsets[:count], offsets[count:]

@@ -102,8 +102,6 @@ def value_is_the_block_or_a_share_of_it(op: Op) -> Iterator[Problem]:
     if not is_load and descriptor.array_length > 1:
         yield op.error("array length is not supported by store_nd.", "TensorDesc")
     total = product((*descriptor.shape, descriptor.array_length if is_load else 1))
-    if total is None and value.rank == 1:
-        raise Undecided
     subject = f"{'Result' if is_load else 'Value'} shape {listed(value.shape)}"
     if value.rank == 1 and total and value.element_count < total:
         if descriptor.layout:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from mlirls.dialects.shared.elements import width_fault
 from mlirls.dialects.shared.shapes import as_kind, bit_width, show_size
 from mlirls.dialects.xegpu import dialect
 from mlirls.dialects.xegpu.layouts import distributes, entries, layout_rank
@@ -132,6 +133,8 @@ def shape_fits_chunks_and_layout(type: DialectType) -> str | None:
     shape, chunk, layout = descriptor.shape, descriptor.chunk_size, descriptor.layout
     if not shape:
         return "expected non-zero rank tensor"
+    if fault := width_fault(descriptor.element):
+        return fault
     packed = max(1, _PACKED_BITS // (bit_width(descriptor.element) or _PACKED_BITS))
     if chunk > 1:
         if len(shape) == 1:

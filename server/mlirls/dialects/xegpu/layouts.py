@@ -39,6 +39,8 @@ def _quotient(whole: Sequence[int], part: Sequence[int]) -> Sizes | None:
 
 def _share(shape: Sizes, units: Sizes, data: Sizes, may_wrap: bool) -> Sizes | None:
     """What each of `units` gets, or None if that is uneven. If it may wrap, several units may get the same data."""
+    if 0 in (*units, *data):
+        return None
     if units:
         share = _quotient(shape, units)
         if share is None and not (may_wrap and _quotient(units, shape)):
