@@ -17,7 +17,14 @@ from mlirls.syntax.reader import enum_value
 from mlirls.syntax.values import Values
 
 _SCALARS = ("i32", "i1", "i8", "i16", "i64", "index", "f32", "f16", "bf16", "f64")
-_SHAPES = ("vector<2x{}>", "vector<4x{}>", "vector<8x{}>", "vector<16x{}>", "vector<32x{}>", "vector<[4]x{}>")
+_SHAPES: tuple[str, ...] = (
+    "vector<2x{}>",
+    "vector<4x{}>",
+    "vector<8x{}>",
+    "vector<16x{}>",
+    "vector<32x{}>",
+    "vector<[4]x{}>",
+)
 _SHAPES += (
     "vector<[8]x{}>",
     "vector<[16]x{}>",
@@ -31,6 +38,7 @@ _TYPES = (
     *_SCALARS,
     *(shape.format(scalar) for shape in _SHAPES for scalar in _SCALARS),
     *("ui32", "si32", "i128", "f8E4M3FN", "f8E5M2", "complex<f32>", "(i32) -> i32", "tuple<i32>", "vector<4xf8E5M2>"),
+    *("vector<4x!llvm.ptr>", "tensor<1x1x32xf8E5M2>", "tensor<1x1x1xf8E8M0FNU>", "vector<4xf8E8M0FNU>"),
     *(f"!llvm.ptr<{space}>" for space in range(9)),
 )
 _ATTRIBUTES = (
@@ -83,7 +91,8 @@ class Writer:
         if constraint not in self._fitting:
             storage = constraint.builtin if isinstance(constraint, TypeConstraint) else constraint.storage
             kind = [value for value in pool if is_stored_as(value, storage, constraint.definition)]
-            self._fitting[constraint] = [value for value in kind if predicates.accepts(constraint, value)]
+            sure = [value for value in kind if predicates.accepts(constraint, value)]
+            self._fitting[constraint] = sure or [each for each in kind if predicates.accepts(constraint, each) is None]
         if not (fitting := self._fitting[constraint]):
             raise NoInstance
         return fitting[int(self.random.random() ** 3 * len(fitting))]
@@ -150,8 +159,9 @@ class Writer:
         body = f'{{\n    "sample.op"() : () -> ()\n    "{terminator}"() : () -> ()\n  }}'
         line = f'"{definition.name}"({comma(names)})'
         line += f"[{comma('^next' for _ in definition.successors)}]" * bool(definition.successors)
+        line += f" <{DictionaryAttr.of(attributes)}>" * bool(attributes)
         line += f" ({comma(body for _ in definition.regions)})" * bool(definition.regions)
-        line += f" {DictionaryAttr.of(attributes)} : {FunctionType(operands, results)}"
+        line += f" : {FunctionType(operands, results)}"
         arguments = comma(f"{name}: {type}" for name, type in zip(names, operands, strict=True))
         return (
             f'"sample.scope"() ({{\n^entry({arguments}):\n  {line}\n^next:\n  "sample.end"() : () -> ()\n}}) : () -> ()'

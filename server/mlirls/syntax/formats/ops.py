@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from mlirls.catalog.model import Arity, OpDef, TypeConstraint
@@ -127,10 +128,8 @@ class _Compiler:
                 return self.attribute(
                     name, qualified, is_guard or (self.definition.attributes[name].optional and not in_group)
                 )
-            case Directive("attr-dict"):
-                return lambda p, _: p.attr_dict()
-            case Directive("attr-dict-with-keyword"):
-                return lambda p, _: p.attr_dict(keyword=True)
+            case Directive("attr-dict" | "attr-dict-with-keyword" as name):
+                return self.dictionary(keyword=name != "attr-dict")
             case Directive("prop-dict"):
                 return lambda p, _: p.properties()
             case Directive("type", (group,)):
@@ -153,6 +152,19 @@ class _Compiler:
                 name, lambda p: [p.successor()] if is_one else p.separated(p.successor) if p.at("^") else []
             )
         return self.store(name, _OPERANDS[self.arities[name]])
+
+    def dictionary(self, keyword: bool) -> Step:
+        properties = [name for name, attribute in self.definition.attributes.items() if attribute.property_kind]
+
+        def keeping_properties(p: OpParser, _: Slots) -> None:
+            """An entry that has a property's name is only a discardable attribute."""
+            before = {name: p.attributes[name] for name in properties if name in p.attributes}
+            if p.attr_dict(keyword):
+                for name in properties:
+                    p.attributes.pop(name, None)
+                p.attributes.update(before)
+
+        return keeping_properties if properties else lambda p, _: p.attr_dict(keyword)
 
     def store(self, slot: str, read: Read) -> Step:
         self.written.add(slot)
@@ -245,12 +257,24 @@ class _Compiler:
 
         return run
 
+    def skippable(self, clause: list[Element]) -> list[Element]:
+        """In a clause, an optional attribute may be left out, as in `align()`."""
+        for at, (element, following) in enumerate(pairwise(clause)):
+            attribute = self.definition.attributes.get(element.name) if isinstance(element, Variable) else None
+            if attribute and attribute.optional and attribute.default is None and isinstance(following, Token):
+                return [
+                    *clause[:at],
+                    Group((following,), (element, following), None),
+                    *self.skippable(clause[at + 2 :]),
+                ]
+        return clause
+
     def oilist(self, oilist: Oilist) -> Step:
         clauses = {}
         for first, *rest in map(without_space, oilist.clauses):
             if not isinstance(first, Token):
                 raise FormatError("a clause must start with a literal")
-            clauses[first.text] = self.branch(rest, rest[0] if len(rest) == 1 else None)
+            clauses[first.text] = self.branch(self.skippable(rest), rest[0] if len(rest) == 1 else None)
 
         def run(p: OpParser, slots: Slots) -> None:
             seen = set()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar
 
 from mlirls.ir.attributes import Attribute, ForeignAttr, LocationAttr
 from mlirls.ir.problems import Code
@@ -43,7 +43,8 @@ class _Effects(NamedTuple):
     warnings: tuple[ParseError, ...]
 
 
-_Memo = dict[object, tuple[Any, _Effects | None]]
+V = TypeVar("V")
+_Memo = dict[object, tuple[V, _Effects | None]]
 
 
 class Values:
@@ -64,8 +65,8 @@ class Values:
         self.enum_attribute = self.dialects.enum_attribute
         self.parse_type = self.dialects.parse_type
         self.parse_attribute = self.dialects.parse_attribute
-        self._types: _Memo = {}
-        self._attributes: _Memo = {}
+        self._types: _Memo[Type] = {}
+        self._attributes: _Memo[Attribute] = {}
 
     def starts_type(self, reader: Reader) -> bool:
         return _type_start(reader.text, reader.position) is not None
@@ -74,11 +75,10 @@ class Values:
         return _attribute_start(reader.text, reader.position) is not None
 
     def read_type(self, reader: Reader) -> Type:
-        value: Type
         start = reader.position
         extent = type_extent(reader.text, start, start + LONGEST_MEMOISED)
         if extent and (known := self._types.get(extent[0])) and reader.depth < _DEEPEST_MEMOISED:
-            value, effects = known[0], known[1]
+            value, effects = known
             if effects is None or _replay(effects, reader):
                 reader.advance(extent.end())
                 return value
@@ -95,12 +95,11 @@ class Values:
         return value
 
     def read_attribute(self, reader: Reader, type: Type | None = None) -> Attribute:
-        value: Attribute
         start = reader.position
         extent = attribute_extent(reader.text, start, start + LONGEST_MEMOISED)
         key = extent and (extent[0] if type is None else (extent[0], type))
         if extent and (known := self._attributes.get(key)) and reader.depth < _DEEPEST_MEMOISED:
-            value, effects = known[0], known[1]
+            value, effects = known
             if effects is None or _replay(effects, reader):
                 reader.advance(extent.end())
                 return value
@@ -161,7 +160,7 @@ def _enter(reader: Reader) -> tuple[int, int]:
     return len(reader.used_aliases), len(reader.warnings)
 
 
-def _remember(memo: _Memo, key: object, value: object, reader: Reader, start: int, marks: tuple[int, int]) -> None:
+def _remember(memo: _Memo[V], key: object, value: V, reader: Reader, start: int, marks: tuple[int, int]) -> None:
     aliases, warnings = reader.used_aliases[marks[0] :], reader.warnings[marks[1] :]
     effects = None
     if aliases or warnings:

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
 
 from mlirls.catalog import predicates
+from mlirls.catalog.drift import has_changed_parameters
 from mlirls.catalog.model import AttrConstraint, ParametricDef
 from mlirls.ir.attributes import Attribute, DialectAttr, ForeignAttr, IntegerAttr
 from mlirls.ir.base import Params, Type
@@ -126,7 +127,10 @@ class DialectValues:
         return hooks.type_parsers if sigil == "!" else hooks.attribute_parsers
 
     def _hook(self, sigil: Sigil, name: str) -> Callable[[Reader], Any] | None:
-        return self._hooks(sigil, _dialect(name)).get(name)
+        return None if self._has_changed(sigil, name) else self._hooks(sigil, _dialect(name)).get(name)
+
+    def _has_changed(self, sigil: Sigil, name: str) -> bool:
+        return has_changed_parameters(self._definition(sigil, name), is_type=sigil == "!")
 
     def _format(self, definition: ParametricDef | None) -> Callable[[Reader], dict[str, Any]] | None:
         if definition is None:
@@ -280,6 +284,8 @@ class DialectValues:
             given = value.get(param.name)
             if param.predicate is not True and given is not None and predicates.accepts(param, given) is False:
                 return f"failed to verify '{param.name}': {param.summary}"
+        if self._has_changed(sigil, value.name):
+            return None
         hooks = self.registry.hooks(_dialect(value.name))
         return self._apply(
             (hooks.type_rules if sigil == "!" else hooks.attribute_rules).get(value.name), value.name, value

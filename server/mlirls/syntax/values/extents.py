@@ -41,8 +41,9 @@ attribute_extent = re.compile(
     re.ASCII,
 ).match
 
-_body_part = re.compile(r'[<>()\[\]{}"]|->|\n(?:[ \t]*+(?:%[\w$.:\-, %]++=|\^\w))?').search
+_body_part = re.compile(r'[<>()\[\]{}"]|->|//|\n(?:[ \t]*+(?:%[\w$.:\-, %]++=|\^\w))?').search
 _indents = re.compile(r"([ \t]*+).*+\n\s*?([ \t]*+)(\S)").match
+_line_part = re.compile(rf'{tokens.STRING}|->|[<>()\[\]{{}}"]').finditer
 _string = re.compile(tokens.STRING).match
 
 
@@ -60,9 +61,14 @@ def body_end(reader: Reader, start: int) -> int:
                 raise too_deep(start)
         elif part == '"':
             if not (string := _string(text, found.start())):
-                reader.reach = max(reader.reach, text.find("\n", position) + 1 or len(text))
+                reader.reach = max(reader.reach, _line_end(text, position) + 1)
                 raise ParseError("expected '\"' in string literal", found.start(), position)
             position = string.end()
+        elif part == "//":
+            line_end = _line_end(text, position)
+            if line_start == start and (end := _end_on_line(text, start, line_end)):
+                return end
+            position = line_end
         elif part == "\n":
             line_start = position
         elif part != "->":
@@ -76,6 +82,24 @@ def body_end(reader: Reader, start: int) -> int:
     closer = found.start() if found and found[0] in _CLOSERS.values() else None
     blamed = _culprit(text, openers[-1], closer, left_open + openers)
     raise ParseError(f"unbalanced '{text[openers[-1]]}' character in pretty dialect name", blamed, blamed + 1)
+
+
+def _line_end(text: str, position: int) -> int:
+    end = text.find("\n", position)
+    return len(text) if end < 0 else end
+
+
+def _end_on_line(text: str, start: int, line_end: int) -> int | None:
+    """In a body of one line, such as `<http://host>`, two slashes start no comment."""
+    openers = []
+    for found in _line_part(text, start, line_end):
+        if found[0] in _CLOSERS:
+            openers.append(found[0])
+        elif len(found[0]) == 1 and found[0] != _CLOSERS[openers.pop()]:
+            return None
+        if not openers:
+            return found.end()
+    return None
 
 
 def _culprit(text: str, opener: int, closer: int | None, spanning: list[int]) -> int:
