@@ -1,10 +1,10 @@
-"""Whether a project's copy of an upstream op is still the op that our hand-written hooks know."""
+"""Whether a project's copy of an upstream definition is still the one that our hand-written hooks know."""
 
 from __future__ import annotations
 
 import re
 
-from mlirls.catalog.model import OpDef
+from mlirls.catalog.model import OpDef, ParametricDef
 from mlirls.catalog.store import Catalog
 
 _DIRECTIVE = re.compile(r"custom<\w+>\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)")
@@ -32,6 +32,16 @@ def has_changed_shape(op: OpDef) -> bool:
     if ours is None:
         return op.dialect in upstream.dialect_names
     return ours is not op and _shape(ours, op) != _shape(op, ours)
+
+
+def has_changed_parameters(definition: ParametricDef | None, is_type: bool) -> bool:
+    if definition is None:
+        return False
+    upstream = Catalog.upstream()
+    ours = upstream.type(definition.name) if is_type else upstream.attribute(definition.name)
+    if ours is None or ours is definition:
+        return False
+    return [(each.name, each.kind) for each in ours.params] != [(each.name, each.kind) for each in definition.params]
 
 
 def has_lost_trait(op: OpDef, trait: str) -> bool:

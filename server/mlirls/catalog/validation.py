@@ -51,4 +51,6 @@ def fault_in(dialect: str, data: Any) -> str | None:
         **{section: partial(layer.parametric, section) for section in ("types", "attributes")},
     }
     definitions = [(name, partial(build, name)) for section, build in builders.items() for name in data[section]]
-    return next((name for name, build in [(dialect, lambda: layer.info), *definitions] if not _is_sound(build)), None)
+    if not _is_sound(lambda: layer.info):
+        return dialect
+    return next((name for name, build in definitions if not _is_sound(build)), None)

@@ -155,5 +155,8 @@ def discover(top: Path) -> DialectKeys:
     )
     folders = [*(folder for folder in includes if folder.is_relative_to(top)), *upstream]
     roots = scanner.outermost(scanner.root(file, folders) for file in files)
-    names = (tuple(path.relative_to(top).as_posix() for path in paths) for paths in ([r.file for r in roots], folders))
-    return DialectKeys(*(tuple(dict.fromkeys(each)) for each in names)) if roots else DialectKeys()
+
+    def relative(paths: Iterable[Path]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(path.relative_to(top).as_posix() for path in paths))
+
+    return DialectKeys(relative(root.file for root in roots), relative(folders)) if roots else DialectKeys()

@@ -11,6 +11,7 @@ from mlirls.dialects.vector.reductions import loop_extents
 from mlirls.dialects.vector.transfers import mask_type, transferred_vector
 from mlirls.ir.affine import AffineMap, Dim
 from mlirls.ir.problems import Problem, Undecided
+from mlirls.ir.tree import Status
 from mlirls.ir.types import I1, VectorType
 from mlirls.verify.view import Op
 
@@ -70,6 +71,8 @@ def region_holds_one_maskable_op(op: Op) -> Iterator[Problem]:
     ops, results = block.ops, op.result_types
     if len(ops) > 2:
         yield op.error("expects only one operation to mask")
+    if ops and ops[-1].node.signature.status is not Status.COMPLETE:
+        raise Undecided  # We cannot tell whether a terminator is implied after it.
     if not ops or not ops[-1].is_a("vector.yield"):
         yield op.error("expects a terminator within the mask region")
     *inner, terminator = ops

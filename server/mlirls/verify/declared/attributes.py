@@ -11,6 +11,7 @@ from mlirls.catalog.predicates.kinds import KIND_OF_CLASS, is_kind, scalar_type
 from mlirls.ir.attributes import Attribute, DenseArrayAttr, DialectAttr, FloatAttr, IntegerAttr
 from mlirls.ir.problems import Code, Fix, Part, Severity, Undecided
 from mlirls.ir.tree import Signature
+from mlirls.ir.types import NONE
 from mlirls.verify.declared.failure import Failure, failure
 from mlirls.verify.declared.properties import intended_property, misspelt_property
 
@@ -90,7 +91,7 @@ def _is_storable(constraint: AttrConstraint, attribute: Attribute) -> bool:
 def _retyped(constraint: AttrConstraint, number: Attribute) -> Attribute | None:
     """The same number with the type that the constraint wants, if it then fits."""
     type = scalar_type(constraint.value_type or "")
-    if type is None or not isinstance(number, IntegerAttr | FloatAttr):
+    if type is None or type is NONE or not isinstance(number, IntegerAttr | FloatAttr):
         return None
     if isinstance(number, IntegerAttr) and number.value.bit_length() >= width(type):
         return None
