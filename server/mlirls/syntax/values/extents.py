@@ -108,6 +108,6 @@ def _culprit(text: str, opener: int, closer: int | None, spanning: list[int]) ->
         return opener
     for suspect in sorted(spanning, reverse=True)[:DEEPEST_NESTING]:
         lines = _indents(text, text.rfind("\n", 0, suspect) + 1, closer + 1)
-        if lines and len(lines[2]) <= len(lines[1]) and lines[3] not in _CLOSERS.values():
+        if lines and len(lines[2]) <= len(lines[1]) and lines[3] != _CLOSERS[text[suspect]]:
             return suspect
     return closer
