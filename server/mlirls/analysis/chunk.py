@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 
+from mlirls.analysis import splicing
 from mlirls.analysis.engine import Engine
 from mlirls.analysis.reparsing import Reparser, Splice, is_over_a_limit
 from mlirls.analysis.splitting import is_dump
 from mlirls.ir.attributes import Attribute, TypeAttr
-from mlirls.ir.problems import Place, Span
-from mlirls.ir.tree import Argument, Definition, Node, Region
+from mlirls.ir.problems import Span
+from mlirls.ir.tree import Node, Region
 from mlirls.ir.types import Type
-from mlirls.syntax.tree_parser import LABEL, TooDeep, TreeParser, is_alias
+from mlirls.syntax.braces import Braces
+from mlirls.syntax.tree_parser import TooDeep, TreeParser, is_alias
 from mlirls.text.buffer import Change
 from mlirls.verify import scopes
 from mlirls.verify.checker import Checker
@@ -23,6 +24,7 @@ Progress = Callable[[float], None]
 """Gets the share of the work that is done. It must not raise."""
 
 _OPS_BETWEEN_TICKS = 32
+_OPS_ADOPTED_BETWEEN_TICKS = 2048
 _MOST_NAMES_SEARCHED = 40
 _PARSING_SHARE = 0.6
 
@@ -42,6 +44,7 @@ class Chunk:
         self.revision = 0
         """Grows whenever the tree or a verdict may have changed."""
         self._far_reaching: set[Node] = set()
+        self._braces = Braces(text)
         self._plant(Region())
 
     def _plant(self, root: Region) -> None:
@@ -52,46 +55,55 @@ class Chunk:
     def analyse(self, progress: Progress) -> None:
         """From nothing."""
         self.close()
-        size = len(self.text) or 1
         self.aliases = {}
-        parser = TreeParser(
-            self.engine.language, self.text, self.aliases, lambda at: progress(_PARSING_SHARE * at / size)
-        )
+        parser = TreeParser(self.engine.language, self.text, self.aliases, self._parsing(progress), braces=self._braces)
         self._plant(parser.chunk())
         self.alias_nodes = [node for node in self.root.nodes() if is_alias(node)]
         self._far_reaching = set()
-        self._check(self._adopt(self.root.nodes()), progress)
+        self._check(self._adopt(self.root.nodes(), progress), progress)
 
     def edit(self, text: str, change: Change, progress: Progress) -> None:
-        old_text, self.text = self.text, text
-        splice = None
-        if not is_over_a_limit(self.root):
-            language, size = self.engine.language, len(text) or 1
-
-            def tick(position: int) -> None:
-                progress(_PARSING_SHARE * position / size)
-
-            reparser = Reparser(
-                language, self.root, old_text, text, change, self._far_reaching, self.aliases_before, tick
-            )
-            try:
-                splice = reparser.splice()
-            except TooDeep:
-                splice = None
+        splice = self._reparse(text, change, progress)
         if splice is None or _aliases_in(splice.nodes) != _aliases_in(splice.block.nodes[splice.first : splice.last]):
             self.analyse(progress)
         else:
             self._apply(splice, change, progress)
 
+    def _reparse(self, text: str, change: Change, progress: Progress) -> Splice | None:
+        """None if the whole chunk must be read again."""
+        old_text, self.text = self.text, text
+        old_braces, self._braces = self._braces, self._braces.after(text, change)
+        stale = []
+        for node in self._far_reaching:
+            assert node.syntax
+            is_flipped = node.syntax.has_counted_braces and old_braces.lack_closers != self._braces.lack_closers
+            if is_flipped and node.start > change.start:
+                return None
+            if is_flipped or node.start <= change.start <= node.start + node.syntax.reach:
+                stale.append(node.start)
+        if is_over_a_limit(self.root):
+            return None
+        language, tick = self.engine.language, self._parsing(progress)
+        try:
+            return Reparser(
+                language, self.root, old_text, text, change, stale, self._braces, self.aliases_before, tick
+            ).splice()
+        except TooDeep:
+            return None
+
+    def _parsing(self, progress: Progress) -> Callable[[int], None]:
+        size = len(self.text) or 1
+        return lambda position: progress(_PARSING_SHARE * position / size)
+
     def close(self) -> None:
         """Break the tree's cycles, so that its memory is freed at once."""
-        _dismantle(self.root.nodes())
+        splicing.dismantle(self.root.nodes())
         self.root.blocks, self.root.values, self.root.cache = [], {}, None
         self._plant(Region())
         self.revision += 1
 
     def aliases_before(self, position: int) -> dict[str, Type | Attribute]:
-        """A new dict, unless a parser at `position` cannot define an alias."""
+        """A copy, which a parser may add to."""
         if not self.alias_nodes or self.alias_nodes[-1].offset < position:
             return dict(self.aliases)
         visible: dict[str, Type | Attribute] = {}
@@ -121,25 +133,25 @@ class Chunk:
         block.nodes[splice.first : splice.last] = splice.nodes
         for node in splice.nodes:
             node.block = block
-        _shift(splice, change)
+        splicing.shift(splice, change)
         scopes.forget(region)
         if any(map(is_alias, old)):
             self.alias_nodes = [node for node in self.root.nodes() if is_alias(node)]
-        fresh = self._adopt(splice.nodes)
+        fresh = self._adopt(splice.nodes, progress)
         names = {name for node in (*old, *splice.nodes) for name, _ in node.results}
         if len(names) > _MOST_NAMES_SEARCHED or (len(region.blocks) > 1 and edges != _edges(block.nodes)):
-            _bind_all(region)
+            splicing.bind_all(region)
             affected = {node for top in region.nodes() for node in top.walk()}
         else:
             affected = {node for node, _ in self.mentions(region, names)} if names else set()
-            _rebind(region, names, affected)
+            splicing.rebind(region, names, affected)
         affected.update(self._dependents(splice, old, names))
         affected.update([inner for node in affected for inner in _wrapped_in(node)])
         affected.difference_update(fresh)
         for node in affected:
             checker.forget(node)
         self._check([*fresh, *affected], progress)
-        _dismantle(old)
+        splicing.dismantle(old)
 
     def _dependents(self, splice: Splice, old: list[Node], names: set[str]) -> Iterator[Node]:
         """The ops that may be affected though they name no changed value."""
@@ -162,12 +174,14 @@ class Chunk:
                 yield around.owner
             around = around.parent
 
-    def _adopt(self, tops: Iterable[Node]) -> list[Node]:
+    def _adopt(self, tops: Iterable[Node], progress: Progress) -> list[Node]:
         """All the ops in new subtrees. An op that was reused takes its regions over from its old self."""
         nodes = []
         for top in tops:
             for node in top.walk() if top.regions else (top,):
                 nodes.append(node)
+                if not len(nodes) % _OPS_ADOPTED_BETWEEN_TICKS:
+                    progress(_PARSING_SHARE)
                 for region in node.regions:
                     region.owner = node
                     if region.cache:
@@ -215,99 +229,3 @@ def _wrapped_in(node: Node) -> Iterator[Node]:
     for region in node.regions:
         if not region.length:
             yield from region.nodes()
-
-
-def _shift(splice: Splice, change: Change) -> None:
-    """Move all that follows the new ops, in their region and in those around it."""
-    block, index, growth = splice.block, splice.first + len(splice.nodes), change.growth
-    while growth:
-        region = block.region
-        for node in block.nodes[index:]:
-            node.offset += growth
-        for later in region.blocks[region.blocks.index(block) + 1 :]:
-            later.offset += growth
-            for node in later.nodes:
-                node.offset += growth
-        region.length += growth
-        if (owner := region.owner) is None:
-            return
-        owner.length += growth
-        for other in owner.regions:
-            if other.offset > region.offset:
-                other.offset += growth
-        if owner.syntax:
-            _shift_notes(owner, region.offset, growth)
-        block, index = owner.block, owner.block.index_at(owner.offset) + 1
-
-
-def _shift_notes(node: Node, after: int, growth: int) -> None:
-    def shifted(span: Span) -> Span:
-        return span.shifted(growth) if span.start > after else span
-
-    def moved(place: Place) -> Place:
-        return shifted(place) if isinstance(place, Span) else place
-
-    notes = node.syntax
-    assert notes
-    notes.location_aliases = tuple((name, shifted(span)) for name, span in notes.location_aliases)
-    notes.problems = tuple(
-        replace(
-            problem,
-            at=moved(problem.at),
-            fixes=tuple(
-                fix._replace(edits=tuple(edit._replace(at=moved(edit.at)) for edit in fix.edits))
-                for fix in problem.fixes
-            ),
-        )
-        for problem in notes.problems
-    )
-
-
-def _bind_all(region: Region) -> None:
-    values: dict[str, Definition] = {}
-    for block in region.blocks:
-        for argument in block.arguments:
-            if not argument.is_guess:
-                values.setdefault(argument.name, argument)
-        for node in block.nodes:
-            for name, _ in node.results:
-                values.setdefault(name, node)
-    for argument in region.blocks[0].arguments:
-        values.setdefault(argument.name, argument)
-    region.values = values
-
-
-def _rebind(region: Region, names: set[str], mentioning: set[Node]) -> None:
-    """Find each name's first definition again, among the ops whose text has it."""
-    candidates: list[tuple[int, str, Definition]] = []
-
-    def add(arguments: list[Argument]) -> None:
-        for argument in arguments:
-            candidates.append(
-                (region.length if argument.is_guess else argument.block.offset - 1, argument.name, argument)
-            )
-
-    add(region.blocks[0].arguments)
-    for node in mentioning:
-        if node.block.region is region:
-            candidates += [(node.offset, name, node) for name, _ in node.results]
-            if node.signature is LABEL:
-                add(node.block.arguments)
-    for name in names:
-        region.values.pop(name, None)
-    for _, name, definition in sorted(candidates, key=lambda candidate: candidate[0]):
-        if name in names:
-            region.values.setdefault(name, definition)
-
-
-def _dismantle(tops: Iterable[Node]) -> None:
-    """Break the cycles of ops that left the tree, so that they are freed at once. A region that was reused stays."""
-    pending = [node for node in tops if node.regions]
-    while pending:
-        node = pending.pop()
-        for region in node.regions:
-            if region.owner is node:
-                for block in region.blocks:
-                    pending += [inner for inner in block.nodes if inner.regions]
-                    block.nodes, block.arguments = [], []
-                region.blocks, region.values, region.cache, region.owner = [], {}, None, None

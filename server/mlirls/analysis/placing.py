@@ -13,10 +13,12 @@ from mlirls.ir.problems import NAME, Code, Fix, Note, Part, Place, Problem, Seve
 from mlirls.ir.spelling import did_you_mean
 from mlirls.ir.tree import Node
 from mlirls.syntax.complaints import end_of_previous_token
+from mlirls.syntax.tree_parser import UNCLOSED
 from mlirls.verify.names import nearest_value
 
 _MOST_SUGGESTIONS = 50
 _MOST_REPEATS_LISTED = 5
+_MOST_DOUBTS = 100
 _MOST_ERRORS_WHILE_UNBALANCED = 2
 _NEEDS_NO_NESTING = frozenset(
     (Code.INVALID_TYPE, Code.INVALID_ATTRIBUTE, Code.CONSTRAINT, Code.MISSING_ATTRIBUTE, Code.SEGMENT_SIZES)
@@ -61,9 +63,10 @@ def place(chunk: Chunk, most: int) -> list[Diagnostic]:
         related = [
             Related(span(*_written(note.node, note.at)), note.message) for note in problem.notes if _has_text(note.node)
         ]
-        if problem.cause == "unclosed":
+        if problem is UNCLOSED:
             brace = start + node.regions[-1].offset
-            at, related = _last_character(chunk.text), [Related(Span(brace, brace + 1), "it opens here")]
+            end = end_of_previous_token(chunk.text, start + node.length, start)
+            at, related = Span(end - 1, end), [Related(Span(brace, brace + 1), "it opens here")]
         elif problem.message.startswith("expected operation name") and at.start == start:
             # MLIR blames the end of the token before, and `expected-error` lines stand by that.
             at = Span(min(start, end_of_previous_token(chunk.text, start, 0)), at.end)
@@ -112,19 +115,22 @@ def _trusted(findings: list[_Finding]) -> list[_Finding]:
     unbalanced = [finding for finding in findings if finding.problem.code is Code.UNBALANCED_BRACE]
     if not unbalanced:
         return findings
-    first = unbalanced[0]
-    is_unclosed = any(finding.problem.cause == "unclosed" for finding in unbalanced)
-    doubtful_from = first.start if first.problem.cause == "unclosed" else 0
-    doubtful_to = findings[-1].start if is_unclosed else unbalanced[-1].start
-    kept, allowance = [], _MOST_ERRORS_WHILE_UNBALANCED
+    # Regions that lack their `}` and end in one place are one mistake, and so are all stray braces.
+    mistakes: dict[int | None, _Finding] = {}
+    for finding in unbalanced:
+        mistakes.setdefault(finding.start + finding.node.length if finding.problem is UNCLOSED else None, finding)
+    last_stray = max((finding.start for finding in unbalanced if finding.problem is not UNCLOSED), default=-1)
+    doubtful = [range(finding.start, end) if end else range(last_stray + 1) for end, finding in mistakes.items()]
+    shown = {id(finding) for finding in mistakes.values()}
+    kept, allowance = [], _MOST_ERRORS_WHILE_UNBALANCED * len(mistakes)
     for finding in findings:
         code = finding.problem.code
-        if not doubtful_from <= finding.start <= doubtful_to:
-            is_kept = code not in (Code.UNDEFINED_SYMBOL, Code.VERIFIER)
+        if not any(finding.start in extent for extent in doubtful[:_MOST_DOUBTS]):
+            is_kept = code is not Code.UNDEFINED_SYMBOL and (last_stray < 0 or code is not Code.VERIFIER)
         elif code in _SYNTAX:
             is_kept, allowance = allowance > 0, allowance - 1
         else:
-            is_kept = finding is first or code in _NEEDS_NO_NESTING
+            is_kept = id(finding) in shown or code in _NEEDS_NO_NESTING
         if is_kept:
             kept.append(finding)
     return kept
@@ -155,8 +161,3 @@ def _with_suggestion(node: Node, problem: Problem) -> Problem:
         return problem
     fix = Fix.replace(at, near + hash_sign + number)
     return replace(problem, message=problem.message + did_you_mean(near), fixes=(fix,))
-
-
-def _last_character(text: str) -> Span:
-    end = end_of_previous_token(text, len(text), 0)
-    return Span(end - 1, end)

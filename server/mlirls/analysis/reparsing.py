@@ -9,10 +9,11 @@ from mlirls.ir.attributes import Attribute
 from mlirls.ir.problems import Code
 from mlirls.ir.tree import Block, Node, Region, Status
 from mlirls.ir.types import Type
+from mlirls.syntax.braces import Braces, is_function, may_hold_functions
 from mlirls.syntax.language import Language
 from mlirls.syntax.own_text import OwnTextParser
 from mlirls.syntax.skimming import head_end
-from mlirls.syntax.tree_parser import LABEL, TreeParser
+from mlirls.syntax.tree_parser import LABEL, UNCLOSED, TreeParser
 from mlirls.text.buffer import Change
 
 
@@ -36,7 +37,8 @@ class Reparser:
         old_text: str,
         text: str,
         change: Change,
-        far_reaching: set[Node],
+        stale: list[int],
+        braces: Braces,
         aliases_before: Callable[[int], dict[str, Type | Attribute]],
         tick: Callable[[int], None],
     ) -> None:
@@ -47,8 +49,8 @@ class Reparser:
         self._change = change
         self._aliases_before = aliases_before
         self._tick = tick
-        starts = ((node.start, node.syntax.reach) for node in far_reaching if node.syntax)
-        self._stale = [start for start, reach in starts if start <= change.start <= start + reach]
+        self._braces = braces
+        self._stale = stale
         """Where broken ops start whose parse looked as far as the edit."""
 
     def splice(self) -> Splice | None:
@@ -70,7 +72,7 @@ class Reparser:
         block = region.block_at(start - origin)
         if block is None or not block.nodes or (first := self._first_affected(block, origin, start)) is None:
             return None
-        nodes, growth = block.nodes, self._change.growth
+        nodes, growth, owner = block.nodes, self._change.growth, region.owner
         while first < len(nodes) and self._is_unchanged(nodes[first], start):
             first += 1
         block_end = origin + _end_of(block)
@@ -78,7 +80,9 @@ class Reparser:
         if end > block_end or position > start:
             return None
         depth = sum(1 for _ in region.owner.ancestors()) + 1 if region.owner else 0
-        parser = TreeParser(self._language, self._text, self._aliases_before(position), self._tick, self._reuse, depth)
+        parser = TreeParser(
+            self._language, self._text, self._aliases_before(position), self._tick, self._reuse, depth, self._braces
+        )
         parser.skip_to(position)
         fresh: list[Node] = []
         while True:
@@ -96,6 +100,8 @@ class Reparser:
                 if is_old_start and fresh and origin + fresh[-1].offset > self._change.new_end:
                     break
             node = parser.item(region.dialect)
+            if owner and is_function(node) and not may_hold_functions(owner.signature.name, owner.signature.definition):
+                return None
             node.offset -= origin
             fresh.append(node)
         if not (fresh or first or last < len(nodes)):
@@ -124,7 +130,9 @@ class Reparser:
 
     def _is_unchanged(self, node: Node, start: int) -> bool:
         """For an op above the edit, which may have peeked at it."""
-        if node.start + node.length > start or node.signature.status is Status.RECOVERED:
+        if node.start + node.length > start or (
+            node.syntax and (node.syntax.reach or UNCLOSED in node.syntax.problems)
+        ):
             return False
         again = OwnTextParser(self._language, self._text, self._aliases_before(node.start), node).read()
         return (again.length, again.signature.status) == (node.length, node.signature.status) and not (

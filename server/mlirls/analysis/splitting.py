@@ -8,8 +8,8 @@ from mlirls.syntax.skimming import starts_line
 
 _DEFAULT_MARKER = "// -----"
 _DUMP_HEADER = r"// (?:-----// |\*\*\* )IR Dump (?:Before|After)"
-_OPTION = "-split-input-file="
-_marker_option = re.compile(rf"""{_OPTION}(?:"([^"\r\n]+)"|'([^'\r\n]+)'|([^\s"']\S*))""").search
+_commands = re.compile(r"RUN:[^\r\n]*").findall
+_marker_option = re.compile(r"""-split-input-file=(?:"([^"\r\n]+)"|'([^'\r\n]+)'|([^\s"']\S*))""").search
 SPLIT_FILE = "split-file "
 PART_HEADER = "//--- "
 runs_split_file = re.compile(rf"RUN:[ \t]*(?:rm -rf %t[^ \r\n]* && )?{SPLIT_FILE}").search
@@ -19,9 +19,14 @@ is_dump = re.compile(_DUMP_HEADER).match
 
 class Splitter:
     def __init__(self, text: str) -> None:
-        marker = _marker_on_run_line(text) or _DEFAULT_MARKER
-        parts = f"|{PART_HEADER}" if runs_split_file(text) else ""
-        self._boundary = re.compile(rf"{re.escape(marker)}[ \t]*+(?![^\r\n])|{_DUMP_HEADER}{parts}")
+        commands = "\n".join(_commands(text))
+        named = _marker_option(commands)
+        marker = (named[1] or named[2] or named[3]).strip() if named else _DEFAULT_MARKER
+        boundaries = [_DUMP_HEADER, *[PART_HEADER] * bool(runs_split_file(commands))]
+        # A test that hands the whole file to a tool, and says nothing of splitting, is read whole.
+        if "split" in commands or "%s" not in commands:
+            boundaries.append(rf"{re.escape(marker)}[ \t]*+(?![^\r\n])")
+        self._boundary = re.compile("|".join(boundaries))
         self.marker = marker
         """A chunk starts with its marker, which need not be a comment."""
 
@@ -34,14 +39,4 @@ class Splitter:
         first = text.rfind("\n", 0, start) + 1
         last = text.find("\n", end)
         last = len(text) if last < 0 else last
-        names_a_split = any(text.find(word, first, last) >= 0 for word in (_OPTION, SPLIT_FILE))
-        return names_a_split or bool(self._boundary.search(text, first, last))
-
-
-def _marker_on_run_line(text: str) -> str | None:
-    position = 0
-    while found := _marker_option(text, position):
-        if "RUN:" in text[text.rfind("\n", 0, found.start()) + 1 : found.start()]:
-            return (found[1] or found[2] or found[3]).strip()
-        position = found.end()
-    return None
+        return text.find("RUN:", first, last) >= 0 or bool(self._boundary.search(text, first, last))

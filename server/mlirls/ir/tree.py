@@ -159,11 +159,17 @@ class Node:
 class SyntaxNotes:
     """What the parser found in an op's own text, for the few ops where it found anything."""
 
-    __slots__ = ("location_aliases", "problems", "reach")
+    __slots__ = ("has_counted_braces", "location_aliases", "problems", "reach")
 
     def __init__(
-        self, problems: tuple[Problem, ...] = (), reach: int = 0, location_aliases: tuple[tuple[str, Span], ...] = ()
+        self,
+        problems: tuple[Problem, ...] = (),
+        reach: int = 0,
+        location_aliases: tuple[tuple[str, Span], ...] = (),
+        has_counted_braces: bool = False,
     ) -> None:
+        self.has_counted_braces = has_counted_braces
+        """Its parse depends on whether the whole text lacks a `}`."""
         self.problems = problems
         self.reach = reach
         """How far from the op's start a failed parse looked."""
@@ -212,7 +218,18 @@ Definition = Node | Argument
 class Region:
     """`{ ... }`, or a whole chunk. A region that is not written has length 0."""
 
-    __slots__ = ("blocks", "cache", "dialect", "is_implied", "length", "offset", "owner", "terminator", "values")
+    __slots__ = (
+        "blocks",
+        "cache",
+        "dialect",
+        "is_closed",
+        "is_implied",
+        "length",
+        "offset",
+        "owner",
+        "terminator",
+        "values",
+    )
 
     def __init__(self, offset: int = 0, dialect: str | None = None) -> None:
         self.owner: Node | None = None
@@ -221,6 +238,8 @@ class Region:
         self.length = 0
         self.dialect = dialect
         """The dialect whose prefix its ops may leave out: empty for none, None if we cannot know."""
+        self.is_closed = True
+        """If its `}` is missing, its length counts that one character all the same."""
         self.is_implied = False
         """The custom form stands for a body that it does not show, so nothing is known of its blocks."""
         self.blocks: list[Block] = []

@@ -38,7 +38,7 @@ def later_syntax(error: ParseError, definition: OpDef, op_text: str, op_start: i
     name = found[1]
     if name not in definition.attributes or f"${name}" in definition.format or f'"{definition.name}"' in op_text:
         return None
-    if op_text.count("{") != op_text.count("}"):
+    if any(text.count("{") != text.count("}") for text in (op_text, op_text[: found.start()])):
         return None
     message = f"'{name}' belongs in braces in this version of MLIR; a later one may differ, so the op is not checked"
     return ParseError(message, op_start + found.start(1), op_start + found.end(1), severity=Severity.WARNING)

@@ -76,6 +76,7 @@ class OpParser(Reader):
         self.marks: list[Mark] = []
         self.location_aliases: list[tuple[str, Span]] = []
         self.region_dialect: str | None = None
+        self.has_counted_braces = False
         self.compares_names = False
         """A parser sets this if it treats a repeated value differently, as affine subscripts do."""
 

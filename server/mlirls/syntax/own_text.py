@@ -31,7 +31,7 @@ class OwnTextParser(TreeParser):
         known = self._regions.get(p.position)
         if known is None:
             return super().region(p, arguments)
-        p.advance(min(p.position + known.length, len(self.text)))
+        p.advance(p.position + known.length - (not known.is_closed))
         stand_in = copy(known)
         stand_in.blocks = known.blocks[:]
         return stand_in

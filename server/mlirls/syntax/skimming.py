@@ -28,6 +28,7 @@ _NOT_A_KEY = rf"(?!{SPACE}[=,:])"
 _sure_start = re.compile(rf"{_RESULTS}{SPACE}(?:{_GENERIC_NAME}|{_DOTTED_NAME})").match
 _likely_start = re.compile(rf"{_RESULTS}{SPACE}[A-Za-z_\"]|{_GENERIC_NAME}|{_DOTTED_NAME}{_NOT_A_KEY}|{_LABEL}").match
 _start_without_equals = re.compile(rf"{_RESULT}(?:, *{_RESULT})*+ ++(?:{_GENERIC_NAME}|{_DOTTED_NAME})").match
+_stated_name = re.compile(rf"=?{SPACE}({STRING})").match
 _top_level_start = re.compile(rf"[#!]{SUFFIX_ID}{SPACE}=|\{{-#").match
 _word_that_is_no_key = re.compile(rf"{BARE_ID}(?!{SPACE}[=,:}}])").match
 _lone_word = re.compile(rf"({BARE_ID}){SPACE}\}}").match
@@ -91,6 +92,8 @@ def skim(
         if token == "{" and _opens_region(p, keys):
             names = dict.fromkeys(use.name.partition("#")[0] for use in p.uses[-_MOST_GUESSES:])
             p.regions.append(p.region([Argument(name, is_guess=True) for name in names]))
+            if not p.regions[-1].is_closed:
+                return
             previous = "}"
             continue
         if token == "}" and not braces and not is_first and (on_new_line or not may_have_lost_a_brace):
@@ -111,6 +114,9 @@ def _note(p: OpParser, token: str, start: int) -> None:
     elif token[0] == "^":
         p.successors.append(token)
         p.mark("successor", start, token)
+    elif token == "sym_name" and (stated := _stated_name(p.text, p.position)):
+        p.attributes[token] = StringAttr(tokens.symbol_name(f"@{stated[1]}"))
+        p.marks.append(("attribute", *stated.span(1), token))
     elif token[0] == "@":
         name = tokens.symbol_name(token)
         p.mark("symbol", start, name)

@@ -7,10 +7,11 @@ from collections.abc import Callable, Sequence
 
 from mlirls.catalog.model import OpDef
 from mlirls.ir.attributes import Attribute, ForeignAttr, TypeAttr
-from mlirls.ir.problems import Code, Part, Problem, Severity, Span, Undecided
+from mlirls.ir.problems import Code, Problem, Severity, Span, Undecided
 from mlirls.ir.tree import Argument, Block, Node, Region, Signature, Status, SyntaxNotes
 from mlirls.ir.types import UNKNOWN, Type
 from mlirls.syntax import skimming, tokens
+from mlirls.syntax.braces import Braces, is_function, may_hold_functions
 from mlirls.syntax.complaints import later_syntax, to_problem
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError, Unreadable
@@ -22,7 +23,7 @@ from mlirls.syntax.op_parser import Mark, OpParser, Use
 DEEPEST_NESTING = 500
 LABEL = Signature("^", None, Status.DIRECTIVE)
 NOTHING = Signature("", None, Status.DIRECTIVE)
-UNCLOSED = Problem(Code.UNBALANCED_BRACE, "expected '}' to end the region", Part("region"), cause="unclosed")
+UNCLOSED = Problem(Code.UNBALANCED_BRACE, "expected '}' to end the region")
 
 _OPS_BETWEEN_TICKS = 32
 _alias = re.compile(rf"[#!]{tokens.SUFFIX_ID}").match
@@ -48,6 +49,7 @@ class TreeParser:
         tick: Callable[[int], None] | None = None,
         reuse: Reuse | None = None,
         depth: int = 0,
+        braces: Braces | None = None,
     ) -> None:
         self.language = language
         self.values = language.values
@@ -59,6 +61,7 @@ class TreeParser:
         self.marks: list[Mark] = []
         self.uses: list[Use] = []
         """Those of the op read last, unless it was recalled or reused."""
+        self._braces = braces or Braces(text)
         self._tick = tick
         self._until_tick = _OPS_BETWEEN_TICKS
         self._reuse = reuse
@@ -70,7 +73,7 @@ class TreeParser:
         root.length = len(self.text) + 1
         self.skip_to(0)
         try:
-            self._fill(root, 0, ())
+            self._fill(root, 0, (), None)
         except TooDeep as deep:
             message = f"regions nest more than {DEEPEST_NESTING} deep, so this part of the file is not checked"
             problem = Problem(Code.LIMIT, message, Span(deep.position, deep.position + 1), Severity.WARNING)
@@ -97,11 +100,12 @@ class TreeParser:
         self.skip_to(origin + 1)
         self.depth += 1
         try:
-            self._fill(region, origin, arguments)
+            self._fill(region, origin, arguments, None if may_hold_functions(p.name, p.catalog.op(p.name)) else p)
         finally:
             self.depth -= 1
         region.length = self.position + 1 - origin
-        p.advance(min(self.position + 1, len(self.text)))
+        region.is_closed = self.text.startswith("}", self.position)
+        p.advance(self.position + region.is_closed)
         return region
 
     def wrapped_op(self, p: OpParser) -> Region:
@@ -121,8 +125,10 @@ class TreeParser:
         region.blocks.append(node.block)
         return region
 
-    def _fill(self, region: Region, origin: int, arguments: Sequence[Argument]) -> None:
+    def _fill(self, region: Region, origin: int, arguments: Sequence[Argument], strict: OpParser | None) -> None:
+        """`strict` is the parser of the region's op, if that op cannot hold a function."""
         text, dialect, values = self.text, region.dialect, region.values
+        is_cut_short = False
         is_named = any(not argument.is_guess for argument in arguments)
         while not self.at_end_of_block() or text.startswith("^", self.position) or (is_named and not region.blocks):
             block = Block(region, None, self.position - origin if region.blocks else 0)
@@ -137,12 +143,20 @@ class TreeParser:
                 if not argument.is_guess:
                     values.setdefault(argument.name, argument)
             while not self.at_end_of_block():
-                nodes.append(self.item(dialect))
+                node = self.item(dialect)
+                if strict and is_function(node):
+                    strict.has_counted_braces = True
+                    if is_cut_short := self._braces.lack_closers:
+                        self.position = node.offset
+                        break
+                nodes.append(node)
             for node in nodes:
                 node.block = block
                 node.offset -= origin
                 for name, _ in node.results:
                     values.setdefault(name, node)
+            if is_cut_short:
+                break
         for argument in arguments if region.blocks else ():
             values.setdefault(argument.name, argument)
 
@@ -248,7 +262,8 @@ class TreeParser:
             if kind == "region":
                 self._keep_for_second_reading(origin, region)
         p = OpParser(self, failed.start)
-        p.region_dialect = failed.region_dialect
+        p.name, p.region_dialect = failed.name, failed.region_dialect
+        p.has_counted_braces = failed.has_counted_braces
         p.warnings = [warning for warning in failed.warnings if warning.code is not Code.UNDEFINED_ALIAS]
         results = skimming.skim_results(p)
         start = p.position
@@ -282,15 +297,17 @@ class TreeParser:
         problems = []
         for region in node.regions:
             region.owner = node
-            if p.start + region.offset + region.length > len(self.text):
+            if not region.is_closed:
                 problems.append(UNCLOSED)
         if error or p.warnings:
             extent = Span(p.start, p.end)
             errors = [warning for warning in p.warnings if warning.start < p.end] + ([error] if error else [])
             problems += [to_problem(each, self.text, extent) for each in errors]
+        if p.has_counted_braces:
+            p.reach = max(p.reach, p.position)
         if problems or p.location_aliases or p.reach:
             reach = skimming.head_end(self.text, min(p.reach, len(self.text))) - p.start if p.reach else 0
-            node.syntax = SyntaxNotes(tuple(problems), reach, tuple(p.location_aliases))
+            node.syntax = SyntaxNotes(tuple(problems), reach, tuple(p.location_aliases), p.has_counted_braces)
         return node
 
     def label(self, block: Block, follows_named_arguments: bool = False) -> Node:
@@ -341,6 +358,7 @@ class TreeParser:
             value = p.read_type() if kind == "type" else p.attribute()
         except (ParseError, Unreadable) as failure:
             error = failure if isinstance(failure, ParseError) else None
+            self.aliases.setdefault(name, value)
             p = self._skim_directive(p, len(name), error)
             p.marks.append(("name", p.start, p.start + len(name), name))
         self.aliases.setdefault(name, value)
