@@ -77,7 +77,7 @@ class Chunk:
         for node in self._far_reaching:
             assert node.syntax
             is_flipped = node.syntax.has_counted_braces and old_braces.lack_closers != self._braces.lack_closers
-            if is_flipped and node.start > change.start:
+            if is_flipped and node.start >= change.start:
                 return None
             if is_flipped or node.start <= change.start <= node.start + node.syntax.reach:
                 stale.append(node.start)
