@@ -31,11 +31,12 @@ class Status(Enum):
 class Signature:
     """What an op is, apart from its place, the names of its values and the contents of its regions.
 
-    Custom and generic form give equal signatures. Ops with the same text share one, and with it the verdict of
+    Custom and generic form give equal signatures. Equal ops share one, and with it the verdict of
     every check that looked at nothing else.
     """
 
     __slots__ = (
+        "__weakref__",
         "attributes",
         "declared_verdict",
         "definition",

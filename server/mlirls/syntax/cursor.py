@@ -40,7 +40,10 @@ class Cursor:
     def advance(self, end: int) -> None:
         """Consume the text up to `end`, and the space after it."""
         self.end = end
-        if self.text[end : end + 1] in _SPACE_STARTS:
+        following = self.text[end : end + 1]
+        if following == " " and self.text[end + 1 : end + 2] not in _SPACE_STARTS:
+            end += 1
+        elif following in _SPACE_STARTS:
             end = _space(self.text, end).end()  # type: ignore[union-attr]
         self.position = end
 

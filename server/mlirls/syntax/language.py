@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from weakref import WeakValueDictionary
+
 from mlirls.catalog.drift import has_changed_syntax
 from mlirls.catalog.model import OpDef
 from mlirls.catalog.store import Catalog
 from mlirls.ir.problems import Code, Severity
 from mlirls.ir.spelling import did_you_mean, nearest
+from mlirls.ir.tree import Signature, Status
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.formats import op_syntax
 from mlirls.syntax.hooks import OpSyntax, SyntaxRegistry
 from mlirls.syntax.line_memo import LineMemo
+from mlirls.syntax.op_parser import OpParser
 from mlirls.syntax.values import Values
 
 _MOST_NAMES_REMEMBERED = 4096
@@ -25,6 +29,7 @@ class Language:
         self.values = Values(catalog, registry)
         self.lines = LineMemo()
         self._syntaxes: dict[OpDef, OpSyntax | None] = {}
+        self._signatures: WeakValueDictionary[tuple[object, ...], Signature] = WeakValueDictionary()
         self._suggestions: dict[str, tuple[str | None, bool]] = {}
 
     def syntax(self, definition: OpDef) -> OpSyntax | None:
@@ -38,6 +43,15 @@ class Language:
                 None if definition.format is None else op_syntax(definition, self.registry)
             )
         return self._syntaxes[definition]
+
+    def signature(self, p: OpParser, definition: OpDef | None, is_generic: bool) -> Signature:
+        """Of an op that was read in full. Equal ops share one, and so the verdicts that are kept in it."""
+        types = tuple(p.operand_types), tuple(p.result_types)
+        rest = len(p.regions), len(p.successors), is_generic, tuple(p.property_names)
+        key = (p.name, types, rest, *p.attributes.items())
+        if (found := self._signatures.get(key)) is None:
+            found = self._signatures[key] = Signature(p.name, definition, Status.COMPLETE, *types, p.attributes, *rest)
+        return found
 
     def objection(self, written: str, name: str, is_generic: bool, start: int, end: int) -> ParseError | None:
         """What to say about an op that the catalogue lacks. Versions drift, so only a sure mistake is an error."""

@@ -214,19 +214,7 @@ class TreeParser:
         except Exception as fault:
             self.language.registry.hook_failed(p.name, fault)
         else:
-            signature = Signature(
-                p.name,
-                definition,
-                Status.COMPLETE,
-                tuple(p.operand_types),
-                tuple(p.result_types),
-                p.attributes,
-                len(p.regions),
-                len(p.successors),
-                is_generic,
-                tuple(p.property_names),
-            )
-            node = self._finish(p, signature, results)
+            node = self._finish(p, self.language.signature(p, definition, is_generic), results)
             if line:
                 self.language.lines.remember(line, dialect, p, node)
             return node
