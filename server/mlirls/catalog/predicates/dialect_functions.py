@@ -9,7 +9,6 @@ from mlirls.catalog.predicates.functions import dialect_type, element, field, sh
 from mlirls.catalog.predicates.kinds import is_kind
 from mlirls.ir import attributes as attrs
 from mlirls.ir import types
-from mlirls.ir.problems import Undecided
 from mlirls.ir.types import I1, DialectType, Type, VectorType
 
 _LLVM_FLOATS = ("bf16", "f16", "f32", "f64", "f80", "f128")
@@ -44,7 +43,7 @@ def _is_llvm_loadable(type: Type) -> bool:
             name = field(type, "extTypeName")
             return bool(name.startswith("spirv.") or name == "aarch64.svcount")
         if type.name == "llvm.struct" and type.get("body") is None:
-            raise Undecided  # It is opaque, or refers to the struct around it.
+            return False
     if _is_llvm_outer(type):
         return not is_kind(type, "!llvm.void", "!llvm.func")
     return is_kind(type, ":LLVM::PointerElementTypeInterface")

@@ -100,10 +100,11 @@ _UNDECLARED_IMPLEMENTERS = {
     "TypedAttr": ("integer_value", "float_value", "string", "builtin_elements"),
     "ElementsAttr": ("builtin_elements",),
     "MemRefLayoutAttrInterface": ("affine_map", "strided"),
-    "acc::PointerLikeType": ("ranked_memref", "!llvm.ptr"),
+    "acc::PointerLikeType": ("memref", "!llvm.ptr"),
     "omp::PointerLikeType": ("ranked_memref", "!llvm.ptr"),
     "bufferization::TensorLikeType": ("tensor",),
     "bufferization::BufferLikeType": ("memref",),
+    "transform::TransformHandleTypeInterface": ("!pdl.operation",),
     "gpu::TargetAttrInterface": ("#nvvm.target", "#rocdl.target", "#spirv.target_env", "#xevm.target"),
     **dict.fromkeys(
         (
@@ -112,7 +113,6 @@ _UNDECLARED_IMPLEMENTERS = {
             "LLVM::PointerElementTypeInterface",
             "acc::MappableType",
             "gpu::OffloadingTranslationAttrTrait",
-            "transform::TransformHandleTypeInterface",
             "transform::TransformParamTypeInterface",
             "transform::TransformValueHandleTypeInterface",
             "ub::PoisonAttrInterface",
