@@ -21,6 +21,7 @@ class Kind(Enum):
 
 
 _KINDS = {
+    "pdl.operation": Kind.OPERATION,
     **dict.fromkeys(("transform.any_op", "transform.op"), Kind.OPERATION),
     "transform.any_value": Kind.VALUE,
     **dict.fromkeys(("transform.any_param", "transform.param"), Kind.PARAMETER),
