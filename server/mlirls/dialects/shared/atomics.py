@@ -1,16 +1,16 @@
-"""Atomic reads, writes, updates and captures."""
+"""The atomic reads, writes, updates and captures that OpenACC and OpenMP have in common."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirls.dialects.acc import dialect
+from mlirls.dialects.shared import dialect
 from mlirls.dialects.shared.functions import differ
 from mlirls.ir.problems import Code, Part, Problem
 from mlirls.ir.types import MemRefType, Type
 from mlirls.verify.view import Op
 
-_READ, _WRITE, _UPDATE = "acc.atomic.read", "acc.atomic.write", "acc.atomic.update"
+_READ, _WRITE, _UPDATE = "AtomicReadOpInterface", "AtomicWriteOpInterface", "AtomicUpdateOpInterface"
 _READ_THEN_CHANGE = "captured variable in atomic.read must be updated in second operation"
 _CAPTURES = {
     (_UPDATE, _READ): "updated variable in atomic.update must be captured in second operation",
@@ -25,19 +25,19 @@ def _points_elsewhere(op: Op, type: Type) -> bool:
     return isinstance(pointer, MemRefType) and differ(pointer.element, type)
 
 
-@dialect.rule(_READ)
+@dialect.trait_rule(_READ)
 def read_goes_elsewhere(op: Op) -> Iterator[Problem]:
     if op.value("x") == op.value("v"):
         yield op.error("read and write must not be to the same location for atomic reads", "v", plain=True)
 
 
-@dialect.rule(_WRITE)
+@dialect.trait_rule(_WRITE)
 def written_value_fits(op: Op) -> Iterator[Problem]:
     if _points_elsewhere(op, op.type("expr")):
         yield op.error("address must dereference to value type", "expr", code=Code.TYPE_MISMATCH, plain=True)
 
 
-@dialect.rule(_UPDATE)
+@dialect.trait_rule(_UPDATE)
 def update_maps_the_value_to_its_like(op: Op) -> Iterator[Problem]:
     block = op.regions[0].blocks[0]
     if len(block.argument_types) != 1:
@@ -52,14 +52,15 @@ def update_maps_the_value_to_its_like(op: Op) -> Iterator[Problem]:
         yield op.error("input and yielded value must have the same type", code=Code.TYPE_MISMATCH, plain=True)
 
 
-@dialect.rule("acc.atomic.capture")
+@dialect.trait_rule("AtomicCaptureOpInterface")
 def capture_pairs_two_ops_on_one_variable(op: Op) -> Iterator[Problem]:
     ops = op.regions[0].blocks[0].ops
     if len(ops) != 3:
         message = "expected three operations in atomic.capture region (one terminator, and two atomic ops)"
         yield op.error(message, plain=True)
     first, second, _ = ops
-    if not any(first.is_a(one) and second.is_a(other) for one, other in _CAPTURES):
+    pair = next((pair for pair in _CAPTURES if first.has_trait(pair[0]) and second.has_trait(pair[1])), None)
+    if pair is None:
         yield first.error("invalid sequence of operations in the capture region", plain=True)
     elif first.value("x") != second.value("x"):
-        yield first.error(_CAPTURES[first.name, second.name], "x", plain=True)
+        yield first.error(_CAPTURES[pair], "x", plain=True)

@@ -1,0 +1,171 @@
+"""Constants, operators, casts and opaque calls."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from mlirls.dialects.emitc import dialect
+from mlirls.dialects.emitc.syntax import is_source_text
+from mlirls.dialects.emitc.types import (
+    SIZES,
+    array_shape,
+    content,
+    is_array,
+    is_integer_like,
+    is_lvalue,
+    is_pointer,
+    is_scalar,
+)
+from mlirls.dialects.shared.casts import cast_rule
+from mlirls.ir.attributes import ArrayAttr, DialectAttr, FloatAttr, IntegerAttr, StringAttr, TypeAttr, type_of
+from mlirls.ir.problems import Code, Problem
+from mlirls.ir.types import INDEX, IntegerType, Type, is_dialect_type
+from mlirls.verify.view import Op
+
+_BRACES = re.compile(r"\{[{}]?")
+
+
+def _is_offset(type: Type) -> bool:
+    return isinstance(type, IntegerType) or is_dialect_type(type, "emitc.opaque")
+
+
+def _can_cast(source: Type, target: Type) -> bool:
+    if is_array(source):
+        length, *inner = array_shape(source)
+        return is_pointer(target) and content(source) is content(target) and length > 0 and not inner
+    return is_scalar(source) and is_scalar(target)
+
+
+dialect.rule("emitc.cast")(cast_rule(_can_cast))
+
+
+@dialect.rule("emitc.constant", "emitc.variable")
+def initial_value_has_the_result_type(op: Op) -> Iterator[Problem]:
+    value = op.attr("value")
+    if isinstance(value, StringAttr):
+        yield op.error("string attributes are not supported, use #emitc.opaque instead", "value")
+    if isinstance(value, DialectAttr) and is_source_text(value):
+        if op.name == "emitc.constant" and not value["value"]:
+            yield op.error("value must not be empty", "value")
+        return
+    found, wanted = type_of(value), content(op.result_type) if is_lvalue(op.result_type) else op.result_type
+    if found and found is not wanted and not (found is INDEX and is_dialect_type(wanted, *SIZES)):
+        yield op.error(
+            f"requires attribute to either be an #emitc.opaque attribute or it's type ('{found}') to match the op's "
+            f"result type ('{wanted}')",
+            "value",
+            code=Code.TYPE_MISMATCH,
+        )
+
+
+@dialect.rule("emitc.literal")
+def literal_has_text(op: Op) -> Iterator[Problem]:
+    if not op.string("value"):
+        yield op.error("value must not be empty", "value")
+
+
+@dialect.rule("emitc.verbatim")
+def each_placeholder_has_an_operand(op: Op) -> Iterator[Problem]:
+    """Without operands the text is taken as it is."""
+    if op.operand_types:
+        text = op.string("value") or ""
+        braces = _BRACES.findall(text)
+        if "{" in braces:
+            is_last = braces.index("{") == len(braces) - 1 and text.endswith("{")
+            yield op.error("expected '}' after unescaped '{'" + " at end of string" * is_last, "value")
+        if braces.count("{}") != len(op.operand_types):
+            yield op.error("requires operands for each placeholder in the format string", "value")
+
+
+@dialect.rule("emitc.add")
+def pointer_is_added_to_an_offset(op: Op) -> Iterator[Problem]:
+    others = [operand for operand in op.operands if not is_pointer(operand.type)]
+    if not others:
+        yield op.error("requires that at most one operand is a pointer", "rhs")
+    elif len(others) == 1 and not _is_offset(others[0].type):
+        yield op.error("requires that one operand is an integer or of opaque type if the other is a pointer", others[0])
+
+
+@dialect.rule("emitc.sub")
+def pointer_loses_an_offset_or_a_pointer(op: Op) -> Iterator[Problem]:
+    left, right = op.operand_types
+    if not is_pointer(right):
+        if is_pointer(left) and not _is_offset(right):
+            yield op.error("requires that rhs is an integer, pointer or of opaque type if lhs is a pointer", "rhs")
+    elif not is_pointer(left):
+        yield op.error("rhs can only be a pointer if lhs is a pointer", "rhs")
+    elif not _is_offset(op.result_type) and not is_dialect_type(op.result_type, "emitc.ptrdiff_t"):
+        yield op.error(
+            "requires that the result is an integer, ptrdiff_t or of opaque type if lhs and rhs are pointers"
+        )
+
+
+@dialect.rule("emitc.apply")
+def operator_fits_its_operand(op: Op) -> Iterator[Problem]:
+    operator = op.string("applicableOperator")
+    if operator not in ("&", "*"):
+        yield op.error(f"applicable operator {'is illegal' if operator else 'must not be empty'}", "applicableOperator")
+    if operator == "&" and not is_lvalue(op.type("operand")):
+        yield op.error("operand type must be an lvalue when applying `&`", "operand")
+    pointer = "result" if operator == "&" else "operand"
+    if not is_pointer(op.type(pointer)):
+        yield op.error(f"{pointer} type must be a pointer when applying `{operator}`", pointer)
+
+
+@dialect.rule("emitc.address_of", "emitc.dereference")
+def pointer_and_lvalue_hold_the_same(op: Op) -> Iterator[Problem]:
+    if content(op.operand_types[0]) is not content(op.result_type):
+        wanted = (
+            "a pointer to the type referenced" if is_pointer(op.result_type) else "an lvalue of the type pointed to"
+        )
+        yield op.error(f"requires result to be {wanted} by operand", "result", code=Code.TYPE_MISMATCH)
+
+
+@dialect.rule("emitc.assign")
+def variable_takes_the_value(op: Op) -> Iterator[Problem]:
+    if op.value("var").owner is None:
+        yield op.error("cannot assign to block argument", "var")
+    if (found := op.type("value")) is not (wanted := content(op.type("var"))):
+        message = f"requires value's type ('{found}') to match variable's type ('{wanted}')"
+        yield op.error(message, "value", code=Code.TYPE_MISMATCH)
+
+
+@dialect.rule("emitc.subscript")
+def subscript_reaches_one_element(op: Op) -> Iterator[Problem]:
+    container, indices = op.type("value"), op.values("indices")
+    if is_array(container):
+        subject, held = "on array operand requires", "element"
+        if len(indices) != (rank := len(array_shape(container))):
+            yield op.error(f"{subject} number of indices ({len(indices)}) to match the rank of the array type ({rank})")
+    elif is_pointer(container):
+        subject, held = "on pointer operand requires", "pointee"
+        if len(indices) != 1:
+            yield op.error(f"{subject} one index operand, but got {len(indices)}")
+    else:
+        return
+    for at, index in enumerate(indices):
+        if not is_integer_like(index.type):
+            which = f" {at}" if is_array(container) else ""
+            yield op.error(f"{subject} index operand{which} to be integer-like, but got '{index.type}'", index)
+    if (wanted := content(container)) is not (found := content(op.result_type)):
+        message = f"{subject} {held} type ('{wanted}') and result type ('{found}') to match"
+        yield op.error(message, "result", code=Code.TYPE_MISMATCH)
+
+
+@dialect.rule("emitc.call_opaque")
+def opaque_call_can_be_written_in_c(op: Op) -> Iterator[Problem]:
+    if not op.string("callee"):
+        yield op.error("callee must not be empty", "callee")
+    for argument in op.array("args"):
+        is_index = isinstance(argument, IntegerAttr) and argument.type is INDEX
+        if isinstance(argument, IntegerAttr) and is_index and not 0 <= argument.value < len(op.operand_types):
+            yield op.error("index argument is out of range", "args")
+        if isinstance(argument, ArrayAttr):
+            yield op.error("array argument has no type", "args")
+    for argument in op.array("template_args"):
+        if not isinstance(argument, TypeAttr | IntegerAttr | FloatAttr) and not is_source_text(argument):
+            yield op.error("template argument has invalid type", "template_args")
+    for result in op.results:
+        if is_array(result.type):
+            yield op.error("cannot return array type", result)

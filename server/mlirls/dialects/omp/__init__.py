@@ -1,0 +1,5 @@
+"""The `omp` dialect: OpenMP."""
+
+from mlirls.dialects.dialect import Dialect
+
+dialect = Dialect()

@@ -1,0 +1,236 @@
+"""The rules of the clauses that several constructs share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from mlirls.dialects.omp import dialect
+from mlirls.dialects.omp.clause_syntax import HINTS
+from mlirls.dialects.omp.declarations import privatized_type
+from mlirls.dialects.shared.functions import differ, signature_of
+from mlirls.dialects.shared.symbols import resolve
+from mlirls.ir.attributes import IntegerAttr
+from mlirls.ir.problems import Code, Problem
+from mlirls.verify.view import Op, Value
+
+_BOUND_GROUPS = tuple(
+    f"{clause}_vars"
+    for clause in (
+        *("has_device_addr", "host_eval", "in_reduction", "map", "private"),
+        *("reduction", "task_reduction", "use_device_addr", "use_device_ptr"),
+    )
+)
+_EXCLUSIVE_HINTS = (("uncontended", "contended", ""), ("nonspeculative", "speculative", "."))
+_FORBIDDEN_ORDERS = {"read": "release", "write": "acquire", "update": "acquire"}
+
+
+def named(*constructs: str) -> list[str]:
+    return [f"omp.{construct}" for construct in constructs]
+
+
+def repeated(values: Sequence[Value]) -> Value | None:
+    """The first value that an earlier one equals."""
+    seen: set[Value] = set()
+    for value in values if len(values) > 1 else ():
+        if value in seen:
+            return value
+        seen.add(value)
+    return None
+
+
+@dialect.trait_rule("BlockArgOpenMPOpInterface")
+def each_bound_value_has_an_argument(op: Op) -> Iterator[Problem]:
+    """A section takes the clauses of its `omp.sections`. The maps of `omp.target_data` bind nothing."""
+    holder = op.parent if op.name == "omp.section" else op
+    groups = [group for group in _BOUND_GROUPS if group in holder.definition.groups]
+    needed = sum(
+        len(holder.positions(group)) for group in groups if (op.name, group) != ("omp.target_data", "map_vars")
+    )
+    if needed and len(entry.argument_types if (entry := op.regions[0].entry) else ()) < needed:
+        yield op.error(f"expected at least {needed} entry block argument(s)")
+
+
+@dialect.rule(*named("parallel", "teams", "sections", "single", "distribute", "taskloop"))
+def each_allocation_has_an_allocator(op: Op) -> Iterator[Problem]:
+    if len(op.positions("allocate_vars")) != len(op.positions("allocator_vars")):
+        yield op.error("expected equal sizes for allocate and allocator variables", "allocate_vars", plain=True)
+
+
+@dialect.rule(*named("task", "target", "target_enter_data", "target_exit_data", "target_update"))
+def each_dependence_has_a_kind(op: Op) -> Iterator[Problem]:
+    count = len(op.positions("depend_vars"))
+    if count != len(op.array("depend_kinds")):
+        message = "expected as many depend values as depend variables" if count else "unexpected depend values"
+        yield op.error(message, "depend_kinds")
+
+
+@dialect.rule("omp.parallel")
+def privates_fit_their_privatizers(op: Op) -> Iterator[Problem]:
+    variables, symbols = op.values("private_vars"), op.array("private_syms")
+    if len(variables) != len(symbols):
+        counts = f"private vars: {len(variables)} vs. privatizer op symbols: {len(symbols)}"
+        message = f"inconsistent number of private variables and privatizer op symbols, {counts}"
+        yield op.error(message, "private_syms", plain=True)
+    for variable, symbol in zip(variables, symbols, strict=True):
+        complaint = f"failed to lookup privatizer op with symbol: '{symbol}'"
+        privatizer = yield from resolve(op, "private_syms", symbol, ["omp.private"], complaint, plain=True)
+        if (type := privatized_type(privatizer)) and differ(variable.type, type):
+            yield op.error(
+                f"type mismatch between a {privatizer.enum('data_sharing_type')} variable and its privatizer op, "
+                f"var type: '{variable.type}' vs. privatizer op type: '{type}'",
+                variable,
+                code=Code.TYPE_MISMATCH,
+                plain=True,
+            )
+
+
+@dialect.rule("omp.wsloop", "omp.simd")
+def each_linear_variable_has_a_type(op: Op) -> Iterator[Problem]:
+    count = len(op.positions("linear_vars"))
+    if count and count != len(op.array("linear_var_types")):
+        message = f"Ill-formed type attributes for linear variables: 'linear_var_types' must list {count}"
+        yield op.error(message, "linear_var_types" if op.has("linear_var_types") else "linear_vars", plain=True)
+
+
+@dialect.rule(*named("parallel", "teams", "sections", "loop", "wsloop", "task", "taskgroup", "taskloop"))
+def reductions_fit_their_declarations(op: Op) -> Iterator[Problem]:
+    for clause in ("reduction", "in_reduction", "task_reduction"):
+        if f"{clause}_vars" in op.definition.groups:
+            yield from _check_reductions(op, op.values(f"{clause}_vars"), f"{clause}_syms", f"{clause}_byref")
+
+
+def _check_reductions(op: Op, variables: Sequence[Value], symbols: str, by_reference: str) -> Iterator[Problem]:
+    if not variables:
+        if op.has(symbols):
+            yield op.error("unexpected reduction symbol references", symbols)
+        return
+    if len(op.array(symbols)) != len(variables):
+        yield op.error("expected as many reduction symbol references as reduction variables", symbols)
+    if op.has(by_reference) and len(op.integers(by_reference)) != len(variables):
+        message = "expected as many reduction variable by reference attributes as reduction variables"
+        yield op.error(message, by_reference, plain=True)
+    if again := repeated(variables):
+        yield op.error("accumulator variable used more than once", again)
+    for variable, symbol in zip(variables, op.array(symbols), strict=True):
+        complaint = f"expected symbol reference {symbol} to point to a reduction declaration"
+        declaration = yield from resolve(op, symbols, symbol, ["omp.declare_reduction"], complaint)
+        atomic = declaration.region("atomicReductionRegion").entry
+        for type in atomic.argument_types[:1] if atomic else ():
+            if differ(variable.type, type):
+                message = f"expected accumulator ('{variable.type}') to be the same type as reduction declaration"
+                yield op.error(f"{message} ('{type}')", variable, code=Code.TYPE_MISMATCH)
+
+
+@dialect.rule("omp.single")
+def copies_fit_their_functions(op: Op) -> Iterator[Problem]:
+    variables, symbols = op.values("copyprivate_vars"), op.array("copyprivate_syms")
+    if len(variables) != len(symbols):
+        counts = f"vars (= {len(variables)}) and functions (= {len(symbols)})"
+        yield op.error(f"inconsistent number of copyprivate {counts}, both must be equal", "copyprivate_syms")
+    for variable, symbol in zip(variables, symbols, strict=True):
+        complaint = f"expected symbol reference {symbol} to point to a copy function"
+        function = yield from resolve(op, "copyprivate_syms", symbol, ["func.func", "llvm.func"], complaint)
+        inputs = signature_of(function).inputs
+        if len(inputs) != 2:
+            yield op.error(f"expected copy function {symbol} to have 2 operands", "copyprivate_syms")
+        elif differ(*inputs):
+            yield op.error(f"expected copy function {symbol} arguments to have the same type", "copyprivate_syms")
+        elif differ(inputs[0], variable.type):
+            yield op.error(
+                f"expected copy function arguments' type ('{inputs[0]}') to be the same as copyprivate variable's "
+                f"type ('{variable.type}')",
+                variable,
+                code=Code.TYPE_MISMATCH,
+            )
+
+
+@dialect.rule("omp.simd")
+def simd_clauses_agree(op: Op) -> Iterator[Problem]:
+    if op.has("simdlen") and op.has("safelen") and op.integer("simdlen") > op.integer("safelen"):
+        message = "the simdlen value is not less than or equal to safelen value"
+        yield op.error(f"simdlen clause and safelen clause are both present, but {message}", "simdlen")
+    aligned, alignments = op.values("aligned_vars"), op.array("alignments")
+    if not aligned and op.has("alignments"):
+        yield op.error("unexpected alignment values attribute", "alignments")
+    if len(aligned) != len(alignments):
+        yield op.error("expected as many alignment values as aligned variables", "alignments")
+    for clause in ("aligned", "nontemporal"):
+        if again := repeated(op.values(f"{clause}_vars")):
+            yield op.error(f"{clause} variable used more than once", again)
+    if any(isinstance(alignment, IntegerAttr) and alignment.value <= 0 for alignment in alignments):
+        yield op.error("alignment should be greater than 0", "alignments")
+    for symbol in op.array("private_syms"):
+        complaint = f"Cannot find privatizer '{symbol}'"
+        privatizer = yield from resolve(op, "private_syms", symbol, ["omp.private"], complaint, plain=True)
+        if privatizer.enum("data_sharing_type") == "firstprivate":
+            yield op.error("FIRSTPRIVATE cannot be used with SIMD", "private_syms", plain=True)
+
+
+@dialect.rule(*(f"omp.atomic.{access}" for access in _FORBIDDEN_ORDERS))
+def memory_order_fits_the_access(op: Op) -> Iterator[Problem]:
+    access = op.name.rpartition(".")[2]
+    if op.enum("memory_order") in ("acq_rel", forbidden := _FORBIDDEN_ORDERS[access]):
+        message = f"memory-order must not be acq_rel or {forbidden} for atomic {access}s"
+        yield op.error(message, "memory_order", plain=True)
+
+
+@dialect.rule(*named("critical.declare", "atomic.read", "atomic.write", "atomic.update", "atomic.capture"))
+def hints_do_not_contradict(op: Op) -> Iterator[Problem]:
+    hint = op.optional_integer("hint") or 0
+    for one, other, stop in _EXCLUSIVE_HINTS:
+        if hint & HINTS[one] and hint & HINTS[other]:
+            yield op.error(f"the hints omp_sync_hint_{one} and omp_sync_hint_{other} cannot be combined{stop}", "hint")
+
+
+@dialect.rule("omp.atomic.capture")
+def captured_ops_have_no_clauses(op: Op) -> Iterator[Problem]:
+    """MLIR asks whether the attribute is stored, which a default is not."""
+    for clause in ("hint", "memory_order"):
+        for inner in op.regions[0].blocks[0].ops[:2]:
+            if inner.has(clause):
+                message = f"operations inside capture region must not have {clause} clause"
+                yield op.error(message, note=(f"this op has a {clause} clause", inner))
+
+
+@dialect.rule("omp.critical")
+def critical_section_is_declared(op: Op) -> Iterator[Problem]:
+    if name := op.attr("name"):
+        complaint = f"expected symbol reference {name} to point to a critical declaration"
+        yield from resolve(op, "name", name, ["omp.critical.declare"], complaint)
+
+
+@dialect.rule("omp.allocate_dir")
+def alignment_is_a_power_of_two(op: Op) -> Iterator[Problem]:
+    alignment = op.optional_integer("align")
+    if alignment and alignment.bit_count() != 1:
+        yield op.error(f"ALIGN value : {alignment} must be power of 2", "align", plain=True)
+
+
+@dialect.rule("omp.teams")
+def team_bounds_agree(op: Op) -> Iterator[Problem]:
+    lower, upper = op.optional_type("num_teams_lower"), op.optional_type("num_teams_upper")
+    if lower and not upper:
+        message = "expected num_teams upper bound to be defined if the lower bound is defined"
+        yield op.error(message, "num_teams_lower", plain=True)
+    if lower and upper and differ(lower, upper):
+        message = "expected num_teams upper bound and lower bound to be the same type"
+        yield op.error(message, op.type_part("num_teams_upper"), code=Code.TYPE_MISMATCH, plain=True)
+
+
+@dialect.rule("omp.distribute")
+def chunks_need_a_static_schedule(op: Op) -> Iterator[Problem]:
+    if op.has("dist_schedule_chunk_size") and not op.has("dist_schedule_static"):
+        yield op.error("chunk size set without dist_schedule_static being present", "dist_schedule_chunk_size")
+
+
+@dialect.rule("omp.taskloop")
+def taskloop_clauses_agree(op: Op) -> Iterator[Problem]:
+    if op.has("reduction_vars") and op.has("nogroup"):
+        message = "if a reduction clause is present on the taskloop directive, the nogroup clause must not be specified"
+        yield op.error(message, "nogroup", plain=True)
+    if both := repeated([*op.values("in_reduction_vars"), *op.values("reduction_vars")]):
+        message = "the same list item cannot appear in both a reduction and an in_reduction clause"
+        yield op.error(message, both, plain=True)
+    if op.has("grainsize") and op.has("num_tasks"):
+        message = "the grainsize clause and num_tasks clause are mutually exclusive"
+        yield op.error(f"{message} and may not appear on the same taskloop directive", "num_tasks", plain=True)
