@@ -23,7 +23,7 @@ def shown(text, as_markdown=False):
         ("%a = arith.addi %¦x, %x : i32", "%x : i32\n\nArgument #0 of func.func @f."),
         (
             "%a = arith.ad¦di %x, %x : i32",
-            "%result = arith.addi %lhs, %rhs ⟦overflow overflowFlags⟧ : type\n\nAdds.\n\n ",
+            "%result = arith.addi %lhs, %rhs ⟦overflow<overflowFlags>⟧ : type\n\nAdds.\n\n ",
         ),
         (
             '%a:2 = arith.addui_extended %x, %x : i32, i1\n cf.assert %¦a#1, ""',
@@ -100,3 +100,17 @@ def test_inlay_hints(line, hinted):
     text = in_function(line)
     hints = inlay_hints(analysed(text), Span(0, len(text)))
     assert hinted in applied(text, [((hint.offset, hint.offset), f"‹{hint.label}›") for hint in hints])
+
+
+def test_a_table_lines_up_once_its_backticks_are_hidden():
+    lines = markup.render([markup.Table([("", "must be"), ("`%lhs`", "any"), ("other", "`i1`")])], True).splitlines()
+    assert len({len(line.replace("`", "")) for line in lines}) == 1
+
+
+def test_pairs_too_wide_for_a_table_become_a_list():
+    assert markup.render([markup.Table([("when", "rule"), ("a", "b" * 120)])], True) == f"- *a*: {'b' * 120}"
+
+
+def test_a_long_description_ends_with_a_whole_sentence():
+    found = hover(site(in_function("%a = arith.ad¦di %x, %x : i32")), lambda _: f"Adds, e.g. Two. So {'on ' * 90}too.")
+    assert found.pieces[1] == markup.Paragraph("Adds, e.g. Two.")

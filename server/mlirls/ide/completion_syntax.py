@@ -149,7 +149,7 @@ def _in_angles(catalog: Catalog, op: OpDef | None, written: list[str], opener: i
         elif head[0] == "#" and not inside and "." not in head:
             yield from (Candidate(each.partition(".")[2], "attribute") for each in catalog.attribute_names(head[1:]))
     elif op and head not in TYPE_WORDS and head not in _ATTRIBUTES:
-        words = [word for word in words_of(op) if word.kind != "bracket"]
+        words = [word for word in words_of(op) if word.kind != "bracket" and word.text != "<"]
         following = {slot.name for keyword, slot in zip(words, words[1:], strict=False) if keyword.text == head}
         enums = {name: each.constraint.enum for name, each in op.attributes.items() if each.constraint.enum}
         named = [enum for name, enum in enums.items() if name in following or name.lower().startswith(head.lower())]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 
 from mlirls.analysis.chunk import Chunk
@@ -24,9 +25,11 @@ Describe = Callable[[OpDef | ParametricDef], str]
 SEGMENTS = ("operandSegmentSizes", "resultSegmentSizes")
 _LONGEST_CONSTRAINT = 70
 _LONGEST_VALUE = 40
+_LONGEST_PROSE = 200
 _MOST_TRAITS = 8
 _ARITY = {"one": "", "optional": "optional ", "variadic": "", "nested": ""}
 _UNTELLING_TRAITS = ("Interface", "ImplTrait", "ConditionallySpeculatable", "izable", "Adaptor", "AttrSized")
+_sentence_ends = re.compile(r"(?<!\b[a-z]\.[a-z])\.(?= [A-Z])").finditer
 
 
 def explanations(chunk: Chunk, node: Node, part: Part) -> list[Piece]:
@@ -68,9 +71,11 @@ def about_op(chunk: Chunk, node: Node, describe: Describe) -> Iterator[Piece]:
 
 
 def prose(definition: OpDef | ParametricDef, describe: Describe) -> Iterator[Piece]:
-    """The description's first paragraph."""
+    """The description's first sentences: VS Code's hover has room for ten lines, and the table matters more."""
     if first := describe(definition).strip().split("\n\n")[0].partition("```")[0].strip():
-        yield Paragraph(" ".join(first.split()))
+        text = " ".join(first.split())
+        ends = [found.end() for found in _sentence_ends(text)] + [len(text)]
+        yield Paragraph(text[: max((end for end in ends if end <= _LONGEST_PROSE), default=ends[0])])
 
 
 def link(definition: OpDef | ParametricDef) -> Iterator[Piece]:

@@ -10,6 +10,7 @@ _SPECIAL = re.compile(r"[\\`*\[\]<>|~&$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|^[-+
 _LONGEST_CODE = 2000
 _LONGEST_LINE = 700
 _WIDEST_PADDING = 44
+_WIDEST_PAIRS = 100
 
 
 class Code(NamedTuple):
@@ -59,8 +60,12 @@ def _markdown(piece: Piece) -> str:
         return f"**{_inline(piece.text)}**" if piece.is_title else _inline(piece.text)
     if isinstance(piece, Link):
         return f"[{_inline(piece.text)}]({piece.url})"
+    if len(piece.rows[0]) == 2 and any(len("".join(row)) > _WIDEST_PAIRS for row in piece.rows):
+        # In a terminal, a row that wraps is no longer a row.
+        return "\n".join(f"- *{_inline(key)}*: {_inline(value)}" for key, value in piece.rows[1:])
     heading, *rows = _aligned([[_inline(cell, in_table=True) for cell in row] for row in piece.rows])
-    return "\n".join(f"| {' | '.join(row)} |" for row in (heading, ["-" * len(cell) for cell in heading], *rows))
+    rule = [":".ljust(max(2, _width(cell)), "-") for cell in heading]
+    return "\n".join(f"| {' | '.join(row)} |" for row in (heading, rule, *rows))
 
 
 def _inline(text: str, in_table: bool = False) -> str:
@@ -87,5 +92,10 @@ def _plain(piece: Piece) -> str:
 
 def _aligned(rows: list[list[str]]) -> list[list[str]]:
     """Some editors show a table's source."""
-    widths = [min(_WIDEST_PADDING, max(1, *map(len, column))) for column in zip(*rows, strict=False)]
-    return [[cell.ljust(width) for cell, width in zip(row, widths, strict=False)] for row in rows]
+    widths = [min(_WIDEST_PADDING, max(2, *map(_width, column))) for column in zip(*rows, strict=False)]
+    return [[cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=False)] for row in rows]
+
+
+def _width(cell: str) -> int:
+    """Those editors hide the backticks."""
+    return len(cell) - cell.count("`")

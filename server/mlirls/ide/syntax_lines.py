@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import count, pairwise
 from typing import Literal, NamedTuple
 
 from mlirls.catalog.model import OpDef, ParametricDef
@@ -128,16 +128,27 @@ def _variable(name: str, definition: OpDef | ParametricDef) -> Word:
     return Word(name, "slot", name)
 
 
+def _spelt_out(slot: Word, previous: Element | None, definition: OpDef | ParametricDef) -> tuple[Word, ...]:
+    """Flags bring their own brackets, as in `fastmath<fast>`."""
+    attribute = definition.attributes.get(slot.name) if isinstance(definition, OpDef) else None
+    if attribute and attribute.property_keyword:
+        return Word(attribute.property_keyword), Word("<"), slot, Word(">")
+    is_attached = isinstance(previous, Token) and not previous.text
+    if attribute and is_attached and attribute.constraint.enum and attribute.constraint.definition:
+        return Word("<"), slot, Word(">")
+    return (slot,)
+
+
 def _words(elements: Iterable[Element], definition: OpDef | ParametricDef, with_optional: bool) -> Iterator[Word]:
     def optional(inner: Iterable[Element]) -> Iterator[Word]:
         if with_optional:
             yield from (Word("⟦", "bracket"), *_words(inner, definition, True), Word("⟧", "bracket"))
 
-    for element in elements:
+    for previous, element in pairwise((None, *elements)):
         if isinstance(element, Token) and not element.is_space:
             yield Word(element.text)
         elif isinstance(element, Variable):
-            yield _variable(element.name, definition)
+            yield from _spelt_out(_variable(element.name, definition), previous, definition)
         elif isinstance(element, Group):
             yield from optional(element.then)
         elif isinstance(element, Oilist):

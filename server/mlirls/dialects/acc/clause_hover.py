@@ -69,7 +69,7 @@ def _explain(op: Op, clause: Clause, name: str) -> Explanation:
         paragraphs.append(f"It goes with {comma(others)}.")
     pairs = list(zip_longest(_entries(op, clause), _items(op, clause.device_types)))[:_MOST_ROWS]
     rows = [(f"`{entry}`" if entry else "missing", f"`{device}`" if device else "missing") for entry, device in pairs]
-    table = [(clause.keyword, "device type"), *rows] if rows and name != clause.bare else []
+    table = [(f"`{clause.keyword}`", "device type"), *rows] if rows and name != clause.bare else []
     return Explanation(f"The `{clause.keyword}` clause", paragraphs, table)
 
 

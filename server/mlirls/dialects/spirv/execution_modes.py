@@ -178,9 +178,9 @@ def explain_the_mode(op: Op, part: Part) -> list[Explanation]:
         return [_overview(Kind(op.name))]
     paragraphs = [f"Takes {_counted(len(schema.operands), schema.kind)}, and is written with `{schema.op_name}`."]
     if schema.op_name != op.name:
-        paragraphs.append(f"`{op.name}` cannot take this mode.")
+        paragraphs[0] += f" `{op.name}` cannot take this mode."
     elif len(values) != len(schema.operands):
-        paragraphs.append(f"Here it has {len(values) or 'none'}.")
+        paragraphs[0] += f" Here it has {len(values) or 'none'}."
     written = map(_bare, values[: len(schema.operands) + _MOST_EXTRAS_SHOWN])
     pairs = [
         f"`{meaning} = {value}`"

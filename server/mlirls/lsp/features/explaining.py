@@ -43,7 +43,9 @@ def help_with_op(context: Context, params: types.SignatureHelpParams) -> types.S
     parameters = [
         types.ParameterInformation(label(start, end), about or None) for start, end, about in found.parameters
     ]
-    return types.SignatureHelp([types.SignatureInformation(found.label, parameters=parameters)], 0, found.active)
+    # Left unset, the signature's own `activeParameter` is sent as null, which means that none is active.
+    signature = types.SignatureInformation(found.label, parameters=parameters, active_parameter=found.active)
+    return types.SignatureHelp([signature], 0, found.active)
 
 
 @feature(types.TEXT_DOCUMENT_INLAY_HINT)
