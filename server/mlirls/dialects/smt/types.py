@@ -68,5 +68,7 @@ def bit_vector_constant(p: Reader) -> DialectAttr:
     if ((~value).bit_length() + 1 if value < 0 else value.bit_length()) > width_of(type):
         p.fail(f"integer value out of range for given bit-vector type '{type}'", start, Code.INVALID_ATTRIBUTE)
     written = p.text[start : p.end]
+    if value > 0 and value.bit_length() == width_of(type):
+        value -= 1 << value.bit_length()
     p.expect(">")
     return DialectAttr("smt.bv", (("value", value),), type, f"#smt.bv<{written}> : {type}")
