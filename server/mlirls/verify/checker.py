@@ -13,6 +13,7 @@ from mlirls.syntax.reader import Aliases
 from mlirls.syntax.tree_parser import LABEL
 from mlirls.verify import names, structure
 from mlirls.verify.hooks import Rule, RuleRegistry
+from mlirls.verify.identities import Identities
 from mlirls.verify.inspection import Inspection, Surroundings, Watched, declared_of, has_foreign_part
 from mlirls.verify.view import Op
 
@@ -25,6 +26,7 @@ class Checker:
         self.problems: dict[Node, list[Problem]] = {}
         self.undecided: dict[Node, int] = {}
         """How many of an op's checks ended without a verdict."""
+        self.identities = Identities()
         self._registry = registry
         self._aliases = aliases
         self._watchers: dict[Watched, set[Node]] = {}
@@ -36,6 +38,7 @@ class Checker:
     def forget(self, node: Node) -> None:
         self.problems.pop(node, None)
         self.undecided.pop(node, None)
+        self.identities.remove(node)
         for key in self._watched.pop(node, ()):
             watchers = self._watchers[key]
             watchers.remove(node)
@@ -46,6 +49,8 @@ class Checker:
         """For an op that has no verdict yet."""
         signature = node.signature
         problems: list[Problem] = []
+        if signature.identified != ():
+            self.identities.add(node)
         if node.syntax:
             problems += node.syntax.problems
             problems += self._undefined_locations(node)
@@ -126,10 +131,12 @@ class Checker:
         rules = [*self._registry.rules(definition)] if definition else []
         rules += self._discardable_rules(signature)
         if rules and has_foreign_part(signature):
-            return problems, undecided + len(rules)
+            undecided += sum(not rule.foreign for rule in rules)
+            rules = [rule for rule in rules if rule.foreign]
         op = Op(node, inspection)
         for rule in rules:
             found: list[Problem] = []
+            inspection.admits_foreign = rule.foreign
             undecided += not self._run(rule, op, found)
             if found:
                 # An error on a misspelt property takes the place of the warning on it.

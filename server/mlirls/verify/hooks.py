@@ -21,6 +21,7 @@ AttributeCheck = Callable[["Op", Attribute], Iterator[Problem]]
 class Rule(NamedTuple):
     check: Check
     every: bool = False
+    foreign: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,15 @@ class RuleHooks:
         self.explainers: dict[str, Explainer] = {}
         self.hinters: dict[str, Hinter] = {}
 
-    def rule(self, *ops: str, every: bool = False) -> Callable[[Check], Check]:
-        """With `every`, the rule runs to its end and all that it yields is shown."""
+    def rule(self, *ops: str, every: bool = False, foreign: bool = False) -> Callable[[Check], Check]:
+        """With `every`, the rule runs to its end and all that it yields is shown.
+
+        With `foreign`, it also runs on ops with foreign types, and may read such ops. It must not compare by identity.
+        """
 
         def register(check: Check) -> Check:
             for op in ops:
-                self.op_rules.setdefault(op, []).append(Rule(check, every))
+                self.op_rules.setdefault(op, []).append(Rule(check, every, foreign))
             return check
 
         return register

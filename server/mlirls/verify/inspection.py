@@ -87,13 +87,15 @@ class Surroundings:
 
 
 class Inspection:
-    __slots__ = ("_surroundings", "is_contextual", "module", "subject", "watched")
+    __slots__ = ("_surroundings", "admits_foreign", "is_contextual", "module", "subject", "watched")
 
     def __init__(self, subject: Node, surroundings: Surroundings) -> None:
         self.subject = subject
         self.module = surroundings.module
         self.is_contextual = False
         """Whether anything but the subject's signature was read."""
+        self.admits_foreign = False
+        """Whether the running rule can read foreign types."""
         self.watched: list[Watched] = []
         self._surroundings = surroundings
 
@@ -103,7 +105,7 @@ class Inspection:
 
     def require_sound(self, node: Node) -> None:
         signature = node.signature
-        if signature.status is not Status.COMPLETE or has_foreign_part(signature):
+        if signature.status is not Status.COMPLETE or (has_foreign_part(signature) and not self.admits_foreign):
             raise Undecided
         if signature.definition and declared_of(signature).failed:
             raise Undecided
@@ -125,7 +127,7 @@ class Inspection:
             raise Undecided
         if block.label and (notes := block.nodes[0].syntax) and notes.problems:
             raise Undecided
-        if any(argument.type.is_foreign for argument in block.arguments):
+        if not self.admits_foreign and any(argument.type.is_foreign for argument in block.arguments):
             raise Undecided
 
     def default(self, definition: OpDef, name: str) -> Attribute | None:

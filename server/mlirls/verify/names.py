@@ -21,6 +21,7 @@ def check_operands(node: Node, problems: list[Problem]) -> None:
     """For an op that was read in full."""
     block = node.block
     values = block.region.values
+    mistyped: tuple[Type, ...] = ()
     for index, (name, stated) in enumerate(zip(node.operands, node.signature.operand_types, strict=True)):
         definition = values.get(name)
         # The common case: defined just above, with the right type.
@@ -30,7 +31,12 @@ def check_operands(node: Node, problems: list[Problem]) -> None:
                     continue
             elif definition.offset < node.offset and definition.signature.result_types == (stated,):
                 continue
-        if problem := _check_operand(node, index, stated):
+        problem = _check_operand(node, index, stated)
+        if problem and problem.code is Code.TYPE_MISMATCH:
+            if stated in mistyped:
+                continue  # One written type often stands for many operands.
+            mistyped += (stated,)
+        if problem:
             problems.append(problem)
 
 

@@ -29,7 +29,7 @@ _REDUCIBLE: dict[str, Callable[[Type], bool]] = {
 }
 
 
-@dialect.rule("affine.for")
+@dialect.rule("affine.for", foreign=True)
 def body_takes_the_counter_and_carried_values(op: Op) -> Iterator[Problem]:
     arguments = op.regions[0].blocks[0].argument_types
     if not arguments or differ(arguments[0], INDEX):
@@ -58,7 +58,7 @@ def condition_is_affine(op: Op) -> Iterator[Problem]:
     yield from check_identifiers(op, op.operands, condition.dims)
 
 
-@dialect.rule("affine.if")
+@dialect.rule("affine.if", foreign=True)
 def results_need_an_else(op: Op) -> Iterator[Problem]:
     if op.regions[1].entry is None:
         yield from check_edge(op, None, None, (), op.result_types)
@@ -76,8 +76,8 @@ def each_counter_has_bounds_and_a_step(op: Op) -> Iterator[Problem]:
     for side, groups in zip(_SIDES, (lower, upper), strict=True):
         if 0 in groups:
             yield op.error(f"expected {side} bound map to have at least one result", f"{side}BoundsGroups")
-        if sum(groups) != len(op.require(f"{side}BoundsMap", AffineMap).results):
-            yield op.error(f"expected {side} bounds map to have {sum(groups)} results", f"{side}BoundsMap")
+        if (total := sum(groups) % (1 << 32)) != len(op.require(f"{side}BoundsMap", AffineMap).results):
+            yield op.error(f"expected {side} bounds map to have {total} results", f"{side}BoundsMap")
 
 
 @dialect.rule("affine.parallel")
@@ -102,7 +102,7 @@ def parallel_bounds_are_affine(op: Op) -> Iterator[Problem]:
     yield from check_identifiers(op, op.operands[lower.inputs :], upper.dims)
 
 
-@dialect.rule("affine.yield")
+@dialect.rule("affine.yield", foreign=True)
 def operands_are_the_parents_results(op: Op) -> Iterator[Problem]:
     if not op.parent.is_a("affine.for", "affine.if", "affine.parallel"):
         yield op.error("only terminates affine.if/for/parallel regions")

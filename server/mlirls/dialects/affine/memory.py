@@ -67,14 +67,14 @@ def _check_buffers(op: Op, buffers: Sequence[tuple[str, str]], sizes: Sequence[i
     """Each buffer is a memref and the inputs of its map. One of the counts in `sizes` of operands follows them."""
     operands, subscripts = op.operands, []
     for name, noun in buffers:
-        map = op.get(f"{name}_map", AffineMap)
-        if map is None:
-            yield op.error(f"requires an affine map attribute named '{name}_map'", code=Code.MISSING_ATTRIBUTE)
-            return
         if not operands:
             yield op.error("incorrect number of operands")
         if not isinstance(memref := operands[0].type, MemRefType) or memref.shape is None:
             yield op.error(f"expected DMA {noun} to be of memref type", operands[0])
+        map = op.get(f"{name}_map", AffineMap)
+        if map is None:
+            yield op.error(f"requires an affine map attribute named '{name}_map'", code=Code.MISSING_ATTRIBUTE)
+            return
         subscripts.append((f"{name} " if len(buffers) > 1 else "", operands[1 : 1 + map.inputs]))
         operands = operands[1 + map.inputs :]
     if sizes and len(operands) not in sizes:

@@ -7,11 +7,10 @@ from collections.abc import Sequence
 
 from mlirls.dialects.affine import dialect
 from mlirls.dialects.scf.syntax import read_branches, read_carried_values, read_counter, read_loop_body
+from mlirls.dialects.shared.buffers import read_prefetch_hints, read_ranked_memref
 from mlirls.dialects.shared.index_lists import read_index_list
 from mlirls.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim, IntegerSet, Symbol, combine
 from mlirls.ir.attributes import (
-    FALSE,
-    TRUE,
     ArrayAttr,
     DenseArrayAttr,
     DenseElementsAttr,
@@ -211,20 +210,12 @@ def _read_access(p: OpParser, is_vector: bool) -> tuple[list[Use], list[Type], T
     uses = [p.operand(), *_read_subscripts(p)]
     p.attr_dict()
     p.expect(":")
-    memref = _read_memref_type(p)
+    memref = read_ranked_memref(p)
     value = memref.element
     if is_vector:
         p.expect(",")
         value = p.type_of_kind(VectorType)
     return uses, [memref, *[INDEX] * (len(uses) - 1)], value
-
-
-def _read_memref_type(p: OpParser) -> MemRefType:
-    start = p.position
-    memref = p.type_of_kind(MemRefType)
-    if memref.shape is None:
-        p.fail(f"invalid kind of type specified: expected builtin.memref, but found '{memref}'", start)
-    return memref
 
 
 @dialect.syntax("affine.load", "affine.vector_load")
@@ -245,22 +236,11 @@ def read_store(p: OpParser) -> None:
 @dialect.syntax("affine.prefetch")
 def read_prefetch(p: OpParser) -> None:
     memref, subscripts = p.operand(), _read_subscripts(p)
-    p.expect(",")
-    _read_choice(p, "isWrite", "write", "read", "rw specifier has to be 'read' or 'write'")
-    p.expect(",", "locality", "<")
-    p.set("localityHint", p.attribute_of_kind(IntegerAttr, I32))
-    p.expect(">", ",")
-    _read_choice(p, "isDataCache", "data", "instr", "cache type has to be 'data' or 'instr'")
+    read_prefetch_hints(p)
     p.attr_dict()
     p.expect(":")
-    p.add_operand(memref, _read_memref_type(p))
+    p.add_operand(memref, read_ranked_memref(p))
     p.add_operands(subscripts, INDEX)
-
-
-def _read_choice(p: OpParser, attribute: str, true: str, false: str, message: str) -> None:
-    start = p.position
-    word = p.optional_keyword((true, false)) or p.fail(message)
-    p.set(attribute, TRUE if word == true else FALSE, start)
 
 
 def _read_buffer(p: OpParser, attribute: str) -> tuple[Use, list[Use]]:

@@ -25,12 +25,12 @@ def read_cases(p: OpParser, flag: Type) -> tuple[object, ...]:
     return *default, *case_fields(flag, cases)
 
 
-@dialect.rule("cf.br")
+@dialect.rule("cf.br", foreign=True)
 def operands_fit_the_block(op: Op) -> Iterator[Problem]:
     return check_successors(op, "destOperands")
 
 
-@dialect.rule("cf.cond_br")
+@dialect.rule("cf.cond_br", foreign=True)
 def operands_fit_both_blocks(op: Op) -> Iterator[Problem]:
     return check_successors(op, "trueDestOperands", "falseDestOperands")
 

@@ -18,21 +18,21 @@ from mlirls.ir.problems import Code, Fix, Part, Problem
 from mlirls.verify.view import Op
 
 dialect.syntax("func.func")(read_function)
-dialect.rule("func.func")(declaration_is_not_public)
+dialect.rule("func.func", foreign=True)(declaration_is_not_public)
 
 
-@dialect.rule("func.call")
+@dialect.rule("func.call", foreign=True)
 def call_fits_the_callee(op: Op) -> Iterator[Problem]:
     return check_call(op, "func.func")
 
 
-@dialect.rule("func.return")
+@dialect.rule("func.return", foreign=True)
 def operands_are_the_results(op: Op) -> Iterator[Problem]:
     if op.parent.name == "func.func":
         yield from check_return(op, op.parent)
 
 
-@dialect.rule("func.constant")
+@dialect.rule("func.constant", foreign=True)
 def constant_names_a_function_of_its_type(op: Op) -> Iterator[Problem]:
     reference = op.require("value", SymbolRefAttr)
     function = op.lookup(reference)

@@ -8,7 +8,7 @@ from mlirls.dialects.linalg import dialect
 from mlirls.dialects.linalg.layouts import BINARY, UNARY
 from mlirls.dialects.linalg.loops import scalar_of, short_name, wrong_yield_type
 from mlirls.ir.problems import Part, Problem
-from mlirls.ir.types import I1, INDEX, ComplexType, FloatType, IntegerType, Type
+from mlirls.ir.types import F64, I1, I32, INDEX, ComplexType, FloatType, IntegerType, Type
 from mlirls.verify.view import Op
 
 _MOVERS = ("transpose", "broadcast")
@@ -96,3 +96,16 @@ def inputs_are_cast_to_the_output(op: Op) -> Iterator[Problem]:
     function = "_".join(name.split("_")[-2:]) if name.endswith("_unsigned") else "add"
     if accumulates and (fault := _arithmetic_fault(function, output, output)):
         yield op.error(fault, Part("operand", len(inputs)), plain=True)
+
+
+@dialect.rule("linalg.fill_rng_2d")
+def random_fill_takes_two_doubles_and_a_seed(op: Op) -> Iterator[Problem]:
+    """Its body computes in these types, and casts only its result."""
+    if not op.regions[0].is_implied:
+        return
+    *inputs, output = map(scalar_of, op.operand_types)
+    for at, (found, expected) in enumerate(zip(inputs, (F64, F64, I32), strict=True)):
+        if fault := _arithmetic_fault("mul" if expected is F64 else "add", expected, found):
+            yield op.error(f"{fault}: operand #{at} must be '{expected}'", Part("operand", at), plain=True)
+    if fault := _cast_fault(F64, output):
+        yield op.error(f"could not cast operand of type 'f64' to '{output}': {fault}", "outputs")

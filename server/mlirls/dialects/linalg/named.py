@@ -9,7 +9,7 @@ from mlirls.dialects.linalg import dialect
 from mlirls.dialects.linalg.layouts import implied_maps
 from mlirls.dialects.linalg.loops import MAPS, MEMOISED_MAPS, nest_of, scalar_of, short_name
 from mlirls.dialects.shared.iterators import stated_maps
-from mlirls.ir.affine import AffineMap, Dim
+from mlirls.ir.affine import AffineExpr, AffineMap, Binary, Dim
 from mlirls.ir.attributes import Attribute, quoted
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import MemRefType, ShapedType, TensorType, Type
@@ -137,6 +137,26 @@ def is_a_convolution(op: Op) -> Iterator[Problem]:
             is_unit = set(op.integers("strides") + op.integers("dilations")) <= {0, 1}
             fault = "loop dimension for convolution op" if is_unit else "input index map for convolutions"
             yield op.error(f"unexpected {fault}: '{name}' has a zero", name, plain=True)
+
+
+def _is_plain_or_sliding(expr: AffineExpr) -> bool:
+    """`d0`, or the sum of two dimensions, each with an optional factor."""
+    if not isinstance(expr, Binary) or expr.operator != "+":
+        return isinstance(expr, Dim)
+    return all(
+        isinstance(term.left if isinstance(term, Binary) and term.operator == "*" else term, Dim)
+        for term in (expr.left, expr.right)
+    )
+
+
+@dialect.trait_rule("ConvolutionOpInterface")
+def memoised_maps_convolve(op: Op) -> Iterator[Problem]:
+    if len(maps := stated_maps(op, MEMOISED_MAPS)) < 3:
+        return
+    if not all(map(_is_plain_or_sliding, maps[0].results)):
+        yield op.error("unexpected input index map for convolutions", MEMOISED_MAPS, plain=True)
+    if not (maps[1].is_projected_permutation() and maps[-1].is_projected_permutation()):
+        yield op.error("expected output/filter indexing maps to be projected permutations", MEMOISED_MAPS, plain=True)
 
 
 @dialect.trait_rule("FillOpInterface")

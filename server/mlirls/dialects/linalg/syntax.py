@@ -6,20 +6,20 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlirls.catalog.model import OpDef
-from mlirls.catalog.predicates import accepts
 from mlirls.catalog.store import Catalog
 from mlirls.dialects.linalg import dialect
 from mlirls.dialects.linalg.layouts import ELEMENTWISE_INPUTS, UNARY, layout_of
 from mlirls.dialects.shared.index_lists import wrapped
 from mlirls.dialects.shared.iterators import read_trait_dictionary
 from mlirls.ir.affine import AffineMap
-from mlirls.ir.attributes import ArrayAttr, DenseArrayAttr, DialectAttr
-from mlirls.ir.problems import Code
+from mlirls.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, DialectAttr, DictionaryAttr
+from mlirls.ir.problems import Code, Severity
 from mlirls.ir.spelling import did_you_mean, nearest
-from mlirls.ir.tree import Argument
+from mlirls.ir.tree import Argument, Signature, Status
 from mlirls.ir.types import I64, ShapedType, TensorType, Type, element_or_self
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser
+from mlirls.verify.declared import check_declared
 
 _GROUPS = ("ins", "outs")
 _TAKE_MAPS = ("matmul", "batch_matmul", "batch_reduce_matmul")
@@ -28,6 +28,14 @@ _TAKE_MAPS = ("matmul", "batch_matmul", "batch_reduce_matmul")
 class _Operands(NamedTuple):
     inputs: list[Type]
     outputs: list[Type]
+
+
+class _Payload(NamedTuple):
+    name: str
+    definition: OpDef | None
+    attributes: dict[str, Attribute]
+    start: int
+    end: int
 
 
 def _group(p: OpParser, keyword: str) -> list[Type]:
@@ -43,6 +51,8 @@ def _group(p: OpParser, keyword: str) -> list[Type]:
 def _ins_and_outs(p: OpParser) -> _Operands:
     p.properties()
     p.attr_dict()
+    # Here, unlike later in the op, an attribute of the wrong class is not dropped in silence.
+    p.property_names += [name for name in p.definition.attributes if name in p.attributes.keys() - p.property_names]
     operands = _Operands(_group(p, "ins"), _group(p, "outs"))
     if "AttrSizedOperandSegments" in p.definition.traits:
         p.set_segments(map(len, operands))
@@ -147,30 +157,24 @@ def rearrangement(p: OpParser) -> None:
     p.add_region(p.implied_region())
 
 
-def _payload(p: OpParser) -> tuple[OpDef | None, int, int]:
+def _payload(p: OpParser) -> _Payload:
     """`{ arith.addf {attributes} }`: the one op of a body that is not written."""
     p.expect("{")
     start = p.position
     name, end = p.keyword(), p.end
     if not p.catalog.op(name) and (near := nearest(name, p.catalog.op_names(name.partition(".")[0]))):
         raise ParseError(f"unregistered operation '{name}'{did_you_mean(near)}", start, p.end, Code.UNKNOWN_OP, near)
-    if p.at("{"):
-        p.attribute()
+    attributes = dict(p.attribute_of_kind(DictionaryAttr).entries) if p.at("{") else {}
     p.expect("}")
-    return p.catalog.op(name), start, end
+    return _Payload(name, p.catalog.op(name), attributes, start, end)
 
 
-def _payload_fault(payload: OpDef, scalars: Sequence[Type]) -> str | None:
-    if any(operand.arity != "one" for operand in payload.operands):
-        return None
-    if (count := len(payload.operands)) != len(scalars):
-        return f"expected {count} operands, but found {len(scalars)}"
-    for at, (operand, scalar) in enumerate(zip(payload.operands, scalars, strict=True)):
-        if not scalar.is_foreign and accepts(operand.constraint, scalar) is False:
-            return f"operand #{at} must be {operand.constraint.summary}, but got '{scalar}'"
-    if "SameOperandsAndResultType" in payload.traits and len({each for each in scalars if not each.is_foreign}) > 1:
-        return "requires the same type for all operands and results"
-    return None
+def _check_payload(payload: _Payload, operands: Sequence[Type], result: Type) -> None:
+    name, definition, attributes, start, end = payload
+    signature = Signature(name, definition, Status.COMPLETE, tuple(operands), (result,), attributes, is_generic=True)
+    for problem in check_declared(signature).problems:
+        if problem.severity is Severity.ERROR:
+            raise ParseError(problem.message, start, end, problem.code)
 
 
 def _body_argument(p: OpParser) -> Argument:
@@ -190,9 +194,8 @@ def map_or_reduce(p: OpParser) -> None:
     if not short:
         p.add_region(p.region(p.enclosed("(", lambda: _body_argument(p))))
         return
-    payload, start, end = short
     # A reduction hands its payload the accumulator first; a map does not hand it the output at all.
-    types = [*p.operand_types[-1:], *p.operand_types[:-1]] if is_reduce else p.operand_types[:-1]
-    if payload and (fault := _payload_fault(payload, [element_or_self(type) for type in types])):
-        raise ParseError(f"'{payload.name}' op {fault}", start, end, Code.CONSTRAINT)
+    if p.operand_types:
+        *inputs, output = map(element_or_self, p.operand_types)
+        _check_payload(short, [output, *inputs] if is_reduce else inputs, output)
     p.add_region(p.implied_region())

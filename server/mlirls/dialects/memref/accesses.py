@@ -18,10 +18,8 @@ _WRONG_INDEX_COUNT = {
 }
 _FLOAT_KINDS = ("addf", "mulf", "maximumf", "minimumf")
 _INTEGER_KINDS = ("addi", "muli", "maxs", "maxu", "mins", "minu", "andi", "ori", "xori")
-_OPS_WITH_EFFECTS = (
-    *(f"memref.{name}" for name in ("alloc", "alloca", "atomic_rmw", "copy", "dealloc", "load", "realloc", "store")),
-    *("affine.load", "affine.store", "func.call", "vector.load", "vector.print", "vector.store"),
-)
+_ALWAYS_WITH_EFFECTS = ("cf.assert", "llvm.load", "llvm.store", "vector.print", "bufferization.clone")
+_WITH_EFFECTS_ON_BUFFERS = ("LinalgOp", "VectorTransferOpInterface")
 
 
 @dialect.rule(*_WRONG_INDEX_COUNT)
@@ -52,6 +50,14 @@ def kind_fits_the_value(op: Op) -> Iterator[Problem]:
         yield op.error(f"with kind '{kind}' expects an integer type", "kind")
 
 
+def _has_effects(op: Op) -> bool:
+    """Whether it surely has some of its own. Only an op with one of the two traits can be free of them."""
+    if any(map(op.has_trait, _WITH_EFFECTS_ON_BUFFERS)):
+        return any(isinstance(type, MemRefType) for type in op.operand_types)
+    may_be_free = op.has_trait("MemoryEffectOpInterface") or op.has_trait("HasRecursiveMemoryEffects")
+    return not may_be_free or op.name in _ALWAYS_WITH_EFFECTS
+
+
 @dialect.rule("memref.generic_atomic_rmw")
 def body_computes_the_new_value(op: Op) -> Iterator[Problem]:
     entry = op.regions[0].entry
@@ -60,7 +66,7 @@ def body_computes_the_new_value(op: Op) -> Iterator[Problem]:
     elif entry.argument_types != op.result_types:
         yield op.error("expected block argument of the same type result type")
     for inner in op.walk():
-        if inner.name in _OPS_WITH_EFFECTS:
+        if inner.is_known and _has_effects(inner):
             message = "body of 'memref.generic_atomic_rmw' should contain only operations with no side effects"
             yield inner.error(message, plain=True)
 

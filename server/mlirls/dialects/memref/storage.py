@@ -39,7 +39,7 @@ def operands_fill_the_type(op: Op) -> Iterator[Problem]:
         yield op.error(message, "symbolOperands")
 
 
-dialect.rule("memref.alloca_scope")(check_yields)
+dialect.rule("memref.alloca_scope", foreign=True)(check_yields)
 
 
 @dialect.rule("memref.realloc")

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from mlirls.dialects.memref import dialect
-from mlirls.ir.attributes import FALSE, TRUE, UNIT, Attribute, ElementsAttr, IntegerAttr, TypeAttr
+from mlirls.dialects.shared.buffers import read_prefetch_hints, read_ranked_memref
+from mlirls.ir.attributes import UNIT, Attribute, ElementsAttr, TypeAttr
 from mlirls.ir.problems import Undecided
 from mlirls.ir.tree import Signature
-from mlirls.ir.types import I32, INDEX, MemRefType, TensorType, Type
+from mlirls.ir.types import INDEX, MemRefType, TensorType, Type
 from mlirls.syntax.errors import Unreadable
 from mlirls.syntax.op_parser import OpParser, Use
 
@@ -18,14 +19,6 @@ def _subscripted(p: OpParser) -> tuple[Use, list[Use]]:
 def _add_subscripted(p: OpParser, access: tuple[Use, list[Use]], type: Type) -> None:
     p.add_operand(access[0], type)
     p.add_operands(access[1], INDEX)
-
-
-def _ranked_memref(p: OpParser) -> MemRefType:
-    start = p.position
-    type = p.type_of_kind(MemRefType)
-    if type.shape is None:
-        p.fail("invalid kind of type specified", start)
-    return type
 
 
 @dialect.syntax("memref.alloca_scope")
@@ -63,30 +56,17 @@ def dma_start(p: OpParser) -> None:
 def generic_atomic_rmw(p: OpParser) -> None:
     access = _subscripted(p)
     p.expect(":")
-    type = _ranked_memref(p)
+    type = read_ranked_memref(p)
     _add_subscripted(p, access, type)
     p.add_region(p.region())
     p.attr_dict()
     p.add_results(type.element)
 
 
-def _choice(p: OpParser, attribute: str, yes: str, no: str, complaint: str) -> None:
-    start = p.position
-    word = p.optional_keyword((yes, no))
-    if word is None:
-        p.fail(complaint)
-    p.set(attribute, TRUE if word == yes else FALSE, start)
-
-
 @dialect.syntax("memref.prefetch")
 def prefetch(p: OpParser) -> None:
     access = _subscripted(p)
-    p.expect(",")
-    _choice(p, "isWrite", "write", "read", "rw specifier has to be 'read' or 'write'")
-    p.expect(",", "locality", "<")
-    p.set("localityHint", p.attribute_of_kind(IntegerAttr, I32))
-    p.expect(">", ",")
-    _choice(p, "isDataCache", "data", "instr", "cache type has to be 'data' or 'instr'")
+    read_prefetch_hints(p)
     _add_subscripted(p, access, p.colon_type())
 
 

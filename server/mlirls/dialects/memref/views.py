@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from functools import reduce
+from itertools import count
 
 from mlirls.dialects.memref import dialect
 from mlirls.dialects.shared.casts import cast_rule
@@ -13,6 +14,7 @@ from mlirls.dialects.shared.shapes import (
     Size,
     as_kind,
     check_dynamic_size_count,
+    contiguous_strides,
     dropped_dims,
     is_identity_layout,
     plus,
@@ -23,7 +25,7 @@ from mlirls.dialects.shared.shapes import (
     times,
     wrong_result,
 )
-from mlirls.ir.affine import AffineMap, Dim
+from mlirls.ir.affine import AffineMap, Constant, Dim, Symbol, add, multiply
 from mlirls.ir.attributes import StridedLayoutAttr
 from mlirls.ir.problems import Part, Problem, Undecided
 from mlirls.ir.types import MemRefType, Shape, Type
@@ -135,6 +137,22 @@ def result_is_the_slice(op: Op) -> Iterator[Problem]:
     yield wrong_result(op, f"{fault}, but got '{result}'", expected, plain=True)
 
 
+def _canonical(memref: MemRefType, layout: StridedLayoutAttr) -> MemRefType:
+    """With its strides as an affine map, or with no layout if they are those of a static shape."""
+    shape = shape_of(memref)
+    if layout is StridedLayoutAttr((1,)):
+        return memref
+    if None not in layout.strides and layout is StridedLayoutAttr(contiguous_strides(shape)):
+        return MemRefType(shape, memref.element, None, memref.space)
+    symbols = count()
+    offset, *strides = (
+        Symbol(next(symbols)) if size is None else Constant(size) for size in (layout.offset, *layout.strides)
+    )
+    terms = [multiply(Dim(dim), stride) for dim, stride in enumerate(strides)]
+    address = reduce(add, [*terms[:1], offset, *terms[1:]])
+    return MemRefType(shape, memref.element, AffineMap(len(shape), next(symbols), (address,)), memref.space)
+
+
 @dialect.rule("memref.transpose")
 def result_is_the_permuted_source(op: Op) -> Iterator[Problem]:
     (source, result), permutation = source_and_result(op), op.require("permutation", AffineMap)
@@ -147,8 +165,11 @@ def result_is_the_permuted_source(op: Op) -> Iterator[Problem]:
     order = [dim.position for dim in permutation.results if isinstance(dim, Dim)]
     layout = StridedLayoutAttr(tuple(whole.strides[dim] for dim in order), whole.offset)
     expected = MemRefType(tuple(shape_of(source)[dim] for dim in order), source.element, layout, source.space)
-    if MemRefType(result.shape, result.element, strides_and_offset(result), result.space) is not expected:
-        message = f"result type '{result}' is not equivalent to the canonical transposed input type '{expected}'"
+    is_same = MemRefType(result.shape, result.element, strides_and_offset(result), result.space) is expected
+    # MLIR never reduces `strided<[1]>` to no layout.
+    if not is_same or (layout is StridedLayoutAttr((1,)) and result.layout is None):
+        canonical = _canonical(expected, layout)
+        message = f"result type '{result}' is not equivalent to the canonical transposed input type '{canonical}'"
         yield wrong_result(op, message, expected)
 
 

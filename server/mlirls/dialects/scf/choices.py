@@ -11,7 +11,7 @@ from mlirls.ir.problems import Problem, Undecided
 from mlirls.verify.view import Op
 
 
-@dialect.rule("scf.execute_region")
+@dialect.rule("scf.execute_region", foreign=True)
 def region_has_blocks_but_no_arguments(op: Op) -> Iterator[Problem]:
     entry = op.regions[0].entry
     if entry is None:
@@ -21,14 +21,14 @@ def region_has_blocks_but_no_arguments(op: Op) -> Iterator[Problem]:
     yield from check_yields(op)
 
 
-@dialect.rule("scf.if")
+@dialect.rule("scf.if", foreign=True)
 def both_branches_yield_the_results(op: Op) -> Iterator[Problem]:
     if op.result_types and op.regions[1].entry is None:
         yield op.error("must have an else block if defining values")
     yield from check_yields(op)
 
 
-@dialect.rule("scf.index_switch")
+@dialect.rule("scf.index_switch", foreign=True)
 def each_region_has_a_case_of_its_own(op: Op) -> Iterator[Problem]:
     cases, seen = op.integers("cases"), set()
     if len(cases) != len(op.regions) - 1:
@@ -39,7 +39,7 @@ def each_region_has_a_case_of_its_own(op: Op) -> Iterator[Problem]:
         seen.add(case)
 
 
-@dialect.rule("scf.index_switch")
+@dialect.rule("scf.index_switch", foreign=True)
 def each_region_yields_the_results(op: Op) -> Iterator[Problem]:
     results = op.result_types
     for number, region in enumerate(op.regions):

@@ -35,7 +35,7 @@ def check_counted_loop(op: Op, inits: Sequence[Type]) -> Iterator[Problem]:
     yield from check_edge(op, terminator, 0, yielded, carried)
 
 
-@dialect.rule("scf.for")
+@dialect.rule("scf.for", foreign=True)
 def each_carried_value_is_a_result(op: Op) -> Iterator[Problem]:
     inits = op.types("initArgs")
     if len(inits) != len(op.result_types):
@@ -50,7 +50,7 @@ def each_carried_value_is_a_result(op: Op) -> Iterator[Problem]:
         yield op.error("expected induction variable to be same type as bounds and step")
 
 
-@dialect.rule("scf.while")
+@dialect.rule("scf.while", foreign=True)
 def regions_end_in_condition_and_yield(op: Op) -> Iterator[Problem]:
     for number, (region, name) in enumerate((("before", "scf.condition"), ("after", "scf.yield"))):
         last = _body(op, number).last
@@ -61,7 +61,7 @@ def regions_end_in_condition_and_yield(op: Op) -> Iterator[Problem]:
             )
 
 
-@dialect.rule("scf.while")
+@dialect.rule("scf.while", foreign=True)
 def values_pass_between_the_regions(op: Op) -> Iterator[Problem]:
     before, after = _body(op), _body(op, 1)
     condition, back = _terminator(before), _terminator(after)

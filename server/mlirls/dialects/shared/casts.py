@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from mlirls.dialects.shared import dialect
-from mlirls.ir.base import comma
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import Type
+from mlirls.verify.declared.failure import cast_incompatible
 from mlirls.verify.hooks import Check
 from mlirls.verify.view import Op
 
@@ -20,9 +20,7 @@ def cast_has_a_result(op: Op) -> Iterator[Problem]:
 
 def incompatible_cast(op: Op, reason: str = "") -> Problem:
     """The error for a cast to one result."""
-    operands = comma(f"'{type}'" for type in op.operand_types)
-    noun = "type" if len(op.operand_types) == 1 else "types"
-    message = f"operand {noun} {operands} and result type '{op.result_type}' are cast incompatible"
+    message = cast_incompatible(op.node.signature)
     return op.error(f"{message}: {reason}" if reason else message, Part("result_type", 0))
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from mlirls.dialects.registry import Registry
 from mlirls.dialects.shared import dialect
 from mlirls.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
+from mlirls.ir.comparing import surely_differ
 from mlirls.ir.problems import Code, Fix, Part, Problem, Undecided
 from mlirls.ir.tree import Argument, Region
 from mlirls.ir.types import DialectType, FunctionType, Type, is_dialect_type
@@ -155,9 +156,7 @@ def signature_of(function: Op) -> FunctionType:
     return type
 
 
-def differ(one: Type, other: Type) -> bool:
-    """Whether two types surely differ. Two spellings of a type that we have no definition of may be the same."""
-    return one is not other and not (one.is_foreign or other.is_foreign)
+differ = surely_differ
 
 
 def first_difference(found: Sequence[Type], expected: Sequence[Type]) -> int | None:

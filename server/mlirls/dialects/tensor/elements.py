@@ -31,11 +31,14 @@ def insert_has_all_indices(op: Op) -> Iterator[Problem]:
     yield from check_index_count(op, "dest", "indices", "incorrect number of indices: expected {rank}, got {count}")
 
 
-def yields_other_than_an_element(op: Op, body: Block) -> bool:
+def check_yields_an_element(op: Op, body: Block, complaint: str) -> Iterator[Problem]:
     last = body.last
     if last is None or not last.is_a("tensor.yield"):
-        return False
-    return differ(last.operand_types[0], element_or_self(op.result_type))
+        return
+    if last.node not in body.raw.nodes:
+        yield op.error("'tensor.yield' op requires a single operand, so it cannot be left out", plain=True)
+    if differ(last.operand_types[0], element_or_self(op.result_type)):
+        yield op.error(complaint)
 
 
 @dialect.rule("tensor.generate")
@@ -45,8 +48,8 @@ def body_maps_indices_to_an_element(op: Op) -> Iterator[Problem]:
         yield op.error("all body arguments must be index", plain=True)
     if len(body.argument_types) != len(shape_of(op.result_type)):
         yield op.error("must have one body argument per input dimension", plain=True)
-    if yields_other_than_an_element(op, body):
-        yield op.error("body must be terminated with a `yield` operation of the tensor element type")
+    complaint = "body must be terminated with a `yield` operation of the tensor element type"
+    yield from check_yields_an_element(op, body, complaint)
 
 
 def _check_indexed_dims(op: Op, attribute: str, whole: str) -> Iterator[Problem]:

@@ -17,7 +17,7 @@ from mlirls.dialects.shared.shapes import (
     wrong_result,
 )
 from mlirls.dialects.tensor import dialect
-from mlirls.dialects.tensor.elements import yields_other_than_an_element
+from mlirls.dialects.tensor.elements import check_yields_an_element
 from mlirls.ir.problems import Fix, Part, Problem
 from mlirls.ir.types import INDEX, TensorType, element_or_self
 from mlirls.verify.view import Op
@@ -68,8 +68,7 @@ def body_gives_the_padding(op: Op) -> Iterator[Problem]:
     for number, type in enumerate(body.argument_types, 1):
         if differ(type, INDEX):
             yield op.error(f"expected block argument {number} to be an index")
-    if yields_other_than_an_element(op, body):
-        yield op.error("expected yield type to match shape element type")
+    yield from check_yields_an_element(op, body, "expected yield type to match shape element type")
 
 
 @dialect.rule("tensor.concat")
@@ -84,7 +83,7 @@ def inputs_add_up_to_the_result(op: Op) -> Iterator[Problem]:
     for at, type in enumerate(inputs):
         if element_or_self(type) is not element_or_self(result):
             yield op.error("inputs and result element type must match", Part("operand", at))
-    if not 0 <= axis < rank:
+    if axis >= rank:
         yield op.error("concatenation dim must be less than the tensor rank", "dim")
     sizes: list[Size] = []
     for dim, column in enumerate(zip(*map(shape_of, inputs), strict=True)):
@@ -92,6 +91,8 @@ def inputs_add_up_to_the_result(op: Op) -> Iterator[Problem]:
         if dim != axis and len(static) > 1:
             yield op.error(f"static concatenation size mismatch along non-concatenated dimension {dim}")
         sizes.append(reduce(plus, column) if dim == axis else next(iter(static), None))
+    if axis < 0:
+        yield op.error("concatenation dim must not be negative", "dim")
     if not shapes_compatible(tuple(sizes), shape_of(result)):
         expected = TensorType(tuple(sizes), element_or_self(result))
         yield wrong_result(

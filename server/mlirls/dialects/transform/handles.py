@@ -22,7 +22,7 @@ class Kind(Enum):
 
 _KINDS = {
     "pdl.operation": Kind.OPERATION,
-    **dict.fromkeys(("transform.any_op", "transform.op"), Kind.OPERATION),
+    **dict.fromkeys(("transform.any_op", "transform.op", "pdl.operation"), Kind.OPERATION),
     "transform.any_value": Kind.VALUE,
     **dict.fromkeys(("transform.any_param", "transform.param"), Kind.PARAMETER),
     **dict.fromkeys(("transform.affine_map", "transform.type"), Kind.PARAMETER),

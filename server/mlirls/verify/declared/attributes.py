@@ -44,7 +44,7 @@ class AttributeChecks:
         fixes = [Fix.replace(at, str(retyped))] if retyped else []
         if declared.property_kind or _is_storable(declared.constraint, attribute):
             return failure(signature, Code.CONSTRAINT, words, at, *fixes)
-        if signature.is_generic or not self._has_custom_syntax:
+        if signature.is_generic or not self._has_custom_syntax or name in signature.property_names:
             conversion = f" (Invalid attribute `{name}` in property conversion: {attribute})"
             return failure(
                 signature, Code.CONSTRAINT, words + conversion * (name in signature.property_names), at, *fixes

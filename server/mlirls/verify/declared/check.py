@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 from weakref import WeakKeyDictionary
 
 from mlirls.catalog.model import OpDef, ValueDef
@@ -14,7 +15,7 @@ from mlirls.ir.problems import Code, Fix, Part, Problem, Severity, Undecided
 from mlirls.ir.tree import Signature
 from mlirls.ir.types import Type
 from mlirls.verify.declared.attributes import AttributeChecks
-from mlirls.verify.declared.failure import Failure, failure
+from mlirls.verify.declared.failure import Failure, cast_incompatible, failure
 from mlirls.verify.declared.groups import Side, as_read, check_counts, check_nested, odd_sizes, split, too_many
 from mlirls.verify.declared.parts import Parts, named_parts
 from mlirls.verify.declared.properties import declared_names, unknown_properties
@@ -45,6 +46,9 @@ class _Plan:
         self.attributes = AttributeChecks(definition)
         self.constraints = [(held, compile_expression(held.predicate)) for held in definition.constraints]
         self.traits = [TRAITS[name] for name in definition.traits if name in TRAITS]
+        later = dropwhile(lambda name: name != "CastOpInterface", definition.traits)
+        self.traits_after_cast = [TRAITS[name] for name in later if name in TRAITS]
+        """What these would reject in a cast's source and result, MLIR has already called an incompatible cast."""
         self.only_agreements = all(name in AGREEMENTS for name in definition.traits if name in TRAITS)
         read = {name for held in definition.constraints for name in named_parts(held.predicate)}
         read |= {group.segments for group in definition.operands if group.segments}
@@ -166,6 +170,8 @@ def _check_traits(signature: Signature, plan: _Plan) -> int:
         except CANNOT_TELL:
             undecided += 1
             continue
+        if fault and trait in plan.traits_after_cast and next(trait(operands[:1], results), None):
+            raise failure(signature, Code.CONSTRAINT, f"{cast_incompatible(signature)}: {fault[0]}", fault[1])
         if fault:
             raise failure(signature, Code.CONSTRAINT, *fault)
     return undecided
