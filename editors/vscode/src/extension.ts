@@ -1,0 +1,36 @@
+import * as vscode from "vscode";
+import { Bytecode } from "./bytecode";
+import { Outputs } from "./outputs";
+import { messageOf, Server } from "./server";
+
+let running: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const server = (running = new Server(context));
+  const outputs = new Outputs(context, server);
+  const bytecode = new Bytecode(context, server);
+  const commands: Record<string, (given: unknown[]) => Promise<void> | void> = {
+    "mlirls.restart": () => server.restart(),
+    "mlirls.showLog": () => server.log.show(),
+    "mlirls.runPipeline": (given) => outputs.runPipeline(given),
+    "mlirls.showGeneric": (given) => outputs.showGeneric(given),
+    "mlirls.showPassChanges": (given) => outputs.showPassChanges(given),
+    "mlirls.saveAsBytecode": () => bytecode.saveAs(),
+  };
+  for (const [name, command] of Object.entries(commands)) {
+    const reporting = async (...given: unknown[]) => {
+      try {
+        await command(given);
+      } catch (error) {
+        server.log.error(messageOf(error));
+        void vscode.window.showErrorMessage(`mlirls: ${messageOf(error)}`);
+      }
+    };
+    context.subscriptions.push(vscode.commands.registerCommand(name, reporting));
+  }
+  void server.restart();
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return running?.stop();
+}

@@ -1,0 +1,78 @@
+// The server's commands on a chunk, whose output opens beside the file.
+import * as vscode from "vscode";
+import { ExecuteCommandRequest, type Position } from "vscode-languageclient/node";
+import { OUTPUT_SCHEME, type Server } from "./server";
+
+type Place = [uri: string, position: Position];
+
+const LAST_PIPELINE = "lastPipeline";
+
+/** A code action gives the place; the palette gives nothing, and a menu gives a `Uri`. */
+function placeIn(given: unknown[]): Place {
+  if (typeof given[0] === "string" && given[1]) {
+    return [given[0], given[1] as Position];
+  }
+  const { document, selection } = activeEditor();
+  return [document.uri.toString(), { line: selection.active.line, character: selection.active.character }];
+}
+
+export function activeEditor(): vscode.TextEditor {
+  const editor = vscode.window.activeTextEditor;
+  if (editor?.document.languageId !== "mlir") {
+    throw new Error("this command needs an MLIR file");
+  }
+  return editor;
+}
+
+export class Outputs implements vscode.TextDocumentContentProvider {
+  private readonly texts = new Map<string, string>();
+  private count = 0;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly server: Server,
+  ) {
+    context.subscriptions.push(
+      vscode.workspace.registerTextDocumentContentProvider(OUTPUT_SCHEME, this),
+      vscode.workspace.onDidCloseTextDocument(({ uri }) => this.texts.delete(uri.toString())),
+    );
+  }
+
+  provideTextDocumentContent(uri: vscode.Uri): string | undefined {
+    return this.texts.get(uri.toString());
+  }
+
+  async runPipeline(given: unknown[]): Promise<void> {
+    const place = placeIn(given);
+    const pipeline = await vscode.window.showInputBox({
+      title: "Pass pipeline",
+      prompt: "Such as canonicalize,cse or func.func(cse)",
+      value: this.context.workspaceState.get(LAST_PIPELINE, "canonicalize"),
+    });
+    if (pipeline?.trim()) {
+      await this.context.workspaceState.update(LAST_PIPELINE, pipeline);
+      await this.show("mlirls.runPipeline", [...place, pipeline], "after-pipeline.mlir");
+    }
+  }
+
+  showGeneric(given: unknown[]): Promise<void> {
+    return this.show("mlirls.showGeneric", placeIn(given), "generic.mlir");
+  }
+
+  showPassChanges(given: unknown[]): Promise<void> {
+    return this.show("mlirls.showPassChanges", placeIn(given), "pass.diff");
+  }
+
+  private async show(command: string, args: unknown[], name: string): Promise<void> {
+    const result = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Window, title: `Making ${name}` },
+      () => this.server.request<{ output: string } | null>(ExecuteCommandRequest.method, { command, arguments: args }),
+    );
+    if (!result) {
+      throw new Error("the server does not have this document");
+    }
+    const uri = vscode.Uri.from({ scheme: OUTPUT_SCHEME, path: `/${++this.count}/${name}` });
+    this.texts.set(uri.toString(), result.output);
+    await vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.Beside });
+  }
+}

@@ -1,0 +1,46 @@
+import { homedir } from "node:os";
+import * as path from "node:path";
+import * as vscode from "vscode";
+
+export const SECTION = "mlirls";
+
+const FOLDER = "${workspaceFolder}";
+const HOME = /^~(?=[/\\])/;
+
+function isPath(program: string): boolean {
+  return /[/\\]/.test(program);
+}
+
+/**
+ * VS Code hides an untrusted workspace's own settings. But the user's settings may point into it too, as
+ * `build/bin/mlir-opt` does.
+ */
+function programSetting(key: string, scope?: vscode.Uri): string {
+  const program = vscode.workspace.getConfiguration(SECTION, scope).get<unknown>(key);
+  if (typeof program !== "string") {
+    return "";
+  }
+  const isRelative = isPath(program) && !path.isAbsolute(program) && !HOME.test(program);
+  return (isRelative || program.includes(FOLDER)) && !vscode.workspace.isTrusted ? "" : program;
+}
+
+/** A name to look up in PATH, an absolute path, or nothing. */
+export function serverPath(): string {
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir();
+  const program = programSetting("server.path")
+    .replace(HOME, homedir)
+    .replaceAll(FOLDER, () => folder);
+  return isPath(program) ? path.resolve(folder, program) : program;
+}
+
+/** The section as the server is to see it. It expands the paths itself. */
+export function serverSettings(scope?: vscode.Uri): object {
+  const section = vscode.workspace.getConfiguration(SECTION, scope);
+  return {
+    severity: section.get("severity"),
+    ignoredDialects: section.get("ignoredDialects"),
+    exclude: section.get("exclude"),
+    opt: { enable: section.get("opt.enable"), path: programSetting("opt.path", scope), args: section.get("opt.args") },
+    tblgen: { path: programSetting("tblgen.path", scope) },
+  };
+}

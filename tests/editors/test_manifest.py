@@ -1,0 +1,35 @@
+"""The VS Code extension's manifest describes the server that it carries."""
+
+import json
+import tomllib
+from dataclasses import fields
+from pathlib import Path
+
+from mlirls.ir.problems import Code
+from mlirls.project.settings import Settings, SettingsReader
+
+ROOT = Path(__file__).parents[2]
+MANIFEST = json.loads((ROOT / "editors/vscode/package.json").read_text(encoding="utf-8"))
+PROPERTIES = MANIFEST["contributes"]["configuration"]["properties"]
+
+
+def test_it_offers_every_setting_of_the_server_and_no_other():
+    samples = {"string": "name", "array": ["name"], "boolean": True, "object": {"syntax": "hint"}}
+    table = {key.removeprefix("mlirls."): samples[schema["type"]] for key, schema in PROPERTIES.items()}
+    reader = SettingsReader(table, ROOT, from_editor=True)
+    settings = reader.settings()
+    assert reader.complaints == []
+    assert [field.name for field in fields(Settings) if not getattr(settings, field.name)] == []
+
+
+def test_it_knows_every_diagnostic_code():
+    assert sorted(PROPERTIES["mlirls.severity"]["propertyNames"]["enum"]) == sorted(Code)
+
+
+def test_an_untrusted_workspace_can_name_no_program():
+    restricted = MANIFEST["capabilities"]["untrustedWorkspaces"]["restrictedConfigurations"]
+    assert {key for key in PROPERTIES if key.endswith((".path", ".args"))} <= set(restricted)
+
+
+def test_it_has_the_servers_version():
+    assert MANIFEST["version"] == tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
