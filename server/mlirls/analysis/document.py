@@ -72,7 +72,7 @@ class Document:
     def diagnostics(self) -> list[Diagnostic]:
         found: list[Diagnostic] = []
         for chunk in self.chunks:
-            if not chunk.checker.problems:
+            if not chunk.checker.problems and not chunk.checker.identities.has_clash:
                 continue
             if self._placed.get(chunk, (-1,))[0] != chunk.revision:
                 self._placed[chunk] = chunk.revision, place(chunk, MOST_DIAGNOSTICS + 1)

@@ -26,6 +26,7 @@ class Layout:
         self.start = node.start
         self.text = chunk.text
         self.marks: list[Mark] = []
+        self._by_kind: dict[MarkKind, list[tuple[Span, Any]]] = {}
         self.uses: list[Use] = []
         """The operands, in the op's order."""
         parser = OwnTextParser(chunk.engine.language, chunk.text, chunk.aliases_before(self.start), node)
@@ -37,8 +38,10 @@ class Layout:
 
     def of_kind(self, kind: MarkKind) -> list[tuple[Span, Any]]:
         """Ranges and payloads, in the order of the text."""
-        found = {Span(start, end): payload for each, start, end, payload in self.marks if each == kind}
-        return sorted(found.items(), key=lambda item: item[0])
+        if kind not in self._by_kind:
+            found = {Span(start, end): payload for each, start, end, payload in self.marks if each == kind}
+            self._by_kind[kind] = sorted(found.items(), key=lambda item: item[0])
+        return self._by_kind[kind]
 
     def at(self, offset: int) -> list[Mark]:
         """The marks around an offset or ending at it, narrowest first."""
@@ -105,7 +108,7 @@ class Layout:
         """The range of one of the inputs and results, counted together."""
         spans: list[Span] = []
         depth, position, start, is_bare = 0, whole.start, None, False
-        while position < whole.end and (token := tokens.token(self.text, position)):
+        while position < whole.end and len(spans) <= index + 1 and (token := tokens.token(self.text, position)):
             word = token[0]
             is_separator = not is_bare and ((depth == 0 and word in ("(", "->")) or (depth == 1 and word in (",", ")")))
             if is_separator:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from mlirls.verify.names import nearest_value
 _MOST_SUGGESTIONS = 50
 _MOST_REPEATS_LISTED = 5
 _MOST_DOUBTS = 100
+_MOST_FIXES_FOR_AN_OP = 20
 _MOST_ERRORS_WHILE_UNBALANCED = 2
 _NEEDS_NO_NESTING = frozenset(
     (Code.INVALID_TYPE, Code.INVALID_ATTRIBUTE, Code.CONSTRAINT, Code.MISSING_ATTRIBUTE, Code.SEGMENT_SIZES)
@@ -56,6 +58,7 @@ def place(chunk: Chunk, most: int) -> list[Diagnostic]:
         return QuickFix(fix.title, tuple(edits))
 
     diagnostics = []
+    shown_on: Counter[Node] = Counter()
     for count, (start, node, problem) in enumerate(findings):
         if count < _MOST_SUGGESTIONS:
             problem = _with_suggestion(node, problem)
@@ -70,7 +73,9 @@ def place(chunk: Chunk, most: int) -> list[Diagnostic]:
         elif problem.message.startswith("expected operation name") and at.start == start:
             # MLIR blames the end of the token before, and `expected-error` lines stand by that.
             at = Span(min(start, end_of_previous_token(chunk.text, start, 0)), at.end)
-        fixes = tuple(filter(None, (quick_fix(node, fix) for fix in problem.fixes)))
+        shown_on[node] += 1
+        offered = problem.fixes if shown_on[node] <= _MOST_FIXES_FOR_AN_OP else ()
+        fixes = tuple(filter(None, (quick_fix(node, fix) for fix in offered)))
         diagnostics.append(
             Diagnostic(at, problem.code, problem.message, problem.severity, fixes, tuple(related), start)
         )
@@ -79,7 +84,7 @@ def place(chunk: Chunk, most: int) -> list[Diagnostic]:
 
 def _findings(chunk: Chunk) -> list[_Finding]:
     problems = chunk.checker.problems
-    findings = []
+    findings = [_Finding(node.start, node, problem) for node, problem in chunk.checker.identities.clashes()]
     for checked, found in problems.items():
         for problem in found:
             if problem.blames and any(_is_own_error(each) for each in problems.get(problem.blames, ())):

@@ -13,7 +13,7 @@ from mlirls.syntax.braces import Braces, is_function, may_hold_functions
 from mlirls.syntax.language import Language
 from mlirls.syntax.own_text import OwnTextParser
 from mlirls.syntax.skimming import head_end
-from mlirls.syntax.tree_parser import LABEL, UNCLOSED, TreeParser
+from mlirls.syntax.tree_parser import LABEL, NOTHING, UNCLOSED, TreeParser
 from mlirls.text.buffer import Change
 
 
@@ -166,4 +166,9 @@ def _end_of(block: Block) -> int:
 
 def is_over_a_limit(root: Region) -> bool:
     first = next(root.nodes(), None)
-    return bool(first and first.syntax and any(problem.code is Code.LIMIT for problem in first.syntax.problems))
+    return bool(
+        first
+        and first.signature is NOTHING
+        and first.syntax
+        and any(problem.code is Code.LIMIT for problem in first.syntax.problems)
+    )

@@ -53,12 +53,13 @@ class Registry:
         if (rules := self._rules.get(definition)) is None:
             own = self.hooks(definition.dialect)
             traits = [each for each in (*_load(_SHARED).trait_rules, *own.trait_rules) if each[0] in definition.traits]
+            named = own.op_rules.get(definition.name, ())
             rules = self._rules[definition] = (
                 []
                 if has_changed_shape(definition)
                 else [
-                    *(rule for _, late, rule in traits if not late),
-                    *own.op_rules.get(definition.name, ()),
+                    *(rule for _, late, rule in traits if not late and rule not in named),
+                    *named,
                     *(rule for _, late, rule in traits if late),
                 ]
             )

@@ -40,6 +40,7 @@ class Signature:
         "attributes",
         "declared_verdict",
         "definition",
+        "identified",
         "is_foreign",
         "is_generic",
         "name",
@@ -79,6 +80,8 @@ class Signature:
         self.property_names = property_names
         """The names written inside `<{ }>`."""
         self.is_foreign: bool | None = None
+        self.identified: tuple[Type, ...] | None = None
+        """Those of its types that hold an identified one, once that is known."""
         self.declared_verdict: Any = None
         self.rules_verdict: Any = None
 

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 
-from mlirls.ir.problems import Code
+from mlirls.ir.problems import Code, Severity
 from mlirls.ir.types import FunctionType
 from mlirls.syntax import tokens
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.op_parser import OpParser
 
 Results = tuple[tuple[str, int], ...]
+
+MOST_RESULT_NAMES = 1000
 
 _value = re.compile(tokens.VALUE).match
 _count = re.compile(tokens.INTEGER).match
@@ -34,6 +36,9 @@ def read_results(p: OpParser) -> Results:
                 p.fail("expected named operation to have at least 1 result", start)
         results.append((name[0], count))
         p.result_count += count
+        if len(results) > MOST_RESULT_NAMES:
+            message = f"an op that names more than {MOST_RESULT_NAMES} results is not checked"
+            raise ParseError(message, p.start, p.start + 1, Code.LIMIT, severity=Severity.WARNING)
         if p.accept("="):
             return tuple(results)
         if not p.accept(","):

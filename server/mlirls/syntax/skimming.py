@@ -12,13 +12,15 @@ from mlirls.ir.attributes import StringAttr
 from mlirls.ir.tree import Argument
 from mlirls.syntax import tokens
 from mlirls.syntax.errors import ParseError
-from mlirls.syntax.op_forms import Results
+from mlirls.syntax.op_forms import MOST_RESULT_NAMES, Results
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.syntax.tokens import BARE_ID, BLOCK, SPACE, STRING, SUFFIX_ID, VALUE
 
-_MOST_GUESSES = 1000
+_REGIONS_WITH_ALL_GUESSES = 8
+_GUESSES_FOR_LATER_REGIONS = 200
+_LONGEST_UNFINISHED_STRING = 2000
 _RESULT = rf"{VALUE}(?:{SPACE}:{SPACE}[0-9]++)?"
-_RESULTS = rf"{_RESULT}(?:{SPACE},{SPACE}{_RESULT}){{0,1000}}+{SPACE}="
+_RESULTS = rf"{_RESULT}(?:{SPACE},{SPACE}{_RESULT}){{0,{MOST_RESULT_NAMES}}}+{SPACE}="
 _GENERIC_NAME = rf"{STRING}{SPACE}\("
 _DOTTED_NAME = r"[A-Za-z_]\w*+\.[\w$.]++"
 _PARENTHESES = r"\((?:[^()^]++|\((?:[^()^]++|\((?:[^()^]++|\([^()^]*+\))*+\))*+\))*+\)"
@@ -29,6 +31,7 @@ _sure_start = re.compile(rf"{_RESULTS}{SPACE}(?:{_GENERIC_NAME}|{_DOTTED_NAME})"
 _likely_start = re.compile(rf"{_RESULTS}{SPACE}[A-Za-z_\"]|{_GENERIC_NAME}|{_DOTTED_NAME}{_NOT_A_KEY}|{_LABEL}").match
 _start_without_equals = re.compile(rf"{_RESULT}(?:, *{_RESULT})*+ ++(?:{_GENERIC_NAME}|{_DOTTED_NAME})").match
 _stated_name = re.compile(rf"=?{SPACE}({STRING})").match
+_long_rest_of_line = re.compile(rf"[^\r\n]{{{_LONGEST_UNFINISHED_STRING},}}").match
 _top_level_start = re.compile(rf"[#!]{SUFFIX_ID}{SPACE}=|\{{-#").match
 _word_that_is_no_key = re.compile(rf"{BARE_ID}(?!{SPACE}[=,:}}])").match
 _lone_word = re.compile(rf"({BARE_ID}){SPACE}\}}").match
@@ -84,13 +87,15 @@ def skim(
         is_first = start == p.start
         on_new_line = not is_first and starts_line(text, start)
         if not is_first and (is_broken or not braces):
-            if token[0] == "%" and (on_new_line or not (brackets or braces)) and _sure_start(text, start):
+            may_start = on_new_line or not (brackets or braces)
+            if token[0] == "%" and may_start and (is_broken or previous != ",") and _sure_start(text, start):
                 return
             is_open = start < sure_until or start in keys if is_broken else brackets or previous in _CONTINUES
             if on_new_line and not is_open and _starts_op(p, token, dialect, is_top_level, braces):
                 return
         if token == "{" and _opens_region(p, keys):
-            names = dict.fromkeys(use.name.partition("#")[0] for use in p.uses[-_MOST_GUESSES:])
+            uses = p.uses if len(p.regions) < _REGIONS_WITH_ALL_GUESSES else p.uses[-_GUESSES_FOR_LATER_REGIONS:]
+            names = dict.fromkeys(use.name.partition("#")[0] for use in uses)
             p.regions.append(p.region([Argument(name, is_guess=True) for name in names]))
             if not p.regions[-1].is_closed:
                 return
@@ -98,6 +103,8 @@ def skim(
             continue
         if token == "}" and not braces and not is_first and (on_new_line or not may_have_lost_a_brace):
             return
+        if token == '"' and (rest := _long_rest_of_line(text, start)):
+            token = rest[0]  # each quote on the line would be searched for its end again
         p.advance(start + len(token))
         _note(p, token, start)
         brackets = max(0, brackets + (token in ("(", "[")) - (token in (")", "]")))

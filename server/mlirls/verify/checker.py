@@ -17,8 +17,6 @@ from mlirls.verify.identities import Identities
 from mlirls.verify.inspection import Inspection, Surroundings, Watched, declared_of, has_foreign_part
 from mlirls.verify.view import Op
 
-_MOST_ALIASES_COMPARED = 300
-
 
 class Checker:
     def __init__(self, surroundings: Surroundings, registry: RuleRegistry, aliases: Aliases) -> None:
@@ -169,7 +167,7 @@ class Checker:
         assert node.syntax
         for name, span in node.syntax.location_aliases:
             if name not in self._aliases:
-                near = nearest(name, self._aliases) if len(self._aliases) <= _MOST_ALIASES_COMPARED else None
+                near = nearest(name, self._aliases)
                 message = f"operation location alias was never defined: '{name}'{did_you_mean(near)}"
                 yield Problem(Code.UNDEFINED_ALIAS, message, span, cause=name)
 

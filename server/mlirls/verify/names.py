@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import string
-from collections.abc import Iterator
 from typing import TypeGuard
 
 from mlirls.ir.comparing import surely_differ
@@ -12,9 +10,6 @@ from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.tree import Argument, Block, Definition, Node, Region, Status, split_use
 from mlirls.ir.types import Type
 from mlirls.verify import dominance, scopes
-
-_MOST_NAMES_COMPARED = 300
-_NAME_CHARACTERS = string.ascii_letters + string.digits + "_"
 
 
 def check_operands(node: Node, problems: list[Problem]) -> None:
@@ -169,7 +164,7 @@ def check_successors(node: Node, problems: list[Problem]) -> None:
     for index, name in enumerate(node.successors):
         at = Part("successor", index)
         if name not in labels:
-            near = nearest(name, labels) if len(labels) <= _MOST_NAMES_COMPARED else None
+            near = nearest(name, labels)
             message = f"reference to an undefined block '{name}'{did_you_mean(near)}"
             fixes = (Fix.replace(at, near),) if near else ()
             problems.append(Problem(Code.UNDEFINED_BLOCK, message, at, fixes=fixes, cause=(name, region)))
@@ -179,25 +174,12 @@ def check_successors(node: Node, problems: list[Problem]) -> None:
 
 def nearest_value(node: Node, name: str) -> str | None:
     """The value in scope that an undefined name most likely misspells."""
-    if len(name) < 3 or len(name) > 100 or name[1:].isdigit():
+    if len(name) < 3 or name[1:].isdigit():
         return None
     own = {result for result, _ in node.results}
     region: Region | None = node.block.region
     while region:
-        values = region.values
-        is_small = len(values) <= _MOST_NAMES_COMPARED
-        candidates = values.keys() if is_small else values.keys() & _one_keystroke_from(name)
-        if found := nearest(name, candidates - own):
+        if found := nearest(name, region.values, unless=own):
             return found
         region = None if scopes.has_trait(region.owner, "IsIsolatedFromAbove") else region.parent
     return None
-
-
-def _one_keystroke_from(name: str) -> Iterator[str]:
-    for at in range(1, len(name) + 1):
-        before, after = name[:at], name[at:]
-        yield before + after[1:]
-        yield before + after[1:2] + after[:1] + after[2:]
-        for character in _NAME_CHARACTERS:
-            yield before + character + after
-            yield before + character + after[1:]

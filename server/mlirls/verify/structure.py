@@ -97,13 +97,14 @@ def _check_regions(node: Node, definition: OpDef) -> Iterator[Problem]:
     for index, region in enumerate(node.regions):
         if region.is_implied or not definition.regions:
             continue
-        at, blocks = Part("region", index), region.blocks
+        # A later region may start far below the op, where no `expected-error` line would look for it.
+        at, blocks = NAME if index else Part("region", 0), region.blocks
         declared = definition.regions[min(index, len(definition.regions) - 1)]
+        if "SingleBlock" in traits and len(blocks) > 1:
+            yield _error(node, f"expects region #{index} to have 0 or 1 blocks", at)
         if accepts_blocks(declared, len(blocks)) is False:
             named = f" ('{declared.name}')" if declared.name else ""
             yield _error(node, f"region #{index}{named} failed to verify constraint: {declared.summary}", at)
-        if "SingleBlock" in traits and len(blocks) > 1:
-            yield _error(node, f"expects region #{index} to have 0 or 1 blocks", at)
         if "HasOnlyGraphRegion" in traits and len(blocks) > 1:
             yield _error(node, f"expects graph region #{index} to have 0 or 1 blocks", at)
         if "SymbolTable" in traits and len(blocks) != 1:

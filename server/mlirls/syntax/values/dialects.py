@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection
-from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
 
 from mlirls.catalog import predicates
@@ -30,7 +29,6 @@ if TYPE_CHECKING:
 Sigil = Literal["!", "#"]
 Parametric = DialectType | DialectAttr
 
-_MOST_ALIASES_COMPARED = 2000
 _MOST_PARSED_TYPES = 1000
 _SHORTEST_MISSPELT_DIALECT = 4
 _NOUNS = {"!": "type", "#": "attribute"}
@@ -376,8 +374,7 @@ def _alias(reader: Reader, name: str, start: int) -> Type | Attribute:
     reader.used_aliases.append(name)
     value = reader.aliases.get(name)
     if value is None:
-        others = (other for other in islice(reader.aliases, _MOST_ALIASES_COMPARED) if other[0] == name[0])
-        suggestion = nearest(name, others)
+        suggestion = nearest(name, reader.aliases, unless=(f"!{name[1:]}", f"#{name[1:]}"))
         message = f"undefined symbol alias id '{name[1:]}'{did_you_mean(suggestion)}"
         raise ParseError(message, start, start + len(name), Code.UNDEFINED_ALIAS, suggestion)
     # A chain of aliases nests without limit. Both of these are cached, so no later walk goes down the whole chain.
