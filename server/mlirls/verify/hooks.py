@@ -65,14 +65,14 @@ class RuleHooks:
 
         return register
 
-    def trait_rule(self, trait: str, late: bool = False) -> Callable[[Check], Check]:
+    def trait_rule(self, trait: str, late: bool = False, foreign: bool = False) -> Callable[[Check], Check]:
         """For the ops with a trait or interface: before their own rules or, if `late`, after them.
 
         A dialect's trait rules apply to its own ops; those of `dialects.shared`, to all.
         """
 
         def register(check: Check) -> Check:
-            self.trait_rules.append((trait, late, Rule(check)))
+            self.trait_rules.append((trait, late, Rule(check, foreign=foreign)))
             return check
 
         return register

@@ -34,10 +34,13 @@ def body_takes_the_counter_and_carried_values(op: Op) -> Iterator[Problem]:
     arguments = op.regions[0].blocks[0].argument_types
     if not arguments or differ(arguments[0], INDEX):
         yield op.error("expected body to have a single index argument for the induction variable")
+    last = op.regions[0].blocks[0].last
+    if last and last.is_a("affine.yield") and op.result_types and not last.operand_types:
+        return  # MLIR blames the yield.
     yield from check_counted_loop(op, op.types("inits"))
 
 
-@dialect.rule("affine.for")
+@dialect.rule("affine.for", foreign=True)
 def bounds_are_affine(op: Op) -> Iterator[Problem]:
     for side in _SIDES:
         map, operands = op.require(f"{side}BoundMap", AffineMap), op.values(f"{side}BoundOperands")
@@ -50,7 +53,7 @@ def bounds_are_affine(op: Op) -> Iterator[Problem]:
         yield op.error("mismatch between the number of loop-carried values and results")
 
 
-@dialect.rule("affine.if")
+@dialect.rule("affine.if", foreign=True)
 def condition_is_affine(op: Op) -> Iterator[Problem]:
     condition = op.require("condition", IntegerSet)
     if len(op.operand_types) != condition.inputs:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.arith import dialect
-from mlirls.dialects.shared.casts import cast_rule, incompatible_cast
+from mlirls.dialects.shared.casts import cast_rule, crosses_index, incompatible_cast
 from mlirls.dialects.shared.shapes import bit_width, types_have_compatible_shapes
 from mlirls.ir.problems import Problem
-from mlirls.ir.types import INDEX, TensorType, Type, element_or_self
+from mlirls.ir.types import TensorType, Type, element_or_self
 from mlirls.verify.view import Op
 
 
@@ -28,10 +28,6 @@ def _keeps_width(source: Type, target: Type) -> bool:
     return _width(source) == _width(target)
 
 
-def _crosses_index(source: Type, target: Type) -> bool:
-    return (element_or_self(source) is INDEX) != (element_or_self(target) is INDEX)
-
-
 def _keeps_encoding(source: Type, target: Type) -> bool:
     encodings = {type.encoding for type in (source, target) if isinstance(type, TensorType) and type.shape is not None}
     return len(encodings) <= 1
@@ -42,7 +38,7 @@ _WIDER, _NARROWER = "the result must be wider than the operand", "the result mus
 dialect.rule("arith.extsi", "arith.extui", "arith.extf")(cast_rule(_widens, _WIDER))
 dialect.rule("arith.trunci", "arith.truncf")(cast_rule(_narrows, _NARROWER))
 dialect.rule("arith.bitcast")(cast_rule(_keeps_width, "their widths differ"))
-dialect.rule("arith.index_cast", "arith.index_castui")(cast_rule(_crosses_index, "exactly one must be of 'index'"))
+dialect.rule("arith.index_cast", "arith.index_castui")(cast_rule(crosses_index, "exactly one must be of 'index'"))
 dialect.trait_rule("CastOpInterface")(cast_rule(_keeps_encoding, "their encodings differ"))
 
 

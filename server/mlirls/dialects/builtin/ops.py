@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.builtin import dialect
+from mlirls.dialects.shared.casts import cast_has_a_result
 from mlirls.ir.attributes import DialectAttr
 from mlirls.ir.problems import Part, Problem
 from mlirls.verify.view import Op
@@ -29,7 +30,4 @@ def data_layout_is_stated_once(op: Op) -> Iterator[Problem]:
         yield op.error("expects at most one data layout attribute", Part("attribute_name", layouts[1]))
 
 
-@dialect.rule("builtin.unrealized_conversion_cast")
-def cast_has_a_result(op: Op) -> Iterator[Problem]:
-    if not op.result_types:
-        yield op.error("expected at least one result for cast operation")
+dialect.rule("builtin.unrealized_conversion_cast", foreign=True)(cast_has_a_result)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from mlirls.dialects.cf import dialect
 from mlirls.dialects.shared.branches import case_fields, check_successors, nested_positions, read_case, read_destination
+from mlirls.dialects.shared.functions import differ
 from mlirls.ir.attributes import ElementsAttr
 from mlirls.ir.problems import Code, Problem
 from mlirls.ir.types import Type
@@ -35,12 +36,13 @@ def operands_fit_both_blocks(op: Op) -> Iterator[Problem]:
     return check_successors(op, "trueDestOperands", "falseDestOperands")
 
 
-@dialect.rule("cf.switch")
+@dialect.rule("cf.switch", foreign=True)
 def each_case_has_a_value_and_operands(op: Op) -> Iterator[Problem]:
     cases = nested_positions(op, "caseOperands", "case_operand_segments")
     yield from check_successors(op, "defaultOperands", *cases)
-    values, flag, destinations = op.get("case_values", ElementsAttr), op.type("flag"), len(op.node.successors) - 1
-    if values and values.type.element is not flag:
+    values = op.require("case_values", ElementsAttr) if op.has("case_values") else None
+    flag, destinations = op.type("flag"), len(op.node.successors) - 1
+    if values and differ(values.type.element, flag):
         yield op.error(f"'flag' type ('{flag}') should match case value type ('{values.type.element}')", "case_values")
     count = values.type.element_count if values else 0
     if count != destinations:

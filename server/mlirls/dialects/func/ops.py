@@ -13,6 +13,7 @@ from mlirls.dialects.shared.functions import (
     read_function,
     signature_of,
 )
+from mlirls.dialects.shared.symbols import resolve
 from mlirls.ir.attributes import SymbolRefAttr
 from mlirls.ir.problems import Code, Fix, Part, Problem
 from mlirls.verify.view import Op
@@ -35,13 +36,9 @@ def operands_are_the_results(op: Op) -> Iterator[Problem]:
 @dialect.rule("func.constant", foreign=True)
 def constant_names_a_function_of_its_type(op: Op) -> Iterator[Problem]:
     reference = op.require("value", SymbolRefAttr)
-    function = op.lookup(reference)
     message = f"reference to undefined function '{reference.leaf}'"
-    if function is None:
-        yield op.undefined_symbol("value", reference, message)
-    elif not function.is_a("func.func"):
-        yield op.error(message, "value", note=(f"it names this '{function.name}'", function))
-    elif differ(expected := signature_of(function), op.result_type):
+    function = yield from resolve(op, "value", reference, ("func.func",), message)
+    if differ(expected := signature_of(function), op.result_type):
         place = Part("result_type", 0)
         message = f"reference to function with mismatched type: expected '{expected}'"
         yield op.error(message, place, fix=Fix.replace(place, str(expected)), code=Code.TYPE_MISMATCH)

@@ -22,7 +22,7 @@ _ALWAYS_WITH_EFFECTS = ("cf.assert", "llvm.load", "llvm.store", "vector.print", 
 _WITH_EFFECTS_ON_BUFFERS = ("LinalgOp", "VectorTransferOpInterface")
 
 
-@dialect.rule(*_WRONG_INDEX_COUNT)
+@dialect.rule(*_WRONG_INDEX_COUNT, foreign=True)
 def an_index_for_each_dimension(op: Op) -> Iterator[Problem]:
     yield from check_index_count(op, "memref", "indices", _WRONG_INDEX_COUNT[op.name])
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from mlirls.dialects.memref import dialect
 from mlirls.dialects.shared.branches import check_yields
 from mlirls.dialects.shared.shapes import as_kind, check_dynamic_size_count, is_identity_layout, shape_of, wrong_result
+from mlirls.dialects.shared.symbols import resolve
 from mlirls.ir.affine import AffineMap
 from mlirls.ir.attributes import UNIT, ElementsAttr, StridedLayoutAttr, SymbolRefAttr
 from mlirls.ir.base import comma
@@ -81,11 +82,8 @@ def initial_value_fits(op: Op) -> Iterator[Problem]:
 @dialect.rule("memref.get_global")
 def names_a_global_of_its_type(op: Op) -> Iterator[Problem]:
     name = op.require("name", SymbolRefAttr)
-    target, message = op.lookup(name), f"'{name.leaf}' does not reference a valid global memref"
-    if target is None:
-        yield op.undefined_symbol("name", name, message)
-    elif not target.is_a("memref.global"):
-        yield op.error(message, "name", note=(f"this is a '{target.name}'", target))
-    elif (type := target.type_attr("type")) and type is not op.result_type:
+    message = f"'{name.leaf}' does not reference a valid global memref"
+    target = yield from resolve(op, "name", name, ("memref.global",), message)
+    if (type := target.type_attr("type")) and type is not op.result_type:
         message = f"result type '{op.result_type}' does not match type '{type}' of the global memref @{name.leaf}"
         yield wrong_result(op, message, type)

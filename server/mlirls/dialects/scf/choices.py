@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.scf import dialect
-from mlirls.dialects.shared.branches import check_edge, check_yields
+from mlirls.dialects.shared.branches import check_yields
 from mlirls.dialects.shared.functions import first_difference
 from mlirls.ir.problems import Problem, Undecided
 from mlirls.verify.view import Op
@@ -56,5 +56,3 @@ def each_region_yields_the_results(op: Op) -> Iterator[Problem]:
         if (at := first_difference(yielded, results)) is not None:
             message = f"expected result #{at} of each region to be '{results[at]}', but {name} returns '{yielded[at]}'"
             yield op.error(message, note=note)
-    for number, region in enumerate(op.regions):
-        yield from check_edge(op, None, number, (), region.blocks[0].argument_types)

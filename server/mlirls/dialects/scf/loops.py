@@ -71,7 +71,7 @@ def values_pass_between_the_regions(op: Op) -> Iterator[Problem]:
     yield from check_edge(op, back, 0, back.operand_types, before.argument_types)
 
 
-@dialect.rule("scf.forall")
+@dialect.rule("scf.forall", foreign=True)
 def body_takes_counters_and_outputs(op: Op) -> Iterator[Problem]:
     rank, outputs, arguments = len(op.integers("staticLowerBound")), op.types("outputs"), _body(op).argument_types
     if len(op.result_types) != len(outputs):
@@ -109,7 +109,7 @@ def ops_combine_into_the_outputs(op: Op) -> Iterator[Problem]:
             yield inner.error("may only insert into an output block argument", "dest")
 
 
-@dialect.rule("scf.parallel")
+@dialect.rule("scf.parallel", foreign=True)
 def each_counter_has_bounds_and_a_positive_step(op: Op) -> Iterator[Problem]:
     steps, arguments = op.values("step"), _body(op).argument_types
     if not steps:
@@ -125,7 +125,7 @@ def each_counter_has_bounds_and_a_positive_step(op: Op) -> Iterator[Problem]:
         yield op.error("expects arguments for the induction variable to be of index type")
 
 
-@dialect.rule("scf.parallel")
+@dialect.rule("scf.parallel", foreign=True)
 def each_result_is_reduced(op: Op) -> Iterator[Problem]:
     reduce, results, inits = _terminator(_body(op)), op.result_types, op.types("initVals")
     if not reduce.is_a("scf.reduce"):
@@ -142,7 +142,7 @@ def each_result_is_reduced(op: Op) -> Iterator[Problem]:
     yield from check_edge(op, None, None, inits, results)
 
 
-@dialect.rule("scf.reduce")
+@dialect.rule("scf.reduce", foreign=True)
 def each_operand_has_a_reduction(op: Op) -> Iterator[Problem]:
     if len(op.regions) != len(op.operand_types):
         yield op.error(
@@ -160,7 +160,7 @@ def each_operand_has_a_reduction(op: Op) -> Iterator[Problem]:
             yield op.error("reduction bodies must be terminated with an 'scf.reduce.return' op")
 
 
-@dialect.rule("scf.reduce.return")
+@dialect.rule("scf.reduce.return", foreign=True)
 def result_has_the_type_of_the_inputs(op: Op) -> Iterator[Problem]:
     inputs = op.block.argument_types
     if inputs and differ(inputs[0], op.operand_types[0]):

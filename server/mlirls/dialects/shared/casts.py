@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from mlirls.dialects.shared import dialect
 from mlirls.ir.problems import Part, Problem
-from mlirls.ir.types import Type
+from mlirls.ir.types import INDEX, Type, element_or_self
 from mlirls.verify.declared.failure import cast_incompatible
 from mlirls.verify.hooks import Check
 from mlirls.verify.view import Op
@@ -22,6 +22,10 @@ def incompatible_cast(op: Op, reason: str = "") -> Problem:
     """The error for a cast to one result."""
     message = cast_incompatible(op.node.signature)
     return op.error(f"{message}: {reason}" if reason else message, Part("result_type", 0))
+
+
+def crosses_index(source: Type, target: Type) -> bool:
+    return (element_or_self(source) is INDEX) != (element_or_self(target) is INDEX)
 
 
 def cast_rule(is_compatible: Callable[[Type, Type], bool], reason: str = "") -> Check:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from mlirls.dialects.registry import Registry
 from mlirls.dialects.shared import dialect
+from mlirls.dialects.shared.symbols import resolve
 from mlirls.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
 from mlirls.ir.comparing import surely_differ
 from mlirls.ir.problems import Code, Fix, Part, Problem, Undecided
@@ -195,7 +196,7 @@ def parameter_attributes_fit_the_signature(op: Op) -> Iterator[Problem]:
                     yield from rule(op, key, value, type, kind == "result")
 
 
-@dialect.trait_rule("FunctionOpInterface")
+@dialect.trait_rule("FunctionOpInterface", foreign=True)
 def entry_block_fits_the_signature(op: Op) -> Iterator[Problem]:
     if op.name in _WITH_OWN_BODY_RULE or not op.regions or (entry := op.regions[0].entry) is None:
         return
@@ -221,14 +222,8 @@ def declaration_is_not_public(op: Op) -> Iterator[Problem]:
 def check_call(op: Op, *kinds: str, noun: str = "function") -> Iterator[Problem]:
     """That `callee` names an op of one of the kinds, and that the call has its signature: `func.call`'s rule."""
     reference = op.require("callee", SymbolRefAttr)
-    callee = op.lookup(reference)
-    message = f"'{reference.leaf}' does not reference a valid {noun}"
-    if callee is None:
-        yield op.undefined_symbol("callee", reference, message)
-    elif not callee.is_a(*kinds):
-        yield op.error(message, "callee", note=(f"it names this '{callee.name}'", callee))
-    else:
-        yield from check_call_types(op, callee)
+    callee = yield from resolve(op, "callee", reference, kinds, f"'{reference.leaf}' does not reference a valid {noun}")
+    yield from check_call_types(op, callee)
 
 
 def check_call_types(op: Op, callee: Op) -> Iterator[Problem]:

@@ -105,11 +105,11 @@ def check_offsets_sizes_strides(op: Op, ranks: Sequence[int]) -> Iterator[Proble
                 yield op.error(f"expected {name} to be non-negative, but got {entry}", f"static_{name}", plain=True)
 
 
-@dialect.trait_rule("OffsetSizeAndStrideOpInterface")
+@dialect.trait_rule("OffsetSizeAndStrideOpInterface", foreign=True)
 def slice_lists_fit_the_rank(op: Op) -> Iterator[Problem]:
     if op.definition.dialect not in _SLICING_DIALECTS:
         return
-    if not isinstance(source := op.type("source"), ShapedType):
+    if not isinstance(source := op.type("source"), ShapedType) and not source.is_foreign:
         # Wrong segment sizes can put an index there, past the ODS constraint.
         yield op.error(f"expected a shaped source, but got '{source}'", "operandSegmentSizes")
     is_cast = op.name == "memref.reinterpret_cast"

@@ -9,24 +9,24 @@ from mlirls.dialects.shared.functions import differ
 from mlirls.dialects.shared.shapes import as_kind, check_dynamic_size_count, check_index_count, shape_of
 from mlirls.dialects.tensor import dialect
 from mlirls.ir.problems import Problem
-from mlirls.ir.types import INDEX, TensorType, element_or_self
+from mlirls.ir.types import INDEX, TensorType
 from mlirls.verify.view import Block, Op
 
 _SIZE_OPERANDS = {"tensor.empty": "dynamicSizes", "tensor.splat": "dynamicSizes", "tensor.generate": "dynamicExtents"}
 
 
-@dialect.rule(*_SIZE_OPERANDS)
+@dialect.rule(*_SIZE_OPERANDS, foreign=True)
 def an_operand_for_each_dynamic_size(op: Op) -> Iterator[Problem]:
     yield from check_dynamic_size_count(op, op.result_type, _SIZE_OPERANDS[op.name])
 
 
-@dialect.rule("tensor.extract")
+@dialect.rule("tensor.extract", foreign=True)
 def extract_has_all_indices(op: Op) -> Iterator[Problem]:
     message = "incorrect number of indices for extract_element: expected {rank}, got {count}"
     yield from check_index_count(op, "tensor", "indices", message)
 
 
-@dialect.rule("tensor.insert")
+@dialect.rule("tensor.insert", foreign=True)
 def insert_has_all_indices(op: Op) -> Iterator[Problem]:
     yield from check_index_count(op, "dest", "indices", "incorrect number of indices: expected {rank}, got {count}")
 
@@ -37,11 +37,11 @@ def check_yields_an_element(op: Op, body: Block, complaint: str) -> Iterator[Pro
         return
     if last.node not in body.raw.nodes:
         yield op.error("'tensor.yield' op requires a single operand, so it cannot be left out", plain=True)
-    if differ(last.operand_types[0], element_or_self(op.result_type)):
+    if differ(last.operand_types[0], as_kind(op.result_type, TensorType).element):
         yield op.error(complaint)
 
 
-@dialect.rule("tensor.generate")
+@dialect.rule("tensor.generate", foreign=True)
 def body_maps_indices_to_an_element(op: Op) -> Iterator[Problem]:
     body = op.regions[0].blocks[0]
     if any(differ(type, INDEX) for type in body.argument_types):

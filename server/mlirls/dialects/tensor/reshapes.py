@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.shared.casts import cast_rule
+from mlirls.dialects.shared.functions import differ
 from mlirls.dialects.shared.reshapes import check_output_shape, check_shape_operand, reassociation_of
 from mlirls.dialects.shared.shapes import (
     as_kind,
@@ -52,7 +53,7 @@ def both_sides_are_ranked(op: Op) -> Iterator[Problem]:
             yield op.error(f"expected a ranked tensor, but got '{op.type(group)}'", op.type_part(group))
 
 
-@dialect.rule("tensor.expand_shape")
+@dialect.rule("tensor.expand_shape", foreign=True)
 def output_shape_is_complete(op: Op) -> Iterator[Problem]:
     yield from check_output_shape(op, len(shape_of(op.result_type)))
 
@@ -63,7 +64,7 @@ def no_group_is_empty(op: Op) -> Iterator[Problem]:
         yield op.error("reassociation indices must not be empty", "reassociation")
 
 
-@dialect.rule("tensor.expand_shape", "tensor.collapse_shape")
+@dialect.rule("tensor.expand_shape", "tensor.collapse_shape", foreign=True)
 def groups_multiply_to_the_collapsed_sizes(op: Op) -> Iterator[Problem]:
     wide, narrow = ("result", "src") if op.name == "tensor.expand_shape" else ("src", "result")
     expanded, collapsed = as_kind(op.type(wide), TensorType), as_kind(op.type(narrow), TensorType)
@@ -88,6 +89,6 @@ def groups_multiply_to_the_collapsed_sizes(op: Op) -> Iterator[Problem]:
             reason = "since one or more of the corresponding dimensions in the expanded type is dynamic"
             expected = f"dynamic {reason}" if total is None else f"static value of {total}"
             yield op.error(f"expected dimension {dim} of collapsed type to be {expected}", op.type_part(narrow))
-    if expanded.element is not collapsed.element:
+    if differ(expanded.element, collapsed.element):
         message = f"expected collapsed type to be '{TensorType(sizes, expanded.element)}', but got '{collapsed}'"
         yield op.error(message, op.type_part(narrow))

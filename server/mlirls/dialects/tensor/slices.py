@@ -29,7 +29,7 @@ def stands_in_a_parallel_terminator(op: Op) -> Iterator[Problem]:
         yield op.error(f"expected InParallelOpInterface parent, got:{op.parent.name}", plain=True)
 
 
-@dialect.rule("tensor.extract_slice", "tensor.insert_slice", "tensor.parallel_insert_slice")
+@dialect.rule("tensor.extract_slice", "tensor.insert_slice", "tensor.parallel_insert_slice", foreign=True)
 def slice_has_the_stated_sizes(op: Op) -> Iterator[Problem]:
     outer, inner = ("source", "result") if op.name == "tensor.extract_slice" else ("dest", "source")
     whole, piece = as_kind(op.type(outer), TensorType), as_kind(op.type(inner), TensorType)
@@ -41,7 +41,7 @@ def slice_has_the_stated_sizes(op: Op) -> Iterator[Problem]:
     if dropped_dims(sizes, shape_of(piece)) is None:
         message = f"expected type to be '{expected}' or a rank-reduced version. (size mismatch) "
         yield op.error(message, place, fix=fix, plain=True)
-    if piece.element is not whole.element:
+    if differ(piece.element, whole.element):
         yield op.error(f"expected element type to be '{whole.element}'", place, plain=True)
     yield from check_slice_in_bounds(op, shape_of(whole))
 

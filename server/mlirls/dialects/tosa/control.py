@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from mlirls.dialects.shared.functions import differ
 from mlirls.dialects.shared.shapes import shapes_compatible
+from mlirls.dialects.shared.symbols import resolve
 from mlirls.dialects.tosa import dialect
 from mlirls.dialects.tosa.tensors import is_integer
 from mlirls.ir.attributes import SymbolRefAttr
@@ -81,11 +82,8 @@ def loop_carries_its_inputs(op: Op) -> Iterator[Problem]:
 @dialect.rule("tosa.variable_read", "tosa.variable_write")
 def access_fits_the_variable(op: Op) -> Iterator[Problem]:
     name, group = op.string("name") or "", "output1" if op.result_types else "input1"
-    variable, message = op.lookup(name), f"'{name}' has not been declared by 'tosa.variable'"
-    if variable is None:
-        yield op.undefined_symbol("name", SymbolRefAttr((name,)), message)
-    elif not variable.is_a("tosa.variable"):
-        yield op.error(message, "name")
-    elif element := variable.type_attr("type"):
+    message = f"'{name}' has not been declared by 'tosa.variable'"
+    variable = yield from resolve(op, "name", SymbolRefAttr((name,)), ("tosa.variable",), message)
+    if element := variable.type_attr("type"):
         declared = TensorType(tuple(None if size == -1 else size for size in variable.integers("var_shape")), element)
         yield from _check_alike(op, (f"'{group}'", "the input tensor"), op.type(group), declared, group)
