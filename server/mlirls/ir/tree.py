@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterator
 from enum import Enum
+from itertools import chain
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -145,6 +146,14 @@ class Node:
             for region in reversed(node.regions):
                 for block in reversed(region.blocks):
                     pending.extend(reversed(block.nodes))
+
+    def region_at(self, offset: int) -> Region | None:
+        """The region between whose braces an offset in the op lies. They are mostly in the order of the text."""
+        likeliest = max(0, bisect_right(self.regions, offset, key=_offset) - 1)
+        for region in chain(self.regions[likeliest : likeliest + 1], self.regions):
+            if region.offset < offset < region.offset + region.length:
+                return region
+        return None
 
     def result_type(self, name: str, number: int = 0) -> Type:
         position = self.result_position(name) + number
@@ -293,7 +302,7 @@ class Region:
                 return region, None
             node = block.nodes[index]
             offset -= node.offset
-            inner = next((r for r in node.regions if r.offset < offset < r.offset + r.length), None)
+            inner = node.region_at(offset)
             if inner is None:
                 return region, node
             region, offset = inner, offset - inner.offset

@@ -8,7 +8,7 @@ from typing import Literal
 
 from mlirls.ir.base import Attribute, Parametric, Params, comma
 from mlirls.ir.base import Type as Type
-from mlirls.ir.interning import interned
+from mlirls.ir.interning import Interned, interned
 
 Shape = tuple[int | None, ...]
 """None is a dynamic dimension."""
@@ -178,6 +178,43 @@ class ForeignType(Type):
 
     def _print(self) -> str:
         return f"!{self.name}{self.body}"
+
+
+@interned
+class TypeReference(ForeignType):
+    """Stands for an `IdentifiedType` inside its own body. What holds it is only a part of a type, and so is foreign."""
+
+    identifier: str = ""
+
+
+@interned
+class IdentifiedType(DialectType):
+    """A type that MLIR knows by its identifier alone, such as a named struct. It may be recursive."""
+
+    identifier: str = ""
+
+    @property
+    def is_foreign(self) -> bool:
+        if not hasattr(self, "_foreign"):
+            object.__setattr__(self, "_foreign", any(_is_open(child, {self.identifier}) for child in self.children()))
+        return self._foreign
+
+
+def _is_open(value: Interned, enclosing: set[str]) -> bool:
+    """Whether it holds anything foreign other than references to the identified types around it."""
+    pending, seen = [(value, enclosing)], set()
+    while pending:
+        value, enclosing = pending.pop()
+        if value in seen or not value.is_foreign:
+            continue
+        seen.add(value)
+        if isinstance(value, IdentifiedType):
+            enclosing = enclosing | {value.identifier}
+        inner = [(child, enclosing) for child in value.children() if child.is_foreign]
+        if not inner and not (isinstance(value, TypeReference) and value.identifier in enclosing):
+            return True
+        pending += inner
+    return False
 
 
 I1, I8, I16, I32, I64 = (IntegerType(width) for width in (1, 8, 16, 32, 64))

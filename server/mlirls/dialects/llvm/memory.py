@@ -15,8 +15,8 @@ from mlirls.dialects.llvm.types import (
     with_scalar,
 )
 from mlirls.ir.attributes import DenseArrayAttr, IntegerAttr, TypeAttr
-from mlirls.ir.problems import Problem
-from mlirls.ir.types import I32, FloatType, FunctionType, IntegerType, Type, VectorType
+from mlirls.ir.problems import Problem, Undecided
+from mlirls.ir.types import I32, FloatType, ForeignType, FunctionType, IntegerType, Type, VectorType
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.verify.view import Op
 
@@ -78,6 +78,8 @@ def indices_follow_the_type(op: Op) -> Iterator[Problem]:
     if op.optional_integer("noWrapFlags") == _BARE_INBOUNDS_FLAG:
         yield op.error("'inbounds_flag' cannot be used directly.", "noWrapFlags")
     for position, index in enumerate(indices[1:], 1):
+        if isinstance(type, ForeignType):
+            raise Undecided
         if isinstance(type, VectorType):
             type = type.element
         elif is_llvm(type, "array"):

@@ -10,7 +10,7 @@ from mlirls.ir.attributes import quoted
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Code
 from mlirls.ir.spelling import did_you_mean, nearest
-from mlirls.ir.types import DialectType, ForeignType, Type
+from mlirls.ir.types import DialectType, Type, TypeReference
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.reader import Reader
 
@@ -89,8 +89,7 @@ def _struct(r: Reader, enclosing: Enclosing) -> Type:
             if name not in enclosing:
                 r.fail(_NOT_RECURSIVE, start, Code.INVALID_TYPE)
             r.expect(">")
-            # A recursive type has a spelling for each place at which it is entered, so it is compared with nothing.
-            return ForeignType("llvm.struct", f"<{quoted(name)}>")
+            return TypeReference("llvm.struct", f"<{quoted(name)}>", name)
         if name in enclosing:
             r.fail("identifier already used for an enclosing struct", start, Code.INVALID_TYPE)
         r.expect(",")

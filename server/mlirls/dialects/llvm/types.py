@@ -7,7 +7,7 @@ from typing import TypeGuard
 
 from mlirls.ir.attributes import DialectAttr, quoted
 from mlirls.ir.base import comma
-from mlirls.ir.types import DialectType, FloatType, IntegerType, Type, VectorType
+from mlirls.ir.types import DialectType, FloatType, IdentifiedType, IntegerType, Type, VectorType
 
 SIMPLE_TYPES = {
     name: DialectType(f"llvm.{name}") for name in ("void", "token", "label", "metadata", "ppc_fp128", "x86_amx")
@@ -19,8 +19,13 @@ _ADDRESS_SPACES = ("llvm.address_space", "nvvm.memory_space")
 
 
 def _inner(type: Type) -> str:
-    """Inside one of LLVM's types, another is written without its prefix."""
-    return str(type).removeprefix("!llvm.")
+    """Inside one of LLVM's types, another is written without its prefix, unless it holds a type that LLVM lacks."""
+    lacks_member = any(_is_lacking(child) for child in type.children())
+    return str(type) if lacks_member else str(type).removeprefix("!llvm.")
+
+
+def _is_lacking(member: object) -> bool:
+    return isinstance(member, Type) and not member.is_foreign and not is_compatible_outside(member)
 
 
 def pointer_type(space: int = 0) -> DialectType:
@@ -36,7 +41,9 @@ def struct_type(body: Sequence[Type] | None, name: str = "", packed: bool = Fals
     """A `body` of None is an opaque one."""
     fields = "opaque" if body is None else f"{'packed ' * packed}({comma(map(_inner, body))})"
     params = (("name", name), ("body", None if body is None else tuple(body)), ("packed", packed))
-    return DialectType("llvm.struct", params, f"!llvm.struct<{f'{quoted(name)}, ' if name else ''}{fields}>")
+    if name:
+        return IdentifiedType("llvm.struct", params, f"!llvm.struct<{quoted(name)}, {fields}>", name)
+    return DialectType("llvm.struct", params, f"!llvm.struct<{fields}>")
 
 
 def function_type(result: Type, inputs: Sequence[Type], is_variadic: bool = False) -> DialectType:
@@ -82,7 +89,7 @@ def is_compatible(type: Type) -> bool:
         outer = pending.pop()
         if not is_compatible_outside(outer):
             return False
-        inner = {child for child in outer.children() if isinstance(child, Type)} - seen
+        inner = {child for child in outer.children() if isinstance(child, Type) and not child.is_foreign} - seen
         seen |= inner
         pending += inner
     return True

@@ -14,6 +14,7 @@ from mlirls.dialects.llvm.types import (
     scalar_of,
     with_scalar,
 )
+from mlirls.dialects.shared.functions import differ
 from mlirls.ir.attributes import Attribute, IntegerAttr, StringAttr
 from mlirls.ir.problems import Code, Fix, Problem
 from mlirls.ir.spelling import did_you_mean, nearest
@@ -88,10 +89,10 @@ def value_has_the_type_of_the_member(op: Op) -> Iterator[Problem]:
     if isinstance(member, str):
         yield op.error(member, "position")
     elif op.name == "llvm.insertvalue":
-        if op.type("value") is not member:
+        if differ(op.type("value"), member):
             message = f"Type mismatch: cannot insert '{op.type('value')}' into '{container}'"
             yield op.error(message, "value", code=Code.TYPE_MISMATCH)
-    elif op.result_type is not member:
+    elif differ(op.result_type, member):
         yield op.error(
             f"Type mismatch: extracting from '{container}' should produce '{member}' "
             f"but this op returns '{op.result_type}'",

@@ -12,6 +12,7 @@ from mlirls.verify.view import Op
 
 _OPERAND, _RESULT = Part("operand_type"), Part("result_type")
 _WIDTH_CHANGES = ("spirv.FConvert", "spirv.SConvert", "spirv.UConvert")
+_KIND_CHANGES = ("spirv.ConvertFToS", "spirv.ConvertFToU", "spirv.ConvertSToF", "spirv.ConvertUToF")
 _SPECIFIC_STORAGE = ("Workgroup", "CrossWorkgroup", "Function")
 
 
@@ -19,11 +20,15 @@ def _family(type: Type) -> str:
     return "vector" if isinstance(type, VectorType) else "matrix" if types.is_a(type, types.COOPERATIVE_MATRIX) else ""
 
 
+@dialect.rule(*_WIDTH_CHANGES, *_KIND_CHANGES)
+def conversion_keeps_the_family(op: Op) -> Iterator[Problem]:
+    if _family(op.operand_types[0]) != _family(op.result_type):
+        yield op.error("incompatible operand and result types", _RESULT)
+
+
 @dialect.rule(*_WIDTH_CHANGES)
 def conversion_changes_the_width(op: Op) -> Iterator[Problem]:
     operand, result = op.operand_types[0], op.result_type
-    if _family(operand) != _family(result):
-        yield op.error("incompatible operand and result types", _RESULT)
     if component_width(operand) == component_width(result):
         yield op.error(
             "expected the different bit widths for operand type and result type, but provided "

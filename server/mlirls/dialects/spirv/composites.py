@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from mlirls.dialects.shared.functions import differ
 from mlirls.dialects.spirv import dialect, types
 from mlirls.dialects.spirv.types import component_count, component_type
 from mlirls.ir.attributes import ArrayAttr, IntegerAttr
@@ -73,7 +74,7 @@ def indices_lead_to_the_member(op: Op) -> Iterator[Problem]:
         yield from types.check_result_type(
             op, member, f"invalid result type: expected '{member}' but provided '{result}'"
         )
-    elif op.type("object") is not member:
+    elif differ(op.type("object"), member):
         message = f"object operand type should be '{member}', but found '{op.type('object')}'"
         yield op.error(message, op.type_part("object"), code=Code.TYPE_MISMATCH)
     else:
@@ -88,7 +89,7 @@ def constituents_fill_the_composite(op: Op) -> Iterator[Problem]:
     count = 1 if is_cooperative else types.member_count(result) or 0
     if len(given) == count:
         for at, type in enumerate(given):
-            if type is not (expected := types.member_type(result, at)):
+            if differ(type, expected := types.member_type(result, at)):
                 message = f"operand type mismatch: expected operand type '{expected}', but provided '{type}'"
                 yield op.error(message, Part("operand", at), code=Code.TYPE_MISMATCH)
     elif is_cooperative:

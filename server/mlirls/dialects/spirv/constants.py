@@ -42,15 +42,17 @@ def read_constant(p: OpParser) -> None:
     p.add_results(type)
 
 
+def _not_of_its_type(value_type: Type, type: Type) -> str:
+    mismatch = f"result or element type ('{type}') does not match value type ('{value_type}')"
+    return f"{mismatch}, must be the same or spirv.array"
+
+
 def _elements_mismatch(value_type: ShapedType, type: Type) -> str | None:
     """Elements fill a value of their own type, or nested arrays of as many scalars."""
     if value_type is type:
         return None
     if not types.is_a(type, types.ARRAY):
-        return (
-            f"result or element type ('{type}') does not match value type ('{value_type}'), "
-            "must be the same or spirv.array"
-        )
+        return _not_of_its_type(value_type, type)
     element: Type = type
     count = 1
     while types.is_a(element, types.ARRAY):
@@ -86,6 +88,15 @@ def value_fits_the_type(op: Op) -> Iterator[Problem]:
         yield op.error(message, "value", code=Code.TYPE_MISMATCH)
 
 
+@dialect.rule("spirv.Constant", foreign=True)
+def matrix_or_tensor_keeps_its_type(op: Op) -> Iterator[Problem]:
+    """Elements of these types are not read, so such a value is foreign."""
+    stated, type = type_of(op.require("value", Attribute)), op.result_type
+    if types.is_a(stated, types.COOPERATIVE_MATRIX, types.TENSOR) and not types.is_a(type, types.ARRAY):
+        if differ(stated, type):
+            yield op.error(_not_of_its_type(stated, type), "value", code=Code.TYPE_MISMATCH)
+
+
 def _type_of_value(value: Attribute) -> Type | None:
     if not isinstance(value, ArrayAttr):
         return type_of(value) or (NONE if isinstance(value, StringAttr) else None)
@@ -101,7 +112,7 @@ def replicated_value_is_a_member(op: Op) -> Iterator[Problem]:
     members = [types.member_type(op.result_type)]
     while types.is_composite(members[-1]):
         members.append(types.member_type(members[-1]))
-    if found not in members:
+    if found not in members and not members[-1].is_foreign:
         expected = " or ".join(f"'{member}'" for member in members)
         message = f"expected value attribute type {expected}, but got: '{found}'"
         yield op.error(message, "value", code=Code.TYPE_MISMATCH, plain=True)

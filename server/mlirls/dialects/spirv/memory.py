@@ -10,8 +10,8 @@ from mlirls.dialects.spirv.structure import holds_physical_buffer_pointer, read_
 from mlirls.dialects.spirv.types import pointee_of, pointer_to
 from mlirls.ir.attributes import IntegerAttr
 from mlirls.ir.base import EnumValue
-from mlirls.ir.problems import Code, Part, Problem
-from mlirls.ir.types import I32, FloatType, IntegerType, Type, VectorType
+from mlirls.ir.problems import Code, Part, Problem, Undecided
+from mlirls.ir.types import I32, FloatType, ForeignType, IntegerType, Type, VectorType
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.verify.view import Op, Value
 
@@ -173,6 +173,8 @@ def chain_leads_to_the_result(op: Op) -> Iterator[Problem]:
     # MLIR names `spirv.AccessChain` in these messages for all three ops.
     prefix, index = "'spirv.AccessChain' op", 0
     for operand in op.values("indices"):
+        if isinstance(type, ForeignType):
+            raise Undecided
         if not types.is_composite(type):
             message = f"{prefix} cannot extract from non-composite type '{type}' with index {index}"
             yield op.error(message, operand, plain=True)

@@ -10,7 +10,7 @@ from mlirls.dialects.spirv.enums import keyword_case
 from mlirls.ir.attributes import Attribute
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Code
-from mlirls.ir.types import DialectType, FloatType, ForeignType, IntegerType, Type, VectorType
+from mlirls.ir.types import DialectType, FloatType, IdentifiedType, IntegerType, Type, TypeReference, VectorType
 from mlirls.syntax import tokens
 from mlirls.syntax.grammars import DEEPEST_NESTING, too_deep
 from mlirls.syntax.reader import Reader
@@ -146,8 +146,7 @@ def read_struct(p: Reader, enclosing: Enclosing = ()) -> Type:
         if identifier not in enclosing:
             p.fail("recursive struct reference not nested in struct definition", start, Code.INVALID_TYPE)
         p.expect(">")
-        # A recursive type has many spellings, so it must compare equal to anything.
-        return ForeignType(types.STRUCT, f"<{identifier}>")
+        return TypeReference(types.STRUCT, f"<{identifier}>", identifier)
     if identifier:
         if identifier in enclosing:
             p.fail("identifier already used for an enclosing struct", start, Code.INVALID_TYPE)
@@ -173,7 +172,12 @@ def read_struct(p: Reader, enclosing: Enclosing = ()) -> Type:
         ("decorations", decorations),
     )
     parts = [*([identifier] if identifier else []), body, *_printed(decorations)]
-    return DialectType(types.STRUCT, params, f"!spirv.struct<{comma(parts)}>")
+    text = f"!spirv.struct<{comma(parts)}>"
+    return (
+        IdentifiedType(types.STRUCT, params, text, identifier)
+        if identifier
+        else DialectType(types.STRUCT, params, text)
+    )
 
 
 _CONTAINERS: dict[str, Callable[[Reader, Enclosing], Type]] = {
