@@ -1,6 +1,7 @@
 """Each clause's values agree with the arrays that describe them.
 
-MLIR verifies this on some ops only. On the others, its printer drops the values or crashes.
+MLIR verifies this on some ops only. On the others its printer crashes, which is an error for us, or drops the values
+in silence, which is a warning.
 """
 
 from __future__ import annotations
@@ -9,7 +10,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from mlirls.dialects.acc import dialect
-from mlirls.dialects.acc.clauses import ASYNC, COLLAPSE, COMPUTE_OPS, OPS_WITH_CLAUSES, WAIT, Clause, clauses_of
+from mlirls.dialects.acc.clauses import (
+    ASYNC,
+    COLLAPSE,
+    COMPUTE_OPS,
+    DATA_CLAUSE_OPS,
+    OPS_WITH_CLAUSES,
+    WAIT,
+    Clause,
+    clauses_of,
+)
 from mlirls.ir.attributes import Attribute, DialectAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Code, Edit, Fix, Part, Problem, Severity
@@ -18,6 +28,7 @@ from mlirls.verify.view import Op
 
 ANY_DEVICE = "none"
 _DEFAULT_DEVICE_TYPE = f"#acc.device_type<{ANY_DEVICE}>"
+_UNVERIFIED = (*DATA_CLAUSE_OPS, "acc.data", "acc.kernel_environment")
 _EXCLUSIVE_FORMS = {
     ASYNC: "asyncOnly attribute cannot appear with asyncOperand",
     WAIT: "wait attribute cannot appear with waitOperands",
@@ -141,15 +152,29 @@ def _each_device_type_once(op: Op, *names: str | None) -> Iterator[Problem]:
             yield op.error(f"duplicate device_type `{repeated}` found in {name} attribute", name, code=Code.ACC_CLAUSE)
 
 
+def _is_printable(op: Op, clause: Clause) -> bool:
+    """The printer looks up each device type's segment, and that segment's values."""
+    if not clause.segments:
+        return True
+    listed = len(op.array(clause.device_types))
+    sizes = op.integers(clause.segments)[:listed]
+    has_devnums = not clause.devnums or len(op.array(clause.devnums)) >= listed
+    return (
+        has_devnums and len(sizes) == listed and min(sizes, default=0) >= 0 and sum(sizes) <= _value_count(op, clause)
+    )
+
+
 @dialect.rule(*OPS_WITH_CLAUSES)
 def clauses_agree_with_their_properties(op: Op) -> Iterator[Problem]:
     for clause in clauses_of(op.definition):
         if op.name == "acc.loop":
             yield from _each_device_type_once(op, clause.bare, None if clause.segments else clause.device_types)
-        if clause.segments:
-            yield from _one_device_type_a_segment(op, clause, clause.segments)
-        else:
-            yield from _one_device_type_each(op, clause)
+        segments = clause.segments
+        faults = _one_device_type_a_segment(op, clause, segments) if segments else _one_device_type_each(op, clause)
+        if (fault := next(faults, None)) is None:
+            continue
+        is_tolerated = op.name in _UNVERIFIED and fault.code is Code.ACC_CLAUSE and _is_printable(op, clause)
+        yield replace(fault, severity=Severity.WARNING) if is_tolerated else fault
 
 
 @dialect.rule(*COMPUTE_OPS, "acc.data", "acc.update")

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from mlirls.dialects.acc import dialect
 from mlirls.dialects.acc.clause_rules import ANY_DEVICE, device_types
 from mlirls.dialects.acc.clauses import COLLAPSE, COMPUTE_OPS, GANG, GANG_DIM, VECTOR, WORKER
+from mlirls.dialects.shared import atomics
+from mlirls.dialects.shared.branches import check_edge, check_yields, exits
 from mlirls.ir.problems import Code, Part, Problem
 from mlirls.verify.view import Op, Region, Value
 
@@ -37,6 +40,12 @@ _WITHOUT_DATA = {
     ),
 }
 _LOOP_MODES = ("auto_", "independent", "seq")
+
+# These ops' verifiers are those of their interfaces, and no more.
+dialect.rule("acc.atomic.read")(atomics.read_goes_elsewhere)
+dialect.rule("acc.atomic.write")(atomics.written_value_fits)
+dialect.rule("acc.atomic.update")(atomics.update_maps_the_value_to_its_like)
+dialect.rule("acc.atomic.capture")(atomics.capture_pairs_two_ops_on_one_variable)
 
 
 def _comes_from(value: Value, *names: str) -> bool:
@@ -70,7 +79,8 @@ def data_operands_come_from_data_clauses(op: Op) -> Iterator[Problem]:
     names, message = _SOURCES[op.name]
     for operand in op.values("dataClauseOperands"):
         if not _comes_from(operand, *(f"acc.{name}" for name in names.split())):
-            yield op.error(message, operand, plain=True)
+            # One op of the wrong kind is one mistake, however many constructs use it.
+            yield replace(op.error(message, operand, plain=True), cause=operand.owner and operand.owner.node)
 
 
 @dialect.rule("acc.loop")
@@ -141,6 +151,17 @@ def _holds_a_loop_nest(op: Op, body: Region) -> Iterator[Problem]:
             return
     if missing:
         yield op.error("failed to find enough loop-like operations inside container-like acc.loop", plain=True)
+
+
+@dialect.rule("acc.parallel", "acc.serial", "acc.loop")
+def yields_fit_the_results(op: Op) -> Iterator[Problem]:
+    """A structured loop may run no times or many, and it carries no values, so it can have none."""
+    if op.name == "acc.loop" and not op.has("unstructured"):
+        yield from check_edge(op, None, None, (), op.result_types)
+        for terminator in exits(op.regions[0]):
+            yield from check_edge(op, terminator, 0, terminator.operand_types, ())
+    else:
+        yield from check_yields(op)
 
 
 @dialect.rule("acc.routine")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from mlirls.dialects.gpu import dialect
@@ -13,6 +14,7 @@ from mlirls.verify.view import Op
 
 _CONTAINER = "gpu.container_module"
 _CLUSTER_SIZES = ("clusterSizeX", "clusterSizeY", "clusterSizeZ")
+_before_sm_20 = re.compile(r"sm_1?[0-9](?![0-9])").match
 
 
 def address_space(memref: MemRefType) -> str | None:
@@ -33,7 +35,17 @@ def _check_attributions(op: Op, buffers: Sequence[Type]) -> Iterator[Problem]:
 
 
 def _workgroup_count(op: Op) -> int:
-    return op.optional_integer("workgroup_attributions") or 0
+    return (op.optional_integer("workgroup_attributions") or 0) % 2**32
+
+
+@dialect.rule("gpu.module")
+def targets_are_recent_enough(op: Op) -> Iterator[Problem]:
+    """Each op that needs a later chip says so itself."""
+    for target in op.array("targets"):
+        if not isinstance(target, DialectAttr) or target.name != "nvvm.target":
+            continue
+        if target["verifyTarget"] and _before_sm_20(target["chip"]):
+            yield op.error("Minimum NVVM target SM version is sm_20", "targets", plain=True)
 
 
 @dialect.rule("gpu.func")
@@ -81,8 +93,9 @@ def body_takes_ids_sizes_and_buffers(op: Op) -> Iterator[Problem]:
 @dialect.rule("gpu.launch")
 def body_is_left_by_its_terminator(op: Op) -> Iterator[Problem]:
     for block in op.regions[0].blocks:
-        last = block.last
-        if last and last.has_trait("IsTerminator") and not last.node.successors and last.name != "gpu.terminator":
+        if (last := block.last) is None or last.node.successors or last.is_a("gpu.terminator"):
+            continue
+        if not last.is_known or last.has_trait("IsTerminator"):  # Any other has an error of its own.
             note = ("in 'gpu.launch' body region", op)
             yield last.error("expected 'gpu.terminator' or a terminator with successors", plain=True, note=note)
 

@@ -2,16 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from mlirls.dialects.llvm import dialect
 from mlirls.ir.attributes import ArrayAttr, Attribute, DialectAttr, DistinctAttr, IntegerAttr, StringAttr
-from mlirls.ir.problems import Problem
 from mlirls.ir.types import IntegerType
 from mlirls.syntax.reader import Reader
-from mlirls.verify.view import Op
-
-_LAYOUT_SPECIFIERS = "aAeEfFGimnpPsSv"
 
 
 @dialect.attribute_syntax("llvm.constant_range")
@@ -72,16 +66,3 @@ def value_suits_the_key(flag: DialectAttr) -> str | None:
     if isinstance(value, IntegerAttr | StringAttr):
         return None
     return f"only integer and string values are currently supported for unknown key '{key}'"
-
-
-@dialect.discardable_rule("llvm.data_layout")
-def data_layout_has_known_specifiers(op: Op, layout: Attribute) -> Iterator[Problem]:
-    at = "llvm.data_layout"
-    if not isinstance(layout, StringAttr):
-        yield op.error(f"expected '{at}' to be a string attributes", at)
-        return
-    for specification in layout.value.split("-") if layout.value else ():
-        if not specification:
-            yield op.error("invalid data layout descriptor: empty specification is not allowed", at)
-        elif specification[0] not in _LAYOUT_SPECIFIERS:
-            yield op.error(f"invalid data layout descriptor: unknown specifier '{specification[0]}'", at)

@@ -169,6 +169,8 @@ def _check_effects(op: Op, message: str) -> Iterator[Problem]:
 
 def _has_side_effects(op: Op) -> bool:
     """An op that does not describe its effects counts as having some."""
+    if op.name == "llvm.inline_asm":
+        return op.has("has_side_effects")
     return not op.has_trait("MemoryEffectOpInterface") or op.name in ("llvm.alloca", "llvm.load", "llvm.store")
 
 

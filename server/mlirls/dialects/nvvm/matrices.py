@@ -112,6 +112,8 @@ def _either(choices: tuple[object, ...]) -> str:
 @dialect.rule(*_TRANSFERS)
 def transfer_suits_the_shape(op: Op) -> Iterator[Problem]:
     is_load, shape = bool(op.result_types), "x".join(map(str, shape_of(op)))
+    if not is_load and len(op.types("sources")) not in Transfer(()).counts:
+        yield op.error("expected num attribute to be 1, 2 or 4", "sources")
     if (transfer := _TRANSFERS[op.name].get(shape)) is None:
         yield op.error(f"expected shape to be {_either(tuple(_TRANSFERS[op.name]))}", "shape")
         return

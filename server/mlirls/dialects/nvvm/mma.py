@@ -28,7 +28,7 @@ _INTEGERS = (*_SATURATING, "b1")
 _NARROW_FLOATS = ("e4m3", "e5m2", "e3m2", "e2m3", "e2m1")
 _DEPTHS = {"tf32": 4, "bf16": 8, "f16": 8, "s8": 16, "u8": 16, "s4": 32, "u4": 32, "b1": 128}
 """How much of `k` one register of each of a warp's threads covers."""
-_SPARSE_DEPTHS = {name: depth for name, depth in _DEPTHS.items() if name != "b1"} | dict.fromkeys(_NARROW_FLOATS, 16)
+_SPARSE_DEPTHS = {name: depth for name, depth in _DEPTHS.items() if name != "b1"} | dict.fromkeys(_NARROW_FLOATS, 32)
 _SCALINGS = {"mxf4": (("x2", "ue8m0"),), "mxf4nvf4": (("x2", "ue8m0"), ("x4", "ue4m3"))}
 
 
@@ -90,7 +90,7 @@ def read_mma(p: OpParser) -> None:
 
 def _tall_fragments(element: str, depth: int, k: int, is_sparse: bool) -> Fragments | None:
     """For `m16n8`. Sparsity doubles `k` and halves A."""
-    steps = (4,) if element in _NARROW_FLOATS else (2, 4) if is_sparse else (1, 2)
+    steps = (2,) if element in _NARROW_FLOATS else (2, 4) if is_sparse else (1, 2)
     if k not in (depth * step for step in steps):
         return None
     register, count = HALVES if element == "f16" else I32, k // depth

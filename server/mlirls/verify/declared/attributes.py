@@ -8,7 +8,7 @@ from mlirls.catalog.model import AttrConstraint, AttributeDef, OpDef
 from mlirls.catalog.predicates import accepts, verdicts_of
 from mlirls.catalog.predicates.functions import width
 from mlirls.catalog.predicates.kinds import KIND_OF_CLASS, is_kind, scalar_type
-from mlirls.ir.attributes import Attribute, DenseArrayAttr, DialectAttr, FloatAttr, IntegerAttr
+from mlirls.ir.attributes import Attribute, DenseArrayAttr, DialectAttr, FloatAttr, ForeignAttr, IntegerAttr
 from mlirls.ir.problems import Code, Fix, Part, Severity, Undecided
 from mlirls.ir.tree import Signature
 from mlirls.ir.types import NONE
@@ -32,7 +32,7 @@ class AttributeChecks:
         for name, attribute in signature.attributes.items():
             verdicts = self._verdicts.get(name)
             if verdicts is not None and not (is_accepted := verdicts[attribute]):
-                if is_accepted is False:
+                if is_accepted is False or _is_of_another_dialect(self._declared[name].constraint, attribute):
                     raise self._unfit(signature, self._declared[name], attribute)
                 undecided += 1
         return undecided
@@ -54,6 +54,13 @@ class AttributeChecks:
             return failure(signature, Code.CONSTRAINT, f"requires attribute '{name}', and this {words}", at)
         dropped = failure(signature, Code.CONSTRAINT, f"{words}, so MLIR drops it", at)
         return Failure(replace(dropped.problem, severity=Severity.WARNING))
+
+
+def _is_of_another_dialect(constraint: AttrConstraint, attribute: Attribute) -> bool:
+    """Whatever `#accc<...>` may be, it is not the attribute of `acc` that is asked for."""
+    if not constraint.definition or not isinstance(attribute, ForeignAttr) or not attribute.name[:1].isalpha():
+        return False
+    return attribute.name.partition(".")[0] != constraint.definition.partition(".")[0]
 
 
 def _is_required(declared: AttributeDef) -> bool:
