@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from mlirls.analysis.engine import Engine
 from mlirls.catalog.predicates import coverage
 from mlirls.syntax.formats import can_read_op
 
+_SIGILS: tuple[Literal["!", "#"], ...] = ("!", "#")
 _INTRODUCTION = """\
 # Dialects
 
@@ -43,8 +44,8 @@ def unread(engine: Engine, dialect: str) -> Iterator[str]:
             definition, engine.registry
         ):
             yield name
-    for sigil, names in (("!", catalog.type_names(dialect)), ("#", catalog.attribute_names(dialect))):
-        for name in names:
+    for sigil in _SIGILS:
+        for name in catalog.type_names(dialect) if sigil == "!" else catalog.attribute_names(dialect):
             parametric = catalog.type(name) if sigil == "!" else catalog.attribute(name)
             if parametric and parametric.has_mnemonic and not engine.language.values.dialects.can_read(sigil, name):
                 yield sigil + name

@@ -46,11 +46,12 @@ class Language:
 
     def signature(self, p: OpParser, definition: OpDef | None, is_generic: bool) -> Signature:
         """Of an op that was read in full. Equal ops share one, and so the verdicts that are kept in it."""
-        types = tuple(p.operand_types), tuple(p.result_types)
+        operands, results = tuple(p.operand_types), tuple(p.result_types)
         rest = len(p.regions), len(p.successors), is_generic, tuple(p.property_names)
-        key = (p.name, types, rest, *p.attributes.items())
+        key = (p.name, operands, results, rest, *p.attributes.items())
         if (found := self._signatures.get(key)) is None:
-            found = self._signatures[key] = Signature(p.name, definition, Status.COMPLETE, *types, p.attributes, *rest)
+            found = Signature(p.name, definition, Status.COMPLETE, operands, results, p.attributes, *rest)
+            self._signatures[key] = found
         return found
 
     def objection(self, written: str, name: str, is_generic: bool, start: int, end: int) -> ParseError | None:

@@ -81,8 +81,9 @@ class OpParser(Reader):
         """A parser sets this if it treats a repeated value differently, as affine subscripts do."""
 
     def mark(self, kind: MarkKind, start: int, payload: object = None) -> None:
-        """Record what the text from `start` to the last token is."""
-        self.marks.append((kind, start, self.end, payload))
+        """Record what the text from `start` to the last token is. A short form may have no text at all."""
+        if start < self.end:
+            self.marks.append((kind, start, self.end, payload))
 
     def read_type(self) -> Type:
         start = self.position

@@ -121,7 +121,7 @@ def region_ends_in_its_merge_block(op: Op) -> Iterator[Problem]:
 @dialect.rule(_LOOP)
 def loop_has_a_header_and_a_continue_block(op: Op) -> Iterator[Problem]:
     """The blocks are the entry, the header, any others, the continue block and the merge block."""
-    if not (blocks := op.regions[0].blocks):
+    if len(blocks := op.regions[0].blocks) < 2:
         return
     if len(blocks) == 2:
         yield op.error("must have a loop header block branched from the entry block")
