@@ -19,7 +19,7 @@ from mlirls.ir.attributes import (
 from mlirls.ir.problems import Code
 from mlirls.ir.tree import Argument, Region
 from mlirls.ir.types import I1, INDEX, FunctionType
-from mlirls.syntax.errors import Unreadable
+from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser
 
 NOT_AN_INITIAL_VALUE = "initial value should be a integer, float, elements or opaque attribute"
@@ -102,6 +102,13 @@ def read_expression(p: OpParser) -> None:
         p.fail("expected single return type", start, Code.INVALID_TYPE)
     p.add_results(*type.results)
     names = [use.name for use in uses]
-    if len(set(names)) < len(names) or any("#" in name for name in names):
-        raise Unreadable  # An argument has a name of its own, which is never one of a group of results.
+    if any("#" in name for name in names):
+        raise Unreadable  # We have no argument that is named as one of a group of results.
+    seen: set[str] = set()
+    for name, start in uses:
+        if name in seen:
+            raise ParseError(
+                f"region entry argument '{name}' is already in use", start, start + len(name), Code.REDEFINITION
+            )
+        seen.add(name)
     p.add_region(p.region([Argument(name, each) for name, each in zip(names, type.inputs, strict=True)]))

@@ -109,7 +109,7 @@ def _generators_and_consumers(handle: Value) -> tuple[list[Op], list[Op]]:
     generators: list[Op] = []
     consumers: list[Op] = []
     for user, position in handle.uses:
-        if user.name not in _TRANSFORMATIONS:
+        if user.name not in _TRANSFORMATIONS or user.operand_types[position] is not handle.type:
             raise Undecided
         generates = user.name in _GENERATED and position in user.positions(_GENERATED[user.name])
         (generators if generates else consumers).append(user)

@@ -90,9 +90,9 @@ def cancelled_construct_is_the_nearest(op: Op) -> Iterator[Problem]:
     outer = nearest.parent
     if not {
         "parallel": nearest.name == "omp.parallel",
-        "loop": outer.name == "omp.wsloop",
-        "sections": outer.name == "omp.sections",
-        "taskgroup": nearest.name == "omp.task" or outer.name == "omp.taskloop",
+        "loop": outer.is_a("omp.wsloop"),
+        "sections": outer.is_a("omp.sections"),
+        "taskgroup": nearest.name == "omp.task" or outer.is_a("omp.taskloop"),
     }[kind]:
         subject = "cancel" if cancels else "cancellation point"
         yield op.error(f"{subject} {kind} must appear inside a {_CANCELLED_REGIONS[kind]} region", "cancel_directive")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from mlirls.dialects.omp import dialect
+from mlirls.dialects.scf.syntax import read_counter
 from mlirls.ir.attributes import UNIT, DenseArrayAttr, IntegerAttr, TypeAttr
 from mlirls.ir.types import I64, INDEX
 from mlirls.syntax.op_parser import OpParser, Use
@@ -11,7 +12,7 @@ from mlirls.syntax.op_parser import OpParser, Use
 @dialect.syntax("omp.loop_nest")
 def loop_nest(p: OpParser) -> None:
     """`(%i) : type = (%lower) to (%upper) inclusive step (%step) collapse(1) tiles(4) {...}`."""
-    variables = p.enclosed("(", lambda: (p.argument(), p.optional_location())[0])
+    variables = p.enclosed("(", lambda: read_counter(p))
     type = p.colon_type()
     for variable in variables:
         variable.type = type

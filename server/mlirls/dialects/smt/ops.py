@@ -66,14 +66,14 @@ def read_repeat(p: OpParser) -> None:
 
 
 @dialect.infers("smt.bv.constant", "smt.bv.concat")
-def bit_vector_result(op: Signature | Op) -> list[Type]:
+def bit_vector_result(op: Signature) -> list[Type]:
     parts = op.operand_types if op.name == "smt.bv.concat" else [type_of(op.attributes.get("value"))]
     return [bit_vector(sum(map(width_of, parts)))]
 
 
 @dialect.rule("smt.bv.constant", "smt.bv.concat")
 def result_has_the_inferred_width(op: Op) -> Iterator[Problem]:
-    return check_inferred_results(op, bit_vector_result(op))
+    return check_inferred_results(op, bit_vector_result(op.node.signature))
 
 
 @dialect.rule(*_COMPARISONS)

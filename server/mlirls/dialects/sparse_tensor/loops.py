@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from mlirls.dialects.scf.syntax import read_counter
 from mlirls.dialects.shared.branches import check_loop_values
 from mlirls.dialects.shared.functions import differ, first_difference
 from mlirls.dialects.shared.shapes import as_kind, check_inferred_results, shape_of
@@ -32,9 +33,7 @@ def _read_slot(p: OpParser) -> Argument | None:
         return None
     if not p.at("%"):
         p.fail('expecting SSA value or "_" for level coordinates')
-    argument = p.argument(INDEX)
-    p.optional_location()
-    return argument
+    return read_counter(p)
 
 
 def _used_bits(slots: Sequence[Argument | None]) -> IntegerAttr:
@@ -73,7 +72,7 @@ def _read_header(p: OpParser, spaces: list[Use], types_in_parentheses: bool) -> 
 @dialect.syntax("sparse_tensor.iterate")
 def read_iterate(p: OpParser) -> None:
     start = p.position
-    iterators = p.separated(lambda: (p.argument(), p.optional_location())[0])
+    iterators = p.separated(lambda: read_counter(p))
     p.expect("in")
     spaces = p.operands()
     if len(iterators) != len(spaces):
@@ -152,11 +151,14 @@ def loop_fits_its_space(op: Op) -> Iterator[Problem]:
 def body_takes_carried_values_coordinates_and_the_iterator(op: Op) -> Iterator[Problem]:
     arguments, yielded = _ends(op.regions[0])
     count = len(arguments) - op.integer("crdUsedLvls").bit_count() - 1
+    carried = arguments[:count] if count >= 0 else arguments
+    yield from check_loop_values(op, op.types("initArgs"), carried, yielded or None, op.result_types)
+    if not arguments or differ(arguments[-1], _iterator_over(op.type("iterSpace"))):
+        yield op.error("mismatch in iterator and iteration space type", "iterSpace", code=Code.TYPE_MISMATCH)
     if count < 0:
         yield op.error("mismatch in number of basic block args and defined values")
-    yield from check_loop_values(op, op.types("initArgs"), arguments[:count], yielded, op.result_types)
-    if differ(arguments[-1], _iterator_over(op.type("iterSpace"))):
-        yield op.error("mismatch in iterator and iteration space type", "iterSpace", code=Code.TYPE_MISMATCH)
+    if len(yielded) != count:
+        yield op.error("number mismatch between iter args and results.")
 
 
 @dialect.rule("sparse_tensor.coiterate")

@@ -221,4 +221,4 @@ def over_levels(kind: str, encoding: Attribute, low: int, high: int) -> DialectT
     """An `iter_space` or an `iterator`."""
     name, levels = f"sparse_tensor.{kind}", str(low) if high == low + 1 else f"{low} to {high}"
     params = (("encoding", encoding), ("loLvl", low), ("hiLvl", high))
-    return DialectType(name, params, f"!{name}<{encoding}, lvls = {levels}>")
+    return DialectType(name, params, f"!{name}<{str(encoding).removeprefix(f'#{ENCODING}')}, lvls = {levels}>")
