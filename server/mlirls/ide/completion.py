@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mlirls.ide import completion_names as names
 from mlirls.ide import completion_syntax as syntax
+from mlirls.ide import completion_words as words
 from mlirls.ide.completion_names import Candidate
 from mlirls.ide.site import Site, line_start
 from mlirls.ir.problems import Span
@@ -18,7 +19,8 @@ _MOST_CANDIDATES = 300
 _word_before = re.compile(r"(?:[%^][\w$.\-]*|[@#!]?[\w$.]*)\Z", re.ASCII).search
 _word_after = re.compile(r"[\w$.]*", re.ASCII).match
 _sizes = re.compile(r"[0-9]*x(?:[0-9]+x)*").match
-_is_before_op_name = re.compile(r'\ufeff?\s*(?:%[^="]*=\s*)?("?)|.*\{\s+()(?=$)').fullmatch
+_starts_its_line = re.compile(r'\ufeff?\s*(?:%[^="]*=\s*)?"?').fullmatch
+_follows_a_brace = re.compile(r".*\{\s+").fullmatch
 _LONGEST_WORD = 200
 
 
@@ -32,14 +34,9 @@ class Completions(NamedTuple):
 
 def complete(site: Site) -> Completions:
     text, offset = site.text, site.offset
-    first = line_start(text, offset)
-    before, after = _word_before(text, max(first, offset - _LONGEST_WORD), offset), _word_after(text, offset)
-    assert before and after
-    word = Span(before.start(), after.end())
-    if text[word.start - 1 : word.start] in ("<", "?", "]", "*") and (sizes := _sizes(text, word.start, offset)):
-        word = Span(sizes.end(), word.end)
+    word = _word_at(text, offset)
     prefix = text[word.start : offset]
-    code = code_of_line(text, first, offset)
+    code = code_of_line(text, line_start(text, offset), offset)
     if code and code.end() < offset:
         return Completions(site.in_document(word), [], True)
     matching = (each for each in _candidates(site, word, prefix) if _matches(prefix, each.label))
@@ -51,6 +48,15 @@ def complete(site: Site) -> Completions:
     return Completions(site.in_document(word), candidates[:_MOST_CANDIDATES], is_complete)
 
 
+def _word_at(text: str, offset: int) -> Span:
+    before = _word_before(text, max(line_start(text, offset), offset - _LONGEST_WORD), offset)
+    after = _word_after(text, offset)
+    assert before and after
+    is_in_shape = text[before.start() - 1 : before.start()] in ("<", "?", "]", "*")
+    sizes = _sizes(text, before.start(), offset) if is_in_shape else None
+    return Span(sizes.end() if sizes else before.start(), after.end())
+
+
 def _candidates(site: Site, word: Span, prefix: str) -> Iterable[Candidate]:
     sigil = prefix[:1]
     if sigil == "%":
@@ -60,16 +66,24 @@ def _candidates(site: Site, word: Span, prefix: str) -> Iterable[Candidate]:
     if sigil == "@":
         return names.symbols(site, word)
     if sigil in ("!", "#"):
-        return [*names.aliases(site, sigil), *syntax.dialect_values(site, prefix)]
-    head = _is_before_op_name(site.text, line_start(site.text, word.start), word.start)
+        known = [*names.aliases(site, sigil), *syntax.dialect_values(site, prefix)]
+        return [*known, *words.unknown_values(site, word, sigil)]
     node = site.typed_op
-    starts_here = node is None or head is not None and node.start >= head.start() and node.start <= word.start
-    if head and starts_here and (head[1] is not None or node is None):
-        return syntax.ops(site, word, prefix, is_generic=bool(head[1]))
-    inside = syntax.inside_op(site, node, word) if node else ()
-    # A line after an unfinished op may go on with it, or start the next.
-    is_continued = head and head[1] is not None and not syntax.is_in_brackets(site, node, word)
-    return [*syntax.ops(site, word, prefix, is_generic=bool(head[1])), *inside] if head and is_continued else inside
+    inside = list(syntax.inside_op(site, node, word)) if node else []
+    is_quoted = site.text[word.start - 1 : word.start] == '"'
+    if _may_start_an_op(site, word):
+        ops = [*syntax.ops(site, word, prefix, is_generic=is_quoted), *words.unknown_ops(site, word)]
+        # A line after an unfinished op may go on with it, or start the next.
+        is_own = node is None or line_start(site.text, word.start) <= node.start
+        return ops if is_own else [*ops, *inside]
+    return [*inside, *words.nearby(site, word, is_quoted)] if prefix else inside
+
+
+def _may_start_an_op(site: Site, word: Span) -> bool:
+    node, first = site.typed_op, line_start(site.text, word.start)
+    if _starts_its_line(site.text, first, word.start):
+        return node is None or first <= node.start or not syntax.is_in_brackets(site, node, word)
+    return (node is None or node.start == word.start) and bool(_follows_a_brace(site.text, first, word.start))
 
 
 def _matches(prefix: str, label: str) -> bool:

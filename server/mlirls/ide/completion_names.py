@@ -25,7 +25,7 @@ _LONGEST_DETAIL = 80
 class Candidate(NamedTuple):
     label: str
     kind: Literal[
-        "value", "block", "symbol", "alias", "dialect", "op", "type", "attribute", "case", "property", "keyword"
+        "value", "block", "symbol", "alias", "dialect", "op", "type", "attribute", "case", "property", "keyword", "word"
     ]
     detail: str = ""
     text: str | None = None

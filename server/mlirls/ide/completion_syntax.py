@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from mlirls.catalog.model import AttributeDef, EnumDef, OpDef, ParametricDef
 from mlirls.catalog.store import Catalog
 from mlirls.dialects.spirv.mode_schemas import SCHEMAS, Kind
 from mlirls.ide.completion_names import Candidate
+from mlirls.ide.expectations import Expectations, expected_at
 from mlirls.ide.semantic_tokens import TYPE_WORDS
-from mlirls.ide.site import Site
+from mlirls.ide.site import Site, open_brackets
 from mlirls.ide.syntax_lines import escaped, op_line, op_snippet, parametric_line, words_of
 from mlirls.ir.problems import Span
 from mlirls.ir.tree import Node
@@ -29,6 +30,7 @@ _ATTRIBUTES = (
     "strided",
     "loc",
 )
+_LOCATIONS = ("unknown", "callsite", "fused")
 _rest_is_blank = re.compile(r"[ \t]*+(?://|\r|\n|\Z)").match
 _closing_quote = re.compile(r'"?').match
 _MODE_OPS = tuple(kind.value for kind in Kind)
@@ -70,12 +72,8 @@ def dialect_values(site: Site, prefix: str) -> Iterator[Candidate]:
         return
     if dialect not in catalog.dialect_names:
         return
-    hooks, is_type = engine.registry.hooks(dialect), sigil == "!"
-    listed = (
-        [*catalog.type_names(dialect), *hooks.type_parsers]
-        if is_type
-        else [*catalog.attribute_names(dialect), *hooks.attribute_parsers]
-    )
+    is_type, parsers = sigil == "!", engine.registry.hooks(dialect).attribute_parsers
+    listed = _type_names(site, dialect) if is_type else [*catalog.attribute_names(dialect), *parsers]
     for name in listed:
         definition = catalog.type(name) if is_type else catalog.attribute(name)
         if definition is None or definition.has_mnemonic:
@@ -86,52 +84,91 @@ def dialect_values(site: Site, prefix: str) -> Iterator[Candidate]:
             )
 
 
-def _openers(written: list[str]) -> list[int]:
-    """Where the brackets stand that are still open."""
-    stack: list[int] = []
-    for index, token in enumerate(written):
-        if token in ("(", "[", "<", "{"):
-            stack.append(index)
-        elif token in (")", "]", ">", "}") and stack:
-            stack.pop()
-    return stack
-
-
 def is_in_brackets(site: Site, node: Node | None, word: Span) -> bool:
-    return node is not None and bool(_openers([token.text for token in site.tokens_of_op(node, word.start)]))
+    return node is not None and bool(open_brackets([token.text for token in site.tokens_of_op(node, word.start)]))
 
 
 def inside_op(site: Site, node: Node, word: Span) -> Iterator[Candidate]:
     found = site.tokens_of_op(node, word.start)
-    is_quoted = bool(found) and found[-1].text[0] == '"' and found[-1].span.start == word.start - 1
-    written = [token.text for token in (found[:-1] if is_quoted else found)]
-    definition, catalog = node.signature.definition, site.chunk.engine.catalog
-    if written and written[-1][0] == "x" and found[-1].span.end > word.start:
-        yield from (Candidate(name, "type") for name in _TYPES)
-    if not written or (not is_quoted and found[-1].span.end > word.start):
+    if not found:
         return
-    opener = next(reversed(_openers(written)), None)
-    bracket, previous = "" if opener is None else written[opener], written[-1]
-    if opener and bracket == "<" and (inner := list(_in_angles(catalog, definition, written, opener))):
+    is_quoted = found[-1].text[0] == '"' and found[-1].span.start == word.start - 1
+    if not is_quoted and found[-1].span.end > word.start:
+        # The word is the tail of a token, as an element type is of `x4xf32`.
+        yield from _types() if found[-1].text[0] == "x" else ()
+        return
+    found = found[:-1] if is_quoted else found
+    definition = node.signature.definition
+    if definition and definition.name in _MODE_OPS and found and found[-1].text.startswith("@"):
+        yield from _execution_modes(site, definition, word, is_quoted)
+    elif found:
+        yield from _expected(expected_at(site, node, found, word.start - is_quoted), is_quoted)
+        yield from _likely(site, node, [token.text for token in found], word, is_quoted)
+
+
+def _expected(expected: Expectations, is_quoted: bool) -> Iterator[Candidate]:
+    yield from (case for enum in expected.enums for case in _cases(enum))
+    if not is_quoted:
+        yield from _keywords(expected.keywords)
+        yield from _types() if expected.takes_type else ()
+        yield from _attributes() if expected.takes_attribute else ()
+
+
+def _likely(site: Site, node: Node, written: list[str], word: Span, is_quoted: bool) -> Iterator[Candidate]:
+    """By the tokens before the word alone, so that it works after a mistake and in an op that we cannot read."""
+    definition, catalog = node.signature.definition, site.chunk.engine.catalog
+    openers = open_brackets(written)
+    bracket, previous = written[openers[-1]] if openers else "", written[-1]
+    heads = [written[at - 1] for at in openers if at]
+    if heads and bracket == "<" and (inner := list(_in_angles(catalog, definition, written, openers[-1]))):
         yield from inner
     elif bracket == "{" and previous in ("{", ","):
         yield from _properties(site, node, definition, word) if definition else ()
     elif bracket == "{" and previous == "=":
         yield from _whole_cases(site, definition.attributes.get(written[-2]) if definition else None)
-        yield from (Candidate(keyword, "keyword") for keyword in _ATTRIBUTES)
-    elif definition and definition.name in _MODE_OPS and previous.startswith("@"):
-        yield from _execution_modes(site, definition, word, is_quoted)
-    elif not is_quoted and (previous in (":", "->", "to", "x") or bracket == "<" or ":" in written):
-        yield from (Candidate(name, "type") for name in _TYPES)
-    elif definition:
-        enums = (
-            each.constraint.enum
-            for each in definition.attributes.values()
-            if is_quoted or not each.constraint.definition
-        )
-        yield from (case for enum in enums if enum for case in _cases(enum))
-        keywords = (each.text for each in words_of(definition) if each.kind == "literal" and each.text[0].isalpha())
-        yield from (Candidate(keyword, "keyword") for keyword in keywords if not is_quoted and keyword not in written)
+        yield from () if is_quoted else _attributes()
+    elif is_quoted:
+        yield from _op_cases(definition, is_quoted) if definition else ()
+    elif "loc" in heads:
+        yield from _keywords(_LOCATIONS)
+    elif heads[-1:] == ["strided"]:
+        yield from _keywords(["offset"])
+    elif previous == "=" or (bracket == "[" and previous in "[,") or (bracket == "<" and previous == ","):
+        yield from _attributes()
+    elif previous in (":", "->", "to", "x") or bracket == "<" or ":" in written:
+        if any(head.startswith("!llvm.") for head in heads):
+            yield from (Candidate(name.removeprefix("llvm."), "type") for name in _type_names(site, "llvm"))
+        yield from _types()
+    if definition and not openers and not is_quoted and previous not in (":", "->"):
+        yield from _op_cases(definition, is_quoted) if ":" not in written else ()
+        literals = (each.text for each in words_of(definition) if each.kind == "literal" and each.text[0].isalpha())
+        yield from _keywords(keyword for keyword in literals if keyword not in written)
+
+
+def _type_names(site: Site, dialect: str) -> list[str]:
+    engine = site.chunk.engine
+    return [*engine.catalog.type_names(dialect), *engine.registry.hooks(dialect).type_parsers]
+
+
+def _keywords(keywords: Iterable[str]) -> Iterator[Candidate]:
+    return (Candidate(keyword, "keyword") for keyword in keywords)
+
+
+def _types() -> Iterator[Candidate]:
+    return (Candidate(name, "type") for name in _TYPES)
+
+
+def _attributes() -> Iterator[Candidate]:
+    """A type is an attribute too."""
+    yield from _keywords(_ATTRIBUTES)
+    yield from _types()
+
+
+def _op_cases(definition: OpDef, is_quoted: bool) -> Iterator[Candidate]:
+    """Those of the enums that an op may write bare."""
+    for attribute in definition.attributes.values():
+        if attribute.constraint.enum and (is_quoted or not attribute.constraint.definition):
+            yield from _cases(attribute.constraint.enum)
 
 
 def _cases(enum: EnumDef) -> Iterator[Candidate]:
@@ -158,7 +195,8 @@ def _in_angles(catalog: Catalog, op: OpDef | None, written: list[str], opener: i
 
 def _parameters(definition: ParametricDef, inside: list[str]) -> Iterator[Candidate]:
     key = inside[-2] if len(inside) > 1 and inside[-1] == "=" else None
-    if key is None and "struct(" in (definition.format or ""):
+    is_keyed = "struct(" in (definition.format or "") or (definition.format is None and len(definition.params) > 3)
+    if key is None and is_keyed:
         missing = (param for param in definition.params if param.name not in inside)
         yield from (Candidate(param.name, "property", param.summary, f"{param.name} = ") for param in missing)
         return

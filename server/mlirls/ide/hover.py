@@ -12,15 +12,17 @@ from mlirls.catalog.model import EnumDef
 from mlirls.ide import hover_ops
 from mlirls.ide.entities import Entity, entity_at
 from mlirls.ide.hover_ops import Describe
-from mlirls.ide.hover_values import about_attribute, about_case, about_type, innermost
+from mlirls.ide.hover_values import about_attribute, about_case, about_type, innermost, written_at
 from mlirls.ide.markup import Code, Paragraph, Piece, code
 from mlirls.ide.site import Site, Token
 from mlirls.ir.base import EnumValue
 from mlirls.ir.problems import Part, Span
 from mlirls.ir.tree import Argument, Node, Status, split_use
 from mlirls.ir.types import UNKNOWN, Type
+from mlirls.syntax.tokens import BARE_ID
 from mlirls.syntax.tree_parser import LABEL
 
+_is_keyword = re.compile(BARE_ID).fullmatch
 _LONGEST_HEAD = 300
 _MOST_RESULTS = 8
 
@@ -62,14 +64,19 @@ def _about_part(site: Site, node: Node, layout: Layout, token: Token, describe: 
     part = innermost(site, whole, token) if whole else None
     declared = node.signature.definition.attributes.get(name or "") if node.signature.definition else None
     enum = case[0] if case else declared.constraint.enum if declared else None
+    is_keyword = _is_keyword(token.text) and not marks.keys() & {"type", "value", "enum"}
     if explained and not isinstance(part, Type):
         yield from explained
     elif enum and token.text.strip('"') in enum.cases:
         yield from about_case(enum, token.text.strip('"'))
-    elif isinstance(part, Type):
+    elif is_keyword and declared and not isinstance(part, Type):
+        yield from hover_ops.about_property(site.chunk, node, declared.name)
+    elif isinstance(part := part or written_at(site, token), Type):
         yield from about_type(catalog, part, describe)
     elif part:
         yield from about_attribute(catalog, part, token.text, describe)
+    elif is_keyword and node.signature.definition:
+        yield from hover_ops.about_keyword(node.signature.definition, token.text)
 
 
 def _about_entity(site: Site, entity: Entity, token: Token, describe: Describe) -> Iterator[Piece]:

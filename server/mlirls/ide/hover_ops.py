@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 
 from mlirls.analysis.chunk import Chunk
 from mlirls.catalog.model import OpDef, ParametricDef, ValueDef
 from mlirls.ide.markup import Code, Link, Paragraph, Piece, Table, code
 from mlirls.ide.site import view
-from mlirls.ide.syntax_lines import op_line
+from mlirls.ide.syntax_lines import Word, constraint_of, op_line, words_of
 from mlirls.ide.upstream_docs import url_of
 from mlirls.ir.attributes import DenseArrayAttr
 from mlirls.ir.base import comma
@@ -149,6 +150,20 @@ def about_property(chunk: Chunk, node: Node, name: str) -> Iterator[Piece]:
         yield Paragraph(
             f"{code(name)} is {'a discardable' if definition else 'an'} attribute of {code(signature.name)}."
         )
+
+
+def about_keyword(definition: OpDef, keyword: str) -> Iterator[Piece]:
+    """What follows a keyword says what it is for."""
+    words = words_of(definition)
+    after = words[words.index(Word(keyword)) + 1 :] if Word(keyword) in words else []
+    clause = takewhile(lambda word: word.text != "⟧", after)
+    slot = next((word for word in clause if word.kind == "slot" and word.text != "%argument"), None)
+    yield Paragraph(f"{code(keyword)} is a keyword of {code(definition.name)}.")
+    if slot and (summary := constraint_of(definition, slot.name)):
+        is_type = slot.text in ("type", "types")
+        what = f"the type of {code('%' + slot.name)}" if is_type else code(slot.text)
+        yield Paragraph(f"It comes before {what}: {_constraint(summary)}.")
+    yield Code(op_line(definition))
 
 
 def _segments(node: Node, definition: OpDef, name: str) -> Iterator[Piece]:

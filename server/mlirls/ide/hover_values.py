@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from mlirls.catalog.model import EnumDef, ParametricDef
@@ -21,6 +22,8 @@ from mlirls.syntax.reader import Reader
 _LONGEST_ATTRIBUTE = 300
 _MOST_CASES = 24
 _MOST_PARTS_SEARCHED = 500
+_sizes = re.compile(r"x(?:[0-9]+x)*").match
+_ATTRIBUTE_WORDS = ("affine_map", "affine_set", "array", "dense", "dense_resource", "loc", "sparse", "strided")
 _BRIEFS: dict[type, str] = {
     types.IndexType: "An integer as wide as the target's addresses, for sizes and subscripts.",
     types.NoneType: "The type that has no values.",
@@ -43,22 +46,23 @@ _BRIEFS: dict[type, str] = {
 
 def innermost(site: Site, whole: Type | Attribute, token: Token) -> Type | Attribute:
     """The type or attribute that starts at a token inside another, such as a tensor's element type."""
-    chunk = site.chunk
-    is_after_size = token.text[0] == "x" and site.text[token.span.start - 1] in "0123456789?]*"
-    start = (
-        token.span.start
-        + (token.text.rfind("x", 0, len(token.text.removesuffix("index").removesuffix("complex"))) + 1) * is_after_size
-    )
-    reader = Reader(site.text, start, chunk.engine.language.values, chunk.aliases)
-    try:
-        found = reader.optional_type() or (
-            reader.attribute() if token.text[0] == "#" or token.text.startswith("affine_") else None
-        )
-    except (ParseError, Unreadable):
-        found = None
+    found = written_at(site, token)
     if found is None and isinstance(whole, attributes.TypeAttr):
         return whole.value
     return found or _holder_of_case(whole, token.text) or whole
+
+
+def written_at(site: Site, token: Token) -> Type | Attribute | None:
+    """Read from the text alone, so that it works in an op that we cannot read."""
+    start = token.span.start
+    if site.text[start - 1] in "0123456789?]*" and (sizes := _sizes(token.text)):
+        start += sizes.end()
+    reader = Reader(site.text, start, site.chunk.engine.language.values, site.chunk.aliases)
+    is_attribute = token.text[0] == "#" or token.text in _ATTRIBUTE_WORDS
+    try:
+        return reader.attribute() if is_attribute else reader.optional_type()
+    except (ParseError, Unreadable):
+        return None
 
 
 def _holder_of_case(whole: Interned, word: str) -> Attribute | None:

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlirls.catalog.model import OpDef
 from mlirls.dialects.spirv.mode_schemas import SCHEMAS, Kind
 from mlirls.ide.entities import resolve_symbol
 from mlirls.ide.site import Site
-from mlirls.ide.syntax_lines import Word, laid_out, words_of
+from mlirls.ide.syntax_lines import Word, between_commas, constraint_of, laid_out, operand_words, words_of
 from mlirls.ir.attributes import TypeAttr
-from mlirls.ir.tree import Node
+from mlirls.ir.tree import Node, Status
 from mlirls.ir.types import FunctionType
 from mlirls.syntax.tokens import symbol_name
+from mlirls.verify.inspection import declared_of
 
-_OPENERS, _CLOSERS = "([<{", ")]>}"
+_OPENERS, _CLOSERS = frozenset("([<{"), frozenset(")]>}")
+_SIGILS = frozenset("%@^")
 
 
 class Parameter(NamedTuple):
@@ -41,17 +44,25 @@ def signature_help(site: Site) -> SignatureHelp | None:
         return None
     name, *typed = written
     if name.startswith('"'):
-        operands = [Word(f"%{group.name}", "slot", group.name) for group in definition.operands]
-        words = [Word("("), *_between_commas(operands), Word(")")]
+        words = [Word("("), *operand_words(definition), Word(")")]
     else:
         words = _execution_mode(definition, typed) or _call(site, node, definition, typed) or words_of(definition)
     label, slots = laid_out(name, words)
-    parameters = [Parameter(start, end, _constraint(definition, word.name)) for word, start, end in slots]
-    return SignatureHelp(label, parameters, min(_active(words, typed), max(0, len(slots) - 1)))
+    parameters = [Parameter(start, end, constraint_of(definition, word.name)) for word, start, end in slots]
+    shown = [word.text.removesuffix("…") for word, _, _ in slots]
+    operand = _operand_at(site, node, definition)
+    active = shown.index(operand) if operand in shown else _active(words, typed)
+    return SignatureHelp(label, parameters, min(active, max(0, len(slots) - 1)))
 
 
-def _between_commas(slots: list[Word]) -> list[Word]:
-    return [word for slot in slots for word in (Word(","), slot)][1:]
+def _operand_at(site: Site, node: Node, definition: OpDef) -> str | None:
+    """In an op that is whole, the parser knows better than any guess."""
+    if node is not site.node or site.layout is None or node.signature.status is not Status.COMPLETE:
+        return None
+    under = (at for at, use in enumerate(site.layout.uses) if use.start <= site.offset <= use.start + len(use.name))
+    index = next(under, None)
+    groups = zip(definition.operands, declared_of(node.signature).operand_groups, strict=False)
+    return next((f"%{group.name}" for group, positions in groups if index in positions), None)
 
 
 def _execution_mode(definition: OpDef, typed: list[str]) -> list[Word]:
@@ -61,7 +72,7 @@ def _execution_mode(definition: OpDef, typed: list[str]) -> list[Word]:
     schema = SCHEMAS.get(mode.strip('"'))
     if schema is None:
         return [Word("@fn", "slot", "fn"), Word('"mode"', "slot", "execution_mode")]
-    operands = _between_commas([Word(meaning, "slot") for meaning in schema.operands])
+    operands = between_commas([Word(meaning, "slot") for meaning in schema.operands])
     return [
         Word("@fn", "slot", "fn"),
         Word(mode),
@@ -78,7 +89,7 @@ def _call(site: Site, node: Node, definition: OpDef, typed: list[str]) -> list[W
     type = callee.signature.attributes.get("function_type") if callee else None
     if not isinstance(type, TypeAttr) or not isinstance(type.value, FunctionType):
         return []
-    inputs = _between_commas([Word(str(each), "slot") for each in type.value.inputs])
+    inputs = between_commas([Word(str(each), "slot") for each in type.value.inputs])
     return [
         Word(typed[0]),
         Word("("),
@@ -89,37 +100,59 @@ def _call(site: Site, node: Node, definition: OpDef, typed: list[str]) -> list[W
     ]
 
 
-def _constraint(definition: OpDef, name: str) -> str:
-    if name in definition.attributes:
-        return definition.attributes[name].constraint.summary
-    return next(
-        (group.constraint.summary for group in (*definition.operands, *definition.results) if group.name == name), ""
-    )
-
-
 def _active(words: list[Word], typed: list[str]) -> int:
-    """Follows the keywords and punctuation typed so far through the syntax."""
+    """Follows the tokens typed so far through the syntax."""
     position = depth = 0
+    is_in_slot = False
     for token in typed:
-        is_in_list = token == "," and position < len(words) and words[position].text.endswith("…")
-        if not depth and not is_in_list and (found := _next_literal(words, position, token)) is not None:
-            position = found + 1
-        else:
+        stays = is_in_slot and (_takes(words[position], token) or (token == "," and _is_list(words[position])))
+        if depth or stays or (found := _next_taker(words, position + is_in_slot, token)) is None:
             depth = max(0, depth + (token in _OPENERS) - (token in _CLOSERS))
+        else:
+            is_in_slot = words[found].kind == "slot"
+            position = found + (not is_in_slot)
+            depth = int(is_in_slot and token in _OPENERS)
+    if not is_in_slot:
+        position = next((at for at in _reachable(words, position) if words[at].kind == "slot"), position)
     return sum(word.kind == "slot" for word in words[:position])
 
 
-def _next_literal(words: list[Word], position: int, token: str) -> int | None:
-    """Optional parts may be passed over; a literal that must be there may not."""
+def _is_list(slot: Word) -> bool:
+    return slot.text.endswith("…") or slot.text in ("types", "arguments")
+
+
+def _takes(word: Word, token: str) -> bool:
+    """A slot with no sigil takes none of the plain words, which may as well be keywords."""
+    if word.kind == "literal":
+        return word.text == token
+    if word.text[0] in _SIGILS:
+        return token[0] == word.text[0]
+    return token[0] in '"#!' or token[0].isdigit()
+
+
+def _reachable(words: list[Word], position: int) -> Iterator[int]:
+    """The words that may come next. Slots and optional parts may be passed over; a required literal may not."""
     optional = 0
     for index in range(position, len(words)):
         word = words[index]
-        if word.kind == "literal" and word.text == token and (not optional or words[index - 1].text == "⟦"):
-            return index
         if word.kind == "bracket":
             optional = max(0, optional + (1 if word.text == "⟦" else -1))
-        elif word.kind == "literal" and not optional:
-            break
+        elif not optional or words[index - 1].text == "⟦":
+            yield index
+            if word.kind == "literal" and not optional:
+                return
+
+
+def _next_taker(words: list[Word], position: int, token: str) -> int | None:
+    reachable = list(_reachable(words, position))
+    if (found := next((at for at in reachable if _takes(words[at], token)), None)) is not None:
+        return found
     # Clauses may come in any order.
     clauses = (at for at in range(1, position) if words[at - 1].text == "⟦" and words[at] == Word(token))
-    return next(clauses, None) if token[0].isalpha() else None
+    if token[0].isalpha() and (found := next(clauses, None)) is not None:
+        return found
+    # A type, a case or a list goes to the slot that is due, if that has no sigil.
+    due = reachable[0] if reachable else None
+    is_value = token[0].isalpha() or token == "["
+    fits = due == position and words[position].kind == "slot" and words[position].text[0] not in _SIGILS
+    return due if is_value and fits else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -43,6 +43,17 @@ def token_at(text: str, offset: int) -> Token | None:
     return next((token for token in reversed(touching) if len(token.text) > 1 or token.text.isalnum()), None)
 
 
+def open_brackets(written: Sequence[str]) -> list[int]:
+    """Which of some tokens are brackets that are still open at their end."""
+    stack: list[int] = []
+    for index, token in enumerate(written):
+        if token in ("(", "[", "<", "{"):
+            stack.append(index)
+        elif token in (")", "]", ">", "}") and stack:
+            stack.pop()
+    return stack
+
+
 def view(chunk: Chunk, node: Node) -> Op:
     return Op(node, Inspection(node, chunk.checker.surroundings))
 
@@ -67,11 +78,14 @@ class Site:
         self.text = chunk.text
         self.offset = offset
         self.region, self.node = chunk.root.locate(offset)
+        self.document: Document | None = None
 
     @staticmethod
     def at(document: Document, offset: int) -> Site:
         chunk = document.chunk_at(offset)
-        return Site(chunk, offset - chunk.start)
+        site = Site(chunk, offset - chunk.start)
+        site.document = document
+        return site
 
     @cached_property
     def token(self) -> Token | None:
@@ -103,6 +117,13 @@ class Site:
                 found += tokens_between(self.text, position, start + region.offset)
                 position = start + region.offset + region.length
         return [*found, *tokens_between(self.text, max(position, end - _FURTHEST_LOOK_BACK), end)]
+
+    def text_around(self, reach: int) -> tuple[str, str]:
+        """Before and after the offset, into the neighbouring chunks."""
+        text, offset = (
+            (self.document.text, self.chunk.start + self.offset) if self.document else (self.text, self.offset)
+        )
+        return text[max(0, offset - reach) : offset], text[offset : offset + reach]
 
     def in_document(self, span: Span) -> Span:
         return span.shifted(self.chunk.start)

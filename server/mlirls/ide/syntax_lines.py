@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, pairwise
 from typing import Literal, NamedTuple
 
 from mlirls.catalog.model import OpDef, ParametricDef
-from mlirls.ide.syntax_sketches import SKETCHES
+from mlirls.ide.syntax_sketches import DIRECTIVES, sketch_of
 from mlirls.syntax.errors import ParseError
-from mlirls.syntax.formats.elements import Custom, Directive, Element, Group, Oilist, Token, Variable, parse_format
+from mlirls.syntax.formats.elements import (
+    Custom,
+    Directive,
+    Element,
+    Group,
+    Oilist,
+    Text,
+    Token,
+    Variable,
+    parse_format,
+)
 
 _NO_SPACE_BEFORE = frozenset(",()[]<>")
 _NO_SPACE_AFTER = frozenset("([<")
@@ -27,12 +37,19 @@ class Word(NamedTuple):
 
 def words_of(definition: OpDef, with_optional: bool = True) -> list[Word]:
     """An op with hand-written syntax and no sketch is shown by its operands."""
-    if definition.name in SKETCHES:
-        return list(_sketched(SKETCHES[definition.name], with_optional))
+    if (sketch := sketch_of(definition)) is not None:
+        return list(_sketched(sketch, with_optional))
     elements = _elements(definition.format)
     if elements is not None:
         return list(_words(elements, definition, with_optional))
-    slots = [_variable(group.name, definition) for group in definition.operands]
+    return operand_words(definition)
+
+
+def operand_words(definition: OpDef) -> list[Word]:
+    return between_commas(_variable(group.name, definition) for group in definition.operands)
+
+
+def between_commas(slots: Iterable[Word]) -> list[Word]:
     return [word for slot in slots for word in (Word(","), slot)][1:]
 
 
@@ -88,20 +105,30 @@ def op_snippet(written: str, definition: OpDef) -> str:
     return laid_out(escaped(written), map(filled, words))[0]
 
 
+def constraint_of(definition: OpDef, name: str) -> str:
+    """What ODS asks of the part that a slot stands for, if anything."""
+    if name in definition.attributes:
+        return definition.attributes[name].constraint.summary
+    groups = (*definition.operands, *definition.results)
+    return next((group.constraint.summary for group in groups if name and group.name == name), "")
+
+
 def escaped(text: str) -> str:
     return re.sub(r"[\\$}]", r"\\\g<0>", text)
 
 
 def _has_syntax_line(definition: OpDef) -> bool:
-    return definition.format is not None or definition.name in SKETCHES
+    return definition.format is not None or sketch_of(definition) is not None
 
 
-def _sketched(sketch: str, with_optional: bool) -> Iterator[Word]:
+def _sketched(sketch: str, with_optional: bool, first_read: Sequence[Word] = ()) -> Iterator[Word]:
     for text in (sketch if with_optional else re.sub("⟦[^⟧]*⟧", "", sketch)).split():
         if text in "⟦⟧":
             yield Word(text, "bracket")
-        elif text[0] in "%@‹{":
-            yield Word(text.strip("‹›"), "slot", text.strip("%@‹›…"))
+        elif text == "$0":
+            yield from first_read
+        elif text[0] in "%@^‹{":
+            yield Word(text.strip("‹›"), "slot", text.strip("%@^‹›…"))
         else:
             yield Word(text)
 
@@ -131,6 +158,8 @@ def _variable(name: str, definition: OpDef | ParametricDef) -> Word:
 def _spelt_out(slot: Word, previous: Element | None, definition: OpDef | ParametricDef) -> tuple[Word, ...]:
     """Flags bring their own brackets, as in `fastmath<fast>`."""
     attribute = definition.attributes.get(slot.name) if isinstance(definition, OpDef) else None
+    if attribute and attribute.constraint.storage == "UnitAttr" and isinstance(previous, Token):
+        return ()  # the keyword before it is all that is written
     if attribute and attribute.property_keyword:
         return Word(attribute.property_keyword), Word("<"), slot, Word(">")
     is_attached = isinstance(previous, Token) and not previous.text
@@ -151,13 +180,21 @@ def _words(elements: Iterable[Element], definition: OpDef | ParametricDef, with_
             yield from _spelt_out(_variable(element.name, definition), previous, definition)
         elif isinstance(element, Group):
             yield from optional(element.then)
+            yield from _words(element.otherwise, definition, with_optional)
         elif isinstance(element, Oilist):
             yield from (word for clause in element.clauses for word in optional(clause))
         elif isinstance(element, Custom):
-            # Its syntax is its own; the first thing that it reads says most.
-            yield from list(_words(element.arguments, definition, with_optional))[:1]
+            # Unless we have a sketch of it, the first thing that it reads says most.
+            first_read = list(_words(element.arguments, definition, with_optional))[:1]
+            yield from _sketched(_directive_sketch(element), with_optional, first_read)
         elif isinstance(element, Directive):
             yield from _directive(element, definition, with_optional)
+
+
+def _directive_sketch(directive: Custom) -> str:
+    if directive.name == "DynamicIndexList" and any(isinstance(each, Text) for each in directive.arguments):
+        return "( $0 )"  # the catalogue keeps no C++ arguments, and the delimiter is mostly this one
+    return DIRECTIVES.get(directive.name, "$0")
 
 
 def _directive(directive: Directive, definition: OpDef | ParametricDef, with_optional: bool) -> Iterator[Word]:
@@ -171,8 +208,8 @@ def _directive(directive: Directive, definition: OpDef | ParametricDef, with_opt
     elif directive.name in ("params", "struct") and isinstance(definition, ParametricDef):
         names = [word.name for word in inner if word.kind == "slot"] or [param.name for param in definition.params]
         suffix = " = …" * (directive.name == "struct")
-        yield from [
-            word for name in names for word in (Word(","), Word(name.removesuffix(suffix) + suffix, "slot", name))
-        ][1:]
+        yield from between_commas(Word(name + suffix, "slot", name) for name in names)
+    elif directive.name == "operands" and isinstance(definition, OpDef) and definition.operands:
+        yield from operand_words(definition)
     elif directive.name in ("operands", "results", "regions", "successors"):
         yield Word({"regions": "{…}", "successors": "^successors…"}.get(directive.name, f"%{directive.name}…"), "slot")

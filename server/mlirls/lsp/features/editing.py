@@ -28,6 +28,7 @@ _KINDS = {
     "case": types.CompletionItemKind.EnumMember,
     "property": types.CompletionItemKind.Property,
     "keyword": types.CompletionItemKind.Keyword,
+    "word": types.CompletionItemKind.Text,
 }
 
 
