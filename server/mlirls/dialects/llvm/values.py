@@ -97,7 +97,7 @@ def value_has_the_type_of_the_member(op: Op) -> Iterator[Problem]:
             f"Type mismatch: extracting from '{container}' should produce '{member}' "
             f"but this op returns '{op.result_type}'",
             "res",
-            fix=Fix.replace(op.type_part("res"), str(member)),
+            fix=None if member.is_foreign else Fix.replace(op.type_part("res"), str(member)),
             code=Code.TYPE_MISMATCH,
         )
 

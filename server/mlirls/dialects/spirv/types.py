@@ -117,5 +117,6 @@ def total_width(type: Type) -> int:
 def check_result_type(op: Op, expected: Type, message: str, plain: bool = False) -> Iterator[Problem]:
     """That the op's one result has the type which follows from the rest of it."""
     if differ(op.result_type, expected):
-        fix = Fix.replace(Part("result_type"), str(expected))
+        # A member of a recursive struct cannot be written alone.
+        fix = None if expected.is_foreign else Fix.replace(Part("result_type"), str(expected))
         yield op.error(message, Part("result_type"), fix=fix, code=Code.TYPE_MISMATCH, plain=plain)
