@@ -62,7 +62,7 @@ def place(chunk: Chunk, most: int) -> list[Diagnostic]:
     for count, (start, node, problem) in enumerate(findings):
         if count < _MOST_SUGGESTIONS:
             problem = _with_suggestion(node, problem)
-        at = span(node, problem.at)
+        at = span(node, _above_the_regions(node, problem))
         related = [
             Related(span(*_written(note.node, note.at)), note.message) for note in problem.notes if _has_text(note.node)
         ]
@@ -73,6 +73,8 @@ def place(chunk: Chunk, most: int) -> list[Diagnostic]:
         elif problem.message.startswith("expected operation name") and at.start == start:
             # MLIR blames the end of the token before, and `expected-error` lines stand by that.
             at = Span(min(start, end_of_previous_token(chunk.text, start, 0)), at.end)
+        elif _spans_lines(chunk.text, node, problem, name := span(node, NAME), at):
+            at, related = name, [Related(at, "about this part"), *related]
         shown_on[node] += 1
         offered = problem.fixes if shown_on[node] <= _MOST_FIXES_FOR_AN_OP else ()
         fixes = tuple(filter(None, (quick_fix(node, fix) for fix in offered)))
@@ -80,6 +82,20 @@ def place(chunk: Chunk, most: int) -> list[Diagnostic]:
             Diagnostic(at, problem.code, problem.message, problem.severity, fixes, tuple(related), start)
         )
     return sorted(set(diagnostics), key=lambda diagnostic: (diagnostic.span, diagnostic.message))
+
+
+def _spans_lines(text: str, node: Node, problem: Problem, name: Span, at: Span) -> bool:
+    """Whether a rule blames a later line of its op. It relates several parts, so the mistake may be on any line."""
+    is_guess = problem.code is Code.VERIFIER and not problem.fixes and not node.signature.is_generic
+    return is_guess and text.find("\n", name.start, at.start) >= 0
+
+
+def _above_the_regions(node: Node, problem: Problem) -> Place:
+    """In generic form an op's types follow its regions, which may be pages long."""
+    at = problem.at
+    if node.regions and node.signature.is_generic and isinstance(at, Part) and at.kind == "operand_type":
+        return Part("operand", at.key)
+    return at
 
 
 def _findings(chunk: Chunk) -> list[_Finding]:

@@ -122,7 +122,7 @@ _UNDECLARED_IMPLEMENTERS = {
     ),
 }
 """The interfaces of which we know every upstream implementer: these, and those that ODS declares."""
-_HAND_WRITTEN_DIALECTS = ("spirv", "llvm", "gpu", "quant")
+HAND_WRITTEN_DIALECTS = ("spirv", "llvm", "gpu", "quant")
 
 KIND_OF_CLASS = {
     "Type": "type",
@@ -188,7 +188,7 @@ def _implements(interface: str) -> Test:
             definition = (upstream.type if isinstance(value, types.Type) else upstream.attribute)(value.name)
             if definition and trait in definition.traits:
                 return True
-            if not definition and value.name.partition(".")[0] not in _HAND_WRITTEN_DIALECTS:
+            if not definition and value.name.partition(".")[0] not in HAND_WRITTEN_DIALECTS:
                 raise Undecided
         if undeclared is None:
             raise Undecided  # C++ can attach an interface to any type.

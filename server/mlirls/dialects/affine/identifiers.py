@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 
 from mlirls.dialects.shared.functions import differ
-from mlirls.dialects.shared.shapes import shape_of
+from mlirls.dialects.shared.shapes import as_kind, shape_of
 from mlirls.ir.attributes import IntegerAttr
 from mlirls.ir.problems import Problem, Undecided
-from mlirls.ir.types import INDEX
+from mlirls.ir.types import INDEX, MemRefType
 from mlirls.verify.view import Op, Region, Value
 
 _MOST_VALUES_TRACED = 1000
@@ -91,7 +91,13 @@ def _size_sources(dim: Op) -> Sequence[Value] | None:
     maker, position = shaped.owner, index.constant
     if maker is None or not isinstance(position, IntegerAttr):
         return None
-    if maker.is_a("memref.cast"):
+    for _ in range(_MOST_VALUES_TRACED):
+        if not maker.is_a("memref.cast"):
+            break
+        shaped = maker.operands[0]
+        if (maker := shaped.owner) is None or as_kind(shaped.type, MemRefType).shape is None:
+            return None
+    else:
         raise Undecided
     if maker.name not in _SIZED_BY_OPERANDS:
         return None

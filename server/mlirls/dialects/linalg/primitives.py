@@ -8,6 +8,7 @@ from mlirls.dialects.linalg import dialect
 from mlirls.dialects.linalg.loops import scalar_of
 from mlirls.dialects.shared.functions import differ
 from mlirls.dialects.shared.shapes import Size, as_kind, is_permutation, shape_of, shapes_compatible, show_size, times
+from mlirls.ir.attributes import DYNAMIC
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Part, Problem, Undecided
 from mlirls.ir.types import Shape, ShapedType
@@ -15,7 +16,12 @@ from mlirls.verify.view import Op
 
 
 def _listed(shape: Shape) -> str:
-    return comma(map(show_size, shape))
+    return comma(str(DYNAMIC if size is None else size) for size in shape)
+
+
+def _mismatch(op: Op, message: str, at: str | Part) -> Problem:
+    """MLIR's words show a dynamic size as the number that it is stored as."""
+    return op.error(message + f" ({DYNAMIC} stands for '?')" * (str(DYNAMIC) in message), at)
 
 
 @dialect.rule("linalg.map")
@@ -38,7 +44,7 @@ def inputs_have_the_outputs_shape(op: Op) -> Iterator[Problem]:
     for at, shape in enumerate(map(shape_of, op.types("inputs"))):
         if shape != output:
             message = f"expected shape of input ({_listed(shape)}) to match shape of output ({_listed(output)})"
-            yield op.error(message, Part("operand", at))
+            yield _mismatch(op, message, Part("operand", at))
 
 
 @dialect.rule("linalg.reduce")
@@ -63,7 +69,7 @@ def inits_lack_the_reduced_dimensions(op: Op) -> Iterator[Problem]:
         )
     if kept != init:
         message = f"init dimensions [{_listed(init)}] doesn't match input dimensions after reduction [{_listed(kept)}]"
-        yield op.error(message, "inits")
+        yield _mismatch(op, message, "inits")
 
 
 @dialect.rule("linalg.reduce")
@@ -93,8 +99,8 @@ def init_is_the_permuted_input(op: Op) -> Iterator[Problem]:
         )
     for at, (size, dim) in enumerate(zip(init, order, strict=True)):
         if size != source[dim]:
-            message = f"dim(result, {at}) = {show_size(size)} doesn't match dim(input, permutation[{at}])"
-            yield op.error(f"{message} = {show_size(source[dim])}", "init")
+            message = f"dim(result, {at}) = {_listed((size,))} doesn't match dim(input, permutation[{at}])"
+            yield _mismatch(op, f"{message} = {_listed((source[dim],))}", "init")
 
 
 @dialect.rule("linalg.broadcast")
@@ -113,8 +119,8 @@ def init_is_the_input_with_added_dimensions(op: Op) -> Iterator[Problem]:
     kept = (dim for dim in range(len(init)) if dim not in added)
     for at, (size, dim) in enumerate(zip(source, kept, strict=False)):
         if size != init[dim]:
-            sizes = f"input: {show_size(size)}, init: {show_size(init[dim])}"
-            yield op.error(f"input dim {at} should match init dim {dim}. {sizes}", "init")
+            sizes = f"input: {_listed((size,))}, init: {_listed((init[dim],))}"
+            yield _mismatch(op, f"input dim {at} should match init dim {dim}. {sizes}", "init")
 
 
 @dialect.rule("linalg.softmax")
@@ -136,7 +142,7 @@ def _tile_sizes(op: Op) -> tuple[int, int, int]:
 
 def _check_output(op: Op, expected: Shape) -> Iterator[Problem]:
     if not shapes_compatible(expected, shape_of(op.type("output"))):
-        yield op.error(f"the output shape is not expected: it should be [{_listed(expected)}]", "output")
+        yield op.error(f"the output shape is not expected: it should be [{comma(map(show_size, expected))}]", "output")
 
 
 @dialect.rule("linalg.winograd_filter_transform")

@@ -36,6 +36,8 @@ def values_have_the_result_type(op: Op) -> Iterator[Problem]:
     type = op.require("values", ElementsAttr).type
     if not isinstance(type, TensorType):
         yield op.error("expected tensors for attr/result type", "values")
+    if type.shape and shape(op, "output") is None:
+        yield op.error("failed to verify that all of {values, output} have same shape", "output")
     if type.element not in (element(op, "output"), stored(op, "output")):
         yield op.error("expected same attr/result element types", "values")
 

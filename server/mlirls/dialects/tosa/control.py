@@ -9,7 +9,7 @@ from mlirls.dialects.shared.shapes import shapes_compatible
 from mlirls.dialects.shared.symbols import resolve
 from mlirls.dialects.tosa import dialect
 from mlirls.dialects.tosa.tensors import is_integer
-from mlirls.ir.attributes import SymbolRefAttr
+from mlirls.ir.attributes import DYNAMIC, SymbolRefAttr
 from mlirls.ir.problems import Problem, Undecided
 from mlirls.ir.types import ShapedType, TensorType, Type, element_or_self
 from mlirls.verify.view import Block, Op
@@ -85,5 +85,7 @@ def access_fits_the_variable(op: Op) -> Iterator[Problem]:
     message = f"'{name}' has not been declared by 'tosa.variable'"
     variable = yield from resolve(op, "name", SymbolRefAttr((name,)), ("tosa.variable",), message)
     if element := variable.type_attr("type"):
-        declared = TensorType(tuple(None if size == -1 else size for size in variable.integers("var_shape")), element)
+        declared = TensorType(
+            tuple(None if size in (-1, DYNAMIC) else size for size in variable.integers("var_shape")), element
+        )
         yield from _check_alike(op, (f"'{group}'", "the input tensor"), op.type(group), declared, group)

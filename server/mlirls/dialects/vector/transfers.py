@@ -21,7 +21,7 @@ def storage_width(op: Op, type: Type) -> int:
         return 2 * storage_width(op, type.element)
     if type is INDEX and not any("dlti.dl_spec" in outer.attributes for outer in op.ancestors()):
         return _INDEX_WIDTH
-    if not (width := bit_width(type)):
+    if (width := bit_width(type)) is None:
         raise Undecided
     return width
 
@@ -75,7 +75,7 @@ def map_relates_base_and_vector(op: Op) -> Iterator[Problem]:
     inner = element if isinstance(element, VectorType) else None
     if op.has("masked"):
         yield op.error("masked attribute has been removed. Use in_bounds instead.", "masked")
-    if element is not vector.element and minor_width(op, vector) % minor_width(op, element):
+    if element is not vector.element and minor_width(op, vector) % (minor_width(op, element) or 1):
         yield op.error(f"{_MULTIPLE} {'minor 1-D vector of the source' if inner else 'source element type'}")
     if inner and inner.rank > vector.rank:
         yield op.error("requires source vector element and vector result ranks to match.")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any, NoReturn
 
+from mlirls.catalog.predicates.kinds import HAND_WRITTEN_DIALECTS
 from mlirls.ir import types
 from mlirls.ir.affine import AffineMap
 from mlirls.ir.attributes import (
@@ -194,7 +195,9 @@ class TypeBuilder(ValueBuilder):
         if not isinstance(type, DialectType):
             return False
         definition = self.reader.catalog.type(type.name)
-        return definition is None or interface in definition.traits
+        if definition is None:
+            return type.name.partition(".")[0] not in HAND_WRITTEN_DIALECTS
+        return interface in definition.traits or "FloatType" in definition.traits
 
     def _is_layout(self, attribute: Attribute, may_be: bool) -> bool:
         if isinstance(attribute, DialectAttr):
