@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from mlirls.dialects.affine import dialect
 from mlirls.dialects.scf.syntax import read_branches, read_carried_values, read_counter, read_loop_body
-from mlirls.dialects.shared.buffers import read_prefetch_hints, read_ranked_memref
+from mlirls.dialects.shared.buffers import read_prefetch_hints, read_ranked_memref, read_transfer_types
 from mlirls.dialects.shared.index_lists import read_index_list
 from mlirls.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim, IntegerSet, Symbol, combine
 from mlirls.ir.attributes import (
@@ -256,10 +256,7 @@ def read_dma_start(p: OpParser) -> None:
     sizes = [p.operand(), *(p.operands() if p.accept(",") else ())]
     if len(sizes) not in (1, 3):
         p.fail("expected two stride related operands", start)
-    start = p.position
-    types = p.colon_types()
-    if len(types) != 3:
-        p.fail("expected three types", start)
+    types = read_transfer_types(p, "expected three types")
     for (memref, subscripts), type in zip(buffers, types, strict=True):
         p.add_operand(memref, type)
         p.add_operands(subscripts, INDEX)

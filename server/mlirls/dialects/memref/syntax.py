@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mlirls.dialects.memref import dialect
-from mlirls.dialects.shared.buffers import read_prefetch_hints, read_ranked_memref
+from mlirls.dialects.shared.buffers import read_prefetch_hints, read_ranked_memref, read_transfer_types
 from mlirls.ir.attributes import UNIT, Attribute, ElementsAttr, TypeAttr
 from mlirls.ir.problems import Undecided
 from mlirls.ir.tree import Signature
@@ -41,10 +41,7 @@ def dma_start(p: OpParser) -> None:
     strides = p.operands() if p.accept(",") else []
     if len(strides) not in (0, 2):
         p.fail("expected two stride related operands", start)
-    start = p.position
-    types = p.colon_types()
-    if len(types) != 3:
-        p.fail("fewer/more types expected", start)
+    types = read_transfer_types(p, "fewer/more types expected")
     _add_subscripted(p, source, types[0])
     _add_subscripted(p, destination, types[1])
     p.add_operand(count, INDEX)

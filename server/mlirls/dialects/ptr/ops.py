@@ -8,8 +8,9 @@ from dataclasses import replace
 from mlirls.dialects.llvm.memory import can_be_atomic, check_ordering
 from mlirls.dialects.llvm.types import is_compatible_outside, is_llvm, is_restricted_target_type
 from mlirls.dialects.ptr import dialect
+from mlirls.dialects.shared.shapes import not_inferred
 from mlirls.ir.attributes import ArrayAttr, Attribute, DialectAttr, IntegerAttr
-from mlirls.ir.problems import Fix, Problem, Undecided
+from mlirls.ir.problems import Problem, Undecided
 from mlirls.ir.tree import Signature
 from mlirls.ir.types import DialectType, MemRefType, ShapedType, Type, element_or_self, is_dialect_type
 from mlirls.verify.view import Op
@@ -98,8 +99,7 @@ def base_and_offset_have_one_shape(op: Op) -> Iterator[Problem]:
         if type(base) is not type(offset):
             yield op.error("the shaped containers type must match", "offset", plain=True)
     if (inferred := _sum_type(op.operand_types)) is not op.result_type:
-        message = f"inferred type(s) '{inferred}' are incompatible with return type(s) of operation '{op.result_type}'"
-        yield op.error(message, "result", fix=Fix.replace(op.type_part("result"), str(inferred)))
+        yield not_inferred(op, inferred)
 
 
 @dialect.rule("ptr.ptr_diff")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from mlirls.dialects.shape import dialect
 from mlirls.dialects.shared.branches import check_yields
 from mlirls.dialects.shared.functions import declaration_is_not_public, differ, first_difference
-from mlirls.dialects.shared.shapes import types_have_compatible_shapes
+from mlirls.dialects.shared.shapes import not_inferred, types_have_compatible_shapes
 from mlirls.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, ElementsAttr, SymbolRefAttr
 from mlirls.ir.problems import Code, Fix, Part, Problem
 from mlirls.ir.types import INDEX, DialectType, ShapedType, TensorType, Type, is_dialect_type
@@ -42,15 +42,10 @@ def errors_propagate_to_a_shape(op: Op) -> Iterator[Problem]:
     yield from _check_propagates(op, _SHAPE)
 
 
-def _not_inferred(op: Op, inferred: Type) -> Problem:
-    message = f"inferred type(s) '{inferred}' are incompatible with return type(s) of operation '{op.result_type}'"
-    return op.error(message, Part("result_type"), fix=Fix.replace(Part("result_type"), str(inferred)))
-
-
 def _check_extents(op: Op, count: int | None) -> Iterator[Problem]:
     inferred = TensorType((count,), INDEX)
     if op.result_type is not _SHAPE and not types_have_compatible_shapes(inferred, op.result_type):
-        yield _not_inferred(op, inferred)
+        yield not_inferred(op, inferred)
 
 
 @dialect.rule("shape.shape_of")
@@ -63,14 +58,14 @@ def result_has_an_extent_for_each_dimension(op: Op) -> Iterator[Problem]:
 def result_has_each_extent(op: Op) -> Iterator[Problem]:
     inferred = TensorType((op.require("shape", ElementsAttr).type.element_count,), INDEX)
     if op.result_type not in (_SHAPE, inferred):
-        yield _not_inferred(op, inferred)
+        yield not_inferred(op, inferred)
 
 
 @dialect.rule("shape.max", "shape.min")
 def extreme_has_the_operands_type(op: Op) -> Iterator[Problem]:
     left, right = op.operand_types
     if op.result_type is not (inferred := left if left is right else _SIZE):
-        yield _not_inferred(op, inferred)
+        yield not_inferred(op, inferred)
 
 
 @dialect.rule("shape.meet")
@@ -90,7 +85,7 @@ def meeting_operands_are_alike(op: Op) -> Iterator[Problem]:
     else:
         fits = _SHAPE in (inferred, result) or types_have_compatible_shapes(inferred, result)
     if not fits:
-        yield _not_inferred(op, inferred)
+        yield not_inferred(op, inferred)
 
 
 @dialect.rule("shape.assuming_all")

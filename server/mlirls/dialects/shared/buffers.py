@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mlirls.ir.attributes import FALSE, TRUE, IntegerAttr
-from mlirls.ir.types import I32, MemRefType
+from mlirls.ir.types import I32, MemRefType, Type
 from mlirls.syntax.op_parser import OpParser
 
 
@@ -29,3 +29,12 @@ def read_prefetch_hints(p: OpParser) -> None:
     p.set("localityHint", p.attribute_of_kind(IntegerAttr, I32))
     p.expect(">", ",")
     _read_choice(p, "isDataCache", "cache type", ("data", "instr"), true="data")
+
+
+def read_transfer_types(p: OpParser, complaint: str) -> list[Type]:
+    """The types that end a DMA's start: of its source, its destination and its tag."""
+    start = p.position
+    types = p.colon_types()
+    if len(types) != 3:
+        p.fail(complaint, start)
+    return types

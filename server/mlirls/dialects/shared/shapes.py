@@ -170,13 +170,16 @@ def wrong_result(op: Op, message: str, expected: Type, plain: bool = False) -> P
     return op.error(message, place, fix=Fix.replace(place, str(expected)), plain=plain)
 
 
+def not_inferred(op: Op, *inferred: Type) -> Problem:
+    """The error for stated results that are not those which follow from the operands."""
+    expected, found = (comma(f"'{type}'" for type in types) for types in (inferred, op.result_types))
+    message = f"inferred type(s) {expected} are incompatible with return type(s) of operation {found}"
+    return wrong_result(op, message, inferred[0]) if len(inferred) == len(op.result_types) == 1 else op.error(message)
+
+
 def check_inferred_results(op: Op, inferred: Sequence[Type]) -> Iterator[Problem]:
     if tuple(inferred) != op.result_types:
-        expected, found = (comma(f"'{type}'" for type in types) for types in (inferred, op.result_types))
-        message = f"inferred type(s) {expected} are incompatible with return type(s) of operation {found}"
-        yield (
-            wrong_result(op, message, inferred[0]) if len(inferred) == len(op.result_types) == 1 else op.error(message)
-        )
+        yield not_inferred(op, *inferred)
 
 
 def check_index_count(op: Op, container: str, indices: str, message: str) -> Iterator[Problem]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from mlirls.dialects.shared.shapes import as_kind, shapes_compatible, show_size
+from mlirls.dialects.shared.shapes import as_kind, not_inferred, shapes_compatible, show_size
 from mlirls.ir.attributes import DenseElementsAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Problem, Undecided
@@ -107,5 +107,4 @@ def check_zero_points(op: Op, *points: str) -> Iterator[Problem]:
 def check_inferred(op: Op, inferred: ShapedType) -> Iterator[Problem]:
     stated = as_kind(op.result_type, ShapedType)
     if inferred.element is not stated.element or not shapes_compatible(inferred.shape, stated.shape):
-        message = f"inferred type(s) '{inferred}' are incompatible with return type(s) of operation '{stated}'"
-        yield op.error(message, "output")
+        yield not_inferred(op, inferred)

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from mlirls.dialects.shared.functions import differ
-from mlirls.dialects.shared.shapes import as_kind, bit_width
+from mlirls.dialects.shared.shapes import as_kind, bit_width, not_inferred
 from mlirls.dialects.wasmssa import dialect
 from mlirls.dialects.wasmssa.syntax import declared_reference, referenced, referenced_value
 from mlirls.ir.attributes import SymbolRefAttr
-from mlirls.ir.problems import Fix, Part, Problem
+from mlirls.ir.problems import Problem
 from mlirls.ir.types import FunctionType, IntegerType
 from mlirls.verify.view import Op
 
@@ -71,8 +71,7 @@ def stored_value_fits_the_local(op: Op) -> Iterator[Problem]:
 def result_is_as_inferred(op: Op) -> Iterator[Problem]:
     (inferred,) = (declared_reference if op.name == "wasmssa.local" else referenced_value)(op.node.signature)
     if inferred is not op.result_type:
-        message = f"inferred type(s) '{inferred}' are incompatible with return type(s) of operation '{op.result_type}'"
-        yield op.error(message, "result", fix=Fix.replace(Part("result_type"), str(inferred)))
+        yield not_inferred(op, inferred)
 
 
 @dialect.rule("wasmssa.extend")
