@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
+import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { after, afterEach, before, describe, it } from "node:test";
 import which from "which";
@@ -39,9 +40,23 @@ function writeTelltale(script: string, program: string): void {
   fs.writeFileSync(script, `#!/bin/sh\n: > "$0.ran"\nexec '${which.sync(program)}' "$@"\n`, { mode: 0o755 });
 }
 
-function itMends(code: Workbench, chosen: typeof mistakes): void {
+/** A test that, if it fails, leaves a picture and prints the server's log. */
+function check(code: Workbench, name: string, body: () => Promise<void>): void {
+  it(name, async (test) => {
+    try {
+      await body();
+    } catch (error) {
+      const picture = path.join(tmpdir(), `mlirls-failure-${Date.now()}.png`);
+      await code.page.screenshot({ path: picture });
+      test.diagnostic(`${picture}\n${code.log()}`);
+      throw error;
+    }
+  });
+}
+
+function checkMending(code: Workbench, chosen: typeof mistakes): void {
   for (const { file, wrong, hover, mended } of chosen) {
-    it(`shows, explains and mends the mistake in ${path.basename(file)}`, async () => {
+    check(code, `shows, explains and mends the mistake in ${path.basename(file)}`, async () => {
       await code.open(path.basename(file));
       assert.equal(await code.underlined(), wrong);
       await (await code.hover(wrong)).locator(".rendered-markdown", { hasText: hover }).first().waitFor();
@@ -56,9 +71,9 @@ function itMends(code: Workbench, chosen: typeof mistakes): void {
 describe("with mlirls in PATH", () => {
   const code = session(() => ({}));
 
-  itMends(code, mistakes);
+  checkMending(code, mistakes);
 
-  it("shows its state, restarts, and shows its log", async () => {
+  check(code, "shows its state, restarts, and shows its log", async () => {
     await code.open("llvm-constant.mlir");
     const [old] = code.languageServers();
     assert.ok(old?.command.endsWith(which.sync("mlirls")));
@@ -71,7 +86,7 @@ describe("with mlirls in PATH", () => {
     await code.squiggles.waitFor();
   });
 
-  it("checks an untitled document, where a value's name is one word", async () => {
+  check(code, "checks an untitled document, where a value's name is one word", async () => {
     await code.command("File: New Untitled Text File");
     await code.editor.waitFor();
     await code.command("Change Language Mode");
@@ -79,15 +94,18 @@ describe("with mlirls in PATH", () => {
     await code.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: "MLIR" }).click();
     await code.page.keyboard.insertText("%x = arith.negf %a.b : f32");
     assert.equal(await code.underlined(), "%a.b");
-    await code.click(".b");
-    await code.page.keyboard.press("Control+d");
-    await code.page.getByText("(4 selected)").waitFor();
+    await eventually("the name to be selected", async () => {
+      await code.click(".b");
+      await code.page.keyboard.press("Control+d");
+      await code.page.waitForTimeout(600); // or the next click would make a double one
+      return code.page.getByText("(4 selected)").isVisible();
+    });
     await code.page.keyboard.press("Control+/");
     await code.shows("// %x");
     await code.squiggles.waitFor({ state: "detached" });
   });
 
-  it("marks the operand that is being typed", async () => {
+  check(code, "marks the operand that is being typed", async () => {
     await code.open("chunks.mlir");
     await code.click("return");
     await code.page.keyboard.press("Control+Shift+Enter");
@@ -96,14 +114,14 @@ describe("with mlirls in PATH", () => {
     await code.page.locator(".parameter-hints-widget .parameter.active", { hasText: "%rhs" }).waitFor();
   });
 
-  it("shows what a pass changed, as a code action", async () => {
+  check(code, "shows what a pass changed, as a code action", async () => {
     await code.open("dump.mlir");
     await code.click("return");
     await code.takeFirstCodeAction();
     await code.shows("- %0 = arith.addi");
   });
 
-  it("runs a pipeline on one chunk, and shows the result's generic form", async () => {
+  check(code, "runs a pipeline on one chunk, and shows the result's generic form", async () => {
     await code.open("chunks.mlir");
     await code.click("arith.addi");
     await code.command("MLIR: Run Pass Pipeline");
@@ -117,7 +135,7 @@ describe("with mlirls in PATH", () => {
     await code.shows('"arith.constant"');
   });
 
-  it("saves as bytecode, and edits that as text", async () => {
+  check(code, "saves as bytecode, and edits that as text", async () => {
     const file = path.join(code.folder, "chunks.mlirbc");
     const decoded = () => execFileSync("mlir-opt-22", [file]).toString();
     await code.open("chunks.mlir");
@@ -139,7 +157,7 @@ describe("with mlirls in PATH", () => {
     assert.deepEqual(fs.readFileSync(file), good);
   });
 
-  it("follows a change of settings", async () => {
+  check(code, "follows a change of settings", async () => {
     await code.open("llvm-constant.mlir");
     await code.squiggles.waitFor();
     code.configureWorkspace({ "mlirls.severity": { "llvm-constant": "warning" } });
@@ -153,9 +171,9 @@ describe("with Python alone in PATH", () => {
     return { PATH: holdingOnly(home, { python3: fs.realpathSync(python) }) };
   });
 
-  itMends(code, mistakes.slice(0, 3));
+  checkMending(code, mistakes.slice(0, 3));
 
-  it("recovers when its own copy of the server is killed", async () => {
+  check(code, "recovers when its own copy of the server is killed", async () => {
     await code.open("llvm-constant.mlir");
     await code.squiggles.waitFor();
     const [server] = code.languageServers();
@@ -171,13 +189,13 @@ describe("with Python alone in PATH", () => {
 describe("with nothing in PATH", () => {
   const code = session((home) => ({ PATH: holdingOnly(home, {}) }));
 
-  it("says what to install", async () => {
+  check(code, "says what to install", async () => {
     await code.open("llvm-constant.mlir");
     await code.notifies("Python 3.11 or later was not found");
     await code.page.getByLabel("mlirls is stopped").first().waitFor();
   });
 
-  it("says when the setting names no program, and then takes one below ~", async () => {
+  check(code, "says when the setting names no program, and then takes one below ~", async () => {
     await code.open("llvm-constant.mlir");
     code.configureWorkspace({ "mlirls.server.path": "~/absent" });
     await code.notifies("absent', which the setting mlirls.server.path names");
@@ -199,13 +217,13 @@ describe("in an untrusted folder", () => {
   }));
   const ran = () => fs.readdirSync(code.folder).filter((name) => name.endsWith(".ran"));
 
-  it("runs none of the folder's programs until it is trusted", async () => {
+  check(code, "runs none of the folder's programs until it is trusted", async () => {
     await code.open("chunks.mlir");
     await code.command("MLIR: Show Generic Form");
     await code.shows('"func.func"');
     assert.deepEqual(ran(), []);
 
-    await code.command("Manage Workspace Trust");
+    await code.page.locator(".statusbar").getByText("Restricted Mode").click();
     await code.page
       .getByRole("button", { name: /^Trust\b/ })
       .first()

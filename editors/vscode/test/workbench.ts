@@ -124,6 +124,13 @@ export class Workbench {
     }));
   }
 
+  log(): string {
+    const folder = path.join(this.home, "data/logs");
+    const names = fs.readdirSync(folder, { recursive: true, encoding: "utf8" });
+    const logs = names.filter((name) => name.endsWith("/mlirls.log"));
+    return logs.map((name) => fs.readFileSync(path.join(folder, name), "utf8")).join("");
+  }
+
   get editor(): Locator {
     return this.page.locator(".editor-group-container.active .editor-instance > .monaco-editor");
   }
