@@ -87,7 +87,8 @@ def place(chunk: Chunk, most: int) -> list[Diagnostic]:
 def _spans_lines(text: str, node: Node, problem: Problem, name: Span, at: Span) -> bool:
     """Whether a rule blames a later line of its op. It relates several parts, so the mistake may be on any line."""
     is_guess = problem.code is Code.VERIFIER and not problem.fixes and not node.signature.is_generic
-    return is_guess and text.find("\n", name.start, at.start) >= 0
+    is_on_a_result = isinstance(problem.at, Part) and problem.at.kind == "result_type"
+    return is_guess and not is_on_a_result and text.find("\n", name.start, at.start) >= 0
 
 
 def _above_the_regions(node: Node, problem: Problem) -> Place:

@@ -97,26 +97,26 @@ def _check_regions(node: Node, definition: OpDef) -> Iterator[Problem]:
     for index, region in enumerate(node.regions):
         if region.is_implied or not definition.regions:
             continue
-        # A later region may start far below the op, where no `expected-error` line would look for it.
-        at, blocks = NAME if index else Part("region", 0), region.blocks
+        # A region may start far below its op, so its faults are shown on the op's name.
+        blocks = region.blocks
         declared = definition.regions[min(index, len(definition.regions) - 1)]
         if "SingleBlock" in traits and len(blocks) > 1:
-            yield _error(node, f"expects region #{index} to have 0 or 1 blocks", at)
+            yield _error(node, f"expects region #{index} to have 0 or 1 blocks")
         if accepts_blocks(declared, len(blocks)) is False:
             named = f" ('{declared.name}')" if declared.name else ""
-            yield _error(node, f"region #{index}{named} failed to verify constraint: {declared.summary}", at)
+            yield _error(node, f"region #{index}{named} failed to verify constraint: {declared.summary}")
         if "HasOnlyGraphRegion" in traits and len(blocks) > 1:
-            yield _error(node, f"expects graph region #{index} to have 0 or 1 blocks", at)
+            yield _error(node, f"expects graph region #{index} to have 0 or 1 blocks")
         if "SymbolTable" in traits and len(blocks) != 1:
-            yield _error(node, "Operations with a 'SymbolTable' must have exactly one block", at)
+            yield _error(node, "Operations with a 'SymbolTable' must have exactly one block")
         if not blocks:
             continue
         if "NoRegionArguments" in traits and blocks[0].arguments:
-            yield _error(node, f"region{f' #{index}' * (len(node.regions) > 1)} should have no arguments", at)
+            yield _error(node, f"region{f' #{index}' * (len(node.regions) > 1)} should have no arguments")
         if "NoTerminator" in traits and len(blocks) == 1:
             continue
         if "SingleBlock" in traits and not region.terminator and not scopes.last_op(blocks[0]):
-            yield _error(node, "expects a non-empty block", at)
+            yield _error(node, "expects a non-empty block")
         yield from _check_terminators(node, region)
         if implicit := traits.get("SingleBlockImplicitTerminator"):
             yield from _check_implicit_terminator(node, blocks[0], implicit[0])

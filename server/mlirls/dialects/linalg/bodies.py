@@ -58,7 +58,7 @@ def elementwise_ops_do_not_cast(op: Op) -> Iterator[Problem]:
     *inputs, output = map(scalar_of, op.operand_types)
     if fault := _elementwise_fault(function, inputs):
         yield op.error(fault, "inputs", plain=True)
-    if inputs[-1] is not output:
+    if inputs and inputs[-1] is not output:
         message = f"'linalg.yield' op {wrong_yield_type(1, inputs[-1], output)}"
         yield op.error(message, Part("operand", len(inputs)), plain=True)
 

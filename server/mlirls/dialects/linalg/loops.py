@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from mlirls.dialects.linalg import dialect
 from mlirls.dialects.linalg.layouts import ELEMENTWISE_INPUTS, implied_maps, layout_of, sliding_dims
@@ -13,7 +13,7 @@ from mlirls.dialects.shared.iterators import stated_maps
 from mlirls.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim
 from mlirls.ir.attributes import DenseElementsAttr
 from mlirls.ir.problems import Part, Problem, Undecided
-from mlirls.ir.types import I64, MemRefType, Shape, TensorType, Type
+from mlirls.ir.types import I64, MemRefType, Shape, ShapedType, TensorType, Type
 from mlirls.verify.view import Op
 
 MAPS = "indexing_maps"
@@ -29,13 +29,19 @@ def short_name(op: Op) -> str:
     return op.name.removeprefix("linalg.")
 
 
+def _is_indexed(type: Type) -> TypeGuard[TensorType | MemRefType]:
+    """Anything but a tensor or a memref counts as a scalar, a vector too. A foreign type may be either."""
+    if type.is_foreign and not isinstance(type, ShapedType):
+        raise Undecided
+    return isinstance(type, TensorType | MemRefType)
+
+
 def indexed_shape(type: Type) -> Shape:
-    """Anything but a tensor or a memref counts as a scalar, a vector too."""
-    return type.shape or () if isinstance(type, TensorType | MemRefType) else ()
+    return type.shape or () if _is_indexed(type) else ()
 
 
 def scalar_of(type: Type) -> Type:
-    return type.element if isinstance(type, TensorType | MemRefType) and type.shape is not None else type
+    return type.element if _is_indexed(type) and type.shape is not None else type
 
 
 def _without(rank: int, dims: Sequence[int]) -> AffineMap:
@@ -128,7 +134,7 @@ def _check_extents(op: Op, maps: Sequence[AffineMap], ranges: Sequence[int]) -> 
                 yield op.error(f"{message}, but found {size}", Part("operand", at))
 
 
-@dialect.trait_rule("LinalgOp", late=True)
+@dialect.trait_rule("LinalgOp", late=True, foreign=True)
 def maps_fit_the_operands(op: Op) -> Iterator[Problem]:
     (loops, maps), types = nest_of(op), op.operand_types
     if len(maps) != len(types):
@@ -153,7 +159,7 @@ def maps_fit_the_operands(op: Op) -> Iterator[Problem]:
             yield op.error(f"expected indexing_map #{at} to have {loops} dim(s) to match the number of loops", MAPS)
 
 
-@dialect.trait_rule("LinalgOp", late=True)
+@dialect.trait_rule("LinalgOp", late=True, foreign=True)
 def body_takes_an_element_of_each_operand(op: Op) -> Iterator[Problem]:
     region = op.regions[0]
     if region.is_implied:
@@ -178,13 +184,13 @@ def wrong_yield_type(number: int, found: Type, expected: Type) -> str:
     )
 
 
-@dialect.rule("linalg.yield", "linalg.index")
+@dialect.rule("linalg.yield", "linalg.index", foreign=True)
 def stands_in_a_structured_op(op: Op) -> Iterator[Problem]:
     if not op.parent.has_trait("LinalgOp"):
         yield op.error("expected parent op with LinalgOp interface")
 
 
-@dialect.rule("linalg.yield")
+@dialect.rule("linalg.yield", foreign=True)
 def yields_an_element_for_each_output(op: Op) -> Iterator[Problem]:
     parent = op.parent
     outputs = [scalar_of(parent.operand_types[at]) for at in init_positions(parent)]
@@ -196,7 +202,7 @@ def yields_an_element_for_each_output(op: Op) -> Iterator[Problem]:
             yield op.error(wrong_yield_type(at + 1, found, expected), Part("operand", at))
 
 
-@dialect.rule("linalg.index")
+@dialect.rule("linalg.index", foreign=True)
 def names_a_loop(op: Op) -> Iterator[Problem]:
     dim, loops = op.integer("dim"), nest_of(op.parent).loops
     if dim >= loops:
