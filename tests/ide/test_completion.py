@@ -27,6 +27,16 @@ def labels(text):
         ('%a = "arith.cmpi"(%x, %x) <{¦}> : (i32, i32) -> i1', ["predicate"]),
         ('"acc.serial"() <{asyncOnly = [], async¦}> ({}) : () -> ()', ["asyncOperandsDeviceType"]),
         ("call @¦", ["@f"]),
+        ("%a = linalg.add ins(%t, %t : i1, i1) ou¦", ["outs"]),
+        ("%a = vector.extract %v[0] : f32 fr¦", ["from"]),
+        ("%a = arith.constant den¦", ["dense", "dense_resource"]),
+        ("%a = memref.alloc() : memref<4xf32, str¦", ["strided"]),
+        ("%a = llvm.mlir.zero : !llvm.struct<(i8, pt¦", ["ptr"]),
+        ('"a.b"() {v = #spirv.vce<v1.0, [Shad¦]>} : () -> ()', ["Shader"]),
+        ('"a.b"() {e = #sparse_tensor.encoding<{posW¦}>} : () -> ()', ["posWidth"]),
+        ("%a = my.first_op %x\n  %b = my.f¦", ["my.first_op"]),
+        ("my.op %x : !my.handle\n  my.op %x : !my.h¦", ["!my.handle"]),
+        ("my.op {tile_size = 1}\n  my.op {til¦}", ["tile_size"]),
         ("cf.br ^¦\n^exit:", ["^exit"]),
     ],
 )
@@ -39,6 +49,12 @@ def test_the_likeliest_come_first(line, first):
     [
         ("%a = arith.mu¦", "arith.muli", "arith.muli ${1:%lhs}, ${2:%rhs} : ${3:type}"),
         ("%a = arith.mu¦ %x, %x : i32", "arith.muli", None),
+        ("%a = llvm.loa¦", "llvm.load", "llvm.load ${1:%addr} : ${2:type} -> ${3:type}"),
+        (
+            "%a = memref.subv¦",
+            "memref.subview",
+            "memref.subview ${1:%source}[${2:%offsets}][${3:%sizes}][${4:%strides}] : ${5:type} to ${6:type}",
+        ),
         ("scf.i¦", "scf.if", "scf.if ${1:%condition} {\n\t$2\n}"),
         ('spirv.ExecutionMode @f "Local¦"', "LocalSize", 'LocalSize", ${1:x size}, ${2:y size}, ${3:z size}'),
     ],
@@ -61,6 +77,10 @@ def test_only_values_in_reach_are_offered():
 def test_nested_symbols_and_aliases():
     assert labels('module @m { func.func private @inner() }\n"a.b"() {s = @m::@¦} : () -> ()') == ["@inner"]
     assert labels("!word = i32\nfunc.func private @f(!wo¦)\n!world = i8") == ["!word"]
+
+
+def test_a_location_alias_may_be_defined_below():
+    assert labels("#size = 1\n%a = arith.constant 1 loc(#s¦)\n#spot = loc(unknown)")[0] == "#spot"
 
 
 def test_a_comment_gets_none():

@@ -1,11 +1,13 @@
+import re
 import subprocess
 import sys
 
 import pytest
 
 from marks import FIXTURES, analysed
-from mlirls.ide.formatting import formatted
+from mlirls.ide.formatting import format_edits, formatted
 from mlirls.ide.site import tokens_between
+from mlirls.ir.problems import Span
 
 UNTIDY = """\
   module {
@@ -51,6 +53,12 @@ module {
 @pytest.mark.parametrize("start", ["", "\ufeff"])
 def test_only_indentation_and_stray_spaces_change(start, line_end):
     assert formatted(analysed(start + UNTIDY.replace("\n", line_end))) == start + TIDY.replace("\n", line_end)
+
+
+def test_each_line_alone_gets_the_edits_that_it_gets_with_the_rest():
+    document = analysed(UNTIDY)
+    lines = (Span(*line.span()) for line in re.finditer(".+", UNTIDY))
+    assert [edit for line in lines for edit in format_edits(document, line)] == format_edits(document)
 
 
 def test_unbalanced_braces_leave_the_chunk_alone():

@@ -28,6 +28,18 @@ CASES = {
     "unknown op's argument": "my.loop «%i» = 0 to 4 {\n  my.use «%¦i»\n}\nmy.loop %i = 0 to 4 {\n  my.use %i\n}",
     "through an unknown op": "«%v» = my.source\nmy.when «%v» : i1 {\n  my.use «%¦v»\n}",
     "unknown op's symbol": "my.func «@f»() {\n  my.return\n}\nmy.func @g() {\n  my.call «@¦f»()\n}",
+    "many plain uses": """func.func @f(«%¦a»: i1, %a-b: i1) { cf.assert «%a», "%a"
+        cf.assert «%a», "%a"
+        cf.assert %a-b, ""
+        cf.assert // %a
+          «%a», ""
+        return }""",
+    "one name in two tables": """func.func «@¦f»() { call «@f»() : () -> ()
+        "a.b"() {s = @m::@f, t = «@f», u = "@f"} : () -> ()
+        call «@f»() : () -> ()
+        return }
+        module @m { func.func @f() { call @f() : () -> ()
+        return } }""",
     "broken op": "func.func @f(%x: i32) -> i32 {\n  «%a» = arith.addi %x\n  return «%¦a» : i32\n}",
 }
 

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 
 from mlirls.ide.entities import Entity, entity_at
 from mlirls.ide.outline import Item, is_function, item_of
 from mlirls.ide.references import occurrences
-from mlirls.ide.site import Site, tokens_between
+from mlirls.ide.site import Site
 from mlirls.ir.problems import Span
 from mlirls.ir.tree import Node
+from mlirls.syntax.tokens import SYMBOL
+
+_symbols = re.compile(SYMBOL).finditer
 
 Calls = list[tuple[Item, list[Span]]]
 """Each caller or callee, with the places of the calls."""
@@ -38,10 +42,10 @@ def outgoing(site: Site) -> Calls:
         return []
     calls: dict[Node, list[Span]] = defaultdict(list)
     for body in entity.holder.regions:
-        for token in tokens_between(site.text, body.start, body.start + body.length):
-            callee = _symbol_at(Site(site.chunk, token.span.start + 1)) if token.text[0] == "@" else None
-            if callee and is_function(callee.holder) and callee.span(site.chunk) != token.span:
-                calls[callee.holder].append(token.span)
+        for match in _symbols(site.text, body.start, body.start + body.length):
+            callee, span = _symbol_at(Site(site.chunk, match.start() + 1)), Span(*match.span())
+            if callee and is_function(callee.holder) and callee.span(site.chunk) != span:
+                calls[callee.holder].append(span)
     return _listed(site, calls)
 
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from mlirls.ide import completion_names as names
 from mlirls.ide import completion_syntax as syntax
 from mlirls.ide import completion_words as words
 from mlirls.ide.completion_names import Candidate
+from mlirls.ide.matching import letters_in_order
 from mlirls.ide.site import Site, line_start
 from mlirls.ir.problems import Span
 from mlirls.syntax.complaints import code_of_line
@@ -39,8 +39,8 @@ def complete(site: Site) -> Completions:
     code = code_of_line(text, line_start(text, offset), offset)
     if code and code.end() < offset:
         return Completions(site.in_document(word), [], True)
-    matching = (each for each in _candidates(site, word, prefix) if _matches(prefix, each.label))
-    candidates = list(islice(_distinct(matching), _MOST_CANDIDATES + 1))
+    is_wanted = letters_in_order(prefix)
+    candidates = list(_distinct(each for each in _candidates(site, word, is_wanted) if is_wanted(each.label)))
     if not prefix.startswith("%"):
         candidates.sort(key=lambda each: not each.label.startswith(prefix))
     # The candidates for a dialect's name are not those for its ops, so the client must ask again.
@@ -57,16 +57,17 @@ def _word_at(text: str, offset: int) -> Span:
     return Span(sizes.end() if sizes else before.start(), after.end())
 
 
-def _candidates(site: Site, word: Span, prefix: str) -> Iterable[Candidate]:
+def _candidates(site: Site, word: Span, is_wanted: Callable[[str], object]) -> Iterable[Candidate]:
+    prefix = site.text[word.start : site.offset]
     sigil = prefix[:1]
     if sigil == "%":
-        return names.values(site, word, lambda name: _matches(prefix, name))
+        return names.values(site, word, is_wanted)
     if sigil == "^":
         return names.blocks(site)
     if sigil == "@":
-        return names.symbols(site, word)
+        return names.symbols(site, word, is_wanted)
     if sigil in ("!", "#"):
-        known = [*names.aliases(site, sigil), *syntax.dialect_values(site, prefix)]
+        known = [*names.aliases(site, sigil, is_wanted), *syntax.dialect_values(site, prefix)]
         return [*known, *words.unknown_values(site, word, sigil)]
     node = site.typed_op
     inside = list(syntax.inside_op(site, node, word)) if node else []
@@ -84,12 +85,6 @@ def _may_start_an_op(site: Site, word: Span) -> bool:
     if _starts_its_line(site.text, first, word.start):
         return node is None or first <= node.start or not syntax.is_in_brackets(site, node, word)
     return (node is None or node.start == word.start) and bool(_follows_a_brace(site.text, first, word.start))
-
-
-def _matches(prefix: str, label: str) -> bool:
-    """The letters typed come in this order."""
-    letters = iter(label.lower())
-    return all(letter in letters for letter in prefix.lower())
 
 
 def _distinct(candidates: Iterable[Candidate]) -> Iterator[Candidate]:

@@ -9,8 +9,9 @@ from typing import Literal, NamedTuple
 from mlirls.analysis.layout import Layout
 from mlirls.catalog.predicates import accepts
 from mlirls.ide.entities import resolve_symbol, symbol_path, symbol_tables
+from mlirls.ide.markup import brief
 from mlirls.ide.site import Site
-from mlirls.ir.attributes import bare_or_quoted
+from mlirls.ir.attributes import LocationAttr, bare_or_quoted
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Span
 from mlirls.ir.tree import Block, Region, Status
@@ -18,6 +19,7 @@ from mlirls.ir.types import UNKNOWN, Type
 from mlirls.verify import dominance, scopes
 
 _MOST_VALUES = 400
+_MOST_NAMES = 1000
 _MOST_OPS_SEARCHED = 10_000
 _LONGEST_DETAIL = 80
 
@@ -36,7 +38,7 @@ class Candidate(NamedTuple):
     """How many characters after the word the snippet replaces too."""
 
 
-def values(site: Site, word: Span, is_wanted: Callable[[str], bool]) -> list[Candidate]:
+def values(site: Site, word: Span, is_wanted: Callable[[str], object]) -> list[Candidate]:
     """Those that fit the operand first, and among them the nearest."""
     found = list(islice((each for each in _in_scope(site) if is_wanted(each[0])), _MOST_VALUES))
     fits = _fit(site, word)
@@ -110,13 +112,14 @@ def blocks(site: Site) -> Iterator[Candidate]:
             yield Candidate(block.label, "block", comma(argument.type for argument in block.arguments))
 
 
-def symbols(site: Site, word: Span) -> Iterator[Candidate]:
+def symbols(site: Site, word: Span, is_wanted: Callable[[str], object]) -> Iterator[Candidate]:
     tables = list(symbol_tables(site.chunk, site.region))
     if (path := symbol_path(site.text, word.start)) and site.typed_op:
         outer = resolve_symbol(site.chunk, site.typed_op, path)
         tables = list(outer.regions) if outer else []
     for table in tables:
-        for name, node in scopes.symbols(table).items():
+        wanted = (each for each in scopes.symbols(table).items() if is_wanted(f"@{each[0]}"))
+        for name, node in islice(wanted, _MOST_NAMES):
             if node is not site.typed_op:
                 detail = str(node.signature.attributes.get("function_type", node.signature.name))
                 yield Candidate(f"@{bare_or_quoted(name)}", "symbol", detail[:_LONGEST_DETAIL])
@@ -124,7 +127,11 @@ def symbols(site: Site, word: Span) -> Iterator[Candidate]:
             return
 
 
-def aliases(site: Site, sigil: str) -> Iterator[Candidate]:
-    for name, value in site.chunk.aliases_before(site.node.start if site.node else site.offset).items():
-        if name[0] == sigil:
-            yield Candidate(name, "alias", str(value)[:_LONGEST_DETAIL])
+def aliases(site: Site, sigil: str, is_wanted: Callable[[str], object]) -> Iterator[Candidate]:
+    """One in `loc(...)` may be defined further down."""
+    is_location = site.text[max(0, site.offset - _LONGEST_DETAIL) : site.offset].rpartition(sigil)[0].endswith("loc(")
+    chunk = site.chunk
+    visible = chunk.aliases if is_location else chunk.aliases_before(site.node.start if site.node else site.offset)
+    for name in islice((name for name in visible if name[0] == sigil and is_wanted(name)), _MOST_NAMES):
+        if isinstance(visible[name], LocationAttr) or not is_location:
+            yield Candidate(name, "alias", brief(visible[name], _LONGEST_DETAIL))

@@ -57,11 +57,12 @@ def _candidates(region: Region) -> Iterator[Node]:
                 yield from _candidates(inner)
 
 
+def _identity(node: Node) -> tuple[str, str | None]:
+    return node.signature.name, node.signature.symbol_name
+
+
 def _find(region: Region, subject: Node) -> Node | None:
-    wanted = subject.signature.name, subject.signature.symbol_name
-    return next(
-        (node for node in _candidates(region) if (node.signature.name, node.signature.symbol_name) == wanted), None
-    )
+    return next((node for node in _candidates(region) if _identity(node) == _identity(subject)), None)
 
 
 def _text(chunk: Chunk, node: Node) -> str:
@@ -72,9 +73,9 @@ def _with_later_dumps(chunk: Chunk, module: Node, later: list[Chunk]) -> str:
     """A module's text, with each function as the passes on single functions have since left it."""
     text, first = chunk.text, line_start(chunk.text, module.start)
     pieces, position = [], first
+    twins = {_identity(twin): (dump, twin) for dump in reversed(later) for twin in _candidates(dump.root)}
     for node in (node for region in module.regions for node in region.nodes() if node.signature.symbol_name):
-        newest = next(((dump, twin) for dump in later if (twin := _find(dump.root, node))), None)
-        if newest:
+        if newest := twins.get(_identity(node)):
             start = line_start(text, node.start)
             pieces += [text[position:start], textwrap.indent(_text(*newest), text[start : node.start])]
             position = node.start + node.length

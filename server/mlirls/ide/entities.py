@@ -19,6 +19,7 @@ from mlirls.verify.names import place_of
 Kind = Literal["result", "argument", "block", "symbol", "alias"]
 SYMBOL_NAME = Part("attribute", "sym_name")
 
+_symbol_head = re.compile(rf"(?:{tokens.BARE_ID} )++(@{tokens.BARE_ID})").match
 _introduces = re.compile(r"\s*[:=]").match
 
 
@@ -33,6 +34,8 @@ class Entity:
 
     def span(self, chunk: Chunk) -> Span:
         """Its name in its definition."""
+        if self.kind == "symbol" and (span := _plain_symbol_name(chunk.text, self.holder)):
+            return span
         layout = Layout(chunk, self.holder)
         if self.kind in ("result", "argument"):
             marks = (
@@ -44,6 +47,12 @@ class Entity:
         return (layout.span(SYMBOL_NAME) if self.kind == "symbol" else None) or layout.name
 
 
+def _plain_symbol_name(text: str, node: Node) -> Span | None:
+    """Most definitions start like `func.func private @name`, and then the op need not be read again."""
+    found = _symbol_head(text, node.start)
+    return Span(*found.span(1)) if found and found[1][1:] == node.signature.symbol_name else None
+
+
 def entity_at(site: Site) -> tuple[Entity, Span] | None:
     """What the name at a site refers to, and the name's range."""
     token = site.token
@@ -51,15 +60,14 @@ def entity_at(site: Site) -> tuple[Entity, Span] | None:
         return None
     if site.node is None or not site.node.start <= token.span.start < site.node.start + site.node.length:
         site = Site(site.chunk, token.span.start)
-    node, layout = site.node, site.layout
-    if node is None or layout is None:
+    if (node := site.node) is None:
         return None
     sigil, span = token.text[0], token.span
     entity = None
-    if sigil == "%":
+    if sigil == "%" and site.layout:
         name = token.text.partition("#")[0]
         span = Span(span.start, span.start + len(name))
-        entity = _value(site, node, layout, name, span)
+        entity = _value(site, node, site.layout, name, span)
     elif sigil == "^":
         block = scopes.labels(node.block.region).get(token.text)
         entity = Entity("block", token.text, block.nodes[0]) if block else None
@@ -67,7 +75,7 @@ def entity_at(site: Site) -> tuple[Entity, Span] | None:
         holder = next((each for each in site.chunk.alias_nodes if each.signature.name == token.text), None)
         entity = Entity("alias", token.text, holder) if holder else None
     elif sigil in '@"':
-        entity = _symbol(site, node, layout, token)
+        entity = _symbol(site, node, token)
     return (entity, span) if entity else None
 
 
@@ -105,10 +113,11 @@ def _meant_instead(chunk: Chunk, guess: Argument) -> Definition | None:
     return outer if not looks_defined or (is_above and owner.signature.symbol_name is None) else None
 
 
-def _symbol(site: Site, node: Node, layout: Layout, token: Token) -> Entity | None:
+def _symbol(site: Site, node: Node, token: Token) -> Entity | None:
     name, signature = node.signature.symbol_name, node.signature
-    if name is not None and signature.status is Status.COMPLETE and layout.span(SYMBOL_NAME) == token.span:
-        return Entity("symbol", name, node)
+    if name is not None and signature.status is Status.COMPLETE:
+        if site.layout and site.layout.span(SYMBOL_NAME) == token.span:
+            return Entity("symbol", name, node)
     if token.text[0] != "@":
         return None
     path = symbol_path(site.text, token.span.start, node.start)

@@ -79,7 +79,7 @@ class _Listener(Reader):
 
     def _hear(self, keywords: Collection[str]) -> None:
         if self._is_there():
-            self.heard.keywords += (keyword for keyword in keywords if keyword[:1].isalpha())
+            self.heard.keywords += sorted(keyword for keyword in keywords if keyword[:1].isalpha())
 
     def sees(self, literal: str) -> bool:
         self._hear((literal,))

@@ -15,6 +15,7 @@ from mlirls.ide.hover_ops import Describe
 from mlirls.ide.hover_values import about_attribute, about_case, about_type, innermost, written_at
 from mlirls.ide.markup import Code, Paragraph, Piece, code
 from mlirls.ide.site import Site, Token
+from mlirls.ir.affine import AffineMap, IntegerSet
 from mlirls.ir.base import EnumValue
 from mlirls.ir.problems import Part, Span
 from mlirls.ir.tree import Argument, Node, Status, split_use
@@ -23,6 +24,11 @@ from mlirls.syntax.tokens import BARE_ID
 from mlirls.syntax.tree_parser import LABEL
 
 _is_keyword = re.compile(BARE_ID).fullmatch
+_AFFINE_OPERATORS = {
+    "floordiv": "divides, and rounds towards minus infinity.",
+    "ceildiv": "divides, and rounds towards plus infinity.",
+    "mod": "is what `floordiv` leaves over, and so is never negative.",
+}
 _LONGEST_HEAD = 300
 _MOST_RESULTS = 8
 
@@ -64,6 +70,9 @@ def _about_part(site: Site, node: Node, layout: Layout, token: Token, describe: 
     part = innermost(site, whole, token) if whole else None
     declared = node.signature.definition.attributes.get(name or "") if node.signature.definition else None
     enum = case[0] if case else declared.constraint.enum if declared else None
+    if token.text in _AFFINE_OPERATORS and isinstance(part, AffineMap | IntegerSet):
+        yield Paragraph(f"{code(token.text)} {_AFFINE_OPERATORS[token.text]}")
+        return
     is_keyword = _is_keyword(token.text) and not marks.keys() & {"type", "value", "enum"}
     if explained and not isinstance(part, Type):
         yield from explained

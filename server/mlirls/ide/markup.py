@@ -6,6 +6,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mlirls.ir.attributes import ElementsAttr
+
+_MOST_ELEMENTS_PRINTED = 1000
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~&$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|^[-+=#]|:(?=//)")
 _LONGEST_CODE = 2000
 _LONGEST_LINE = 700
@@ -40,7 +43,14 @@ Piece = Code | Paragraph | Table | Link
 
 def code(text: object, longest: int = 120) -> str:
     """For use in a paragraph or a cell."""
-    return f"`{_cut(str(text), longest).replace('`', chr(0x2CB))}`"
+    return f"`{brief(text, longest).replace('`', chr(0x2CB))}`"
+
+
+def brief(value: object, longest: int) -> str:
+    """A large constant is not printed at all, since that alone would take seconds."""
+    if isinstance(value, ElementsAttr) and (value.type.element_count or 0) > _MOST_ELEMENTS_PRINTED:
+        return _cut(f"dense<…> : {value.type}", longest)
+    return _cut(str(value), longest)
 
 
 def render(pieces: Sequence[Piece], as_markdown: bool) -> str:

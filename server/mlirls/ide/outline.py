@@ -10,6 +10,7 @@ from mlirls.analysis.chunk import Chunk, alias_value
 from mlirls.analysis.document import Document
 from mlirls.ide.dumps import header_of
 from mlirls.ide.entities import Entity
+from mlirls.ide.markup import brief
 from mlirls.ir.attributes import LocationAttr, bare_or_quoted
 from mlirls.ir.problems import Span
 from mlirls.ir.tree import Node, Region, Status
@@ -60,7 +61,7 @@ def item_of(chunk: Chunk, node: Node) -> Item:
     if is_alias(node):
         name_span = Span(whole.start, whole.start + len(signature.name))
         kind: Kind = "type" if signature.name[0] == "!" else "attribute"
-        return Item(signature.name, kind, str(alias_value(node))[:_LONGEST_DETAIL], whole, name_span)
+        return Item(signature.name, kind, brief(alias_value(node), _LONGEST_DETAIL), whole, name_span)
     kind = "function" if is_function(node) else "module" if any(r.length for r in node.regions) else "variable"
     shown = signature.name.removeprefix("builtin.") if name is None else f"@{bare_or_quoted(name)}"
     detail = str(signature.attributes.get("function_type", signature.name))[:_LONGEST_DETAIL]
@@ -70,6 +71,8 @@ def item_of(chunk: Chunk, node: Node) -> Item:
 
 def _items(chunk: Chunk, region: Region) -> Iterator[Item]:
     for node in region.nodes():
+        if not node.regions and node.signature.symbol_name is None and not is_alias(node):
+            continue
         children = [item for inner in node.regions for item in _items(chunk, inner)]
         if _is_listed(node):
             item = item_of(chunk, node)

@@ -51,9 +51,8 @@ def rename(site: Site, wanted: str) -> list[TextEdit]:
         return quoted(name) if chunk.text[span.start] == '"' else f"@{bare_or_quoted(name)}"
 
     spans = occurrences(chunk, entity)
-    if any(chunk.text[span.start] not in '%^#!@"' for span in spans) or (
-        entity.kind == "symbol" and any(chunk.text[span.start] == "#" for span in spans)
-    ):
+    sigils = '@"' if entity.kind == "symbol" else entity.name[0]
+    if any(chunk.text[span.start] not in sigils for span in spans):
         raise Refusal("Its definition does not spell out its name.")
     return [TextEdit(site.in_document(span), spelling(span)) for span in spans]
 

@@ -51,15 +51,13 @@ class SemanticToken(NamedTuple):
 def semantic_tokens(document: Document, within: Span) -> Iterator[SemanticToken]:
     for chunk in document.chunks:
         start, end = within.shifted(-chunk.start)
-        if end > 0 and start < len(chunk.text):
-            for match in _names(chunk.text, line_start(chunk.text, max(0, start)), _line_end(chunk.text, end)):
-                if (
-                    (group := "word" if match["word"] else match.lastgroup)
-                    and match.end() > start
-                    and match.start() < end
-                ):
-                    if found := _classified(chunk, match, group):
-                        yield SemanticToken(Span(*match.span(group)).shifted(chunk.start), *found)
+        if end <= 0 or start >= len(chunk.text):
+            continue
+        for match in _names(chunk.text, line_start(chunk.text, max(0, start)), _line_end(chunk.text, end)):
+            group = "word" if match["word"] else match.lastgroup
+            is_in_range = start < match.end() and match.start() < end
+            if group and is_in_range and (found := _classified(chunk, match, group)):
+                yield SemanticToken(Span(*match.span(group)).shifted(chunk.start), *found)
 
 
 def _line_end(text: str, offset: int) -> int:

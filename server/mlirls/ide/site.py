@@ -35,6 +35,17 @@ def line_start(text: str, offset: int) -> int:
     return max(first - 1, text.rfind("\n", first, offset), text.rfind("\r", first, offset)) + 1
 
 
+def indent_at(text: str, offset: int) -> str:
+    line = text[line_start(text, offset) : offset].removeprefix("\ufeff")
+    return line[: len(line) - len(line.lstrip(" \t"))]
+
+
+def line_break(text: str) -> str:
+    """The kind that ends the first line."""
+    end = text.find("\n")
+    return "\r\n" if text[end - 1 : end + 1] == "\r\n" else "\n"
+
+
 def token_at(text: str, offset: int) -> Token | None:
     """A name counts up to its end, so that a cursor just after it finds it. A comment has no tokens."""
     touching = [

@@ -113,6 +113,13 @@ DIRECTIVES = {
     "LaunchDimType": "⟦ : ‹type› ⟧",
     "LaunchFuncOperands": f"⟦ args ( {_TYPED_LIST} ) ⟧",
     "SemiFunctionType": "( ‹type› ) -> ‹types›",
+    **dict.fromkeys(("AttributesOp", "OperationOpAttributes"), "⟦ ‹attributes› ⟧"),
+    **dict.fromkeys(("NamedValueList", "NamedValueListWithVariadicity"), "( ‹name› : $0 )"),
+    "IndirectBrOpSucessors": "[ ^successors… ]",
+    "LoopTransformClis": "⟦ ( $0 ) ⟧ <- ( %applyees… )",
+    "RangeType": ": ‹type›",
+    "SequenceOpOperands": "⟦ $0 : ‹type› ⟧",
+    "TokenOrdering": "ordering ( $0 -> ‹type› )",
     "SwitchOpCases": "default : $0 ⟦ , ‹case› : ^caseDestinations… ⟧",
     **dict.fromkeys(("InsertExtractValueElementType", "ShuffleType", "ImageOperands", "OpBundles"), ""),
 }

@@ -58,6 +58,10 @@ class EditorSettings:
             self._changed()
 
     @property
+    def folders(self) -> list[Path]:
+        return list(self._folders.values())
+
+    @property
     def first_folder(self) -> Path | None:
         return next(iter(self._folders.values()), None)
 

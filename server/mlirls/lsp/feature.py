@@ -25,6 +25,7 @@ from mlirls.ir.problems import Span
 from mlirls.lsp import convert
 from mlirls.lsp.documents import OpenDocument
 from mlirls.lsp.transport import dig
+from mlirls.lsp.workspace import Workspace
 from mlirls.text.buffer import TextBuffer
 
 
@@ -87,7 +88,7 @@ class Context:
 class Feature(NamedTuple):
     method: str
     options: object
-    handler: Callable[[Any, Any], object]
+    handler: Callable[..., object]
     is_workspace_wide: bool
 
 
@@ -95,7 +96,7 @@ FEATURES: list[Feature] = []
 COMMANDS: dict[str, Callable[[Context, Sequence[Any]], object]] = {}
 
 _OnDocument = TypeVar("_OnDocument", bound=Callable[[Context, Any], object])
-_OnWorkspace = TypeVar("_OnWorkspace", bound=Callable[[Sequence[Context], Any], object])
+_OnWorkspace = TypeVar("_OnWorkspace", bound=Callable[[Workspace, Sequence[Context], Any], object])
 
 
 def feature(method: str, options: object = None) -> Callable[[_OnDocument], _OnDocument]:
@@ -109,7 +110,7 @@ def feature(method: str, options: object = None) -> Callable[[_OnDocument], _OnD
 
 
 def workspace_feature(method: str, options: object = None) -> Callable[[_OnWorkspace], _OnWorkspace]:
-    """For a request about no document. The handler gets the open ones, but for any that is still being read."""
+    """For a request about no document. The handler gets the workspace, and the open documents that are read."""
 
     def register(handler: _OnWorkspace) -> _OnWorkspace:
         FEATURES.append(Feature(method, options, handler, True))

@@ -99,7 +99,8 @@ class Server(LanguageServer):
     def _answer(self, feature: Feature, params: Any) -> object:
         if feature.is_workspace_wide:
             documents = [each for each in self._scheduler.catch_up() if not each.failure]
-            return feature.handler([Context(each, self.client_capabilities) for each in documents], params)
+            contexts = [Context(each, self.client_capabilities) for each in documents]
+            return feature.handler(self._workspace, contexts, params)
         subject = getattr(params, "text_document", None) or params.item
         return self._with_context(subject.uri, feature.handler, params)
 

@@ -26,6 +26,7 @@ from mlirls.text.buffer import Encoding
 class Workspace:
     def __init__(self, server: LanguageServer, post: Post) -> None:
         self.server = server
+        self.post = post
         self.documents: dict[str, OpenDocument] = {}
         self.editor = EditorSettings(server, self.warn, self.reconsider)
         self.projects = Projects(self.warn)
@@ -78,9 +79,12 @@ class Workspace:
     def setup_of(self, uri: str) -> tuple[Settings, Engine]:
         folder = self._folder_of(uri)
         project = self.projects.of(folder)
-        settings = project.config.settings.overlaid(self.editor.of(folder))
+        settings = self.settings_in(folder)
         self._own_dialects.refresh(project, settings.tblgen_path)
         return settings, project.engine(settings.ignored_dialects)
+
+    def settings_in(self, folder: Path | None) -> Settings:
+        return self.projects.of(folder).config.settings.overlaid(self.editor.of(folder))
 
     def publish(self, document: OpenDocument) -> None:
         document.is_published = True

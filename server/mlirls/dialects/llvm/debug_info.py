@@ -23,7 +23,7 @@ class NameReader:
         return frozenset(self.prefix + suffix for suffix in self.suffixes.split())
 
     def __call__(self, r: Reader) -> str:
-        start, name = r.position, r.keyword()
+        start, name = r.position, r.optional_keyword(self.names) or r.keyword()
         if name not in self.names:
             near = nearest(name, sorted(self.names))
             message = (

@@ -42,7 +42,8 @@ def _case(p: OpParser, mnemonic: str, number: int) -> Attribute:
 
 def _read_word(p: OpParser, choices: Iterable[str], complaint: str) -> str:
     """The complaint has `{}` for the word."""
-    start, word, known = p.position, p.keyword(), list(choices)
+    start, known = p.position, list(choices)
+    word = p.optional_keyword(known) or p.keyword()
     if word not in known:
         meant = nearest(word, known)
         hint = did_you_mean(meant) or f"; expected one of {', '.join(known)}"

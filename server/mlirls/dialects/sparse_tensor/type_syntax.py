@@ -30,7 +30,7 @@ _UNSET: dict[str, Any] = {
 
 
 def _read_word(p: Reader, known: Collection[str], complaint: str, missing: str = "expected valid keyword") -> str:
-    start, word = p.position, p.optional_keyword() or p.fail(missing)
+    start, word = p.position, p.optional_keyword(known) or p.optional_keyword() or p.fail(missing)
     if word not in known:
         meant = nearest(word, known)
         raise ParseError(f"{complaint}: {word}{did_you_mean(meant)}", start, p.end, Code.INVALID_ATTRIBUTE, meant)

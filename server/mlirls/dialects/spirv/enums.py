@@ -30,7 +30,7 @@ def _read_case(p: Reader, enum: EnumDef, complaint: str) -> EnumValue:
 
 def keyword_case(p: Reader, enum: str, complaint: str) -> EnumValue:
     if not p.peek()[:1].isalpha():
-        p.expected("valid keyword")
+        p.expected("valid keyword", enum_named(p, enum).cases)
     return _read_case(p, enum_named(p, enum), complaint)
 
 

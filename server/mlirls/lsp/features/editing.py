@@ -10,12 +10,14 @@ from lsprotocol import types
 from mlirls.ide.completion import complete
 from mlirls.ide.completion_names import Candidate
 from mlirls.ide.dumps import pass_changes
+from mlirls.ide.fixes import with_fixes
 from mlirls.ide.formatting import format_edits
 from mlirls.ir.problems import Span
 from mlirls.lsp import convert
 from mlirls.lsp.feature import Context, command, feature
 
 _SHOW_PASS_CHANGES = "mlirls.showPassChanges"
+_MOST_SEARCHES_FOR_FIXES = 5
 _KINDS = {
     "value": types.CompletionItemKind.Variable,
     "block": types.CompletionItemKind.Reference,
@@ -76,7 +78,9 @@ def _quick_fixes(context: Context, within: Span) -> Iterator[types.CodeAction]:
     start, end = buffer.line_start(buffer.line_of(within.start)), buffer.line_end(buffer.line_of(within.end))
     on_lines = [each for each in context.diagnostics() if each.span.start <= end and start <= each.span.end]
     on_lines.sort(key=lambda each: not (each.span.start <= within.end and within.start <= each.span.end))
-    for diagnostic in on_lines:
+    for rank, diagnostic in enumerate(on_lines):
+        if rank < _MOST_SEARCHES_FOR_FIXES:
+            diagnostic = with_fixes(context.document, diagnostic)
         for index, fix in enumerate(diagnostic.fixes):
             yield types.CodeAction(
                 fix.title,
@@ -102,4 +106,4 @@ def format_document(context: Context, _: object) -> list[types.TextEdit]:
 def format_range(context: Context, params: types.DocumentRangeFormattingParams) -> list[types.TextEdit]:
     buffer, (start, end) = context.buffer, context.span(params.range)
     first, last = buffer.line_start(buffer.line_of(start)), buffer.line_end(buffer.line_of(max(start, end - 1)))
-    return context.text_edits(edit for edit in format_edits(context.document) if first <= edit.span.start <= last)
+    return context.text_edits(format_edits(context.document, Span(first, last)))

@@ -12,6 +12,9 @@ from mlirls.lsp.feature import Context, feature
 from mlirls.lsp.protocol import RequestFailed
 from mlirls.project.descriptions import located
 
+_HIGHLIGHT_REACH = 20_000
+"""In characters. Editors ask at each move of the cursor, and show only a screenful."""
+
 
 @feature(types.TEXT_DOCUMENT_DEFINITION)
 def definition(context: Context, params: types.DefinitionParams) -> list[types.Location] | None:
@@ -35,7 +38,7 @@ def find_references(context: Context, params: types.ReferenceParams) -> list[typ
 @feature(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
 def highlight(context: Context, params: types.DocumentHighlightParams) -> list[types.DocumentHighlight]:
     kinds = {True: types.DocumentHighlightKind.Write, False: types.DocumentHighlightKind.Read}
-    found = references.references(context.site(params.position))
+    found = references.references(context.site(params.position), _HIGHLIGHT_REACH)
     return [types.DocumentHighlight(context.range(each.span), kinds[each.is_definition]) for each in found]
 
 

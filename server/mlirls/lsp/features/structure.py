@@ -1,4 +1,4 @@
-"""Outline, workspace symbols, call hierarchy, folds, selections and links."""
+"""Outline, call hierarchy, folds, selections and links."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from lsprotocol import types
 from mlirls.ide import calls, ranges
 from mlirls.ide.outline import Item, outline
 from mlirls.lsp.documents import path_of
-from mlirls.lsp.feature import Context, feature, workspace_feature
+from mlirls.lsp.feature import Context, feature
 
-_KINDS = {
+KINDS = {
     "pass": types.SymbolKind.Namespace,
     "module": types.SymbolKind.Module,
     "function": types.SymbolKind.Function,
@@ -22,21 +22,19 @@ _KINDS = {
     "type": types.SymbolKind.Class,
     "attribute": types.SymbolKind.Constant,
 }
-_MOST_WORKSPACE_SYMBOLS = 500
 _MOST_LINKS = 5000
 
 
-def _flat(context: Context, query: str = "") -> list[types.SymbolInformation]:
+def _flat(context: Context) -> list[types.SymbolInformation]:
     return [
         types.SymbolInformation(
             location=types.Location(context.uri, context.range(item.name_span)),
             name=item.name,
-            kind=_KINDS[item.kind],
+            kind=KINDS[item.kind],
             container_name=container or None,
         )
         for top in outline(context.document)
         for item, container in top.flattened()
-        if query.lower() in item.name.lower()
     ]
 
 
@@ -45,23 +43,16 @@ def document_symbols(context: Context, _: object) -> Sequence[types.DocumentSymb
     def symbol(item: Item) -> types.DocumentSymbol:
         whole, name = context.range(item.span), context.range(item.name_span)
         children = [symbol(child) for child in item.children]
-        return types.DocumentSymbol(item.name, _KINDS[item.kind], whole, name, item.detail, children=children)
+        return types.DocumentSymbol(item.name, KINDS[item.kind], whole, name, item.detail, children=children)
 
     if context.supports("text_document.document_symbol.hierarchical_document_symbol_support"):
         return [symbol(item) for item in outline(context.document)]
     return _flat(context)
 
 
-@workspace_feature(types.WORKSPACE_SYMBOL)
-def workspace_symbols(
-    contexts: Sequence[Context], params: types.WorkspaceSymbolParams
-) -> list[types.SymbolInformation]:
-    return [symbol for context in contexts for symbol in _flat(context, params.query)][:_MOST_WORKSPACE_SYMBOLS]
-
-
 def _call_item(context: Context, item: Item) -> types.CallHierarchyItem:
     whole, name = context.range(item.span), context.range(item.name_span)
-    return types.CallHierarchyItem(item.name, _KINDS[item.kind], context.uri, whole, name, detail=item.detail)
+    return types.CallHierarchyItem(item.name, KINDS[item.kind], context.uri, whole, name, detail=item.detail)
 
 
 @feature(types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY)

@@ -1,0 +1,116 @@
+"""Fixes for a syntax error. Small edits near it are tried, and those after which the op parses are offered."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from mlirls.analysis.chunk import Chunk
+from mlirls.analysis.diagnostics import TextEdit
+from mlirls.ide.completion_syntax import inside_op
+from mlirls.ide.site import Site, Token, line_start, tokens_between
+from mlirls.ir.problems import Severity, Span
+from mlirls.ir.spelling import distance
+from mlirls.ir.tree import Block, Node, Status
+from mlirls.syntax.tree_parser import LABEL, TooDeep, TreeParser
+
+_PUNCTUATION = {"=": " =", ":": " :", ",": ",", "->": " ->", **{each: each for each in ")]>}(<["}, "{": " {"}
+"""Each with the space that goes before it. Where several would do, as in `{size 4}`, the first is the likeliest."""
+_MOST_FIXES = 3
+_LONGEST_REGION_READ = 400
+_LONGEST_OP_TRIED = 4000
+_TEXT_AFTER = 400
+
+Mend = tuple[str, TextEdit]
+
+
+def syntax_fixes(chunk: Chunk, node: Node, error: Span) -> Iterator[Mend]:
+    end = min(len(chunk.text), node.start + node.length)
+    if not (node.syntax and node.syntax.problems) or len(_own_text(chunk, node, node.start, end)) > _LONGEST_OP_TRIED:
+        return
+    site = Site(chunk, node.start)
+    before = site.tokens_of_op(node, error.start + 1)[-3:]
+    after = tokens_between(chunk.text, before[-1].span.end, end) if before else ()
+    near = [*reversed(before), *islice(after, 1)]
+    insertions = _insertions(near, is_label=node.signature is LABEL)
+    for kind in (_respellings(chunk, node, near), insertions, _removals(near), _exchanges(near)):
+        working = (mend for mend in kind if _parses(chunk, node, mend[1]))
+        if found := dict(islice(working, _MOST_FIXES)):
+            yield from found.items()
+            return
+
+
+def _respellings(chunk: Chunk, node: Node, near: list[Token]) -> Iterator[Mend]:
+    """Words that completion would offer there; first those that the text around has most."""
+    for token in near:
+        if not (token.text[0].isalpha() and len(token.text) > 1):
+            continue
+        is_element = token.text[0] == "x" and chunk.text[token.span.start - 1] in "0123456789?]*"
+        word = token.text.lstrip("x0123456789") if is_element else token.text
+        span = Span(token.span.end - len(word), token.span.end)
+        site, most = Site(chunk, span.start), 1 if len(word) < 5 else 2
+        offered = {each.label for each in inside_op(site, node, span)}
+        around = "".join(site.text_around(_LONGEST_OP_TRIED))
+        ranked = sorted((distance(word, label, most), -around.count(label), label) for label in offered)
+        yield from ((f"Change to '{label}'", TextEdit(span, label)) for far, _, label in ranked if 0 < far <= most)
+
+
+def _insertions(near: list[Token], is_label: bool) -> Iterator[Mend]:
+    for mark in _PUNCTUATION:
+        for token in chain(near[1:2], near[:1], near[2:]):
+            text = mark if is_label else _PUNCTUATION[mark]
+            yield f"Insert '{mark}'", TextEdit(Span(token.span.end, token.span.end), text)
+
+
+def _removals(near: list[Token]) -> Iterator[Mend]:
+    return ((f"Remove the '{token.text}'", TextEdit(token.span, "")) for token in near if _is_mark(token))
+
+
+def _exchanges(near: list[Token]) -> Iterator[Mend]:
+    for token in filter(_is_mark, near[:1]):
+        yield from ((f"Change to '{mark}'", TextEdit(token.span, mark)) for mark in _PUNCTUATION if mark != token.text)
+
+
+def _is_mark(token: Token) -> bool:
+    return token.text in _PUNCTUATION or token.text in (";", ".")
+
+
+def _own_text(chunk: Chunk, node: Node, start: int, end: int) -> str:
+    """Long regions are left empty, so that a trial costs little."""
+    pieces = []
+    for region in sorted(node.regions, key=lambda region: region.offset):
+        if region.length > _LONGEST_REGION_READ and start <= region.start and region.start + region.length <= end:
+            pieces.append(chunk.text[start : region.start + 1])
+            start = region.start + region.length - 1
+    return "".join(pieces) + chunk.text[start:end]
+
+
+def _parses(chunk: Chunk, node: Node, edit: TextEdit) -> bool:
+    end = max(edit.span.end, node.start + node.length)
+    head = _own_text(chunk, node, node.start, edit.span.start) + edit.text
+    own = head + _own_text(chunk, node, edit.span.end, end)
+    text = own + chunk.text[end : end + _TEXT_AFTER]
+    region = node.block.region
+    parser = TreeParser(chunk.engine.language, text, chunk.aliases_before(node.start), depth=int(bool(node.parent)))
+    try:
+        mended = parser.label(Block(region, None, 0)) if node.signature is LABEL else parser.read_afresh(region.dialect)
+    except TooDeep:
+        return False
+    is_checked = mended.signature.status is not Status.OPAQUE or _only_lacked_its_equals_sign(mended, edit)
+    at_fault = (each for each in mended.walk() if each is mended or _is_new(each, node))
+    problems = [problem for each in at_fault if each.syntax for problem in each.syntax.problems]
+    # What is left of the text must be the next op, or the end of the region.
+    rest = text[parser.position : parser.position + 1]
+    ends_well = mended.length >= len(own) or (line_start(text, parser.position) > mended.length and rest not in ":,)]>")
+    has_error = any(problem.severity is Severity.ERROR for problem in problems)
+    return is_checked and not has_error and mended.length >= len(head.rstrip()) and ends_well
+
+
+def _is_new(inner: Node, original: Node) -> bool:
+    """A mistake in a region that the op had before has a diagnostic of its own."""
+    return inner.parent is not None and len(inner.parent.regions) > len(original.regions)
+
+
+def _only_lacked_its_equals_sign(mended: Node, edit: TextEdit) -> bool:
+    """That is the one mistake that we can tell in an op whose syntax we lack."""
+    return edit.text == _PUNCTUATION["="] and bool(mended.results)
