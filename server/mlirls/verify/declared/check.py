@@ -13,13 +13,13 @@ from mlirls.catalog.predicates.evaluation import CANNOT_TELL, compile_expression
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Code, Fix, Part, Problem, Severity, Undecided
 from mlirls.ir.tree import Signature
-from mlirls.ir.types import Type
+from mlirls.ir.types import ShapedType, Type
 from mlirls.verify.declared.attributes import AttributeChecks
 from mlirls.verify.declared.failure import Failure, cast_incompatible, failure
 from mlirls.verify.declared.groups import Side, as_read, check_counts, check_nested, odd_sizes, split, too_many
 from mlirls.verify.declared.parts import Parts, named_parts
 from mlirls.verify.declared.properties import declared_names, unknown_properties
-from mlirls.verify.declared.traits import AGREEMENTS, TRAITS, Typed
+from mlirls.verify.declared.traits import AGREEMENTS, TRAITS, Trait, Typed
 
 MOST_REMEMBERED = 256
 """Valid signatures, for each op."""
@@ -170,11 +170,19 @@ def _check_traits(signature: Signature, plan: _Plan) -> int:
         except CANNOT_TELL:
             undecided += 1
             continue
-        if fault and trait in plan.traits_after_cast and next(trait(operands[:1], results), None):
+        if fault and trait in plan.traits_after_cast and _fails_as_a_cast(trait, operands[0], results):
             raise failure(signature, Code.CONSTRAINT, f"{cast_incompatible(signature)}: {fault[0]}", fault[1])
         if fault:
             raise failure(signature, Code.CONSTRAINT, *fault)
     return undecided
+
+
+def _fails_as_a_cast(trait: Trait, source: Typed, results: list[Typed]) -> bool:
+    """A cast compares sizes, but not the kinds of container or whether they scale, as `Elementwise` also does."""
+    if trait is TRAITS["Elementwise"]:
+        shapes = {each.type.shape if isinstance(each.type, ShapedType) else "scalar" for each in (source, *results)}
+        return len(shapes - {None}) > 1
+    return next(trait([source], results), None) is not None
 
 
 def _check_inferred(parts: Parts) -> None:
