@@ -83,5 +83,9 @@ def test_a_location_alias_may_be_defined_below():
     assert labels("#size = 1\n%a = arith.constant 1 loc(#s¦)\n#spot = loc(unknown)")[0] == "#spot"
 
 
+def test_a_closing_quote_gets_none():
+    assert labels(in_function('%a = llvm.icmp "eq"¦')) == []
+
+
 def test_a_comment_gets_none():
     assert labels(in_function("// arith.¦")) == []

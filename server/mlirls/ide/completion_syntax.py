@@ -97,6 +97,8 @@ def inside_op(site: Site, node: Node, word: Span) -> Iterator[Candidate]:
         # The word is the tail of a token, as an element type is of `x4xf32`.
         yield from _types() if found[-1].text[0] == "x" else ()
         return
+    if not is_quoted and found[-1].text[0] == '"' and found[-1].span.end == word.start:
+        return  # the quote that set off the request closes a string
     found = found[:-1] if is_quoted else found
     definition = node.signature.definition
     if definition and definition.name in _MODE_OPS and found and found[-1].text.startswith("@"):

@@ -42,11 +42,18 @@ def pass_changes(document: Document, chunk: Chunk) -> str:
         if (twin := _find(other.root, subject)) and (other_header := header_of(other)):
             theirs = _text(other, twin) if header.is_before else _with_later_dumps(other, twin, between)
             sides = [(other_header.title, theirs), (header.title, _text(chunk, subject))]
-            (old_title, old), (new_title, new) = reversed(sides) if header.is_before else sides
-            diff = difflib.unified_diff(old.splitlines(), new.splitlines(), old_title, new_title, lineterm="")
-            return "".join(f"{line}\n" for line in diff) or "The pass changed nothing.\n"
+            return _diff(*(reversed(sides) if header.is_before else sides))
         between.append(other)
+    # The first dump of a module may follow those of its functions.
+    if not header.is_before and (patched := _with_later_dumps(chunk, subject, between)) != _text(chunk, subject):
+        return _diff(("The last dumps of its functions", patched), (header.title, _text(chunk, subject)))
     return f"The file has no {'later' if header.is_before else 'earlier'} dump of this op to compare it with.\n"
+
+
+def _diff(old: tuple[str, str], new: tuple[str, str]) -> str:
+    """Each side is a title and a text."""
+    diff = difflib.unified_diff(old[1].splitlines(), new[1].splitlines(), old[0], new[0], lineterm="")
+    return "".join(f"{line}\n" for line in diff) or "The pass changed nothing.\n"
 
 
 def _candidates(region: Region) -> Iterator[Node]:

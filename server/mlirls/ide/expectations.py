@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Literal, NoReturn
+from typing import NoReturn
 
 from mlirls.catalog.model import EnumDef
 from mlirls.ide.site import Site, Token, open_brackets
@@ -23,9 +23,10 @@ from mlirls.syntax.op_parser import OpParser
 from mlirls.syntax.own_text import OwnTextParser
 from mlirls.syntax.reader import Reader
 from mlirls.syntax.tree_parser import TooDeep
+from mlirls.syntax.values.dialects import Sigil
 
-_NO_TOKEN = ";"
-"""It ends the text, and no parser takes it."""
+_ENDINGS = ";z"
+"""The text is read with each at its end: some parsers say what they want if no word comes, others if a wrong one."""
 _FAILURES = (ParseError, Unreadable, Undecided, TooDeep)
 
 
@@ -39,31 +40,42 @@ class Expectations:
 
 def expected_at(site: Site, node: Node, before: list[Token], offset: int) -> Expectations:
     """`before` are the op's tokens up to the offset."""
-    language, aliases = site.chunk.engine.language, site.chunk.aliases
     expected = Expectations()
-    if inner := _open_value(before):
-        sigil, name, start = inner
-        reader = _Listener(site.text[start:offset] + _NO_TOKEN, 0, language.values, aliases)
-        reader.heard = expected
-        if language.values.dialects.can_read(sigil, name):
-            with suppress(*_FAILURES):
-                (reader.short_type if sigil == "!" else reader.short_attribute)(name)
-    elif (definition := node.signature.definition) and (syntax := language.syntax(definition)):
-        p = _OpListener(OwnTextParser(language, site.text[:offset] + _NO_TOKEN, dict(aliases), node), node.start)
-        p.heard, p.definition, p.name = expected, definition, definition.name
+    inner = _open_value(before)
+    for ending in _ENDINGS:
         with suppress(*_FAILURES):
-            read_results(p)
-            p.keyword()
-            syntax(p)
+            if inner:
+                sigil, name, start = inner
+                _read_value(site, sigil, name, site.text[start:offset] + ending, expected)
+            else:
+                _read_op(site, node, site.text[:offset] + ending, expected)
     return expected
 
 
-def _open_value(before: list[Token]) -> tuple[Literal["!", "#"], str, int] | None:
+def _read_value(site: Site, sigil: Sigil, name: str, body: str, expected: Expectations) -> None:
+    values = site.chunk.engine.language.values
+    if values.dialects.can_read(sigil, name):
+        reader = _Listener(body, 0, values, site.chunk.aliases)
+        reader.heard = expected
+        (reader.short_type if sigil == "!" else reader.short_attribute)(name)
+
+
+def _read_op(site: Site, node: Node, text: str, expected: Expectations) -> None:
+    language, definition = site.chunk.engine.language, node.signature.definition
+    if definition and (syntax := language.syntax(definition)):
+        p = _OpListener(OwnTextParser(language, text, site.chunk.aliases_before(node.start), node), node.start)
+        p.heard, p.definition, p.name = expected, definition, definition.name
+        read_results(p)
+        p.keyword()
+        syntax(p)
+
+
+def _open_value(before: list[Token]) -> tuple[Sigil, str, int] | None:
     """The innermost type or attribute of a dialect that is not closed: its sigil, its name, and where that ends."""
     for at in reversed(open_brackets([token.text for token in before])):
         head = before[at - 1]
         if at and before[at].text == "<" and head.text[0] in "#!":
-            sigil: Literal["!", "#"] = "!" if head.text[0] == "!" else "#"
+            sigil: Sigil = "!" if head.text[0] == "!" else "#"
             if "." in head.text:
                 return sigil, head.text[1:], head.span.end
             if at + 1 < len(before):
@@ -75,7 +87,7 @@ class _Listener(Reader):
     heard: Expectations
 
     def _is_there(self) -> bool:
-        return self.position == len(self.text) - len(_NO_TOKEN)
+        return self.position == len(self.text) - 1
 
     def _hear(self, keywords: Collection[str]) -> None:
         if self._is_there():

@@ -18,7 +18,7 @@ _PUNCTUATION = {"=": " =", ":": " :", ",": ",", "->": " ->", **{each: each for e
 """Each with the space that goes before it. Where several would do, as in `{size 4}`, the first is the likeliest."""
 _MOST_FIXES = 3
 _LONGEST_REGION_READ = 400
-_LONGEST_OP_TRIED = 4000
+_LONGEST_OP_TRIED = 2000
 _TEXT_AFTER = 400
 
 Mend = tuple[str, TextEdit]

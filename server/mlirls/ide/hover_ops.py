@@ -135,11 +135,10 @@ def about_property(chunk: Chunk, node: Node, name: str) -> Iterator[Piece]:
         yield from explained
     elif definition and (declared := definition.attributes.get(name)):
         yield Paragraph(code(name), is_title=True)
+        summary = declared.constraint.summary.removesuffix(".") or "any attribute"
         need = "Optional" if declared.optional else "Required"
         default = f" By default {code(declared.default)}." if declared.default else ""
-        yield Paragraph(
-            f"{need} property of {code(definition.name)}: {declared.constraint.summary or 'any attribute'}.{default}"
-        )
+        yield Paragraph(f"{need} property of {code(definition.name)}: {summary}.{default}")
     elif definition and name in signature.property_names:
         meant = next((each for each in definition.attributes if intended_property(signature, each) == name), None)
         meant = meant or nearest(name, definition.attributes)
@@ -162,7 +161,7 @@ def about_keyword(definition: OpDef, keyword: str) -> Iterator[Piece]:
     if slot and (summary := constraint_of(definition, slot.name)):
         is_type = slot.text in ("type", "types")
         what = f"the type of {code('%' + slot.name)}" if is_type else code(slot.text)
-        yield Paragraph(f"It comes before {what}: {_constraint(summary)}.")
+        yield Paragraph(f"It comes before {what}: {_constraint(summary).removesuffix('.')}.")
     yield Code(op_line(definition))
 
 

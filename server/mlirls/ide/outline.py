@@ -9,7 +9,7 @@ from typing import Literal
 from mlirls.analysis.chunk import Chunk, alias_value
 from mlirls.analysis.document import Document
 from mlirls.ide.dumps import header_of
-from mlirls.ide.entities import Entity
+from mlirls.ide.entities import Entity, resolve_symbol
 from mlirls.ide.markup import brief
 from mlirls.ir.attributes import LocationAttr, bare_or_quoted
 from mlirls.ir.problems import Span
@@ -74,7 +74,7 @@ def _items(chunk: Chunk, region: Region) -> Iterator[Item]:
         if not node.regions and node.signature.symbol_name is None and not is_alias(node):
             continue
         children = [item for inner in node.regions for item in _items(chunk, inner)]
-        if _is_listed(node):
+        if _is_listed(chunk, node):
             item = item_of(chunk, node)
             item.children = children
             yield item
@@ -82,7 +82,7 @@ def _items(chunk: Chunk, region: Region) -> Iterator[Item]:
             yield from children
 
 
-def _is_listed(node: Node) -> bool:
+def _is_listed(chunk: Chunk, node: Node) -> bool:
     if is_alias(node):
         return not isinstance(alias_value(node), LocationAttr)
     name = node.signature.symbol_name
@@ -93,4 +93,9 @@ def _is_listed(node: Node) -> bool:
     # An op that we could not read may only use the name.
     parent = node.parent
     is_in_table = parent is None or not is_function(parent)
-    return not node.results and is_in_table and scopes.symbols(node.block.region)[name] is node
+    return not node.results and is_in_table and _is_its_definition(chunk, node, name)
+
+
+def _is_its_definition(chunk: Chunk, node: Node, name: str) -> bool:
+    is_first = scopes.symbols(node.block.region)[name] is node
+    return is_first and (bool(node.regions) or resolve_symbol(chunk, node, (name,)) is node)

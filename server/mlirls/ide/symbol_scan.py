@@ -14,16 +14,16 @@ from mlirls.syntax.tokens import STRING, SYMBOL, symbol_name
 _names = re.compile(
     rf"""^\ufeff?[ \t]*+(?:
         (?P<op>[A-Za-z_][\w.]*+)(?:[ \t]++(?:\w++(?:\([^()\r\n]*+\))?|{STRING}))*+[ \t]++(?P<custom>{SYMBOL})
-        (?P<body>[^\r\n]*\{{[ \t]*+\r?$)?
-        |"(?P<generic_op>[\w.]++)"\(\)[^\r\n]*?\bsym_name[ ]=[ ](?P<generic>{STRING})
-        |\}}\)[^\r\n]*?\bsym_name[ ]=[ ](?P<after_body>{STRING})
+        (?P<body>[^\r\n]*\{{\}}?[ \t]*+\r?$)?
+        |"(?P<generic_op>[\w.]++)"\(\)[^\r\n]*?\bsym_name[ ]?=[ ]?(?P<generic>{STRING})
+        |\}}\)[^\r\n]*?\bsym_name[ ]?=[ ]?(?P<after_body>{STRING})
     )""",
     re.VERBOSE | re.MULTILINE | re.ASCII,
 ).finditer
 _is_function = re.compile(r"(?i)func|named_sequence|subgraph").search
 _is_module = re.compile(r"(?i)module").search
 _is_variable = re.compile(r"(?i)(?:global|globalvariable|specconstant\w*|alias|recipe|routine)$").search
-_only_uses = re.compile(r"(?i)call|launch|invoke|include|instance").search
+_only_uses = re.compile(r"(?i)call|launch|invoke|include|instan").search
 
 
 class Found(NamedTuple):

@@ -14,7 +14,7 @@ from mlirls.lsp.feature import Context, feature
 from mlirls.project.descriptions import description_of
 
 _LEGEND = types.SemanticTokensLegend(list(KINDS), ["declaration"])
-_LONGEST_TEXT_FOR_ALL_TOKENS = 1_000_000
+_LONGEST_TEXT_FOR_ALL_TOKENS = 250_000
 
 
 @feature(types.TEXT_DOCUMENT_HOVER)
