@@ -40,6 +40,11 @@ CASES = {
         return }
         module @m { func.func @f() { call @f() : () -> ()
         return } }""",
+    "handed in under its own name": """func.func @f(«%a»: i32) {
+        %r = emitc.expression «%a» : (i32) -> i32 {
+          %n = emitc.unary_minus «%¦a» : (i32) -> i32
+          emitc.yield %n : i32 }
+        return }""",
     "broken op": "func.func @f(%x: i32) -> i32 {\n  «%a» = arith.addi %x\n  return «%¦a» : i32\n}",
 }
 

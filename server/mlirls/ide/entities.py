@@ -84,20 +84,32 @@ def _value(site: Site, node: Node, layout: Layout, name: str, span: Span) -> Ent
     if "result" in kinds:
         return Entity("result", name, node, node)
     own = (argument for region in node.regions if region.blocks for argument in region.blocks[0].arguments)
-    if "argument" in kinds:
+    if "argument" in kinds and not _hands_in(node, name):
         arguments = own if node.signature.status is not Status.DIRECTIVE else node.block.arguments
         return Entity("argument", name, node, next((each for each in arguments if each.name == name), None))
     guess = next((argument for argument in own if argument.name == name and argument.is_guess), None)
     definition = guess or node.block.region.find(name)
-    while isinstance(definition, Argument) and definition.is_guess:
-        if (outer := _meant_instead(site.chunk, definition)) is None:
-            break
+    while isinstance(definition, Argument) and (outer := _outer_value(site.chunk, definition)):
         definition = outer
     if definition is None:
         return None
     return Entity(
         "result" if isinstance(definition, Node) else "argument", name, place_of(definition, name)[0], definition
     )
+
+
+def _hands_in(node: Node, name: str) -> bool:
+    """An op such as `emitc.expression` gives its region an operand under the operand's own name."""
+    return node.signature.status is Status.COMPLETE and name in node.operands
+
+
+def _outer_value(chunk: Chunk, argument: Argument) -> Definition | None:
+    """The value that an argument's name really stands for, if that is not the argument."""
+    if argument.is_guess:
+        return _meant_instead(chunk, argument)
+    owner = argument.block.region.owner
+    is_handed_in = owner and not argument.block.label and _hands_in(owner, argument.name)
+    return owner.block.region.find(argument.name) if owner and is_handed_in else None
 
 
 def _meant_instead(chunk: Chunk, guess: Argument) -> Definition | None:
