@@ -7,7 +7,7 @@ from dataclasses import field
 
 from mlirls.ir.base import Attribute as Attribute
 from mlirls.ir.base import Parametric, Params, Type, comma
-from mlirls.ir.interning import interned
+from mlirls.ir.interning import Interned, interned
 from mlirls.ir.types import F64, I1, I64, ShapedType
 
 Scalar = int | float | str | tuple[int | float, int | float]
@@ -239,9 +239,8 @@ class ForeignAttr(Attribute):
     body: str = ""
     type: Type | None = None
 
-    @property
-    def is_foreign(self) -> bool:
-        return True
+    def _settle(self, is_foreign: bool = False, holds_identified: bool = False) -> None:
+        Interned._settle(self, is_foreign=True)
 
     def _print(self) -> str:
         return f"#{self.name}{self.body}" + (f" : {self.type}" if self.type else "")

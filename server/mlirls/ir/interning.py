@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, dataclass_transform
@@ -21,17 +21,24 @@ class _Interning(type):
 
         def __call__(cls, *args, **kwargs):
             fresh = super().__call__(*args, **kwargs)
-            return _instances.setdefault(cls._identity(fresh), fresh)
+            identity = cls._identity(fresh)
+            if (known := _instances.get(identity)) is not None:
+                return known
+            fresh._settle()
+            return _instances.setdefault(identity, fresh)
 
 
 class Interned(metaclass=_Interning):
     """Base of types and attributes. `str()` gives MLIR's spelling."""
 
-    __slots__ = ("__weakref__", "_foreign", "_text")
+    __slots__ = ("__weakref__", "_text", "holds_identified", "is_foreign")
     _identity: ClassVar[Callable[[Any], object]]
     _parts: ClassVar[tuple[str, ...]]
-    _foreign: bool
     _text: str
+    is_foreign: bool
+    """Whether this is, or contains, something that we have no definition of."""
+    holds_identified: bool
+    """Whether this is, or contains, an `IdentifiedType`."""
 
     def _print(self) -> str:
         raise NotImplementedError
@@ -48,27 +55,28 @@ class Interned(metaclass=_Interning):
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self})"
 
-    def children(self) -> Iterator[Interned]:
+    def children(self) -> list[Interned]:
         """The types and attributes directly inside this one."""
-        return _interned_in(tuple(getattr(self, name) for name in self._parts))
+        found: list[Interned] = []
+        for name in self._parts:
+            _collect(getattr(self, name), found)
+        return found
 
-    @property
-    def is_foreign(self) -> bool:
-        """Whether this is, or contains, something that we have no definition of."""
-        try:
-            return self._foreign
-        except AttributeError:
-            foreign = any(child.is_foreign for child in self.children())
-            object.__setattr__(self, "_foreign", foreign)
-            return foreign
+    def _settle(self, is_foreign: bool = False, holds_identified: bool = False) -> None:
+        """Called once, when the children are settled already: no question about a value walks down it."""
+        for child in self.children():
+            is_foreign |= child.is_foreign
+            holds_identified |= child.holds_identified
+        object.__setattr__(self, "is_foreign", is_foreign)
+        object.__setattr__(self, "holds_identified", holds_identified)
 
 
-def _interned_in(values: tuple[object, ...]) -> Iterator[Interned]:
-    for value in values:
-        if isinstance(value, Interned):
-            yield value
-        elif isinstance(value, tuple):
-            yield from _interned_in(value)
+def _collect(value: object, found: list[Interned]) -> None:
+    if isinstance(value, tuple):
+        for item in value:
+            _collect(item, found)
+    elif isinstance(value, Interned):
+        found.append(value)
 
 
 @dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))

@@ -172,9 +172,8 @@ class ForeignType(Type):
     name: str
     body: str = ""
 
-    @property
-    def is_foreign(self) -> bool:
-        return True
+    def _settle(self, is_foreign: bool = False, holds_identified: bool = False) -> None:
+        Interned._settle(self, is_foreign=True)
 
     def _print(self) -> str:
         return f"!{self.name}{self.body}"
@@ -193,11 +192,9 @@ class IdentifiedType(DialectType):
 
     identifier: str = ""
 
-    @property
-    def is_foreign(self) -> bool:
-        if not hasattr(self, "_foreign"):
-            object.__setattr__(self, "_foreign", any(_is_open(child, {self.identifier}) for child in self.children()))
-        return self._foreign
+    def _settle(self, is_foreign: bool = False, holds_identified: bool = False) -> None:
+        object.__setattr__(self, "is_foreign", any(_is_open(child, {self.identifier}) for child in self.children()))
+        object.__setattr__(self, "holds_identified", True)
 
 
 def _is_open(value: Interned, enclosing: set[str]) -> bool:

@@ -4,33 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from operator import attrgetter
-from weakref import WeakKeyDictionary
 
 from mlirls.ir.attributes import TypeAttr
 from mlirls.ir.problems import Code, Note, Part, Problem
 from mlirls.ir.tree import Node, Signature
 from mlirls.ir.types import IdentifiedType, Type
 
-_holders: WeakKeyDictionary[Type, bool] = WeakKeyDictionary()
-"""Whether each type that was met is, or holds, an identified one."""
-
-
-def _members(type: Type) -> list[Type]:
-    return [child for child in type.children() if isinstance(child, Type)]
-
-
-def _holds_identified(type: Type) -> bool:
-    """Without recursion, since aliases nest types without limit."""
-    pending = [type]
-    while pending:
-        if (outer := pending.pop()) in _holders:
-            continue
-        members = _members(outer)
-        if unknown := [member for member in members if member not in _holders]:
-            pending += (outer, *unknown)
-        else:
-            _holders[outer] = isinstance(outer, IdentifiedType) or any(_holders[member] for member in members)
-    return _holders[type]
+_holds_identified = attrgetter("holds_identified")
 
 
 def _stated_types(signature: Signature) -> Iterator[tuple[Part, Type]]:
@@ -45,9 +25,9 @@ def _bodies(type: Type, seen: set[Type]) -> list[IdentifiedType]:
     """Those not yet `seen`, inner ones first. One that is foreign cannot be compared."""
     found, pending = [], [type]
     while pending:
-        if (outer := pending.pop()) not in seen and _holds_identified(outer):
+        if (outer := pending.pop()) not in seen and outer.holds_identified:
             seen.add(outer)
-            pending += _members(outer)
+            pending += [child for child in outer.children() if isinstance(child, Type)]
             if isinstance(outer, IdentifiedType) and not outer.is_foreign:
                 found.append(outer)
     return found[::-1]
@@ -63,7 +43,9 @@ class Identities:
     def add(self, node: Node) -> None:
         signature = node.signature
         if signature.identified is None:
-            signature.identified = tuple({type for _, type in _stated_types(signature) if _holds_identified(type)})
+            parts = (*signature.operand_types, *signature.result_types, *signature.attributes.values())
+            stated = _stated_types(signature) if any(map(_holds_identified, parts)) else ()
+            signature.identified = tuple({type for _, type in stated if type.holds_identified})
         for type in signature.identified:
             if type not in self._users:
                 self._users[type], self._has_clash = set(), None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from operator import attrgetter
 
 from mlirls.catalog.model import OpDef
 from mlirls.ir.attributes import Attribute
@@ -17,6 +18,7 @@ from mlirls.verify.declared import Declared, check_declared
 Watched = Region | str | tuple[Region]
 """A region's contents at any depth; the definition of a `%value` or `@symbol`; or, in a tuple, a region's symbols."""
 
+_is_foreign = attrgetter("is_foreign")
 _CARRIERS_OF_DISCARDABLES = ("arg_attrs", "res_attrs")
 
 
@@ -36,7 +38,7 @@ def has_foreign_part(signature: Signature) -> bool:
             if name in inherent and name not in _CARRIERS_OF_DISCARDABLES
         )
         parts = (*signature.operand_types, *signature.result_types, *attributes)
-        signature.is_foreign = any([part.is_foreign for part in parts])  # noqa: C419 (a list is faster)
+        signature.is_foreign = any(map(_is_foreign, parts))
     return signature.is_foreign
 
 

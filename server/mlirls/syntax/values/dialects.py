@@ -377,6 +377,6 @@ def _alias(reader: Reader, name: str, start: int) -> Type | Attribute:
         suggestion = nearest(name, reader.aliases, unless=(f"!{name[1:]}", f"#{name[1:]}"))
         message = f"undefined symbol alias id '{name[1:]}'{did_you_mean(suggestion)}"
         raise ParseError(message, start, start + len(name), Code.UNDEFINED_ALIAS, suggestion)
-    # A chain of aliases nests without limit. Both of these are cached, so no later walk goes down the whole chain.
-    str(value), value.is_foreign
+    # A chain of aliases nests without limit. A print is cached, so no later one goes down the whole chain.
+    str(value)
     return value
