@@ -53,7 +53,17 @@ def test_a_mistake_is_shown_explained_and_mended(play, mistake):
 
 @pytest.mark.parametrize(
     "scenario",
-    ["typing", "settings", "pass_changes", "unreadable_bytecode", "health", "health_without_server", "help", "syntax"],
+    [
+        "typing",
+        "signature_help",
+        "settings",
+        "pass_changes",
+        "unreadable_bytecode",
+        "health",
+        "health_without_server",
+        "help",
+        "syntax",
+    ],
 )
 def test_scenario(play, scenario):
     play(scenario)

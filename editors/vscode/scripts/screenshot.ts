@@ -13,6 +13,7 @@ async function main(): Promise<void> {
         "editor.hover.above": false,
         "editor.lightbulb.enabled": "off",
         "editor.occurrencesHighlight": "off",
+        "editor.overviewRulerBorder": false,
         "editor.stickyScroll.enabled": false,
         "editor.fontFamily": "DejaVu Sans Mono",
       },
@@ -25,7 +26,7 @@ async function main(): Promise<void> {
     const editor = await eventually("the editor", () => code.editor.boundingBox());
     const first = await eventually("a line", () => code.editor.getByText("EntryPoint").first().boundingBox());
     const box = await eventually("the hover", () => hover.boundingBox());
-    const clip = { x: editor.x, y: first.y - 2, width: editor.width - 16, height: box.y + box.height + 16 - first.y };
+    const clip = { x: editor.x, y: first.y - 2, width: editor.width, height: box.y + box.height + 16 - first.y };
     await code.page.screenshot({ path: path.join(ROOT, "docs/images/hover.png"), clip });
   } finally {
     await code.stop();

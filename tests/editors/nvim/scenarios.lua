@@ -41,6 +41,19 @@ function scenarios.typing()
   user.expect(vim.api.nvim_get_current_line(), "  // return %sun : i32")
 end
 
+function scenarios.signature_help()
+  user.open("chunks.mlir")
+  user.go_to("return %sum")
+  user.press("O%product = arith.muli %two, <Esc>")
+  vim.lsp.buf.signature_help()
+  local popup = user.await_popup()
+  local marks = vim.api.nvim_buf_get_extmarks(popup, -1, 0, -1, { details = true })
+  local _, row, column, mark = unpack(vim.iter(marks):find(function(each)
+    return each[4].hl_group == "LspSignatureActiveParameter"
+  end))
+  user.expect(vim.api.nvim_buf_get_text(popup, row, column, mark.end_row, mark.end_col, {}), { "%rhs" })
+end
+
 function scenarios.settings()
   vim.lsp.config("mlirls", { settings = { mlirls = { severity = { ["llvm-constant"] = "hint" }, opt = { args = {} } } } })
   user.open("emoji-llvm.mlir")

@@ -57,12 +57,15 @@ function M.await_diagnostics(count)
   return vim.diagnostic.get(0)
 end
 
+function M.await_popup()
+  return vim.api.nvim_win_get_buf(M.await("a floating window", function()
+    return vim.b.lsp_floating_preview
+  end))
+end
+
 function M.hover()
   M.press("K")
-  local window = M.await("a hover", function()
-    return vim.b.lsp_floating_preview
-  end)
-  return M.text(vim.api.nvim_win_get_buf(window))
+  return M.text(M.await_popup())
 end
 
 function M.take_first_code_action()
