@@ -1,6 +1,7 @@
 """What fuzzing found, made small."""
 
 import pytest
+
 from marks import ENGINE, analysed
 
 FINDINGS = {
@@ -9,7 +10,7 @@ FINDINGS = {
         "  nvvm.cp.async.bulk.tensor.global.shared.cta %p, %s, box[%n] : !llvm.ptr, x\n"
         "  llvm.return\n}"
     ),
-    "a loop of one block that we cannot read": 'spirv.func @f() "None" {\n spirv.mlir.loop {\n x(\n }\n spirv.Return\n}',
+    "a loop of one unreadable block": 'spirv.func @f() "None" {\n spirv.mlir.loop {\n x(\n }\n spirv.Return\n}',
 }
 
 

@@ -3,6 +3,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from marks import ENGINE, FIXTURES, analysed, chunks_of, messages_by_line, unmarked
 
 TEXTS = [
@@ -98,6 +99,13 @@ def test_the_run_line_names_the_split_marker():
     replace(document, "='====='", "")
     assert len(document.chunks) == 1
     assert document.diagnostics()
+
+
+def test_a_test_that_does_not_split_its_input_is_read_whole():
+    document = analysed("// RUN: mlir-opt %s\nmodule {\n// -----\n}\n")
+    assert not document.diagnostics()
+    replace(document, "%s", "%s -split-input-file")
+    assert list(messages_by_line(document)) == [1, 2]
 
 
 def test_an_update_without_a_range_finds_the_change(long_function):

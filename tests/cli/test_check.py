@@ -4,12 +4,12 @@ import shutil
 import signal
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import pytest
 
 from mlirls.cli import main
 from mlirls.dialects.registry import Registry
+from mlirls.verify.hooks import Rule
 
 GOOD = "%a = arith.constant 1 : i8\n"
 BAD = GOOD + '\t"a.界"(%nowhere) : (i8) -> ()\n'
@@ -90,7 +90,7 @@ def test_json_with_statistics(mlirls):
 
 def test_a_failing_hook_fails_a_run_with_statistics(tmp_path, monkeypatch, capsys):
     (tmp_path / "a.mlir").write_text(GOOD)
-    monkeypatch.setattr(Registry, "rules", lambda *_: [SimpleNamespace(check=lambda _: 1 / 0)])
+    monkeypatch.setattr(Registry, "rules", lambda *_: [Rule(lambda _: 1 / 0)])
     for flags, status in (([], 0), (["--stats"], 1)):
         with pytest.raises(SystemExit) as ending:
             main(["check", str(tmp_path), *flags])

@@ -43,6 +43,10 @@ class Change(NamedTuple):
     old_end: int
     new_end: int
 
+    @property
+    def growth(self) -> int:
+        return self.new_end - self.old_end
+
     def then(self, later: Change) -> Change:
         """The one change that covers both."""
         end = max(self.new_end, later.old_end)
