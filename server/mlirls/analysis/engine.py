@@ -10,6 +10,10 @@ from mlirls.syntax.language import Language
 from mlirls.syntax.tree_parser import DEEPEST_NESTING, TreeParser
 
 _FRAMES_PER_REGION = 20
+_COMMON_DIALECTS = (
+    *("builtin", "func", "arith", "cf", "scf", "affine", "memref", "tensor", "vector", "linalg", "gpu"),
+    *("llvm", "spirv", "acc"),
+)
 _WARM_UP = '%0 = arith.constant dense<0> : tensor<1xi8>\n"a.b"() {m = affine_map<() -> ()>} : () -> ()\n'
 
 
@@ -22,5 +26,8 @@ class Engine:
         self.language = Language(self.catalog, self.registry)
 
     def warm_up(self) -> None:
-        """Build the grammars now, so that the first document does not wait for them."""
+        """Load now what nearly every document needs, so that no keystroke waits for it."""
         TreeParser(self.language, _WARM_UP, {}).chunk()
+        for dialect in _COMMON_DIALECTS:
+            self.registry.hooks(dialect)
+            self.catalog.op_names(dialect)

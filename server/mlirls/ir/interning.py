@@ -6,26 +6,42 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, dataclass_transform
-from weakref import WeakValueDictionary
+from weakref import ref
 
 T = TypeVar("T")
 
 LONGEST_PRINT = 2000
 """Aliases can make a type exponentially larger than its text, so a print is cut at this length."""
 
-_instances: WeakValueDictionary[object, Any] = WeakValueDictionary()
+
+class WeakTable(dict[object, ref[T]]):
+    """Like `WeakValueDictionary`, but a look-up is a plain `get` and a call, which takes a fraction of the time."""
+
+    def add(self, key: object, value: T) -> T:
+        def forget(dead: ref[T]) -> None:
+            if self.get(key) is dead:
+                self.pop(key, None)
+
+        self[key] = ref(value, forget)
+        return value
+
+
+_instances: WeakTable[Any] = WeakTable()
 
 
 class _Interning(type):
     if not TYPE_CHECKING:
 
         def __call__(cls, *args, **kwargs):
+            # When all fields are given by position, they are the identity, and nothing need be built.
+            if not kwargs and (found := _instances.get((cls, *args))) and (known := found()) is not None:
+                return known
             fresh = super().__call__(*args, **kwargs)
             identity = cls._identity(fresh)
-            if (known := _instances.get(identity)) is not None:
+            if (found := _instances.get(identity)) and (known := found()) is not None:
                 return known
             fresh._settle()
-            return _instances.setdefault(identity, fresh)
+            return _instances.add(identity, fresh)
 
 
 class Interned(metaclass=_Interning):

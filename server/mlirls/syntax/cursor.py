@@ -23,6 +23,8 @@ _symbol = re.compile(tokens.SYMBOL).match
 _integer = re.compile(rf"(-?){tokens.SPACE}({tokens.INTEGER})(?!\.)").match
 _float = re.compile(rf"(-?){tokens.SPACE}({tokens.FLOAT})").match
 _WORD_CHARACTERS = frozenset("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_$.")
+_WHOLE_TOKENS = frozenset((*",:=()[]<>{}", "->"))
+"""No longer token starts with one of these, as far as `sees` cares."""
 _SPACE_STARTS = frozenset(" \t\r\n\0\ufeff/")
 
 
@@ -40,11 +42,14 @@ class Cursor:
     def advance(self, end: int) -> None:
         """Consume the text up to `end`, and the space after it."""
         self.end = end
-        following = self.text[end : end + 1]
-        if following == " " and self.text[end + 1 : end + 2] not in _SPACE_STARTS:
-            end += 1
-        elif following in _SPACE_STARTS:
-            end = _space(self.text, end).end()  # type: ignore[union-attr]
+        text = self.text
+        try:
+            if text[end] == " ":
+                end += 1
+            if text[end] in _SPACE_STARTS:
+                end = _space(text, end).end()  # type: ignore[union-attr]
+        except IndexError:
+            pass
         self.position = end
 
     def save(self) -> tuple[int, int]:
@@ -78,10 +83,10 @@ class Cursor:
         return not (literal == "-" and following == ">")
 
     def accept(self, literal: str) -> bool:
-        if self.sees(literal):
-            self.advance(self.position + len(literal))
-            return True
-        return False
+        if not self.text.startswith(literal, self.position) or not (literal in _WHOLE_TOKENS or self.sees(literal)):
+            return False
+        self.advance(self.position + len(literal))
+        return True
 
     def expect(self, *literals: str) -> None:
         """Keywords or punctuation, in this order."""
@@ -183,7 +188,8 @@ class Cursor:
     def enclosed(self, opener: str, item: Callable[[], T]) -> list[T]:
         """Any number of items between commas, in `(`, `[`, `<` or `{` and its closer."""
         closer = _CLOSERS[opener]
-        self.expect(opener)
+        if not self.accept(opener):
+            self.expected(f"'{opener}'")
         if self.accept(closer):
             return []
         items = self.separated(item)

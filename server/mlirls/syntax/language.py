@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from weakref import WeakValueDictionary
-
 from mlirls.catalog.drift import has_changed_syntax
 from mlirls.catalog.model import OpDef
 from mlirls.catalog.store import Catalog
+from mlirls.ir.interning import WeakTable
 from mlirls.ir.problems import Code, Severity
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.tree import Signature, Status
@@ -29,7 +28,7 @@ class Language:
         self.values = Values(catalog, registry)
         self.lines = LineMemo()
         self._syntaxes: dict[OpDef, OpSyntax | None] = {}
-        self._signatures: WeakValueDictionary[tuple[object, ...], Signature] = WeakValueDictionary()
+        self._signatures: WeakTable[Signature] = WeakTable()
         self._suggestions: dict[str, tuple[str | None, bool]] = {}
 
     def syntax(self, definition: OpDef) -> OpSyntax | None:
@@ -49,10 +48,10 @@ class Language:
         operands, results = tuple(p.operand_types), tuple(p.result_types)
         rest = len(p.regions), len(p.successors), is_generic, tuple(p.property_names)
         key = (p.name, operands, results, rest, *p.attributes.items())
-        if (found := self._signatures.get(key)) is None:
-            found = Signature(p.name, definition, Status.COMPLETE, operands, results, p.attributes, *rest)
-            self._signatures[key] = found
-        return found
+        if (found := self._signatures.get(key)) and (known := found()):
+            return known
+        signature = Signature(p.name, definition, Status.COMPLETE, operands, results, p.attributes, *rest)
+        return self._signatures.add(key, signature)
 
     def objection(self, written: str, name: str, is_generic: bool, start: int, end: int) -> ParseError | None:
         """What to say about an op that the catalogue lacks. Versions drift, so only a sure mistake is an error."""

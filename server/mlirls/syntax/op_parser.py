@@ -224,7 +224,7 @@ class OpParser(Reader):
         return entries
 
     def optional_location(self) -> None:
-        if self.sees("loc"):
+        if self.text.startswith("loc", self.position) and self.sees("loc"):
             start = self.position
             later = self.values.read_location(self)
             self.location_aliases += [(name, Span(first, last).shifted(-self.start)) for name, first, last in later]

@@ -61,7 +61,8 @@ class Reader(Cursor):
         return self.separated(self.read_type)
 
     def colon_type(self) -> Type:
-        self.expect(":")
+        if not self.accept(":"):
+            self.expected("':'")
         return self.read_type()
 
     def colon_types(self) -> list[Type]:

@@ -126,8 +126,9 @@ class Checker:
                 # When a block lacks its terminator, the op's own rules can often say which one it needs.
                 if misplaced.node is None:
                     return problems, undecided
-        rules = [*self._registry.rules(definition)] if definition else []
-        rules += self._discardable_rules(signature)
+        rules = self._registry.rules(definition) if definition else ()
+        if "." in "".join(signature.attributes):
+            rules = (*rules, *self._discardable_rules(signature))
         if rules and has_foreign_part(signature):
             undecided += sum(not rule.foreign for rule in rules)
             rules = [rule for rule in rules if rule.foreign]
