@@ -14,7 +14,16 @@ _COMMON_DIALECTS = (
     *("builtin", "func", "arith", "cf", "scf", "affine", "memref", "tensor", "vector", "linalg", "gpu"),
     *("llvm", "spirv", "acc"),
 )
-_WARM_UP = '%0 = arith.constant dense<0> : tensor<1xi8>\n"a.b"() {m = affine_map<() -> ()>} : () -> ()\n'
+_WARM_UP = """
+module {
+  func.func @f(%m: memref<?xf32, strided<[1]>>, %p: !llvm.ptr, %i: index) -> f32 {
+    %c = arith.constant dense<0> : tensor<1xi8>
+    %x = memref.load %m[%i] : memref<?xf32, strided<[1]>>
+    %y = "arith.addf"(%x, %x) <{fastmath = #arith.fastmath<none>}> {m = affine_map<(d) -> (d)>} : (f32, f32) -> f32
+    return %y : f32
+  }
+}
+"""
 
 
 class Engine:

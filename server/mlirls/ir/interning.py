@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, dataclass_transform
@@ -74,8 +74,7 @@ class Interned(metaclass=_Interning):
     def children(self) -> list[Interned]:
         """The types and attributes directly inside this one."""
         found: list[Interned] = []
-        for name in self._parts:
-            _collect(getattr(self, name), found)
+        _collect([getattr(self, name) for name in self._parts], found)
         return found
 
     def _settle(self, is_foreign: bool = False, holds_identified: bool = False) -> None:
@@ -87,12 +86,12 @@ class Interned(metaclass=_Interning):
         object.__setattr__(self, "holds_identified", holds_identified)
 
 
-def _collect(value: object, found: list[Interned]) -> None:
-    if isinstance(value, tuple):
-        for item in value:
-            _collect(item, found)
-    elif isinstance(value, Interned):
-        found.append(value)
+def _collect(values: Iterable[object], found: list[Interned]) -> None:
+    for value in values:
+        if isinstance(value, tuple):
+            _collect(value, found)
+        elif isinstance(value, Interned):
+            found.append(value)
 
 
 @dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))

@@ -45,7 +45,7 @@ class Identities:
         if signature.identified is None:
             parts = (*signature.operand_types, *signature.result_types, *signature.attributes.values())
             stated = _stated_types(signature) if any(map(_holds_identified, parts)) else ()
-            signature.identified = tuple({type for _, type in stated if type.holds_identified})
+            signature.identified = tuple({type for _, type in stated if type.holds_identified}) if stated else ()
         for type in signature.identified:
             if type not in self._users:
                 self._users[type], self._has_clash = set(), None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Literal
 
@@ -53,11 +54,18 @@ def split(signature: Signature, definition: OpDef, side: Side) -> tuple[range, .
     groups = definition.operands if side == "operand" else definition.results
     count = len(signature.operand_types if side == "operand" else signature.result_types)
     if SEGMENT_TRAITS[side] in definition.traits:
-        sizes = _stated_sizes(signature, definition, side, groups, count)
-    else:
-        variable = sum(group.arity != "one" for group in groups)
-        share = (count - len(groups) + variable) // (variable or 1)
-        sizes = [1 if group.arity == "one" else share for group in groups]
+        return _ranges(_stated_sizes(signature, definition, side, groups, count))
+    return _shared_out(groups, count)
+
+
+@lru_cache(maxsize=4096)
+def _shared_out(groups: tuple[ValueDef, ...], count: int) -> tuple[range, ...]:
+    variable = sum(group.arity != "one" for group in groups)
+    share = (count - len(groups) + variable) // (variable or 1)
+    return _ranges([1 if group.arity == "one" else share for group in groups])
+
+
+def _ranges(sizes: Sequence[int]) -> tuple[range, ...]:
     return tuple(range(start, end) for start, end in pairwise(accumulate(sizes, initial=0)))
 
 

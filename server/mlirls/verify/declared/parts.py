@@ -23,7 +23,7 @@ def _known(types: tuple[Type, ...]) -> tuple[Type, ...]:
     return types
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Parts:
     signature: Signature
     definition: OpDef
