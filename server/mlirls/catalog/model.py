@@ -201,9 +201,6 @@ class ParametricDef:
     source: Source = Source()
 
 
-TypeDef = AttrDef = ParametricDef
-
-
 @dataclass(frozen=True, eq=False)
 class DialectInfo:
     name: str

@@ -180,9 +180,6 @@ class Catalog:
     def attribute_names(self, dialect: str) -> KeysView[str]:
         return self._names(dialect, "attributes")
 
-    def enum_names(self, dialect: str) -> KeysView[str]:
-        return self._names(dialect, "enums")
-
     def data(self, dialect: str) -> Json:
         """The top layer of a dialect, as its file has it."""
         return self._dialects[dialect][0].data

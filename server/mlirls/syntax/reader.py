@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, TypeVar
 
 from mlirls.catalog.model import EnumDef
-from mlirls.ir.affine import AffineExpr, AffineMap, IntegerSet
+from mlirls.ir.affine import AffineExpr, AffineMap
 from mlirls.ir.attributes import Attribute, SymbolRefAttr
 from mlirls.ir.base import EnumValue
 from mlirls.ir.problems import Code
@@ -109,9 +109,6 @@ class Reader(Cursor):
     def affine_map(self) -> AffineMap:
         """`(d0)[s0] -> (d0 + s0)`, with no `affine_map<>` around it."""
         return self.values.read_affine_map(self)
-
-    def integer_set(self) -> IntegerSet:
-        return self.values.read_integer_set(self)
 
     def affine_expression(self, names: dict[str, AffineExpr]) -> AffineExpr:
         return self.values.read_affine_expression(self, names)

@@ -65,6 +65,11 @@ class RuleHooks:
 
         return register
 
+    def covered_by_ods(self, *ops: str) -> None:
+        """For ops whose C++ verifier only repeats what their ODS constraints have already checked."""
+        for op in ops:
+            self.op_rules.setdefault(op, [])
+
     def trait_rule(self, trait: str, late: bool = False, foreign: bool = False) -> Callable[[Check], Check]:
         """For the ops with a trait or interface: before their own rules or, if `late`, after them.
 

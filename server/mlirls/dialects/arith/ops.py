@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from mlirls.dialects.arith import dialect
 from mlirls.ir.attributes import DenseElementsAttr, DialectAttr, ElementsAttr, FloatAttr, IntegerAttr
 from mlirls.ir.problems import Problem, Undecided
-from mlirls.ir.types import I1, IntegerType, ShapedType, TensorType, Type, VectorType
+from mlirls.ir.types import I1, IntegerType, ShapedType, Type, VectorType
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op
 
@@ -43,18 +43,4 @@ def read_select(p: OpParser) -> None:
     p.add_results(result)
 
 
-@dialect.rule("arith.select")
-def condition_is_a_bit_or_a_mask(op: Op) -> Iterator[Problem]:
-    condition, result = op.type("condition"), op.result_type
-    if condition is I1:
-        return
-    if isinstance(result, VectorType):
-        mask: Type = VectorType(result.shape, I1, result.scalable)
-    elif isinstance(result, TensorType):
-        mask = TensorType(result.shape, I1, result.encoding)
-    else:
-        yield op.error(f"expected condition to be a signless i1, but got '{condition}'", "condition")
-        return
-    if condition is not mask:
-        message = "expected condition type to have the same shape as the result type"
-        yield op.error(f"{message}, expected '{mask}', but got '{condition}'", "condition")
+dialect.covered_by_ods("arith.select")

@@ -113,13 +113,7 @@ def operator_fits_its_operand(op: Op) -> Iterator[Problem]:
         yield op.error(f"{pointer} type must be a pointer when applying `{operator}`", pointer)
 
 
-@dialect.rule("emitc.address_of", "emitc.dereference")
-def pointer_and_lvalue_hold_the_same(op: Op) -> Iterator[Problem]:
-    if content(op.operand_types[0]) is not content(op.result_type):
-        wanted = (
-            "a pointer to the type referenced" if is_pointer(op.result_type) else "an lvalue of the type pointed to"
-        )
-        yield op.error(f"requires result to be {wanted} by operand", "result", code=Code.TYPE_MISMATCH)
+dialect.covered_by_ods("emitc.address_of", "emitc.dereference")
 
 
 @dialect.rule("emitc.assign")

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mlirls.dialects.emitc import dialect
-from mlirls.dialects.emitc.types import is_integer_like, is_scalar
+from mlirls.dialects.emitc.types import is_scalar
 from mlirls.dialects.scf.choices import each_region_has_a_case_of_its_own
 from mlirls.dialects.shared.functions import differ
 from mlirls.ir.problems import Code, Problem, Undecided
@@ -87,12 +87,6 @@ def body_takes_the_counter(op: Op) -> Iterator[Problem]:
     if differ(arguments[0], op.type("lowerBound")):
         message = "expected induction variable to be same type as bounds and step"
         yield op.error(message, "lowerBound", code=Code.TYPE_MISMATCH)
-
-
-@dialect.rule("emitc.switch")
-def switch_is_on_an_integer(op: Op) -> Iterator[Problem]:
-    if not is_integer_like(op.type("arg")):
-        yield op.error(f"unsupported type '{op.type('arg')}'", "arg")
 
 
 dialect.rule("emitc.switch")(each_region_has_a_case_of_its_own)

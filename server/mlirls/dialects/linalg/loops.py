@@ -11,9 +11,8 @@ from mlirls.dialects.shared.destinations import init_positions
 from mlirls.dialects.shared.functions import differ
 from mlirls.dialects.shared.iterators import stated_maps
 from mlirls.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim
-from mlirls.ir.attributes import DenseElementsAttr
 from mlirls.ir.problems import Part, Problem, Undecided
-from mlirls.ir.types import I64, MemRefType, Shape, ShapedType, TensorType, Type
+from mlirls.ir.types import MemRefType, Shape, ShapedType, TensorType, Type
 from mlirls.verify.view import Op
 
 MAPS = "indexing_maps"
@@ -106,16 +105,6 @@ def operands_are_of_one_kind(op: Op) -> Iterator[Problem]:
         yield op.error("expected to have pure tensor or buffer semantics")
     if not init_positions(op) and op.name != "linalg.generic":
         yield op.error("expected at least one output operand")
-
-
-@dialect.trait_rule("LinalgOp", late=True)
-def a_stride_and_a_dilation_for_each_sliding_dimension(op: Op) -> Iterator[Problem]:
-    for name in ("strides", "dilations"):
-        if name in op.definition.attributes and (factors := op.get(name, DenseElementsAttr)):
-            if factors.type.element is not I64:
-                yield op.error(f"incorrect element type for index attribute '{name}'", name, plain=True)
-            if (layout := layout_of(short_name(op))) and factors.type.shape != (len(sliding_dims(layout)),):
-                yield op.error(f"incorrect shape for index attribute '{name}'", name, plain=True)
 
 
 def _check_extents(op: Op, maps: Sequence[AffineMap], ranges: Sequence[int]) -> Iterator[Problem]:

@@ -73,11 +73,7 @@ def dot_product_is_packed_and_wide_enough(op: Op) -> Iterator[Problem]:
         yield op.error(f"result type has {message}", _RESULT)
 
 
-@dialect.rule("spirv.ShiftLeftLogical", "spirv.ShiftRightArithmetic", "spirv.ShiftRightLogical")
-def shift_keeps_the_type(op: Op) -> Iterator[Problem]:
-    base = op.operand_types[0]
-    message = f"expected the same type for the first operand and result, but provided '{base}' and '{op.result_type}'"
-    yield from types.check_result_type(op, base, message, plain=True)
+dialect.covered_by_ods("spirv.ShiftLeftLogical", "spirv.ShiftRightArithmetic", "spirv.ShiftRightLogical")
 
 
 @dialect.rule("spirv.Select")

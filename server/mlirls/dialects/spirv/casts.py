@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from mlirls.dialects.spirv import dialect, types
 from mlirls.dialects.spirv.types import component_type, component_width, pointee_of, storage_class_of, total_width
 from mlirls.ir.problems import Part, Problem
-from mlirls.ir.types import IntegerType, Type, VectorType
+from mlirls.ir.types import IntegerType
 from mlirls.verify.view import Op
 
 _OPERAND, _RESULT = Part("operand_type"), Part("result_type")
@@ -16,14 +16,7 @@ _KIND_CHANGES = ("spirv.ConvertFToS", "spirv.ConvertFToU", "spirv.ConvertSToF", 
 _SPECIFIC_STORAGE = ("Workgroup", "CrossWorkgroup", "Function")
 
 
-def _family(type: Type) -> str:
-    return "vector" if isinstance(type, VectorType) else "matrix" if types.is_a(type, types.COOPERATIVE_MATRIX) else ""
-
-
-@dialect.rule(*_WIDTH_CHANGES, *_KIND_CHANGES)
-def conversion_keeps_the_family(op: Op) -> Iterator[Problem]:
-    if _family(op.operand_types[0]) != _family(op.result_type):
-        yield op.error("incompatible operand and result types", _RESULT)
+dialect.covered_by_ods(*_WIDTH_CHANGES, *_KIND_CHANGES)
 
 
 @dialect.rule(*_WIDTH_CHANGES)

@@ -11,7 +11,7 @@ from mlirls.dialects.spirv.types import pointee_of, pointer_to
 from mlirls.ir.attributes import IntegerAttr
 from mlirls.ir.base import EnumValue
 from mlirls.ir.problems import Code, Part, Problem, Undecided
-from mlirls.ir.types import I32, FloatType, ForeignType, IntegerType, Type, VectorType
+from mlirls.ir.types import I32, ForeignType, Type, VectorType
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.verify.view import Op, Value
 
@@ -193,12 +193,7 @@ def chain_leads_to_the_result(op: Op) -> Iterator[Problem]:
     yield from types.check_result_type(op, expected, message)
 
 
-@dialect.rule(*_ATOMICS)
-def atomic_points_to_a_number(op: Op) -> Iterator[Problem]:
-    pointee = pointee_of(op.type("pointer"))
-    kind, noun = (FloatType, "float") if op.name == "spirv.EXT.AtomicFAdd" else (IntegerType, "integer")
-    if not isinstance(pointee, kind):
-        yield op.error(f"pointer operand must point to an {noun} value, found '{pointee}'", "pointer")
+dialect.covered_by_ods(*_ATOMICS)
 
 
 @dialect.rule(*_ATOMICS, "spirv.ControlBarrier", "spirv.MemoryBarrier")

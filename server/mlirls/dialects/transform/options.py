@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.transform import dialect
-from mlirls.dialects.transform.handles import Kind, kind_of, same_kind
+from mlirls.dialects.transform.handles import same_kind
 from mlirls.dialects.transform.syntax import PARAM_OPERAND
 from mlirls.ir.attributes import ArrayAttr, Attribute, DialectAttr, DictionaryAttr, quoted
 from mlirls.ir.problems import Fix, Part, Problem, Severity
@@ -18,17 +18,6 @@ _DO_NOT_LOWER_TO_LLVM = (
     *("affine", "amdgpu", "arm_neon", "arm_sve", "bufferization", "builtin", "gpu", "irdl", "linalg", "llvm"),
     *("nvgpu", "pdl", "pdl_interp", "rocdl", "scf", "sparse_tensor", "tensor", "transform", "x86vector", "xegpu"),
 )
-
-
-@dialect.trait_rule("ParamProducerTransformOpTrait")
-def results_are_parameters(op: Op) -> Iterator[Problem]:
-    for at, type in enumerate(op.result_types):
-        if kind_of(type) is not Kind.PARAMETER:
-            yield op.error(
-                "ParamProducerTransformOpTrait attached to this op expects result types to implement "
-                "TransformParamTypeInterface",
-                Part("result_type", at),
-            )
 
 
 @dialect.rule("transform.num_associations")
