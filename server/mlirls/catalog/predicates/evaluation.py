@@ -15,7 +15,7 @@ An expression is a JSON constant, or a list of a name and its arguments. Beside 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Protocol
+from typing import Any
 
 from mlirls.catalog.model import Expr
 from mlirls.catalog.predicates.dialect_functions import DIALECT_FUNCTIONS
@@ -30,14 +30,6 @@ CANNOT_TELL = (Undecided, TypeError, AttributeError, LookupError, ValueError, Ar
 """C++ may cast a value to what it is not, and so call a function on what it does not take."""
 _FUNCTIONS = FUNCTIONS | DIALECT_FUNCTIONS
 _FORMS = {"self", "part", "all_operands", "all_results", "all", "any", "if", "every", "some", "item"}
-
-
-class OpParts(Protocol):
-    """The subject of an op's predicate."""
-
-    def part(self, name: str) -> object: ...
-    def all_operands(self) -> object: ...
-    def all_results(self) -> object: ...
 
 
 def _cannot_tell(scope: Scope) -> Any:
