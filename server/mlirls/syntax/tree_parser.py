@@ -64,6 +64,7 @@ class TreeParser:
         self._braces = braces or Braces(text)
         self._tick = tick
         self._until_tick = _OPS_BETWEEN_TICKS
+        self._has_read_much = False
         self._reuse = reuse
         self._spare: dict[int, Node] = {}
 
@@ -164,7 +165,7 @@ class TreeParser:
         """The op or directive at `position`. Its offset is in the text, for the caller to make relative."""
         self._until_tick -= 1
         if not self._until_tick and self._tick:
-            self._until_tick = _OPS_BETWEEN_TICKS
+            self._until_tick, self._has_read_much = _OPS_BETWEEN_TICKS, True
             self._tick(self.position)
         start = self.position
         line = match_line(self.text, start)
@@ -215,7 +216,8 @@ class TreeParser:
             self.language.registry.hook_failed(p.name, fault)
         else:
             node = self._finish(p, self.language.signature(p, definition, is_generic), results)
-            if line:
+            # What a keystroke leaves on a line is seldom seen again, and would only fill the memo.
+            if line and (self._reuse is None or self._has_read_much):
                 self.language.lines.remember(line, dialect, p, node)
             return node
         return self._skimmed(p, definition, dialect, error)
