@@ -72,7 +72,9 @@ def sizes() -> Rows:
         lines = make()
         ours = [f"{figure:,.0f}" for figure in _figures(_SERVER, lines)]
         if shutil.which(_PEER) and "lines" in name:
-            ours = [f"{own} ({peer:,.0f})" for own, peer in zip(ours, _figures([_PEER, "--log=error"], lines), strict=True)]
+            ours = [
+                f"{own} ({peer:,.0f})" for own, peer in zip(ours, _figures([_PEER, "--log=error"], lines), strict=True)
+            ]
         yield name, *ours
 
 
