@@ -8,22 +8,26 @@ from mlirls.catalog.store import Catalog
 from mlirls.dialects.registry import Registry
 from mlirls.syntax.language import Language
 from mlirls.syntax.tree_parser import DEEPEST_NESTING, TreeParser
+from mlirls.verify.declared.check import plan_of
 
 _FRAMES_PER_REGION = 20
-_COMMON_DIALECTS = (
-    *("builtin", "func", "arith", "cf", "scf", "affine", "memref", "tensor", "vector", "linalg", "gpu"),
-    *("llvm", "spirv", "acc"),
-)
-_WARM_UP = """
-module {
-  func.func @f(%m: memref<?xf32, strided<[1]>>, %p: !llvm.ptr, %i: index) -> f32 {
-    %c = arith.constant dense<0> : tensor<1xi8>
-    %x = memref.load %m[%i] : memref<?xf32, strided<[1]>>
-    %y = "arith.addf"(%x, %x) <{fastmath = #arith.fastmath<none>}> {m = affine_map<(d) -> (d)>} : (f32, f32) -> f32
-    return %y : f32
-  }
+_COMMON_OPS = {
+    "builtin": "module unrealized_conversion_cast",
+    "func": "func return call",
+    "arith": "constant addi addf subi subf muli mulf cmpi cmpf select index_cast",
+    "cf": "br cond_br",
+    "scf": "for if yield",
+    "affine": "apply for load store yield",
+    "memref": "alloc alloca dealloc dim load store subview",
+    "tensor": "empty dim extract extract_slice insert_slice",
+    "vector": "broadcast extract insert transfer_read transfer_write",
+    "linalg": "generic fill matmul yield",
+    "gpu": "module func return",
+    "llvm": "func return br call load store getelementptr mlir.constant",
+    "spirv": "module func Return Constant",
+    "acc": "yield",
 }
-"""
+_EVERY_GRAMMAR = '"a.b"() {x = dense<0> : tensor<1xi8>, m = affine_map<(d) -> (d)>} : () -> !llvm.ptr\n'
 
 
 class Engine:
@@ -36,7 +40,9 @@ class Engine:
 
     def warm_up(self) -> None:
         """Load now what nearly every document needs, so that no keystroke waits for it."""
-        TreeParser(self.language, _WARM_UP, {}).chunk()
-        for dialect in _COMMON_DIALECTS:
-            self.registry.hooks(dialect)
-            self.catalog.op_names(dialect)
+        TreeParser(self.language, _EVERY_GRAMMAR, {}).chunk()
+        for dialect, names in _COMMON_OPS.items():
+            for definition in filter(None, (self.catalog.op(f"{dialect}.{name}") for name in names.split())):
+                self.language.syntax(definition)
+                self.registry.rules(definition)
+                plan_of(definition)

@@ -46,6 +46,7 @@ class Signature:
         "is_generic",
         "name",
         "operand_types",
+        "passed_rules",
         "property_names",
         "region_count",
         "result_types",
@@ -85,6 +86,7 @@ class Signature:
         """Those of its types that hold an identified one, once that is known."""
         self.declared_verdict: Any = None
         self.rules_verdict: Any = None
+        self.passed_rules: tuple[object, ...] = ()
 
     @property
     def symbol_name(self) -> str | None:

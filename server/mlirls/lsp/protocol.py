@@ -29,6 +29,12 @@ class Protocol(LanguageServerProtocol):
     def is_shut_down(self) -> bool:
         return self._shutdown
 
+    def warm_up(self) -> None:
+        """cattrs writes the code for a message when it first meets one, which would delay the first squiggle."""
+        for incoming in (types.DidOpenTextDocumentNotification, types.DidChangeTextDocumentNotification):
+            self._converter.get_structure_hook(incoming)
+        self._converter.get_unstructure_hook(types.PublishDiagnosticsNotification)
+
     def receive(self, message: Message) -> None:
         data = message.data
         if message.defect:

@@ -39,6 +39,7 @@ class Server(LanguageServer):
         self._register_lifecycle()
         self._register_features(opt)
         self._workspace.projects.of(None).engine().warm_up()
+        self._protocol.warm_up()
         self._scheduler = Scheduler(self._inbox, self._protocol, self._workspace, self._end)
         # Watching by a look at the files works in every editor, and costs a few `stat` calls.
         self._scheduler.chores.append(self._workspace.reconsider)

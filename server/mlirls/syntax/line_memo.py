@@ -63,11 +63,11 @@ class LineMemo:
         result, body, following = line.groups()
         parts = _split_at_uses(body)
         starts = [use.start for use in parser.uses]
-        in_text = sorted(set(starts))
+        in_text = sorted(set(starts)) if len(starts) > 1 else starts
         if len(in_text) != len(parts) // 2 or (parser.compares_names and len(set(node.operands)) < len(in_text)):
             return
         order = None if starts == in_text else tuple(map(in_text.index, starts))
-        aliases = tuple((name, parser.aliases.get(name)) for name in parser.used_aliases)
+        aliases = tuple([(name, parser.aliases.get(name)) for name in parser.used_aliases])
         if len(self._entries) >= _MOST_LINES:
             self._entries.clear()
         key = (result is None, following, dialect, *parts[::2])

@@ -130,7 +130,7 @@ class TreeParser:
         """`strict` is the parser of the region's op, if that op cannot hold a function."""
         text, dialect, values = self.text, region.dialect, region.values
         is_cut_short = False
-        is_named = any(not argument.is_guess for argument in arguments)
+        is_named = bool(arguments) and not arguments[0].is_guess
         while not self.at_end_of_block() or text.startswith("^", self.position) or (is_named and not region.blocks):
             block = Block(region, None, self.position - origin if region.blocks else 0)
             nodes = block.nodes

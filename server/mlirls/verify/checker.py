@@ -134,9 +134,10 @@ class Checker:
             rules = [rule for rule in rules if rule.foreign]
         op = Op(node, inspection)
         for rule in rules:
+            if rule in signature.passed_rules:
+                continue
             found: list[Problem] = []
-            inspection.admits_foreign = rule.foreign
-            undecided += not self._run(rule, op, found)
+            undecided += not self._run(rule, op, inspection, found)
             if found:
                 # An error on a misspelt property takes the place of the warning on it.
                 places = [problem.at for problem in found if problem.node is None]
@@ -145,18 +146,25 @@ class Checker:
                     break
         return problems, undecided
 
-    def _run(self, rule: Rule, op: Op, found: list[Problem]) -> bool:
+    def _run(self, rule: Rule, op: Op, inspection: Inspection, found: list[Problem]) -> bool:
         """Whether the rule came to a verdict."""
+        was_contextual, inspection.is_contextual = inspection.is_contextual, False
+        inspection.admits_foreign = rule.foreign
         try:
             for problem in rule.check(op):
                 found.append(problem)
                 if problem.severity is Severity.ERROR and not rule.every:
                     break
+            # The op's whole verdict depends on its place, and cannot be kept. This rule's does not.
+            if was_contextual and not (found or inspection.is_contextual or isinstance(rule.check, partial)):
+                op.node.signature.passed_rules += (rule,)
         except Undecided:
             return False
         except Exception as fault:
             self._registry.hook_failed(op.name, fault)
             return False
+        finally:
+            inspection.is_contextual |= was_contextual
         return True
 
     def _discardable_rules(self, signature: Signature) -> Iterator[Rule]:

@@ -15,6 +15,7 @@ An expression is a JSON constant, or a list of a name and its arguments. Beside 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import repeat
 from typing import Any
 
 from mlirls.catalog.model import Expr
@@ -66,7 +67,7 @@ def compile_expression(expr: Expr) -> Compiled:
             return lambda scope: scope[0].all_results()
         case ["all" | "any" as form, *conditions]:
             tests = [compile_expression(condition) for condition in conditions]
-            return lambda scope: _decide(((test, scope) for test in tests), form == "any")
+            return lambda scope: _decide(zip(tests, repeat(scope)), form == "any")
         case ["if", *branches] if len(branches) == 3:
             test, chosen, other = map(compile_expression, branches)
             return lambda scope: chosen(scope) if test(scope) else other(scope)
@@ -75,6 +76,9 @@ def compile_expression(expr: Expr) -> Compiled:
             return lambda scope: _decide(
                 ((test, (scope[0], {**scope[1], number: item})) for item in items(scope)), form == "some"
             )
+        case [str(name), first, *rest] if name in _FUNCTIONS and rest and list not in map(type, rest):
+            function, subject = _FUNCTIONS[name], compile_expression(first)
+            return lambda scope: function(subject(scope), *rest)
         case [str(name), *operands] if name in _FUNCTIONS:
             return _call(_FUNCTIONS[name], [compile_expression(operand) for operand in operands])
     return _cannot_tell

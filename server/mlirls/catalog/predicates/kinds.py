@@ -231,7 +231,7 @@ def _test(kind: str) -> Test:
 
 def is_kind(value: object, *kinds: str) -> bool:
     """Raises `Undecided` if it is none of them for sure, but may be one."""
-    if isinstance(value, types.ForeignType | attrs.ForeignAttr):
+    if isinstance(value, (types.ForeignType, attrs.ForeignAttr)):
         raise Undecided
     is_undecided = False
     for kind in kinds:

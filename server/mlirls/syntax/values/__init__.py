@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from mlirls.syntax.reader import Reader
 
 LONGEST_MEMOISED = 2000
-MOST_MEMOISED = 5000
+MOST_MEMOISED = 8000
 _DEEPEST_MEMOISED = DEEPEST_NESTING // 2
 """Further in, a hit might hide that the limit on nesting is passed."""
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from mlirls.catalog import predicates
@@ -44,6 +45,7 @@ class DialectValues:
     def __init__(self, values: Values) -> None:
         self.values = values
         self.catalog = values.catalog
+        self._nearest_dialect = lru_cache(256)(lambda name: nearest(name, self.catalog.dialect_names, 1))
         self.registry = values.registry
         self._formats: dict[ParametricDef, Callable[[Reader], dict[str, Any]] | None] = {}
         self._parsed_types: dict[str, Type] = {}
@@ -170,7 +172,7 @@ class DialectValues:
 
     def _warn_of_dialect(self, reader: Reader, sigil: Sigil, dialect: str, start: int) -> None:
         """Short names are often one keystroke apart by chance, so for them the mnemonic must fit too."""
-        if not (meant := nearest(dialect, self.catalog.dialect_names, 1)):
+        if not (meant := self._nearest_dialect(dialect)):
             return
         end = start + len(dialect)
         mnemonic = _keyword(reader.text, end + 1)

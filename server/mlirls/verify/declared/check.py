@@ -61,11 +61,15 @@ class _Plan:
 _plans: WeakKeyDictionary[OpDef, _Plan] = WeakKeyDictionary()
 
 
+def plan_of(definition: OpDef) -> _Plan:
+    return _plans.get(definition) or _plans.setdefault(definition, _Plan(definition))
+
+
 def check_declared(signature: Signature) -> Declared:
     definition = signature.definition
     if definition is None:
         return Declared()
-    plan = _plans.get(definition) or _plans.setdefault(definition, _Plan(definition))
+    plan = plan_of(definition)
     try:
         declared = _check(signature, definition, plan)
     except Failure as failed:
