@@ -136,9 +136,35 @@ def test_an_interrupt_ends_it_quietly(tmp_path):
     command = [sys.executable, "-m", "mlirls", "check", str(tmp_path), "-"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), **pipes) as process:
-        process.stdout.readline()
+        process.stdin.write(b" " * (1 << 20))  # more than a pipe holds, so it is now reading
+        process.stdin.flush()
         process.send_signal(signal.SIGINT)
+        process.stdin.close()
         assert (process.wait(60), process.stderr.read()) == (130, b"")
+
+
+def test_an_interrupt_inside_a_finalizer_is_not_lost():
+    script = """
+import time, weakref
+from mlirls import cli
+
+def interrupted():
+    raise KeyboardInterrupt
+
+def run(_):
+    weakref.finalize(set(), interrupted)
+    time.sleep(30)
+    return 0
+
+cli._run = run
+cli.main([])
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script],
+        capture_output=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    assert (done.returncode, done.stderr) == (130, b"")
 
 
 def test_checking_does_not_import_the_protocol(mlirls):

@@ -5,13 +5,16 @@ from __future__ import annotations
 import argparse
 import importlib
 import os
+import signal
 import sys
 from collections.abc import Sequence
+from threading import Timer
 from typing import NoReturn
 
 from mlirls.cli.outcome import INTERRUPTED, MISUSE, PIPE_CLOSED, Misuse, complain, version
 from mlirls.ir.spelling import did_you_mean, nearest
 
+_SECONDS_UNTIL_REPEAT = 0.05
 # Only the module of the command that is run is imported.
 _COMMANDS = {
     "serve": "speak LSP on standard input and output (the default)",
@@ -26,6 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+    sys.unraisablehook = _repeat_a_lost_interrupt
     try:
         status = _run(list(sys.argv[1:] if arguments is None else arguments))
         sys.stdout.flush()
@@ -41,6 +45,14 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         # Python flushes once more as it exits, and would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(status)
+
+
+def _repeat_a_lost_interrupt(unraisable: sys.UnraisableHookArgs) -> None:
+    """Python drops an exception raised in a weak reference's callback, and freeing a tree runs many."""
+    if unraisable.exc_type is KeyboardInterrupt:
+        Timer(_SECONDS_UNTIL_REPEAT, os.kill, (os.getpid(), signal.SIGINT)).start()
+    else:
+        sys.__unraisablehook__(unraisable)
 
 
 def _run(arguments: list[str]) -> int:
