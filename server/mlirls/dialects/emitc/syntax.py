@@ -5,6 +5,7 @@ from __future__ import annotations
 from mlirls.dialects.emitc import dialect
 from mlirls.dialects.emitc.types import initializer_type
 from mlirls.dialects.scf.syntax import read_cases, read_loop_body
+from mlirls.dialects.shared.branches import read_then_and_else
 from mlirls.dialects.shared.functions import read_function
 from mlirls.ir.attributes import (
     UNIT,
@@ -17,7 +18,7 @@ from mlirls.ir.attributes import (
     TypeAttr,
 )
 from mlirls.ir.problems import Code
-from mlirls.ir.tree import Argument, Region
+from mlirls.ir.tree import Argument
 from mlirls.ir.types import I1, INDEX, FunctionType
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser
@@ -70,12 +71,7 @@ def read_for(p: OpParser) -> None:
 @dialect.syntax("emitc.if")
 def read_if(p: OpParser) -> None:
     p.add_operand(p.operand(), I1)
-    p.ensure_terminator(p.add_region(p.region()))
-    if p.accept("else"):
-        p.ensure_terminator(p.add_region(p.region()))
-    else:
-        p.add_region(Region())
-    p.attr_dict()
+    read_then_and_else(p)
 
 
 @dialect.syntax("emitc.do")

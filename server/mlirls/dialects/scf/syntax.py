@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from mlirls.dialects.scf import dialect
+from mlirls.dialects.shared.branches import read_then_and_else
 from mlirls.dialects.shared.index_lists import read_index_list, wrapped
 from mlirls.ir.attributes import UNIT, DenseArrayAttr
 from mlirls.ir.tree import Argument, Region
@@ -55,12 +56,7 @@ def read_loop_body(p: OpParser, arguments: Sequence[Argument]) -> None:
 def read_branches(p: OpParser) -> None:
     """`-> (types) { ... } else { ... }`, of which only the first region must be written."""
     p.add_results(*p.optional_arrow_types())
-    p.ensure_terminator(p.add_region(p.region()))
-    if p.accept("else"):
-        p.ensure_terminator(p.add_region(p.region()))
-    else:
-        p.add_region(Region())
-    p.attr_dict()
+    read_then_and_else(p)
 
 
 @dialect.syntax("scf.for")

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from mlirls.dialects.shared import dialect
 from mlirls.dialects.shared.functions import differ, first_difference
+from mlirls.ir import tree
 from mlirls.ir.attributes import DenseElementsAttr
 from mlirls.ir.problems import Code, Part, Problem
 from mlirls.ir.types import IntegerType, Type, VectorType
@@ -168,3 +169,13 @@ def check_loop_values(
             f"{position}-th region iter_arg and {position}-th loop result have different type: "
             f"'{carried[position]}' != '{results[position]}'",
         )
+
+
+def read_then_and_else(p: OpParser) -> None:
+    """`{ ... } else { ... } {attributes}`, of which only the first region must be written."""
+    p.ensure_terminator(p.add_region(p.region()))
+    if p.accept("else"):
+        p.ensure_terminator(p.add_region(p.region()))
+    else:
+        p.add_region(tree.Region())
+    p.attr_dict()
