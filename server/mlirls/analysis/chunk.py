@@ -49,8 +49,8 @@ class Chunk:
 
     def _plant(self, root: Region) -> None:
         self.root = root
-        surroundings = Surroundings(self.engine.language, root, is_whole=not self.is_dump)
-        self.checker = Checker(surroundings, self.engine.registry, self.aliases)
+        surroundings = Surroundings(self.engine.language, self.engine.rulebook, root, is_whole=not self.is_dump)
+        self.checker = Checker(surroundings, self.aliases)
 
     def analyse(self, progress: Progress) -> None:
         """From nothing."""

@@ -64,10 +64,9 @@ class Document:
         chunk, node = self.node_at(offset)
         if node is None or node.signature.status is not Status.COMPLETE or node in chunk.checker.undecided:
             return False
-        if any(each.signature.status is not Status.COMPLETE for each in node.ancestors()):
-            return False  # its verifier may blame the ops inside it
-        definition = node.signature.definition
-        return bool(definition and (not definition.has_verifier or self.engine.registry.has_own_rule(definition)))
+        # An op's verifier may blame the ops inside it.
+        is_placed = all(each.signature.status is Status.COMPLETE for each in node.ancestors())
+        return is_placed and node.signature.definition is not None
 
     def diagnostics(self) -> list[Diagnostic]:
         found: list[Diagnostic] = []

@@ -1,14 +1,19 @@
-"""What documents share: a catalogue, the dialects' hooks, and the memos."""
+"""What documents share: the target, the dialects' hooks, and the memos."""
 
 from __future__ import annotations
 
 import sys
+from collections.abc import Mapping
 
-from mlirls.catalog.store import Catalog
+from mlirls.catalog.store import Json
 from mlirls.dialects.registry import Registry
+from mlirls.ir.versions import Choice
 from mlirls.syntax.language import Language
+from mlirls.syntax.target import Target
 from mlirls.syntax.tree_parser import DEEPEST_NESTING, TreeParser
 from mlirls.verify.declared.check import plan_of
+from mlirls.verify.inspection import objection_to
+from mlirls.verify.rulebook import Rulebook
 
 _FRAMES_PER_REGION = 20
 _COMMON_OPS = {
@@ -31,18 +36,24 @@ _EVERY_GRAMMAR = '"a.b"() {x = dense<0> : tensor<1xi8>, m = affine_map<(d) -> (d
 
 
 class Engine:
-    def __init__(self, catalog: Catalog | None = None, ignored_dialects: frozenset[str] = frozenset()) -> None:
+    def __init__(
+        self,
+        choice: Choice | None = None,
+        own_dialects: Mapping[str, Json] | None = None,
+        ignored_dialects: frozenset[str] = frozenset(),
+    ) -> None:
         """An ignored dialect is treated as one that we have no definition of."""
         sys.setrecursionlimit(max(sys.getrecursionlimit(), DEEPEST_NESTING * _FRAMES_PER_REGION))
-        self.catalog = (catalog or Catalog.upstream()).without(ignored_dialects)
-        self.registry = Registry()
-        self.language = Language(self.catalog, self.registry)
+        self.registry = Registry(ignored_dialects)
+        self.target = Target(choice or Choice(), own_dialects or {}, ignored_dialects, self.registry, objection_to)
+        self.catalog = self.target.catalog
+        self.language = Language(self.target)
+        self.rulebook = Rulebook(self.target, self.registry)
 
     def warm_up(self) -> None:
         """Load now what nearly every document needs, so that no keystroke waits for it."""
         TreeParser(self.language, _EVERY_GRAMMAR, {}).chunk()
         for dialect, names in _COMMON_OPS.items():
-            for definition in filter(None, (self.catalog.op(f"{dialect}.{name}") for name in names.split())):
-                self.language.syntax(definition)
-                self.registry.rules(definition)
-                plan_of(definition)
+            for way in filter(None, (self.language.syntaxes.first(f"{dialect}.{name}") for name in names.split())):
+                self.rulebook.of(way.definition, way.edition.version)
+                plan_of(way.definition)

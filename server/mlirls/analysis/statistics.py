@@ -20,6 +20,4 @@ def collect(document: Document) -> dict[str, Counter[str]]:
             row = counts[dialect if dot else "(none)"]
             row[signature.status.value] += 1
             row["undecided"] += chunk.checker.undecided.get(node, 0)
-            if (definition := signature.definition) and definition.has_verifier:
-                row["undecided"] += not document.engine.registry.has_own_rule(definition)
     return dict(counts)

@@ -1,60 +1,62 @@
-"""Whether a project's copy of an upstream definition is still the one that our hand-written hooks know."""
+"""Whether another version of a definition, or a project's copy, is still the one that a hand-written hook knows."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 
 from mlirls.catalog.model import OpDef, ParametricDef
-from mlirls.catalog.store import Catalog
 
 _DIRECTIVE = re.compile(r"custom<\w+>\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)")
 
 
-def _shape(op: OpDef, other: OpDef) -> object:
+def renamed_groups(known: OpDef, other: OpDef) -> dict[str, str]:
+    """The other name of each group of operands or results that kept its place and lost its name."""
+    return {
+        ours.name: theirs.name
+        for sides in ((known.operands, other.operands), (known.results, other.results))
+        if len(sides[0]) == len(sides[1])
+        for ours, theirs in zip(*sides, strict=True)
+        if ours.name not in other.groups and theirs.name not in known.groups
+    }
+
+
+def _shape(op: OpDef, names: Mapping[str, str], shared: set[str]) -> object:
     """An optional attribute that only one of the two has makes no difference."""
-    attributes = [held for name, held in op.attributes.items() if not held.optional or name in other.attributes]
+    attributes = {names.get(name, name): held for name, held in op.attributes.items()}
     return (
-        [[(group.name, group.arity) for group in side] for side in (op.operands, op.results)],
-        {held.name: (held.constraint.storage, held.optional) for held in attributes},
+        [[(names.get(group.name, group.name), group.arity) for group in side] for side in (op.operands, op.results)],
+        {
+            name: (held.constraint.storage, held.optional)
+            for name, held in attributes.items()
+            if not held.optional or name in shared
+        },
         [[part.variadic for part in parts] for parts in (op.regions, op.successors)],
         op.traits.get("SingleBlockImplicitTerminator"),
     )
+
+
+def has_same_shape(known: OpDef, other: OpDef, renamed: Mapping[str, str]) -> bool:
+    """`renamed` has the names that `other` gives to parts of `known`."""
+    if known is other:
+        return True
+    names = {**renamed_groups(known, other), **renamed}
+    shared = {names.get(name, name) for name in known.attributes} & other.attributes.keys()
+    return _shape(known, names, shared) == _shape(other, {}, shared)
 
 
 def _directives(op: OpDef) -> set[str]:
     return set(_DIRECTIVE.findall("".join((op.format or "").split())))
 
 
-def has_changed_shape(op: OpDef) -> bool:
-    """Also true of an op that ours lacks, in a dialect that we have."""
-    upstream = Catalog.upstream()
-    ours = upstream.op(op.name)
-    if ours is None:
-        return op.dialect in upstream.dialect_names
-    return ours is not op and _shape(ours, op) != _shape(op, ours)
+def has_same_syntax(known: OpDef, other: OpDef) -> bool:
+    """Whether the hand-written parser of `known`, or its `custom<>` directives, also serve `other`."""
+    if known is other:
+        return True
+    if other.format is None:
+        return known.format is None and other.has_custom_syntax and has_same_shape(known, other, {})
+    return known.format is not None and _directives(other) <= _directives(known)
 
 
-def has_changed_parameters(definition: ParametricDef | None, is_type: bool) -> bool:
-    if definition is None:
-        return False
-    upstream = Catalog.upstream()
-    ours = upstream.type(definition.name) if is_type else upstream.attribute(definition.name)
-    if ours is None or ours is definition:
-        return False
-    return [(each.name, each.kind) for each in ours.params] != [(each.name, each.kind) for each in definition.params]
-
-
-def has_lost_trait(op: OpDef, trait: str) -> bool:
-    """Whether only our version of the op has a trait: the project's may have it under another name."""
-    ours = Catalog.upstream().op(op.name)
-    return ours is not None and trait in ours.traits and trait not in op.traits
-
-
-def has_changed_syntax(op: OpDef) -> bool:
-    """Whether our hand-written parser or `custom<>` directives may misread it."""
-    ours = Catalog.upstream().op(op.name)
-    if ours is None or ours is op:
-        return has_changed_shape(op)
-    if op.format is None:
-        return ours.format is not None or not op.has_custom_syntax or has_changed_shape(op)
-    return ours.format is None or not _directives(op) <= _directives(ours)
+def has_same_parameters(known: ParametricDef, other: ParametricDef) -> bool:
+    return known is other or [(p.name, p.kind) for p in known.params] == [(p.name, p.kind) for p in other.params]

@@ -138,6 +138,8 @@ class OpDef:
     constraints: tuple[OpConstraint, ...] = ()
     derivations: tuple[Derivation, ...] = ()
     format: str | None = None
+    other_formats: tuple[str, ...] = ()
+    """Those that the op had at some commit since the last release."""
     has_custom_syntax: bool = False
     has_verifier: bool = False
     """Whether C++ verifies the op, its regions or its symbol uses."""

@@ -1,11 +1,14 @@
-"""The catalogue: each dialect's data is read on first use, and each definition built on first use."""
+"""The catalogue: each dialect's data is read on first use, and each definition built on first use.
+
+One release is stored whole. Each other version has a folder with its differences from the next towards that release.
+"""
 
 from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, KeysView, Mapping
-from functools import cache, cached_property, partial
+from collections.abc import Callable, KeysView, Mapping, Sequence
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 from mlirls.catalog.model import (
@@ -24,17 +27,23 @@ from mlirls.catalog.model import (
     TypeConstraint,
     ValueDef,
 )
+from mlirls.ir.versions import BASE, KNOWN, name_of
 
 FORMAT_VERSION = 1
 DATA_FOLDER = os.path.join(os.path.dirname(__file__), "data")
 Json = dict[str, Any]
+ABSENT = ".absent"
+"""The ending of an empty file that says that a version lacks a dialect."""
 
 
 class DialectData:
     """The definitions in one dialect's data."""
 
-    def __init__(self, read: Callable[[], Json]) -> None:
+    def __init__(self, read: Callable[[], Json], below: DialectData | None = None) -> None:
+        """What the data neither defines nor lists as `removed` comes from `below`."""
         self._read = read
+        self._below = below
+        self._holders: dict[str, dict[str, DialectData]] = {}
         self._ops: dict[str, OpDef] = {}
         self._parametrics: dict[tuple[str, str], ParametricDef] = {}
         self._enums: dict[str, EnumDef] = {}
@@ -49,23 +58,38 @@ class DialectData:
     def info(self) -> DialectInfo:
         return DialectInfo(**_with_source(self.data["info"]))
 
+    def holders(self, section: str) -> dict[str, DialectData]:
+        """Each name of a section, with the data that defines it."""
+        if section not in self._holders:
+            below = self._below.holders(section) if self._below else {}
+            removed = self.data.get("removed", {}).get(section, ()) if below else ()
+            kept = {name: holder for name, holder in below.items() if name not in removed}
+            self._holders[section] = kept | dict.fromkeys(self.data[section], self)
+        return self._holders[section]
+
     def op(self, name: str) -> OpDef | None:
-        if name not in self._ops and name in self.data["ops"]:
+        if (holder := self.holders("ops").get(name)) is not self:
+            return holder and holder.op(name)
+        if name not in self._ops:
             self._ops.setdefault(name, self._build_op(name, self.data["ops"][name]))
-        return self._ops.get(name)
+        return self._ops[name]
 
     def parametric(self, section: str, name: str) -> ParametricDef | None:
-        if (section, name) not in self._parametrics and name in self.data[section]:
+        if (holder := self.holders(section).get(name)) is not self:
+            return holder and holder.parametric(section, name)
+        if (section, name) not in self._parametrics:
             fields = _with_source(self.data[section][name])
             fields["params"] = tuple(ParamDef(**self._with_enum(param)) for param in fields.get("params", ()))
             fields["traits"] = frozenset(fields.get("traits", ()))
             self._parametrics.setdefault((section, name), ParametricDef(name, **fields))
-        return self._parametrics.get((section, name))
+        return self._parametrics[section, name]
 
     def enum(self, name: str) -> EnumDef | None:
-        if name not in self._enums and name in self.data["enums"]:
+        if (holder := self.holders("enums").get(name)) is not self:
+            return holder and holder.enum(name)
+        if name not in self._enums:
             self._enums.setdefault(name, EnumDef(**self.data["enums"][name]))
-        return self._enums.get(name)
+        return self._enums[name]
 
     def _build_op(self, name: str, data: Json) -> OpDef:
         fields = _with_source(data)
@@ -79,6 +103,7 @@ class DialectData:
             traits={trait: tuple(arguments) for trait, arguments in data.get("traits", {}).items()},
             constraints=tuple(OpConstraint(*constraint) for constraint in data.get("constraints", ())),
             derivations=tuple(Derivation(*derivation) for derivation in data.get("derivations", ())),
+            other_formats=tuple(data.get("other_formats", ())),
         )
         return OpDef(name, **fields)
 
@@ -103,16 +128,55 @@ def _with_source(data: Json) -> Json:
     return {**data, "source": Source(*data.get("source", ()))}
 
 
-def _read_shipped(name: str) -> Json:
-    with open(os.path.join(DATA_FOLDER, f"{name}.json"), "rb") as file:
+def _read_json(path: str) -> Json:
+    with open(path, "rb") as file:
         data: Json = json.load(file)
     return data
 
 
-def _beyond_tablegen(layer: DialectData) -> Json:
+def folder_of(version: int) -> str:
+    return DATA_FOLDER if version == BASE else os.path.join(DATA_FOLDER, name_of(version))
+
+
+def version_below(version: int) -> int:
+    """The one from which a version's differences are stored."""
+    return version + 1 if version < BASE else version - 1
+
+
+@cache
+def shipped_data(version: int) -> dict[str, DialectData]:
+    found = {} if version == BASE else dict(shipped_data(version_below(version)))
+    for file in os.scandir(folder_of(version)):
+        name, ending = os.path.splitext(file.name)
+        if ending == ".json":
+            found[name] = DialectData(partial(_read_json, file.path), found.get(name))
+        elif ending == ABSENT:
+            del found[name]
+    return dict(sorted(found.items()))
+
+
+def is_upstream_dialect(name: str) -> bool:
+    return any(name in shipped_data(version) for version in KNOWN)
+
+
+@lru_cache(1024)
+def upstream_traits(section: str, name: str) -> frozenset[str] | None:
+    """What any version declares of one of its types or attributes. None if no version has it."""
+    layers = filter(None, (shipped_data(version).get(name.partition(".")[0]) for version in KNOWN))
+    found = [definition.traits for layer in layers if (definition := layer.parametric(section, name))]
+    return frozenset().union(*found) if found else None
+
+
+@cache
+def _beyond_tablegen(dialect: str) -> tuple[DialectData, ...]:
     """The ops that no `.td` file of MLIR defines, which a project's copy of those files therefore lacks."""
-    ops = {name: op for name, op in layer.data["ops"].items() if not op["source"][1]}
-    return {**layer.data, "ops": ops, "types": {}, "attributes": {}}
+    whole = shipped_data(BASE).get(dialect)
+    if whole is None:
+        return ()
+    removed = {section: set(whole.data[section]) for section in ("types", "attributes")}
+    removed["ops"] = {name for name, op in whole.data["ops"].items() if op["source"][1]}
+    empty: Json = {section: {} for section in ("enums", *removed)}
+    return (DialectData({"info": whole.data["info"], "removed": removed, **empty}.copy, whole),)
 
 
 class Catalog:
@@ -125,18 +189,26 @@ class Catalog:
 
     @staticmethod
     @cache
-    def upstream() -> Catalog:
-        names = sorted(file.removesuffix(".json") for file in os.listdir(DATA_FOLDER) if file.endswith(".json"))
-        return Catalog({name: (DialectData(partial(_read_shipped, name)),) for name in names})
+    def shipped(version: int) -> Catalog:
+        return Catalog({name: (data,) for name, data in shipped_data(version).items()})
 
-    def with_dialects(self, dialects: Mapping[str, Json]) -> Catalog:
+    @staticmethod
+    def any_of(catalogs: Sequence[Catalog]) -> Catalog:
+        """Of each name, the first definition."""
+        layered: dict[str, dict[DialectData, None]] = {}
+        for catalog in catalogs:
+            for name, layers in catalog._dialects.items():
+                layered.setdefault(name, {}).update(dict.fromkeys(layers))
+        return Catalog({name: tuple(layers) for name, layers in sorted(layered.items())})
+
+    def under(self, dialects: Mapping[str, DialectData]) -> Catalog:
         """This catalogue under a project's. An authoritative dialect replaces ours; another only adds to it."""
+        if not dialects:
+            return self
         layered = dict(self._dialects)
-        for name, data in dialects.items():
-            below = self._dialects.get(name, ())
-            if data["info"].get("is_authoritative"):
-                below = tuple(DialectData(partial(_beyond_tablegen, layer)) for layer in below)
-            layered[name] = (DialectData(data.copy), *below)
+        for name, own in dialects.items():
+            below = _beyond_tablegen(name) if own.info.is_authoritative else self._dialects.get(name, ())
+            layered[name] = (own, *below)
         return Catalog(layered)
 
     def without(self, dialects: frozenset[str]) -> Catalog:
@@ -149,8 +221,12 @@ class Catalog:
         return self._dialects.keys()
 
     def dialect(self, name: str) -> DialectInfo | None:
-        infos = [layer.info for layer in self._dialects.get(name, ())]
-        return next((info for info in infos if info.is_authoritative), infos[-1] if infos else None)
+        """A project's extension of a dialect does not speak for all of it."""
+        layers = self._dialects.get(name, ())
+        if not layers or layers[0].info.is_authoritative:
+            return layers[0].info if layers else None
+        shipped = [shipped_data(version).get(name) for version in KNOWN]
+        return next((layer for layer in layers if layer in shipped), layers[0]).info
 
     def op(self, name: str) -> OpDef | None:
         if found := self._ops.get(name):
@@ -191,7 +267,7 @@ class Catalog:
         return next(filter(None, (layer.parametric(section, name) for layer in self._layers(name))), None)
 
     def _names(self, dialect: str, section: str) -> KeysView[str]:
-        tables: list[Json] = [layer.data[section] for layer in self._dialects.get(dialect, ())]
+        tables = [layer.holders(section) for layer in self._dialects.get(dialect, ())]
         return (tables[0] if len(tables) == 1 else {name: None for table in tables for name in table}).keys()
 
 

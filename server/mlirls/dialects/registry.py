@@ -7,15 +7,10 @@ import keyword
 import logging
 import pkgutil
 from collections import Counter
-from collections.abc import Sequence
 from functools import cache
 
 from mlirls import dialects
-from mlirls.catalog.drift import has_changed_shape
-from mlirls.catalog.model import OpDef
 from mlirls.dialects.dialect import Dialect
-from mlirls.syntax.hooks import Directive
-from mlirls.verify.hooks import AttributeCheck, Rule
 
 _SHARED = "shared"
 _EMPTY = Dialect()
@@ -37,41 +32,18 @@ def _load(folder: str) -> Dialect:
 
 
 class Registry:
-    def __init__(self) -> None:
+    def __init__(self, ignored_dialects: frozenset[str] = frozenset()) -> None:
         self.failures: Counter[str] = Counter()
         """How often a hook raised, by its subject and the exception."""
-        self._rules: dict[OpDef, list[Rule]] = {}
+        self._ignored = ignored_dialects | {_SHARED}
 
     def hooks(self, dialect: str) -> Dialect:
         folder = f"{dialect}_" if keyword.iskeyword(dialect) else dialect
-        return _load(folder) if folder in _folders() and folder != _SHARED else _EMPTY
+        return _load(folder) if folder in _folders() and dialect not in self._ignored else _EMPTY
 
-    def directive(self, dialect: str, name: str) -> Directive | None:
-        return self.hooks(dialect).directives.get(name) or _load(_SHARED).directives.get(name)
-
-    def rules(self, definition: OpDef) -> Sequence[Rule]:
-        if (rules := self._rules.get(definition)) is None:
-            own = self.hooks(definition.dialect)
-            traits = [each for each in (*_load(_SHARED).trait_rules, *own.trait_rules) if each[0] in definition.traits]
-            named = own.op_rules.get(definition.name, ())
-            rules = self._rules[definition] = (
-                []
-                if has_changed_shape(definition)
-                else [
-                    *(rule for _, late, rule in traits if not late and rule not in named),
-                    *named,
-                    *(rule for _, late, rule in traits if late),
-                ]
-            )
-        return rules
-
-    def has_own_rule(self, definition: OpDef) -> bool:
-        return definition.name in self.hooks(definition.dialect).op_rules
-
-    def discardable_rule(self, attribute: str) -> AttributeCheck | None:
-        dialect = attribute.partition(".")[0]
-        rules = self.hooks(dialect).discardable_rules
-        return rules.get(attribute) or rules.get(f"{dialect}.*")
+    @property
+    def shared(self) -> Dialect:
+        return _load(_SHARED)
 
     def hook_failed(self, subject: str, error: Exception) -> None:
         failure = f"{subject}: {type(error).__name__}"

@@ -23,7 +23,7 @@ from mlirls.syntax.op_parser import OpParser
 from mlirls.syntax.own_text import OwnTextParser
 from mlirls.syntax.reader import Reader
 from mlirls.syntax.tree_parser import TooDeep
-from mlirls.syntax.values.dialects import Sigil
+from mlirls.syntax.values.parametrics import Sigil
 
 _ENDINGS = ";z"
 """The text is read with each at its end: some parsers say what they want if no word comes, others if a wrong one."""

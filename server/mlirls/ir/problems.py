@@ -43,6 +43,7 @@ class Code(StrEnum):
     EXECUTION_MODE = "spirv-execution-mode"
     LLVM_CONSTANT = "llvm-constant"
     ACC_CLAUSE = "acc-clause"
+    VERSION = "version"
     LIMIT = "limit"
     EXPECTATION = "expectation"
     OPT = "opt"

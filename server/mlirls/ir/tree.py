@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from mlirls.ir.attributes import Attribute, StringAttr
 from mlirls.ir.problems import Problem, Span
 from mlirls.ir.types import UNKNOWN, Type
+from mlirls.ir.versions import BASE
 
 if TYPE_CHECKING:
     from mlirls.catalog.model import OpDef
@@ -53,6 +54,7 @@ class Signature:
         "rules_verdict",
         "status",
         "successor_count",
+        "version",
     )
 
     def __init__(
@@ -67,6 +69,7 @@ class Signature:
         successor_count: int = 0,
         is_generic: bool = False,
         property_names: tuple[str, ...] = (),
+        version: int = BASE,
     ) -> None:
         self.name = name
         self.definition = definition
@@ -81,6 +84,8 @@ class Signature:
         self.is_generic = is_generic
         self.property_names = property_names
         """The names written inside `<{ }>`."""
+        self.version = version
+        """The MLIR that the op was read as."""
         self.is_foreign: bool | None = None
         self.identified: tuple[Type, ...] | None = None
         """Those of its types that hold an identified one, once that is known."""

@@ -16,7 +16,8 @@ from mlirls.catalog import importer
 from mlirls.catalog.importer.classes import Class, Kind
 from mlirls.catalog.importer.dialects import import_dialects
 from mlirls.catalog.importer.records import Dump
-from mlirls.catalog.store import Catalog, Json
+from mlirls.catalog.store import Json, is_upstream_dialect, shipped_data
+from mlirls.ir.versions import BASE, KNOWN
 from mlirls.project.config import DialectKeys
 from mlirls.project.dialect_files import read_catalog_file
 from mlirls.project.dialect_sources import Scanner
@@ -94,11 +95,10 @@ def _dump_all(program: str, roots: Sequence[Root], cancel: Event | None) -> tupl
     return dumps, list(dict.fromkeys(faults))
 
 
-def _upstream_classes() -> Iterator[tuple[str, Class]]:
-    upstream = Catalog.upstream()
-    for dialect in upstream.dialect_names:
+def upstream_classes(versions: Sequence[int] = (BASE, *KNOWN)) -> Iterator[tuple[str, Class]]:
+    for layer in dict.fromkeys(layer for version in versions for layer in shipped_data(version).values()):
         for section, kind in _SECTIONS.items():
-            for name, definition in upstream.data(dialect)[section].items():
+            for name, definition in layer.data[section].items():
                 yield definition["cpp_class"], Class(kind, name)
 
 
@@ -110,8 +110,8 @@ def _own_dialects(dumps: Sequence[Dump], roots: Sequence[Root], is_complete: boo
         return os.path.dirname(definition["source"][1]) in folders
 
     own = {}
-    for name, data in import_dialects(dumps, Locator(), with_prose=True, known=_upstream_classes()).items():
-        is_upstream = name in Catalog.upstream().dialect_names
+    for name, data in import_dialects(dumps, Locator(), with_prose=True, known=upstream_classes()).items():
+        is_upstream = is_upstream_dialect(name)
         sections = {
             section: {key: each for key, each in data[section].items() if is_own(each)} for section in _SECTIONS
         }

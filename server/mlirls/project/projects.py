@@ -9,7 +9,8 @@ from threading import Event
 from typing import TYPE_CHECKING
 
 from mlirls.analysis.engine import Engine
-from mlirls.catalog.store import Catalog, Json
+from mlirls.catalog.store import Json
+from mlirls.ir.versions import Choice
 from mlirls.project import config
 from mlirls.project.files import Stamp, stamp
 
@@ -21,8 +22,7 @@ class Project:
     def __init__(self, file: Path | None) -> None:
         self.file = file
         self.config = config.Config()
-        self._catalog: Catalog | None = None
-        self._engines: dict[frozenset[str], Engine] = {}
+        self._engines: dict[tuple[Choice, frozenset[str]], Engine] = {}
         self._stamp: Stamp = ()
         self._request: tuple[config.DialectKeys, str] | None = None
         self._loaded: Loaded | None = None
@@ -63,13 +63,13 @@ class Project:
             complain(loaded.complaint)
         self._complaint = loaded.complaint
         if loaded.dialects != self._dialects and not (loaded.complaint and self._dialects):
-            self._dialects = loaded.dialects
-            self._catalog, self._engines = Catalog.upstream().with_dialects(loaded.dialects), {}
+            self._dialects, self._engines = loaded.dialects, {}
 
-    def engine(self, ignored_dialects: frozenset[str] = frozenset()) -> Engine:
-        if ignored_dialects not in self._engines:
-            self._engines[ignored_dialects] = Engine(self._catalog, ignored_dialects)
-        return self._engines[ignored_dialects]
+    def engine(self, ignored_dialects: frozenset[str] = frozenset(), choice: Choice | None = None) -> Engine:
+        key = choice or Choice(), ignored_dialects
+        if key not in self._engines:
+            self._engines[key] = Engine(choice, self._dialects, ignored_dialects)
+        return self._engines[key]
 
 
 class Projects:

@@ -24,9 +24,13 @@ class ParseError(Exception):
         self.code = code
         self.replacement = replacement
         self.severity = severity
+        self.is_final = False
+        """Whether no other version's reading of the text around it can mend it."""
 
     def shifted(self, by: int) -> ParseError:
-        return ParseError(self.message, self.start + by, self.end + by, self.code, self.replacement, self.severity)
+        moved = ParseError(self.message, self.start + by, self.end + by, self.code, self.replacement, self.severity)
+        moved.is_final = self.is_final
+        return moved
 
 
 class Unreadable(Exception):

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from mlirls.ir.attributes import Attribute, DialectAttr
 from mlirls.ir.types import DialectType, Type
+from mlirls.ir.versions import OLDEST, TRUNK, Versions
 
 if TYPE_CHECKING:
     from mlirls.ir.tree import Signature
@@ -23,34 +24,83 @@ TypeRule = Callable[[DialectType], str | None]
 AttributeRule = Callable[[DialectAttr], str | None]
 
 
-def registrar(table: dict[str, F], names: tuple[str, ...]) -> Callable[[F], F]:
-    def register(hook: F) -> F:
-        table.update(dict.fromkeys(names, hook))
-        return hook
+class Hook(NamedTuple, Generic[F]):
+    function: F
+    versions: Versions
 
-    return register
+
+class Table(Generic[F]):
+    """Hooks by name. Where several are for one version, the one for the fewest versions counts."""
+
+    def __init__(self) -> None:
+        self._hooks: dict[str, list[Hook[F]]] = {}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._hooks)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._hooks
+
+    def registrar(self, names: Iterable[str], since: int, until: int) -> Callable[[F], F]:
+        def register(function: F) -> F:
+            for name in names:
+                self._hooks.setdefault(name, []).append(Hook(function, Versions(since, until)))
+            return function
+
+        return register
+
+    def all(self, name: str) -> list[Hook[F]]:
+        return self._hooks.get(name, [])
+
+    def find(self, name: str, version: int) -> Hook[F] | None:
+        fitting = (hook for hook in reversed(self.all(name)) if hook.versions.has(version))
+        return min(fitting, key=lambda hook: hook.versions.until - hook.versions.since, default=None)
+
+    def get(self, name: str, version: int) -> F | None:
+        hook = self.find(name, version)
+        return hook.function if hook else None
+
+    def throughout(self, name: str, versions: Versions) -> F | None:
+        """The hook that all of these versions have."""
+        first = self.get(name, versions.since)
+        return first if first is self.get(name, versions.until) else None
 
 
 class SyntaxHooks:
-    """Names are full ones without a sigil, such as `scf.for` or `llvm.struct`."""
+    """Names are full ones without a sigil, such as `scf.for` or `llvm.struct`.
+
+    `since` and `until` are the first and the last version that a hook is for. One that is for `BASE` stands down in
+    a version where its op, type or attribute has other parts, unless it `carries_over`.
+    """
 
     def __init__(self) -> None:
-        self.op_parsers: dict[str, OpSyntax] = {}
-        self.directives: dict[str, Directive] = {}
-        self.inferences: dict[str, Inference] = {}
-        self.type_parsers: dict[str, TypeSyntax] = {}
-        self.attribute_parsers: dict[str, AttributeSyntax] = {}
-        self.parameter_parsers: dict[str, Directive] = {}
-        self.type_rules: dict[str, TypeRule] = {}
-        self.attribute_rules: dict[str, AttributeRule] = {}
+        self.op_parsers: Table[OpSyntax] = Table()
+        self.directives: Table[Directive] = Table()
+        self.inferences: Table[Inference] = Table()
+        self.type_parsers: Table[TypeSyntax] = Table()
+        self.attribute_parsers: Table[AttributeSyntax] = Table()
+        self.parameter_parsers: Table[Directive] = Table()
+        self.type_rules: Table[TypeRule] = Table()
+        self.attribute_rules: Table[AttributeRule] = Table()
         self.attribute_classes: dict[str, frozenset[str]] = {}
         """The attributes that derive from each C++ base class that a parameter may name."""
+        self._carried_over: Table[bool] = Table()
 
-    def syntax(self, *ops: str) -> Callable[[OpSyntax], OpSyntax]:
-        """Reads an op from after its name. It replaces a declarative format, if there is one."""
-        return registrar(self.op_parsers, ops)
+    def carries_over(self, *names: str, since: int = OLDEST, until: int = TRUNK) -> None:
+        """The parsers and rules of these hold in these versions, though the definitions differ from `BASE`'s."""
+        self._carried_over.registrar(names, since, until)(True)
 
-    def directive(self, *names: str) -> Callable[[Directive], Directive]:
+    def is_carried_over(self, name: str, version: int) -> bool:
+        return bool(self._carried_over.get(name, version))
+
+    def syntax(self, *ops: str, since: int = OLDEST, until: int = TRUNK) -> Callable[[OpSyntax], OpSyntax]:
+        """Reads an op from after its name. It replaces a declarative format, if there is one.
+
+        `dialect.*` stands for the ops whose syntax is C++, and that have no parser of their own.
+        """
+        return self.op_parsers.registrar(ops, since, until)
+
+    def directive(self, *names: str, since: int = OLDEST, until: int = TRUNK) -> Callable[[Directive], Directive]:
         """Reads `custom<Name>(...)` in the format of an op, type or attribute.
 
         It gets the parser, then the value of each `ref(...)` argument and each string argument, in order. It returns
@@ -58,41 +108,46 @@ class SyntaxHooks:
         or a list of them (lists of lists for a nested group), a `Type` or a list, an `Attribute`, a `Region` or a
         list, a successor's name or a list, and a dict for `attr-dict`. None stands for anything absent.
         """
-        return registrar(self.directives, names)
+        return self.directives.registrar(names, since, until)
 
-    def infers(self, *ops: str) -> Callable[[Inference], Inference]:
+    def infers(self, *ops: str, since: int = OLDEST, until: int = TRUNK) -> Callable[[Inference], Inference]:
         """Gives the result types that an op's format leaves out and ODS cannot derive.
 
         The operands' types are known, but not yet checked: it raises `Undecided` for any that it cannot handle.
         """
-        return registrar(self.inferences, ops)
+        return self.inferences.registrar(ops, since, until)
 
-    def type_syntax(self, *types: str) -> Callable[[TypeSyntax], TypeSyntax]:
+    def type_syntax(self, *types: str, since: int = OLDEST, until: int = TRUNK) -> Callable[[TypeSyntax], TypeSyntax]:
         """Reads a type from after its mnemonic, which need not be in the catalogue."""
-        return registrar(self.type_parsers, types)
+        return self.type_parsers.registrar(types, since, until)
 
-    def attribute_syntax(self, *attributes: str) -> Callable[[AttributeSyntax], AttributeSyntax]:
+    def attribute_syntax(
+        self, *attributes: str, since: int = OLDEST, until: int = TRUNK
+    ) -> Callable[[AttributeSyntax], AttributeSyntax]:
         """Reads an attribute from after its mnemonic, which need not be in the catalogue."""
-        return registrar(self.attribute_parsers, attributes)
+        return self.attribute_parsers.registrar(attributes, since, until)
 
-    def parameter(self, *names: str) -> Callable[[Directive], Directive]:
+    def parameter(self, *names: str, since: int = OLDEST, until: int = TRUNK) -> Callable[[Directive], Directive]:
         """Reads a parameter that has a parser of its own, named as `dialect.mnemonic.parameter`."""
-        return registrar(self.parameter_parsers, names)
+        return self.parameter_parsers.registrar(names, since, until)
 
-    def type_rule(self, *types: str) -> Callable[[TypeRule], TypeRule]:
-        """Says what is wrong with a type, if anything. It never sees one with a foreign part."""
-        return registrar(self.type_rules, types)
+    def type_rule(self, *types: str, since: int = OLDEST, until: int = TRUNK) -> Callable[[TypeRule], TypeRule]:
+        """Says what is wrong with a type, if anything. It never sees one with a foreign part. All that apply run."""
+        return self.type_rules.registrar(types, since, until)
 
-    def attribute_rule(self, *attributes: str) -> Callable[[AttributeRule], AttributeRule]:
-        return registrar(self.attribute_rules, attributes)
+    def attribute_rule(
+        self, *attributes: str, since: int = OLDEST, until: int = TRUNK
+    ) -> Callable[[AttributeRule], AttributeRule]:
+        return self.attribute_rules.registrar(attributes, since, until)
 
 
 class SyntaxRegistry(Protocol):
     def hooks(self, dialect: str) -> SyntaxHooks:
         """Empty for a dialect with no hand-written part."""
 
-    def directive(self, dialect: str, name: str) -> Directive | None:
-        """The dialect's own, or one that dialects share."""
+    @property
+    def shared(self) -> SyntaxHooks:
+        """What any dialect may use."""
 
     def hook_failed(self, subject: str, error: Exception) -> None:
         """Log and count a hook that raised."""

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, TypeVar
 
 from mlirls.catalog.model import EnumDef
+from mlirls.catalog.store import Catalog
 from mlirls.ir.affine import AffineExpr, AffineMap
 from mlirls.ir.attributes import Attribute, SymbolRefAttr
 from mlirls.ir.base import EnumValue
@@ -32,16 +33,34 @@ class Reader(Cursor):
     attribute_type: Type | None = None
     """For the parser of a dialect's attribute: the `: type` after it, or the type that the context supplies."""
 
+    asks_version = False
+    """Whether what was read depends on the edition, beyond the definition and the hook that were chosen."""
+
     def __init__(self, text: str, position: int, values: Values, aliases: Aliases) -> None:
         super().__init__(text, position)
         self.values = values
-        self.catalog = values.catalog
+        self.target = values.target
+        self.edition = values.target.first
+        """The version of MLIR that this attempt reads the text as."""
         self.aliases = aliases
         self.used_aliases: list[str] = []
         """Every alias that was looked up, so that a memo knows what its result depends on."""
         self.warnings: list[ParseError] = []
         self.reach = 0
         """How far a search for a closing bracket looked, if it failed."""
+
+    @property
+    def catalog(self) -> Catalog:
+        self.asks_version = True
+        return self.edition.catalog
+
+    def since(self, version: int) -> bool:
+        """For a parser that serves several versions. If it fails as one, it is run as the others that are read."""
+        self.asks_version = True
+        return self.edition.version >= version
+
+    def until(self, version: int) -> bool:
+        return not self.since(version + 1)
 
     def read_type(self) -> Type:
         return self.values.read_type(self)

@@ -138,13 +138,13 @@ def _starts_op(p: OpParser, token: str, dialect: str | None, is_top_level: bool,
         return True
     if token[0] == "%":
         return bool(_start_without_equals(p.text, p.position))
-    return bool(dialect and token[0].isalpha() and p.catalog.op(f"{dialect}.{token}"))
+    return bool(dialect and token[0].isalpha() and p.target.catalog.op(f"{dialect}.{token}"))
 
 
 def _is_last_key(p: OpParser, position: int, dialect: str | None) -> bool:
     """A word just before a `}` is a unit attribute, unless we know it as an op."""
     found = _lone_word(p.text, position)
-    return found is not None and not p.catalog.op(found[1] if "." in found[1] else f"{dialect}.{found[1]}")
+    return found is not None and not p.target.catalog.op(found[1] if "." in found[1] else f"{dialect}.{found[1]}")
 
 
 def _opens_region(p: OpParser, keys: Collection[int]) -> bool:

@@ -19,6 +19,8 @@ from mlirls.syntax.language import Language
 from mlirls.syntax.line_memo import match_line
 from mlirls.syntax.op_forms import Results, check_result_count, read_generic, read_results
 from mlirls.syntax.op_parser import Mark, OpParser, Use
+from mlirls.syntax.op_syntaxes import Way
+from mlirls.syntax.readings import Rank, Reading, best_reading, note_if_dropped
 
 DEEPEST_NESTING = 500
 LABEL = Signature("^", None, Status.DIRECTIVE)
@@ -101,7 +103,9 @@ class TreeParser:
         self.skip_to(origin + 1)
         self.depth += 1
         try:
-            self._fill(region, origin, arguments, None if may_hold_functions(p.name, p.catalog.op(p.name)) else p)
+            self._fill(
+                region, origin, arguments, None if may_hold_functions(p.name, p.target.catalog.op(p.name)) else p
+            )
         finally:
             self.depth -= 1
         region.length = self.position + 1 - origin
@@ -190,67 +194,91 @@ class TreeParser:
         return self._op(dialect, line)
 
     def _op(self, dialect: str | None, line: re.Match[str] | None) -> Node:
-        p = OpParser(self, self.position)
-        definition: OpDef | None = None
-        error: ParseError | None = None
+        reading = self._attempt(self.position, dialect)
+        target = self.language.target
+        if reading.way and not target.choice.is_release:
+            if reading.rank is not Rank.SOUND:
+                reading = best_reading(reading, self._attempt_again)
+            elif reading.way.edition is not target.first:
+                note_if_dropped(reading)
+        p, way, error = reading.parser, reading.way, reading.error
+        if way and way.edition is not target.first and target.is_guess(way.definition.dialect):
+            if reading.rank < Rank.DOUBTFUL:
+                return self._skimmed(p, None, dialect, None)
+        if reading.signature is None:
+            # Braces in an op that we cannot read need not hold ops at all.
+            error = error if dialect is not None or p.name else None
+            return self._skimmed(p, way.definition if way else None, dialect, error)
+        node = self._finish(p, reading.signature, reading.results)
+        # What a keystroke leaves on a line is seldom seen again, and would only fill the memo.
+        if line and (self._reuse is None or self._has_read_much):
+            self.language.lines.remember(line, dialect, p, node)
+        return node
+
+    def _attempt(self, start: int, dialect: str | None, way: Way | None = None) -> Reading:
+        """Reads an op in the given way, or in the first."""
+        p = OpParser(self, start)
+        reading = Reading(p, dialect)
         try:
-            results = read_results(p)
-            definition, is_generic = self._read_name(p, dialect)
-            if is_generic:
+            reading.results = read_results(p)
+            way = self._read_name(reading, way)
+            if reading.is_generic:
                 read_generic(p)
-            elif definition and (syntax := self.language.syntax(definition)):
-                p.definition = definition
-                syntax(p)
+            elif way and way.syntax:
+                way.syntax(p)
             else:
                 raise Unreadable
             p.optional_location()
             check_result_count(p)
+            reading.signature = self.language.signature(p, way.definition if way else None, reading.is_generic)
         except ParseError as failure:
-            # Braces in an op that we cannot read need not hold ops at all.
-            error = failure if dialect is not None or p.name else None
+            reading.error = failure.with_traceback(None)
         except (Unreadable, Undecided):
             pass
         except TooDeep:
             raise
         except Exception as fault:
             self.language.registry.hook_failed(p.name, fault)
-        else:
-            node = self._finish(p, self.language.signature(p, definition, is_generic), results)
-            # What a keystroke leaves on a line is seldom seen again, and would only fill the memo.
-            if line and (self._reuse is None or self._has_read_much):
-                self.language.lines.remember(line, dialect, p, node)
-            return node
-        return self._skimmed(p, definition, dialect, error)
+        return reading
 
-    def _read_name(self, p: OpParser, dialect: str | None) -> tuple[OpDef | None, bool]:
-        start, is_generic = p.position, p.at('"')
+    def _attempt_again(self, latest: Reading, way: Way) -> Reading:
+        self._keep_regions_of(latest.parser)
+        return self._attempt(latest.parser.start, latest.dialect, way)
+
+    def _read_name(self, reading: Reading, way: Way | None) -> Way | None:
+        p, dialect = reading.parser, reading.dialect
+        start = p.position
+        is_generic = reading.is_generic = p.at('"')
         written = p.string() if is_generic else p.optional_keyword()
         if not written:
             p.fail("empty operation name is invalid" if is_generic else "expected operation name in quotes", start)
         p.name = f"{dialect}.{written}" if dialect and not is_generic and "." not in written else written
         p.mark("name", start, p.name)
-        definition = p.catalog.op(p.name)
+        way = reading.way = way or self.language.syntaxes.first(p.name)
         if is_generic:
             p.region_dialect = dialect
-        elif definition:
-            p.region_dialect = definition.default_dialect or ""
-        is_undecidable = "." not in written and (is_generic or dialect is None)
-        if definition is None and not is_undecidable:
+        if way:
+            p.edition, p.definition = way.edition, way.definition
+            if not is_generic:
+                p.region_dialect = p.definition.default_dialect or ""
+                if not (way.syntax or p.definition.has_custom_syntax or p.definition.format is not None):
+                    p.fail(f"custom op '{written}' has no custom assembly form", start)
+        elif "." in written or not (is_generic or dialect is None):
             objection = self.language.objection(written, p.name, is_generic, start, p.end)
             if objection and objection.severity is Severity.ERROR:
                 raise objection
             p.warnings += [objection] if objection else []
-        elif definition and not (is_generic or definition.has_custom_syntax or definition.format is not None):
-            if not self.language.syntax(definition):
-                p.fail(f"custom op '{written}' has no custom assembly form", start)
-        return definition, is_generic
+        return way
+
+    def _keep_regions_of(self, p: OpParser) -> None:
+        for kind, origin, _, region in p.marks:
+            if kind == "region":
+                self._keep_for_second_reading(origin, region)
 
     def _skimmed(
         self, failed: OpParser, definition: OpDef | None, dialect: str | None, error: ParseError | None
     ) -> Node:
-        for kind, origin, _, region in failed.marks:
-            if kind == "region":
-                self._keep_for_second_reading(origin, region)
+        self._keep_regions_of(failed)
         p = OpParser(self, failed.start)
         p.name, p.region_dialect = failed.name, failed.region_dialect
         p.has_counted_braces = failed.has_counted_braces
@@ -263,7 +291,12 @@ class TreeParser:
         p.marks += [mark for mark in failed.marks if mark[0] in _MARKS_KEPT_FROM_A_FAILURE and mark[2] <= p.end]
         if name := failed.attributes.get("sym_name"):
             p.attributes["sym_name"] = name
-        if error and definition and (warning := later_syntax(error, definition, self.text[p.start : p.end], p.start)):
+        if (
+            error
+            and definition
+            and not self.language.target.choice.is_release
+            and (warning := later_syntax(error, definition, self.text[p.start : p.end], p.start))
+        ):
             p.warnings.append(warning)
             p.reach, error = p.end, None
         if error or definition:
@@ -383,7 +416,7 @@ class TreeParser:
 def _sure_keys(failed: OpParser) -> set[int]:
     """Where the parser met attributes' names, but for those that may be the first op of a region."""
     starts = (start for kind, start, _, _ in failed.marks if kind == "attribute_name")
-    return {start for start in starts if not failed.catalog.op(Cursor(failed.text, start).peek().strip('"'))}
+    return {start for start in starts if not failed.target.catalog.op(Cursor(failed.text, start).peek().strip('"'))}
 
 
 def is_alias(node: Node) -> bool:

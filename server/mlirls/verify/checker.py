@@ -9,23 +9,27 @@ from functools import partial
 from mlirls.ir.problems import NAME, Code, Problem, Severity, Undecided
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.tree import Node, Signature, Status
+from mlirls.ir.versions import Versions
 from mlirls.syntax.reader import Aliases
 from mlirls.syntax.tree_parser import LABEL
 from mlirls.verify import names, structure
-from mlirls.verify.hooks import Rule, RuleRegistry
+from mlirls.verify.hooks import Rule
 from mlirls.verify.identities import Identities
 from mlirls.verify.inspection import Inspection, Surroundings, Watched, declared_of, has_foreign_part
 from mlirls.verify.view import Op
 
 
 class Checker:
-    def __init__(self, surroundings: Surroundings, registry: RuleRegistry, aliases: Aliases) -> None:
+    def __init__(self, surroundings: Surroundings, aliases: Aliases) -> None:
         self.surroundings = surroundings
         self.problems: dict[Node, list[Problem]] = {}
         self.undecided: dict[Node, int] = {}
-        """How many of an op's checks ended without a verdict."""
+        """How many of an op's checks ended without a verdict, stood down or are not written.
+
+        This is the one answer to whether an op's rules ran.
+        """
         self.identities = Identities()
-        self._registry = registry
+        self._registry = surroundings.rulebook.registry
         self._aliases = aliases
         self._watchers: dict[Watched, set[Node]] = {}
         self._watched: dict[Node, tuple[Watched, ...]] = {}
@@ -126,9 +130,9 @@ class Checker:
                 # When a block lacks its terminator, the op's own rules can often say which one it needs.
                 if misplaced.node is None:
                     return problems, undecided
-        rules = self._registry.rules(definition) if definition else ()
+        rules, is_whole, versions, _ = inspection.rule_set(node)
         if "." in "".join(signature.attributes):
-            rules = (*rules, *self._discardable_rules(signature))
+            rules = (*rules, *self._discardable_rules(signature, versions))
         if rules and has_foreign_part(signature):
             undecided += sum(not rule.foreign for rule in rules)
             rules = [rule for rule in rules if rule.foreign]
@@ -143,8 +147,8 @@ class Checker:
                 places = [problem.at for problem in found if problem.node is None]
                 problems = [p for p in problems if p.severity is Severity.ERROR or p.at not in places] + found
                 if any(problem.severity is Severity.ERROR for problem in found):
-                    break
-        return problems, undecided
+                    return problems, undecided
+        return problems, undecided + (inspection.is_in_doubt or (definition is not None and not is_whole))
 
     def _run(self, rule: Rule, op: Op, inspection: Inspection, found: list[Problem]) -> bool:
         """Whether the rule came to a verdict."""
@@ -156,7 +160,8 @@ class Checker:
                 if problem.severity is Severity.ERROR and not rule.every:
                     break
             # The op's whole verdict depends on its place, and cannot be kept. This rule's does not.
-            if was_contextual and not (found or inspection.is_contextual or isinstance(rule.check, partial)):
+            is_settled = not (found or inspection.is_contextual or inspection.is_in_doubt)
+            if was_contextual and is_settled and not isinstance(rule.check, partial):
                 op.node.signature.passed_rules += (rule,)
         except Undecided:
             return False
@@ -167,9 +172,10 @@ class Checker:
             inspection.is_contextual |= was_contextual
         return True
 
-    def _discardable_rules(self, signature: Signature) -> Iterator[Rule]:
+    def _discardable_rules(self, signature: Signature, versions: Versions) -> Iterator[Rule]:
+        rulebook = self.surroundings.rulebook
         for name, value in signature.attributes.items():
-            if "." in name and not value.is_foreign and (check := self._registry.discardable_rule(name)):
+            if "." in name and not value.is_foreign and (check := rulebook.discardable_rule(name, versions)):
                 yield Rule(partial(lambda check, value, op: check(op, value), check, value))
 
     def _undefined_locations(self, node: Node) -> Iterator[Problem]:

@@ -7,13 +7,14 @@ from operator import attrgetter
 
 from mlirls.catalog.model import OpDef
 from mlirls.ir.attributes import Attribute
-from mlirls.ir.problems import Undecided
+from mlirls.ir.problems import Severity, Undecided
 from mlirls.ir.tree import Argument, Block, Definition, Node, Region, Signature, Status
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.language import Language
 from mlirls.syntax.reader import Reader
 from mlirls.verify import scopes
 from mlirls.verify.declared import Declared, check_declared
+from mlirls.verify.rulebook import Rulebook, RuleSet
 
 Watched = Region | str | tuple[Region]
 """A region's contents at any depth; the definition of a `%value` or `@symbol`; or, in a tuple, a region's symbols."""
@@ -27,6 +28,15 @@ def declared_of(signature: Signature) -> Declared:
         signature.declared_verdict = check_declared(signature)
     verdict: Declared = signature.declared_verdict
     return verdict
+
+
+def objection_to(signature: Signature) -> Severity | None:
+    """The worst that ODS has against an op. A fault in a check is left for the checker to log."""
+    try:
+        problems = declared_of(signature).problems
+    except Exception:
+        return None
+    return min(problem.severity for problem in problems) if problems else None
 
 
 def has_foreign_part(signature: Signature) -> bool:
@@ -45,12 +55,15 @@ def has_foreign_part(signature: Signature) -> bool:
 class Surroundings:
     """What all inspections of one chunk share."""
 
-    def __init__(self, language: Language, root: Region, is_whole: bool) -> None:
+    def __init__(self, language: Language, rulebook: Rulebook, root: Region, is_whole: bool) -> None:
         """A pass dump is not whole: it may show one function of a module."""
         self.language = language
+        self.rulebook = rulebook
         definition = language.catalog.op("builtin.module") if is_whole else None
         status = Status.COMPLETE if definition else Status.OPAQUE
-        signature = Signature("builtin.module", definition, status, region_count=1)
+        signature = Signature(
+            "builtin.module", definition, status, region_count=1, version=language.target.first.version
+        )
         self.module = Node(signature, 0, 0, regions=(root,))
         self._terminators: dict[str, Signature] = {}
         self._defaults: dict[str, Attribute | None] = {}
@@ -64,9 +77,12 @@ class Surroundings:
             return None
         name = region.terminator
         if name not in self._terminators:
-            definition = self.language.catalog.op(name)
+            way = self.language.syntaxes.first(name)
+            definition, edition = (way.definition, way.edition) if way else (None, self.language.target.first)
             count = sum(not declared.variadic for declared in definition.regions) if definition else 0
-            self._terminators[name] = Signature(name, definition, Status.COMPLETE, region_count=count)
+            self._terminators[name] = Signature(
+                name, definition, Status.COMPLETE, region_count=count, version=edition.version
+            )
         if region.cache is None:
             region.cache = {}
         if "terminator" not in region.cache:
@@ -89,7 +105,16 @@ class Surroundings:
 
 
 class Inspection:
-    __slots__ = ("_surroundings", "admits_foreign", "is_contextual", "module", "subject", "watched")
+    __slots__ = (
+        "_surroundings",
+        "admits_foreign",
+        "is_contextual",
+        "is_in_doubt",
+        "module",
+        "rulebook",
+        "subject",
+        "watched",
+    )
 
     def __init__(self, subject: Node, surroundings: Surroundings) -> None:
         self.subject = subject
@@ -98,12 +123,21 @@ class Inspection:
         """Whether anything but the subject's signature was read."""
         self.admits_foreign = False
         """Whether the running rule can read foreign types."""
+        self.is_in_doubt = False
+        """Whether a rule asked for the version, and we could not tell."""
+        self.rulebook = surroundings.rulebook
         self.watched: list[Watched] = []
         self._surroundings = surroundings
 
     def watch(self, key: Watched) -> None:
         self.is_contextual = True
         self.watched.append(key)
+
+    def rule_set(self, node: Node) -> RuleSet:
+        signature = node.signature
+        if signature.definition is None:
+            return RuleSet((), False, self.rulebook.target.judged_as(self.rulebook.target.first.version), {})
+        return self.rulebook.of(signature.definition, signature.version)
 
     def require_sound(self, node: Node) -> None:
         signature = node.signature

@@ -7,10 +7,9 @@ verdict. Reading something that we could not parse raises `Undecided`, which end
 from __future__ import annotations
 
 import builtins
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from mlirls.catalog.drift import has_lost_trait
 from mlirls.catalog.model import OpDef
 from mlirls.ir import tree
 from mlirls.ir.attributes import (
@@ -29,14 +28,17 @@ from mlirls.ir.problems import NAME, Code, Fix, Note, Part, Problem, Severity, U
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.tree import Status
 from mlirls.ir.types import Type
+from mlirls.ir.versions import Versions
 from mlirls.syntax.reader import enum_value
 from mlirls.verify import scopes
 
 if TYPE_CHECKING:
     from mlirls.verify.declared import Declared
+    from mlirls.verify.hooks import ParameterCheck
     from mlirls.verify.inspection import Inspection
 
 A = TypeVar("A", bound=Attribute)
+T = TypeVar("T")
 _LONGEST_SPLAT = 1 << 16
 
 
@@ -69,9 +71,13 @@ class Op:
         return definition
 
     def has_trait(self, trait: str) -> bool:
-        if has_lost_trait(self.definition, trait):
+        """Undecided if a project's copy of an op lacks a trait of ours: it may have it under another name."""
+        if trait in self.definition.traits:
+            return True
+        target = self._inspection.rulebook.target
+        if target.is_own(self.definition) and (known := target.base.op(self.name)) and trait in known.traits:
             raise Undecided
-        return trait in self.definition.traits
+        return False
 
     def is_a(self, *names: str) -> bool:
         """Like comparing `name`, but undecided for an op that may be a misspelling or from a newer MLIR."""
@@ -89,6 +95,50 @@ class Op:
             self._inspection.require_sound(self.node)
         return self.node.signature
 
+    def _own_name(self, name: str) -> str:
+        """What this version of the op calls the part that rules know by `name`."""
+        definition = self.node.signature.definition
+        if definition is None or name in definition.groups or name in definition.attributes:
+            return name
+        return self._inspection.rule_set(self.node).renamed.get(name, name)
+
+    def _group(self, name: str) -> tuple[str, range]:
+        """Whether a group holds operands or results, and where. One that this version of the op lacks is empty."""
+        declared, groups = self._declared(), self.definition.groups
+        found = groups.get(name) or groups.get(self._own_name(name))
+        if found is None:
+            if self._inspection.rulebook.target.base.op(self.name) is self.definition:
+                raise KeyError(name)
+            return "operand", range(0)
+        return found[0], (declared.operand_groups if found[0] == "operand" else declared.result_groups)[found[1]]
+
+    # The version
+
+    @property
+    def versions(self) -> Versions:
+        """Those that the op is judged as: the user's, or several if we cannot tell which that is."""
+        return self._inspection.rule_set(self.node).versions
+
+    def since(self, version: int) -> bool:
+        """Whether the user surely has this version or a later one. If that is in doubt, so is the op's verdict."""
+        return self._is_surely_in(Versions(since=version))
+
+    def until(self, version: int) -> bool:
+        return self._is_surely_in(Versions(until=version))
+
+    def _is_surely_in(self, asked: Versions) -> bool:
+        is_sure = asked.covers(self.versions)
+        self._inspection.is_in_doubt |= not is_sure and asked.meets(self.versions)
+        return is_sure
+
+    def definition_of(self, name: str) -> OpDef | None:
+        """Of an op that this one names."""
+        return self._inspection.rulebook.target.catalog.op(name)
+
+    def parameter_rule(self, attribute: str) -> ParameterCheck | None:
+        """The rule that a dialect has for its attribute on this function's arguments and results."""
+        return self._inspection.rulebook.parameter_rule(attribute, self.versions)
+
     # Types
 
     @property
@@ -105,18 +155,21 @@ class Op:
 
     def positions(self, group: str) -> range:
         """Where a group of operands or results stands among all of them."""
-        declared = self._declared()
-        kind, index = self.definition.groups[group]
-        return (declared.operand_groups if kind == "operand" else declared.result_groups)[index]
+        return self._group(group)[1]
 
     def types(self, group: str) -> tuple[Type, ...]:
         """Of a group of operands or results, by its ODS name."""
-        positions, signature = self.positions(group), self.node.signature
-        types = signature.operand_types if self.definition.groups[group][0] == "operand" else signature.result_types
+        (kind, positions), signature = self._group(group), self.node.signature
+        types = signature.operand_types if kind == "operand" else signature.result_types
         return types[positions.start : positions.stop]
 
     def type(self, group: str) -> Type:
-        return self.types(group)[0]
+        return self._first(self.types(group), group)
+
+    def _first(self, items: Sequence[T], group: str) -> T:
+        if not items and self._own_name(group) not in self.definition.groups:
+            raise Undecided
+        return items[0]
 
     def optional_type(self, group: str) -> Type | None:
         return next(iter(self.types(group)), None)
@@ -130,11 +183,12 @@ class Op:
 
     def has(self, name: str) -> bool:
         """Whether an attribute is written, or a group of values is not empty."""
+        name = self._own_name(name)
         return name in self.attributes or (name in self.definition.groups and bool(self.positions(name)))
 
     def attr(self, name: str) -> Attribute | None:
         """As written, or its default."""
-        found = self.attributes.get(name)
+        found = self.attributes.get(name := self._own_name(name))
         return self._inspection.default(self.definition, name) if found is None else found
 
     def get(self, name: str, kind: builtins.type[A]) -> A | None:
@@ -183,7 +237,9 @@ class Op:
         found = self.attr(name)
         if isinstance(found, DialectAttr) and found.params and isinstance(value := found.params[0][1], EnumValue):
             return value
-        if isinstance(found, IntegerAttr) and (enum := self.definition.attributes[name].constraint.enum):
+        if isinstance(found, IntegerAttr) and (
+            enum := self.definition.attributes[self._own_name(name)].constraint.enum
+        ):
             return enum_value(enum, found.value % (1 << enum.width))
         if found is None:
             return None
@@ -210,12 +266,12 @@ class Op:
         return [Value(self._inspection, type, None, at, self.node) for at, type in enumerate(self.result_types)]
 
     def values(self, group: str) -> list[Value]:
-        positions = self.positions(group)
-        values = self.operands if self.definition.groups[group][0] == "operand" else self.results
+        kind, positions = self._group(group)
+        values = self.operands if kind == "operand" else self.results
         return values[positions.start : positions.stop]
 
     def value(self, group: str) -> Value:
-        return self.values(group)[0]
+        return self._first(self.values(group), group)
 
     # The tree
 
@@ -252,7 +308,7 @@ class Op:
         return [Region(region, self._inspection) for region in self.node.regions]
 
     def region(self, name: str) -> Region:
-        return self.regions[[region.name for region in self.definition.regions].index(name)]
+        return self.regions[[region.name for region in self.definition.regions].index(self._own_name(name))]
 
     @property
     def successors(self) -> list[Block]:
@@ -297,7 +353,7 @@ class Op:
             return at or NAME
         if isinstance(at, Value):
             return at.part_of(self.node)
-        definition = self.node.signature.definition
+        definition, at = self.node.signature.definition, self._own_name(at)
         if definition and at in definition.groups:
             kind = definition.groups[at][0]
             positions = self.positions(at)
@@ -306,8 +362,7 @@ class Op:
 
     def type_part(self, group: str) -> Part:
         """The text that states the type of a group's first value."""
-        positions = self.positions(group)
-        kind = self.definition.groups[group][0]
+        kind, positions = self._group(group)
         return Part("operand_type" if kind == "operand" else "result_type", positions[0]) if positions else NAME
 
     def error(

@@ -51,6 +51,7 @@ def import_op(record: Record, tables: Tables) -> Json:
         ],
         derivations=list(_derivations(traits, tables)),
         format=format_of(record),
+        other_formats=[" ".join(text.split()) for text in record.texts("otherFormats")],
         has_custom_syntax=record.flag("hasCustomAssemblyFormat"),
         has_verifier=record.flag("hasVerifier")
         or record.flag("hasRegionVerifier")

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from mlirls.catalog.store import Catalog
+from mlirls.catalog.store import upstream_traits
 from mlirls.ir import attributes as attrs
 from mlirls.ir import types
 from mlirls.ir.affine import AffineMap, IntegerSet
@@ -184,11 +184,10 @@ def _implements(interface: str) -> Test:
         if undeclared and is_kind(value, *undeclared):
             return True
         if isinstance(value, types.DialectType | attrs.DialectAttr):
-            upstream = Catalog.upstream()
-            definition = (upstream.type if isinstance(value, types.Type) else upstream.attribute)(value.name)
-            if definition and trait in definition.traits:
+            traits = upstream_traits("types" if isinstance(value, types.Type) else "attributes", value.name)
+            if traits and trait in traits:
                 return True
-            if not definition and value.name.partition(".")[0] not in HAND_WRITTEN_DIALECTS:
+            if traits is None and value.name.partition(".")[0] not in HAND_WRITTEN_DIALECTS:
                 raise Undecided
         if undeclared is None:
             raise Undecided  # C++ can attach an interface to any type.

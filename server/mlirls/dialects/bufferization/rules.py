@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.bufferization import dialect
-from mlirls.dialects.shared.functions import parameter_rule
 from mlirls.dialects.shared.shapes import as_kind, check_dynamic_size_count, sizes_compatible
 from mlirls.ir.affine import AffineMap
 from mlirls.ir.attributes import FALSE, TRUE, Attribute, DialectAttr, StridedLayoutAttr, StringAttr, quoted
@@ -78,7 +77,7 @@ def only_manual_deallocation_is_discardable(op: Op, _: Attribute) -> Iterator[Pr
             yield op.error(message, place, plain=True)
 
 
-@parameter_rule("bufferization")
+@dialect.parameter_rule("bufferization")
 def argument_attribute_is_known(op: Op, name: str, value: Attribute, _: Type, is_result: bool) -> Iterator[Problem]:
     if is_result or value.is_foreign:
         return

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlirls.catalog.model import OpDef
-from mlirls.catalog.store import Catalog
 from mlirls.dialects.linalg import dialect
 from mlirls.dialects.linalg.layouts import ELEMENTWISE_INPUTS, UNARY, layout_of
 from mlirls.dialects.shared.index_lists import wrapped
@@ -84,17 +83,15 @@ def _optional_maps(p: OpParser) -> bool:
     return True
 
 
+@dialect.syntax("linalg.*")
 def named_op(p: OpParser) -> None:
     name = p.definition.name.removeprefix("linalg.")
     if name in _TAKE_MAPS:
         _optional_maps(p)
     layout = layout_of(name)
+    if not layout and name not in ELEMENTWISE_INPUTS:
+        raise Unreadable
     _named(p, len(layout) if layout else ELEMENTWISE_INPUTS[name] + 1)
-
-
-for _op in Catalog.upstream().op_names("linalg"):
-    if (_name := _op.removeprefix("linalg.")) in ELEMENTWISE_INPUTS or layout_of(_name):
-        dialect.syntax(_op)(named_op)
 
 
 @dialect.syntax("linalg.contract")

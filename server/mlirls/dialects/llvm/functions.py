@@ -8,7 +8,7 @@ from mlirls.dialects.llvm import dialect
 from mlirls.dialects.llvm.globals import check_comdat, read_comdat
 from mlirls.dialects.llvm.keywords import read_enum_keyword, read_flag
 from mlirls.dialects.llvm.types import VOID, function_type, is_compatible, is_llvm
-from mlirls.dialects.shared.functions import differ, parameter_rule, read_signature, set_signature, signature_of
+from mlirls.dialects.shared.functions import differ, read_signature, set_signature, signature_of
 from mlirls.ir.attributes import Attribute, DialectAttr, IntegerAttr, TypeAttr, UnitAttr
 from mlirls.ir.problems import Code, Problem
 from mlirls.ir.types import I32, IntegerType, Type
@@ -74,7 +74,7 @@ def _read_vscale_range(p: OpParser) -> None:
     p.set("vscale_range", DialectAttr("llvm.vscale_range", (("minRange", least), ("maxRange", most)), text=text), start)
 
 
-@parameter_rule("llvm")
+@dialect.parameter_rule("llvm")
 def attribute_suits_its_parameter(
     op: Op, name: str, value: Attribute, type: Type, is_result: bool
 ) -> Iterator[Problem]:

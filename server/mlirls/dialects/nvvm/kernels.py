@@ -8,7 +8,6 @@ from functools import partial
 
 from mlirls.dialects.llvm.functions import check_kernel_marker
 from mlirls.dialects.nvvm import dialect
-from mlirls.dialects.shared.functions import parameter_rule
 from mlirls.ir.attributes import (
     UNIT,
     ArrayAttr,
@@ -88,7 +87,7 @@ def clusters_have_sizes(op: Op, value: Attribute) -> Iterator[Problem]:
         yield op.error(message, name, plain=True)
 
 
-@parameter_rule("nvvm")
+@dialect.parameter_rule("nvvm")
 def grid_constant_is_passed_by_value(
     op: Op, name: str, value: Attribute, type: Type, is_result: bool
 ) -> Iterator[Problem]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirls.catalog.store import Catalog
+from mlirls.catalog.model import OpDef
 from mlirls.dialects.pdl import dialect
 from mlirls.dialects.pdl.syntax import VALUE, element_of
 from mlirls.ir.problems import Part, Problem, Undecided
@@ -77,9 +77,8 @@ def operation_can_be_matched_or_built(op: Op) -> Iterator[Problem]:
     yield from _check_bound(op)
 
 
-def may_infer_its_types(name: str) -> bool:
+def may_infer_its_types(definition: OpDef | None) -> bool:
     """ODS also gives the interface, unlisted, to an op whose result types are all fixed or derived."""
-    definition = Catalog.upstream().op(name)
     if definition is None or "InferTypeOpInterface" in definition.traits:
         return True
     if not definition.results or any(result.arity != "one" for result in definition.results):
@@ -91,12 +90,11 @@ def may_infer_its_types(name: str) -> bool:
 
 
 def _result_types_are_known(op: Op) -> bool:
-    name = op.string("opName") or ""
-    if may_infer_its_types(name) or any(_replaces_an_earlier_op(op, *use) for use in op.results[0].uses):
+    definition = op.definition_of(op.string("opName") or "")
+    if may_infer_its_types(definition) or any(_replaces_an_earlier_op(op, *use) for use in op.results[0].uses):
         return True
     if types := op.values("typeValues"):
         return all(_is_constrained(type, op) for type in types)
-    definition = Catalog.upstream().op(name)
     return definition is None or [result.arity == "one" for result in definition.results] in ([], [False])
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirls.catalog.store import Catalog
 from mlirls.dialects.pdl.rules import may_infer_its_types, range_has_one_element_type
 from mlirls.dialects.pdl.syntax import element_of, named_operands, range_of, range_result
 from mlirls.dialects.pdl_interp import dialect
@@ -64,13 +63,13 @@ def results_can_be_inferred(op: Op) -> Iterator[Problem]:
     if op.has("inputResultTypes"):
         yield op.error("with inferred results cannot also have explicit result types", "inputResultTypes")
     name = op.string("name") or ""
-    is_upstream = Catalog.upstream().op(name) is not None
-    if not is_upstream or not may_infer_its_types(name):
+    definition = op.definition_of(name)
+    if definition is None or not may_infer_its_types(definition):
         yield op.error(
             f"has inferred results, but the created operation '{name}' does not support result type inference "
             "(or is not registered)",
             "name",
-            severity=Severity.ERROR if is_upstream else Severity.WARNING,
+            severity=Severity.ERROR if definition else Severity.WARNING,
         )
 
 

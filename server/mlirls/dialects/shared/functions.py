@@ -5,23 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from mlirls.dialects.registry import Registry
 from mlirls.dialects.shared import dialect
 from mlirls.dialects.shared.symbols import resolve
-from mlirls.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
+from mlirls.ir.attributes import ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
 from mlirls.ir.comparing import surely_differ
 from mlirls.ir.problems import Code, Fix, Part, Problem, Undecided
 from mlirls.ir.tree import Argument, Region
 from mlirls.ir.types import DialectType, FunctionType, Type, is_dialect_type
-from mlirls.syntax.hooks import registrar
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op
 
-ParameterRule = Callable[[Op, str, Attribute, Type, bool], Iterator[Problem]]
-
 _NO_ATTRIBUTES = DictionaryAttr(())
 _WITH_OWN_BODY_RULE = ("gpu.func", "spirv.func", "spirv.ARM.Graph", "wasmssa.func")
-_parameter_rules: dict[str, ParameterRule] = {}
 
 
 @dataclass
@@ -165,14 +160,6 @@ def first_difference(found: Sequence[Type], expected: Sequence[Type]) -> int | N
     return next((at for at, pair in enumerate(zip(found, expected, strict=False)) if differ(*pair)), None)
 
 
-def parameter_rule(*dialects: str) -> Callable[[ParameterRule], ParameterRule]:
-    """Checks a dialect's attributes on the arguments and results of any function.
-
-    The rule gets the function, the attribute's name and value, the parameter's type, and whether it is a result.
-    """
-    return registrar(_parameter_rules, dialects)
-
-
 @dialect.trait_rule("FunctionOpInterface")
 def parameter_attributes_fit_the_signature(op: Op) -> Iterator[Problem]:
     for name, kind in (("arg_attrs", "argument"), ("res_attrs", "result")):
@@ -188,11 +175,9 @@ def parameter_attributes_fit_the_signature(op: Op) -> Iterator[Problem]:
             )
         for dictionary, type in zip(dictionaries.items, types, strict=True):
             for key, value in dictionary.entries if isinstance(dictionary, DictionaryAttr) else ():
-                prefix, dot, _ = key.partition(".")
-                if not dot:
+                if "." not in key:
                     yield op.error(f"{kind}s may only have dialect attributes, but '{key}' has no dialect prefix", name)
-                Registry().hooks(prefix)  # A dialect registers its rule when it is loaded.
-                if rule := _parameter_rules.get(prefix):
+                if rule := op.parameter_rule(key):
                     yield from rule(op, key, value, type, kind == "result")
 
 

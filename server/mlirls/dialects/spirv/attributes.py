@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirls.dialects.shared.functions import parameter_rule
 from mlirls.dialects.spirv import dialect
 from mlirls.dialects.spirv.enums import keyword_case
 from mlirls.ir.attributes import Attribute, DialectAttr
@@ -103,7 +102,7 @@ def op_attributes_are_known(op: Op, _: Attribute) -> Iterator[Problem]:
             yield op.error(f"found unsupported '{name}' attribute on operation", name, plain=True)
 
 
-@parameter_rule("spirv")
+@dialect.parameter_rule("spirv")
 def parameter_attribute_is_known(op: Op, name: str, value: Attribute, type: Type, is_result: bool) -> Iterator[Problem]:
     at = "res_attrs" if is_result else "arg_attrs"
     if is_result and op.name != "spirv.ARM.Graph":

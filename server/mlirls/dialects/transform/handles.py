@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import Enum, auto
 
-from mlirls.catalog.store import Catalog
+from mlirls.catalog.store import upstream_traits
 from mlirls.dialects.transform import dialect
 from mlirls.ir.attributes import DictionaryAttr, SymbolRefAttr
 from mlirls.ir.problems import Undecided
@@ -62,7 +62,7 @@ def kind_of(type: Type) -> Kind | None:
         raise Undecided
     if not isinstance(type, DialectType):
         return None
-    if type.name not in _KINDS and Catalog.upstream().type(type.name) is None:
+    if type.name not in _KINDS and upstream_traits("types", type.name) is None:
         raise Undecided  # A project's own type may be a handle.
     return _KINDS.get(type.name)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -58,6 +59,7 @@ class Oilist(NamedTuple):
     """Clauses in any order, each of which starts with a `Token`."""
 
     clauses: tuple[tuple[Element, ...], ...]
+    separator: str | None = None
 
 
 Element = Token | Variable | Text | Directive | Custom | Group | Oilist
@@ -101,6 +103,9 @@ class _FormatBuilder(Builder):
     def oilist(self, *clauses: Piece[tuple[Element, ...]]) -> Element:
         return Oilist(tuple(clause.value for clause in clauses))
 
+    def separated_oilist(self, separator: Piece[str], *clauses: Piece[tuple[Element, ...]]) -> Element:
+        return Oilist(tuple(clause.value for clause in clauses), separator.value[1:-1])
+
 
 _GRAMMAR = Grammar("format", _FormatBuilder, "format")
 
@@ -113,6 +118,11 @@ def parse_format(text: str) -> tuple[Element, ...]:
     if not cursor.at_end():
         cursor.fail("expected literal, variable, directive, or optional group")
     return elements
+
+
+def directives_in(text: str | None) -> list[str]:
+    """The names of a format's custom directives."""
+    return re.findall(r"custom\s*<\s*(\w+)", text or "")
 
 
 def walk(elements: Iterable[Element]) -> Iterator[Element]:

@@ -13,8 +13,8 @@ from mlirls.ir.tree import Region, Signature, Status
 from mlirls.ir.types import I32, UNKNOWN, Type
 
 if TYPE_CHECKING:
-    from mlirls.syntax.hooks import SyntaxRegistry
     from mlirls.syntax.op_parser import OpParser
+    from mlirls.syntax.target import Edition
 
 Slots = dict[str, Any]
 """What was read so far. A group's operands, regions or successors are a list under its name, and its types a list
@@ -34,7 +34,7 @@ def flattened(group: ValueDef, items: Any) -> Any:
     return [item for inner in items for item in inner] if group.arity == "nested" and type(items) is list else items
 
 
-def assembly_steps(definition: OpDef, written: Collection[str], registry: SyntaxRegistry) -> list[Step]:
+def assembly_steps(definition: OpDef, written: Collection[str], edition: Edition) -> list[Step]:
     """`written` holds the slots that the format can fill."""
     steps = _resolutions(definition, written)
     if definition.operands:
@@ -44,7 +44,7 @@ def assembly_steps(definition: OpDef, written: Collection[str], registry: Syntax
     if definition.regions or definition.successors:
         steps.append(_regions_and_successors(definition))
     if definition.results or types_of(ALL_RESULTS) in written:
-        steps.append(_results(definition, written, registry))
+        steps.append(_results(definition, written, edition))
     if not definition.operands and (ALL_OPERANDS in written or types_of(ALL_OPERANDS) in written):
         steps.append(
             lambda p, slots: p.add_operands(slots.get(ALL_OPERANDS, ()), slots.get(types_of(ALL_OPERANDS), ()))
@@ -206,14 +206,14 @@ def _regions_and_successors(definition: OpDef) -> Step:
     return run
 
 
-def _results(definition: OpDef, written: Collection[str], registry: SyntaxRegistry) -> Step:
+def _results(definition: OpDef, written: Collection[str], edition: Edition) -> Step:
     if (all_types := types_of(ALL_RESULTS)) in written:
         return lambda p, slots: p.add_results(*slots.get(all_types, ()))
     groups = [(group, types_of(group.name)) for group in definition.results]
     singles = sum(group.arity == "one" for group in definition.results)
     has_segments = "AttrSizedResultSegments" in definition.traits
     is_implied = not any(slot in written for _, slot in groups)
-    infer = registry.hooks(definition.dialect).inferences.get(definition.name)
+    infer = edition.registry.hooks(definition.dialect).inferences.get(definition.name, edition.version)
 
     def run(p: OpParser, slots: Slots) -> None:
         results, sizes = p.result_types, []
@@ -235,6 +235,6 @@ def _results(definition: OpDef, written: Collection[str], registry: SyntaxRegist
             except Undecided:
                 pass
             except Exception as error:
-                registry.hook_failed(definition.name, error)
+                edition.registry.hook_failed(definition.name, error)
 
     return run

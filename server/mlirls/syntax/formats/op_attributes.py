@@ -41,6 +41,17 @@ def value_reader(attribute: AttributeDef, qualified: bool, may_be_absent: bool) 
     return (lambda p: read(p) if starts(p) else None) if may_be_absent else read
 
 
+def case_reader(attribute: AttributeDef, may_be_absent: bool) -> Read:
+    """`enum($x)`: the bare case, however the attribute is written elsewhere."""
+    constraint, enum = attribute.constraint, attribute.constraint.enum
+    if enum is None:
+        raise FormatError(f"{attribute.name} is no enum")
+    starts = _starts_enum(constraint)
+    return lambda p: (
+        p.values.enum_attribute(constraint, p.enum(enum).number) if starts(p) or not may_be_absent else None
+    )
+
+
 def _backtracking(read: Read, p: OpParser) -> Attribute | None:
     """Only its own parser knows what starts an attribute that has no prefix."""
     saved, marks = p.save(), len(p.marks)

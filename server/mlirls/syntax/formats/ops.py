@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
@@ -36,28 +36,30 @@ from mlirls.syntax.formats.op_assembly import (
     assembly_steps,
     types_of,
 )
-from mlirls.syntax.formats.op_attributes import is_unit, value_reader
+from mlirls.syntax.formats.op_attributes import case_reader, is_unit, value_reader
+from mlirls.syntax.formats.properties import properties_reader
 from mlirls.syntax.formats.storage import type_reader
 
 if TYPE_CHECKING:
-    from mlirls.syntax.hooks import OpSyntax, SyntaxRegistry
+    from mlirls.syntax.hooks import OpSyntax
     from mlirls.syntax.op_parser import OpParser
+    from mlirls.syntax.target import Edition
 
 Read = Callable[["OpParser"], Any]
 _WHOLES = {"operands": ALL_OPERANDS, "results": ALL_RESULTS, "regions": ALL_REGIONS, "successors": ALL_SUCCESSORS}
 
 
-def op_syntax(definition: OpDef, registry: SyntaxRegistry) -> OpSyntax | None:
+def op_syntax(definition: OpDef, edition: Edition) -> OpSyntax | None:
     """None if the op has no format, or a part of it needs a hook that is missing."""
     if definition.format is None:
         return None
     definition = _with_names(definition)
-    compiler = _Compiler(definition, registry)
+    compiler = _Compiler(definition, edition)
     try:
         steps = compiler.steps(parse_format(definition.format))
     except (FormatError, ParseError, LookupError):
         return None
-    steps += assembly_steps(definition, compiler.written, registry)
+    steps += assembly_steps(definition, compiler.written, edition)
 
     def read(p: OpParser) -> None:
         slots: Slots = {}
@@ -102,9 +104,9 @@ _TYPES: dict[Arity, Read] = {
 
 
 class _Compiler:
-    def __init__(self, definition: OpDef, registry: SyntaxRegistry) -> None:
+    def __init__(self, definition: OpDef, edition: Edition) -> None:
         self.definition = definition
-        self.registry = registry
+        self.edition = edition
         self.written: set[str] = set()
         self.arities: dict[str, Arity] = dict.fromkeys(_WHOLES.values(), "variadic")
         self.constraints: dict[str, TypeConstraint] = {}
@@ -125,13 +127,17 @@ class _Compiler:
             case Token(text):
                 return lambda p, _: p.accept(text) or p.expected(f"'{text}'", (text,))
             case Variable(name) if name in self.definition.attributes:
-                return self.attribute(
-                    name, qualified, is_guard or (self.definition.attributes[name].optional and not in_group)
-                )
+                attribute = self.definition.attributes[name]
+                may_be_absent = is_guard or (attribute.optional and not in_group)
+                return self.attribute(name, value_reader(attribute, qualified, may_be_absent))
+            case Directive("enum", (Variable(name),)):
+                attribute = self.definition.attributes[name]
+                return self.attribute(name, case_reader(attribute, is_guard or (attribute.optional and not in_group)))
             case Directive("attr-dict" | "attr-dict-with-keyword" as name):
                 return self.dictionary(keyword=name != "attr-dict")
             case Directive("prop-dict"):
-                return lambda p, _: p.properties()
+                read = properties_reader(self.definition)
+                return lambda p, _: read(p)
             case Directive("type", (group,)):
                 name = _name(group)
                 return self.store(types_of(name), self.types(name, qualified, is_guard))
@@ -174,9 +180,7 @@ class _Compiler:
 
         return run
 
-    def attribute(self, name: str, qualified: bool, may_be_absent: bool) -> Step:
-        read = value_reader(self.definition.attributes[name], qualified, may_be_absent)
-
+    def attribute(self, name: str, read: Read) -> Step:
         def run(p: OpParser, _: Slots) -> None:
             start = p.position
             if (value := read(p)) is not None:
@@ -285,11 +289,13 @@ class _Compiler:
                 start = p.position
                 p.expect(keyword)
                 clauses[keyword](p, slots, start)
+                if oilist.separator and not _accept_before(p, oilist.separator, clauses):
+                    break
 
         return run
 
     def custom(self, custom: Custom) -> Step:
-        hook = self.registry.directive(self.definition.dialect, custom.name)
+        hook = self.edition.directive(self.definition.dialect, custom.name)
         if hook is None:
             raise FormatError(f"custom<{custom.name}> has no hook")
         is_input = [isinstance(each, Text) or is_directive(each, "ref") for each in custom.arguments]
@@ -344,6 +350,15 @@ class _Compiler:
             slots[slot] = list(value) if type(value) in (list, tuple) else [value]
 
         return put
+
+
+def _accept_before(p: OpParser, separator: str, keywords: Collection[str]) -> bool:
+    """The same punctuation may also follow the whole list."""
+    saved = p.save()
+    if p.accept(separator) and p.peek() in keywords:
+        return True
+    p.restore(saved)
+    return False
 
 
 def _name(element: Element) -> str:

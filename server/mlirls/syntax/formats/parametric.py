@@ -29,8 +29,8 @@ from mlirls.syntax.formats.storage import attribute_reader, member_reader, read_
 from mlirls.syntax.grammars import wrong_token
 
 if TYPE_CHECKING:
-    from mlirls.syntax.hooks import SyntaxRegistry
     from mlirls.syntax.reader import Reader
+    from mlirls.syntax.target import Edition
 
 Found = dict[str, Any]
 Step = Callable[["Reader", Found], object]
@@ -96,10 +96,10 @@ def bound_names(element: Element, definition: ParametricDef) -> list[str]:
     return []
 
 
-def compile_parametric(definition: ParametricDef, registry: SyntaxRegistry) -> Callable[[Reader], Found]:
+def compile_parametric(definition: ParametricDef, edition: Edition) -> Callable[[Reader], Found]:
     """Raises `FormatError` if a part needs a hook that is missing."""
     try:
-        step = _Compiler(definition, registry).sequence(parse_format(definition.format or ""))
+        step = _Compiler(definition, edition).sequence(parse_format(definition.format or ""))
     except (ParseError, LookupError) as error:
         raise FormatError(str(error)) from error
 
@@ -112,9 +112,9 @@ def compile_parametric(definition: ParametricDef, registry: SyntaxRegistry) -> C
 
 
 class _Compiler:
-    def __init__(self, definition: ParametricDef, registry: SyntaxRegistry) -> None:
+    def __init__(self, definition: ParametricDef, edition: Edition) -> None:
         self.definition = definition
-        self.registry = registry
+        self.edition = edition
         self.dialect = definition.name.partition(".")[0]
         self.params = {param.name: param for param in definition.params}
 
@@ -148,8 +148,8 @@ class _Compiler:
 
     def variable(self, name: str, qualified: bool, insist: bool) -> Step:
         param = self.params[name]
-        hooks = self.registry.hooks(self.dialect)
-        read = hooks.parameter_parsers.get(f"{self.definition.name}.{name}")
+        hooks = self.edition.registry.hooks(self.dialect)
+        read = hooks.parameter_parsers.get(f"{self.definition.name}.{name}", self.edition.version)
         if read is None and param.has_custom_parser and not param.enum:
             raise FormatError(f"{name} has a parser of its own")
         value_of = read or parameter_reader(param, qualified, hooks.attribute_classes.get(param.storage or "", ()))
@@ -200,7 +200,7 @@ class _Compiler:
         return run
 
     def custom(self, custom: Custom) -> Step:
-        hook = self.registry.directive(self.dialect, custom.name)
+        hook = self.edition.directive(self.dialect, custom.name)
         if hook is None:
             raise FormatError(f"custom<{custom.name}> has no hook")
         outputs = bound_names(custom, self.definition)

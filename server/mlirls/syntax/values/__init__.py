@@ -16,11 +16,11 @@ from mlirls.syntax.values.builtin_attributes import AttributeBuilder
 from mlirls.syntax.values.builtin_types import TypeBuilder
 from mlirls.syntax.values.dialects import DialectValues
 from mlirls.syntax.values.extents import attribute_extent, type_extent
+from mlirls.syntax.values.parametrics import Parametrics
 
 if TYPE_CHECKING:
-    from mlirls.catalog.store import Catalog
-    from mlirls.syntax.hooks import SyntaxRegistry
     from mlirls.syntax.reader import Reader
+    from mlirls.syntax.target import Target
 
 LONGEST_MEMOISED = 2000
 MOST_MEMOISED = 8000
@@ -48,7 +48,7 @@ _Memo = dict[object, tuple[V, _Effects | None]]
 
 
 class Values:
-    """One for each catalogue. Its results never depend on what the memo holds."""
+    """One for each target. Its results depend neither on what the memo holds nor on the reader's edition."""
 
     read_dimensions = staticmethod(builtin_types.read_dimensions)
     read_affine_map = staticmethod(affine.read_map)
@@ -56,13 +56,14 @@ class Values:
     read_affine_expression = staticmethod(affine.read_expression)
     read_map_of_values = staticmethod(affine.read_map_of_values)
 
-    def __init__(self, catalog: Catalog, registry: SyntaxRegistry) -> None:
-        self.catalog = catalog
-        self.registry = registry
+    def __init__(self, target: Target) -> None:
+        self.target = target
+        self.catalog = target.catalog
+        self.parametrics = Parametrics(self)
         self.dialects = DialectValues(self)
-        self.make_type = self.dialects.make_type
-        self.make_attribute = self.dialects.make_attribute
-        self.enum_attribute = self.dialects.enum_attribute
+        self.make_type = self.parametrics.make_type
+        self.make_attribute = self.parametrics.make_attribute
+        self.enum_attribute = self.parametrics.enum_attribute
         self.parse_type = self.dialects.parse_type
         self.parse_attribute = self.dialects.parse_attribute
         self._types: _Memo[Type] = {}

@@ -275,7 +275,7 @@ class AttributeBuilder(ValueBuilder):
         type = stated.value
         if type is None:
             wrong_token(self.reader, "expected ':'")
-        definition = self.reader.catalog.type(type.name) if isinstance(type, DialectType) else None
+        definition = self.reader.target.catalog.type(type.name) if isinstance(type, DialectType) else None
         is_shaped = definition and not definition.traits.isdisjoint(("ShapedType", "ShapedTypeInterface"))
         by_hand = isinstance(type, DialectType) and definition is None
         if not (isinstance(type, ShapedType) or type.is_foreign or is_shaped or by_hand):

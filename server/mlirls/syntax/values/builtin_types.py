@@ -164,7 +164,7 @@ class TypeBuilder(ValueBuilder):
         if encoding:
             if shape.value is None:
                 encoding.fail("cannot apply encoding to unranked tensor", Code.INVALID_TYPE)
-            if complaint := self.reader.values.dialects.judge_encoding(tensor):
+            if complaint := self.reader.values.parametrics.judge_encoding(tensor):
                 encoding.fail(complaint, Code.INVALID_TYPE)
         return tensor
 
@@ -194,14 +194,14 @@ class TypeBuilder(ValueBuilder):
     def _implements(self, type: Type, interface: str) -> bool:
         if not isinstance(type, DialectType):
             return False
-        definition = self.reader.catalog.type(type.name)
+        definition = self.reader.target.catalog.type(type.name)
         if definition is None:
             return type.name.partition(".")[0] not in HAND_WRITTEN_DIALECTS
         return interface in definition.traits or "FloatType" in definition.traits
 
     def _is_layout(self, attribute: Attribute, may_be: bool) -> bool:
         if isinstance(attribute, DialectAttr):
-            definition = self.reader.catalog.attribute(attribute.name)
+            definition = self.reader.target.catalog.attribute(attribute.name)
             return definition is not None and "MemRefLayoutAttrInterface" in definition.traits
         return may_be if isinstance(attribute, ForeignAttr) else isinstance(attribute, AffineMap | StridedLayoutAttr)
 

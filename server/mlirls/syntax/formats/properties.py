@@ -1,0 +1,74 @@
+"""`prop-dict`: the properties that an op's format does not spell, as `<{...}>` or, on trunk, `<name = value, flag>`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from mlirls.catalog.model import AttributeDef, OpDef
+from mlirls.ir.attributes import UNIT, Attribute
+from mlirls.ir.problems import Code
+from mlirls.ir.spelling import did_you_mean, nearest
+from mlirls.ir.versions import TRUNK
+from mlirls.syntax.errors import ParseError, Unreadable
+from mlirls.syntax.formats.elements import FormatError
+from mlirls.syntax.formats.op_attributes import is_unit, value_reader
+
+if TYPE_CHECKING:
+    from mlirls.syntax.op_parser import OpParser
+
+_SEGMENTS = {"operandSegmentSizes": "AttrSizedOperandSegments", "resultSegmentSizes": "AttrSizedResultSegments"}
+
+
+def properties_reader(definition: OpDef) -> Callable[[OpParser], None]:
+    names = [*definition.attributes, *(name for name, trait in _SEGMENTS.items() if trait in definition.traits)]
+
+    def entry(p: OpParser) -> None:
+        start = p.position
+        name = p.keyword()
+        if name not in names or name in p.attributes:
+            near = nearest(name, [each for each in names if each not in p.attributes])
+            message = f"duplicate or unknown property in properties dictionary: {name}{did_you_mean(near)}"
+            raise ParseError(message, start, p.end, Code.SYNTAX, near)
+        p.mark("attribute_name", start, name)
+        attribute = definition.attributes.get(name)
+        if attribute and is_unit(attribute) and not p.at("="):
+            return p.set(name, UNIT, start)
+        p.expect("=")
+        start = p.position
+        if (value := _value(p, attribute)) is not None:
+            p.set(name, value, start)
+        return None
+
+    def read(p: OpParser) -> None:
+        saved = p.save()
+        is_keyed = p.accept("<") and not (p.at("{") or p.at("#"))
+        p.restore(saved)
+        if is_keyed and (p.since(TRUNK) or p.target.is_own(definition)):
+            p.enclosed("<", lambda: entry(p))
+        else:
+            p.properties()
+
+    return read
+
+
+def _value(p: OpParser, attribute: AttributeDef | None) -> Attribute | None:
+    """As the op's format would spell it, or else as the generic form does."""
+    saved, marks = p.save(), len(p.marks)
+    failure = None
+    if attribute:
+        try:
+            with suppress(FormatError):
+                value = value_reader(attribute, qualified=False, may_be_absent=False)(p)
+                if not p.at(":"):
+                    return value
+        except ParseError as error:
+            failure = error
+    p.restore(saved)
+    del p.marks[marks:]
+    if failure and not p.values.starts_attribute(p):
+        raise failure
+    if attribute and attribute.property_kind == "other":
+        raise Unreadable
+    return p.attribute()
