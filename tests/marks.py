@@ -1,15 +1,32 @@
-"""Marked fixtures: exactly the lines that end in `// <- error: words` get an error, and it has those words."""
+"""Marked fixtures: exactly the lines that end in `// <- error: words` get an error, and it has those words.
+
+A file is for MLIR 22, unless its first line is `// mlirVersion: ` and another version, or `unset`.
+"""
 
 import re
+from functools import cache
 from pathlib import Path
 
 from mlirls.analysis.document import Document
 from mlirls.analysis.engine import Engine
 from mlirls.ir.problems import Severity
+from mlirls.ir.versions import BASE, Choice, stated
 
 FIXTURES = Path(__file__).parent / "fixtures"
-ENGINE = Engine()
-MARK = re.compile(r"\s*// <- (error|warning)(?:: (.*))?$")
+MARK = re.compile(r"\s*// <- (error|warning|hint)(?:: (.*))?$")
+
+
+@cache
+def engine_for(version):
+    return Engine(Choice.of(version))
+
+
+ENGINE = engine_for(None)
+
+
+def version_of(path):
+    header = re.match(r"// mlirVersion: (\w+)", path.read_text(encoding="utf-8"))
+    return stated(header[1]) if header else BASE
 
 
 def analysed(text, engine=ENGINE):

@@ -4,9 +4,10 @@ import sys
 
 import pytest
 
-from marks import FIXTURES, analysed, chunks_of, marks_of, unmarked
+from marks import FIXTURES, analysed, chunks_of, marks_of, unmarked, version_of
 from mlirls.analysis.engine import Engine
 from mlirls.dialects import shared
+from mlirls.ir.versions import KNOWN, Choice
 
 PARSER_TABLES = ("op_parsers", "directives", "type_parsers", "attribute_parsers", "parameter_parsers", "inferences")
 
@@ -14,24 +15,24 @@ PARSER_TABLES = ("op_parsers", "directives", "type_parsers", "attribute_parsers"
 @pytest.fixture(scope="module")
 def dialects():
     engine = Engine()
-    engine.registry.directive("", "")
     return [shared.dialect, *map(engine.registry.hooks, engine.catalog.dialect_names)]
 
 
 def traced(chunks, wanted):
-    """The code of each function for which `wanted(event, value)` held, while a fresh engine read the chunks."""
-    engine, seen = Engine(), set()
+    """The code of each function for which `wanted(event, value)` held, while fresh engines read the chunks."""
+    engines, seen = {version: Engine(Choice.of(version)) for version in (None, *KNOWN)}, set()
     sys.setprofile(lambda frame, event, value: wanted(event, value) and seen.add(frame.f_code))
     try:
-        for chunk in chunks:
-            analysed(unmarked(chunk), engine)
+        for version, chunk in chunks:
+            analysed(unmarked(chunk), engines[version])
     finally:
         sys.setprofile(None)
     return seen
 
 
 def chunks():
-    return [chunk for path in sorted(FIXTURES.rglob("*.mlir")) for _, chunk in chunks_of(path)]
+    versions = {path: version_of(path) for path in sorted(FIXTURES.rglob("*.mlir"))}
+    return [(version, chunk) for path, version in versions.items() for _, chunk in chunks_of(path)]
 
 
 def code_of(hook):
@@ -40,8 +41,9 @@ def code_of(hook):
 
 
 def test_every_parser_reads_a_valid_fixture(dialects):
-    called = traced([chunk for chunk in chunks() if not marks_of(chunk)], lambda event, _: event == "call")
-    hooks = [entry for dialect in dialects for table in PARSER_TABLES for entry in getattr(dialect, table).items()]
+    called = traced([each for each in chunks() if not marks_of(each[1])], lambda event, _: event == "call")
+    tables = [getattr(dialect, table) for dialect in dialects for table in PARSER_TABLES]
+    hooks = [(name, hook.function) for table in tables for name in table for hook in table.all(name)]
     unused = [name for name, hook in hooks if code_of(hook) not in called]
     assert not unused, ", ".join(unused)
 

@@ -10,10 +10,11 @@ from mlirls.catalog.predicates import accepts, coverage
 from mlirls.catalog.predicates.evaluation import is_decidable
 from mlirls.catalog.store import DATA_FOLDER, Catalog
 from mlirls.catalog.validation import fault_in
-from mlirls.dev.generate_catalog import DEFAULT_PREFIX, generate
+from mlirls.dev.generate_catalog import DEFAULT_PREFIX, generate, stored
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.project.descriptions import description_of, located
 
-UPSTREAM = Catalog.upstream()
+UPSTREAM = Catalog.shipped(BASE)
 OPS = [UPSTREAM.op(name) for dialect in UPSTREAM.dialect_names for name in UPSTREAM.op_names(dialect)]
 needs_mlir = pytest.mark.skipif(
     not all((DEFAULT_PREFIX / part).exists() for part in ("bin/llvm-tblgen", "include/mlir/IR/OpBase.td")),
@@ -27,7 +28,7 @@ def test_every_definition_follows_the_model():
 
 def test_it_holds_no_prose_and_no_code():
     assert not any(op.description or op.summary for op in OPS)
-    texts = (file.read_text(encoding="utf-8") for file in Path(DATA_FOLDER).glob("*.json"))
+    texts = (file.read_text(encoding="utf-8") for file in Path(DATA_FOLDER).rglob("*.json"))
     assert not any(re.search(r"\$_(self|builder|ctxt|op)\b", text) for text in texts)
 
 
@@ -55,9 +56,9 @@ def test_facts_that_come_from_cpp_text():
 
 
 @needs_mlir
-def test_it_is_what_the_generator_makes():
-    shipped = {file.stem: file.read_bytes().decode() for file in Path(DATA_FOLDER).glob("*.json")}
-    generated = generate(DEFAULT_PREFIX)
+@pytest.mark.parametrize("version", [BASE, TRUNK])
+def test_it_is_what_the_generator_makes(version):
+    shipped, generated = stored(version), generate(DEFAULT_PREFIX, version)
     assert [name for name in shipped | generated if shipped.get(name) != generated.get(name)] == []
 
 

@@ -69,14 +69,14 @@ class DialectData:
 
     def op(self, name: str) -> OpDef | None:
         if (holder := self.holders("ops").get(name)) is not self:
-            return holder and holder.op(name)
+            return holder.op(name) if holder else None
         if name not in self._ops:
             self._ops.setdefault(name, self._build_op(name, self.data["ops"][name]))
         return self._ops[name]
 
     def parametric(self, section: str, name: str) -> ParametricDef | None:
         if (holder := self.holders(section).get(name)) is not self:
-            return holder and holder.parametric(section, name)
+            return holder.parametric(section, name) if holder else None
         if (section, name) not in self._parametrics:
             fields = _with_source(self.data[section][name])
             fields["params"] = tuple(ParamDef(**self._with_enum(param)) for param in fields.get("params", ()))
@@ -86,7 +86,7 @@ class DialectData:
 
     def enum(self, name: str) -> EnumDef | None:
         if (holder := self.holders("enums").get(name)) is not self:
-            return holder and holder.enum(name)
+            return holder.enum(name) if holder else None
         if name not in self._enums:
             self._enums.setdefault(name, EnumDef(**self.data["enums"][name]))
         return self._enums[name]

@@ -14,6 +14,7 @@ from mlirls.analysis.diagnostics import Diagnostic
 from mlirls.analysis.document import Document
 from mlirls.cli import inputs
 from mlirls.ir.problems import Severity, Span
+from mlirls.ir.versions import Choice
 from mlirls.opt import opinion
 from mlirls.opt.tool import Tool, ToolError
 from mlirls.project.files import BYTE_ORDER_MARK, Unreadable
@@ -83,7 +84,7 @@ def _check(
     pause: Callable[[float], None] | None,
 ) -> None:
     settings = project.config.settings
-    engine = project.engine(settings.ignored_dialects)
+    engine = project.engine(settings.ignored_dialects, Choice.of(settings.mlir_version))
     earlier_failures = engine.registry.failures.copy()
     document, buffer = Document(engine), TextBuffer(text)
     document.update(text, None, pause)

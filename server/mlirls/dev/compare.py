@@ -13,6 +13,7 @@ from mlirls.analysis.chunk import Chunk
 from mlirls.analysis.document import Document
 from mlirls.analysis.engine import Engine
 from mlirls.dev.compare_trees import TreeComparison
+from mlirls.dev.gaps import add_version_option
 from mlirls.ir.problems import Severity
 from mlirls.ir.tree import Status
 from mlirls.opt.tool import Tool, ToolError
@@ -123,8 +124,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file, or a folder to search")
     parser.add_argument("--opt", default="", help="the program to compare with (default: mlir-opt in PATH)")
+    add_version_option(parser)
     options = parser.parse_args(arguments)
-    engine, count, files = Engine(), 0, mlir_files(options.paths)
+    engine, count, files = Engine(options.version), 0, mlir_files(options.paths)
     try:
         tool = Tool.find(options.opt)
         for file in files:

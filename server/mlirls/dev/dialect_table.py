@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from mlirls.analysis.engine import Engine
 from mlirls.catalog.predicates import coverage
-from mlirls.syntax.formats import can_read_op
+from mlirls.dev.gaps import unread, unverified
+from mlirls.ir.versions import BASE, Choice
 
-_SIGILS: tuple[Literal["!", "#"], ...] = ("!", "#")
 _INTRODUCTION = """\
 # Dialects
 
@@ -32,30 +31,6 @@ class Share(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.have:,} of {self.total:,}" if self.total else "none"
-
-
-def unread(engine: Engine, dialect: str) -> Iterator[str]:
-    """The ops, types and attributes whose syntax we lack."""
-    catalog = engine.catalog
-    for name in catalog.op_names(dialect):
-        definition = catalog.op(name)
-        assert definition
-        if (definition.has_custom_syntax or definition.format is not None) and not can_read_op(
-            definition, engine.registry
-        ):
-            yield name
-    for sigil in _SIGILS:
-        for name in catalog.type_names(dialect) if sigil == "!" else catalog.attribute_names(dialect):
-            parametric = catalog.type(name) if sigil == "!" else catalog.attribute(name)
-            if parametric and parametric.has_mnemonic and not engine.language.values.dialects.can_read(sigil, name):
-                yield sigil + name
-
-
-def unverified(engine: Engine, dialect: str) -> Iterator[str]:
-    for name in engine.catalog.op_names(dialect):
-        definition = engine.catalog.op(name)
-        if definition and definition.has_verifier and not engine.registry.has_own_rule(definition):
-            yield name
 
 
 def _shares(engine: Engine, dialect: str) -> list[Share]:
@@ -81,4 +56,4 @@ def page(engine: Engine) -> str:
 
 
 if __name__ == "__main__":
-    print(page(Engine()), end="")
+    print(page(Engine(Choice.of(BASE))), end="")

@@ -15,6 +15,7 @@ from random import Random
 
 from mlirls.analysis.engine import Engine
 from mlirls.dev.compare import GENERIC, analysed, ask, disagreements, mlir_files
+from mlirls.dev.gaps import add_version_option
 from mlirls.dev.instances_writer import NoInstance, Writer
 from mlirls.ir.attributes import Attribute, DialectAttr
 from mlirls.ir.interning import Interned
@@ -34,6 +35,7 @@ def _holder(value: Type | Attribute) -> str:
 class RoundTrip:
     def __init__(self, engine: Engine, tool: Tool, seed: int = 0) -> None:
         self.engine = engine
+        self.catalog = engine.target.first.catalog
         self.tool = tool
         self.writer = Writer(engine.language.values, Random(seed))
         self.reached: set[str] = set()
@@ -64,7 +66,7 @@ class RoundTrip:
 
     def of_values(self, dialect: str) -> Iterator[str]:
         """Once for each fullness, so that a later instance can be built of the earlier ones."""
-        catalog = self.engine.catalog
+        catalog = self.catalog
         definitions = [(catalog.type(name), True) for name in catalog.type_names(dialect)]
         definitions += [(catalog.attribute(name), False) for name in catalog.attribute_names(dialect)]
         for fullness in _FULLNESS:
@@ -83,7 +85,7 @@ class RoundTrip:
 
     def of_ops(self, dialect: str) -> Iterator[str]:
         instances = {}
-        for definition in filter(None, map(self.engine.catalog.op, self.engine.catalog.op_names(dialect))):
+        for definition in filter(None, map(self.catalog.op, self.catalog.op_names(dialect))):
             for fullness in _FULLNESS:
                 with suppress(NoInstance):
                     instances[self.writer.op(definition, fullness)] = definition.name
@@ -101,7 +103,7 @@ class RoundTrip:
                     yield f"{name}: {found.message}\n    {line}"
 
     def unreached(self, dialect: str) -> list[str]:
-        catalog = self.engine.catalog
+        catalog = self.catalog
         names = [*catalog.op_names(dialect), *(f"!{name}" for name in catalog.type_names(dialect))]
         return [
             name
@@ -116,10 +118,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--samples", type=Path, action="append", default=[], help="files to take dialects' types from")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--opt", default="", help="the program to compare with (default: mlir-opt in PATH)")
+    add_version_option(parser)
     options = parser.parse_args(arguments)
-    engine, count = Engine(), 0
-    dialects = options.dialects or [name for name in engine.catalog.dialect_names if name != "builtin"]
-    if unknown := [name for name in dialects if name not in engine.catalog.dialect_names]:
+    engine, count = Engine(options.version), 0
+    known = engine.target.first.catalog.dialect_names
+    dialects = options.dialects or [name for name in known if name != "builtin"]
+    if unknown := [name for name in dialects if name not in known]:
         parser.error(f"unknown dialect '{unknown[0]}'")
     try:
         trip = RoundTrip(engine, Tool.find(options.opt), options.seed)

@@ -15,7 +15,7 @@ from mlirls.dev import differences
 from mlirls.ir.versions import BASE
 from mlirls.project.dialect_sources import Scanner
 from mlirls.project.dialects import upstream_classes
-from mlirls.project.tblgen import DialectError, run_tblgen
+from mlirls.project.tblgen import DialectError, Root, run_tblgen
 
 FOLDER = Path(__file__).with_name("trunk")
 _SIGILS = {"Op": "", "TypeDef": "!", "AttrDef": "#"}
@@ -32,12 +32,18 @@ def changes(program: str, include: Path, locate: Locator, only: Sequence[str] = 
     for dialect in only or files:
         if dialect not in files:
             raise DialectError(f"there is no {dialect}.td in {FOLDER}")
-        dumps = [run_tblgen(program, Scanner().root(file, [include, FOLDER])) for file in files[dialect]]
+        dumps = [run_tblgen(program, _root(file, include)) for file in files[dialect]]
         if any(next(dump.instances("DropDialect"), None) for dump in dumps):
             found[dialect] = None
         elif changed := _changes_of(dialect, dumps, locate):
             found[dialect] = changed
     return found
+
+
+def _root(file: Path, include: Path) -> Root:
+    """Some of upstream's files include their neighbours by their bare names."""
+    included = Scanner().root(file, [include]).closure
+    return Scanner().root(file, [include, FOLDER, *(each.parent for each in included[1:2])])
 
 
 def _changes_of(dialect: str, dumps: list[Dump], locate: Locator) -> Json | None:

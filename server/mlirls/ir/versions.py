@@ -10,6 +10,7 @@ BASE = 22
 """The release that the catalogue holds whole, and that a hook is written for unless it says otherwise."""
 TRUNK = BASE + 1
 KNOWN = range(OLDEST, TRUNK + 1)
+WHAT_TO_STATE = f'a number from {OLDEST} on, or "trunk"'
 
 
 class Versions(NamedTuple):
@@ -45,6 +46,10 @@ def listed(versions: Sequence[int]) -> str:
     """`MLIR 19, 20 and trunk`."""
     *others, last = map(name_of, sorted(versions))
     return f"MLIR {', '.join(others)} and {last}" if others else f"MLIR {last}"
+
+
+def dropped_after(name: str, last: int) -> str:
+    return f"'{name}' can be written so until MLIR {name_of(last)}, and not in {name_of(last + 1)}"
 
 
 class Choice(NamedTuple):

@@ -11,6 +11,7 @@ from pygls.lsp.server import LanguageServer
 
 from mlirls.analysis.diagnostics import Diagnostic
 from mlirls.analysis.engine import Engine
+from mlirls.ir.versions import Choice
 from mlirls.lsp import convert
 from mlirls.lsp.background import Post
 from mlirls.lsp.configuration import EditorSettings
@@ -81,7 +82,7 @@ class Workspace:
         project = self.projects.of(folder)
         settings = self.settings_in(folder)
         self._own_dialects.refresh(project, settings.tblgen_path)
-        return settings, project.engine(settings.ignored_dialects)
+        return settings, project.engine(settings.ignored_dialects, Choice.of(settings.mlir_version))
 
     def settings_in(self, folder: Path | None) -> Settings:
         return self.projects.of(folder).config.settings.overlaid(self.editor.of(folder))

@@ -12,9 +12,10 @@ from typing import NamedTuple
 
 from mlirls.ir.problems import Code, Severity
 from mlirls.ir.spelling import did_you_mean, nearest
+from mlirls.ir.versions import WHAT_TO_STATE, stated
 
 _LEVELS: dict[str, Severity | None] = {severity.name.lower(): severity for severity in Severity} | {"off": None}
-_SHARED_KEYS = ("severity", "ignoredDialects", "exclude")
+_SHARED_KEYS = ("severity", "ignoredDialects", "exclude", "mlirVersion")
 _PROGRAM_KEYS = ("opt.enable", "opt.path", "opt.args", "tblgen.path")
 _DIALECT_KEYS = ("dialects.files", "dialects.includes", "dialects.build", "dialects.catalog")
 # An editor keeps these in the same section, to start the server and to trace it.
@@ -56,6 +57,7 @@ class Settings:
     opt_path: str = ""
     opt_args: tuple[str, ...] = ()
     tblgen_path: str = ""
+    mlir_version: int | None = None
 
     def overlaid(self, other: Settings) -> Settings:
         """What `other` sets wins; the dialects and the paths that either leaves out are left out."""
@@ -67,6 +69,7 @@ class Settings:
             other.opt_path or self.opt_path,
             other.opt_args or self.opt_args,
             other.tblgen_path or self.tblgen_path,
+            mlir_version=other.mlir_version or self.mlir_version,
         )
 
     def excludes(self, path: Path | None) -> bool:
@@ -109,6 +112,7 @@ class SettingsReader:
             self._program("opt.path"),
             self.strings("opt.args"),
             self._program("tblgen.path"),
+            mlir_version=self._version(),
         )
 
     def string(self, key: str) -> str:
@@ -123,6 +127,13 @@ class SettingsReader:
             return tuple(value)
         self._complain(key, f"'{key}' must be a list of strings")
         return ()
+
+    def _version(self) -> int | None:
+        """An editor's form has an empty text for what is unset."""
+        value = self._values.get("mlirVersion", "")
+        if (version := stated(value)) is None and value != "":
+            self._complain("mlirVersion", f"'mlirVersion' must be {WHAT_TO_STATE}")
+        return version
 
     def _program(self, key: str) -> str:
         """A bare name is looked up in PATH later; a path is made absolute here."""

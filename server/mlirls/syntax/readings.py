@@ -8,7 +8,7 @@ from enum import IntEnum
 
 from mlirls.ir.problems import Code, Severity
 from mlirls.ir.tree import Signature
-from mlirls.ir.versions import listed, name_of
+from mlirls.ir.versions import dropped_after, listed, name_of
 from mlirls.syntax import tokens
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.op_forms import Results
@@ -92,8 +92,6 @@ def best_reading(first: Reading, read_again: Callable[[Reading, Way], Reading]) 
         best = read_again(readings[-1], best.way)
     for reading in readings:
         _inherit_dependencies(best.parser, reading)
-    if best.way and best.way != first.way and best.rank >= Rank.DOUBTFUL:
-        note_if_dropped(best)
     return best
 
 
@@ -135,7 +133,7 @@ def note_if_dropped(reading: Reading) -> None:
         return
     last = way.edition.version
     if p.target.first.catalog.op(p.name):
-        message = f"'{p.name}' can be written so until MLIR {name_of(last)}, and not in {name_of(last + 1)}"
+        message = dropped_after(p.name, last)
     else:
         message = f"'{p.name}' is in {listed(p.target.versions_with(p.name))}, and was dropped in {name_of(last + 1)}"
     start, end = next((start, end) for kind, start, end, _ in p.marks if kind == "name")

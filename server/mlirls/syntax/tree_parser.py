@@ -199,7 +199,7 @@ class TreeParser:
         if reading.way and not target.choice.is_release:
             if reading.rank is not Rank.SOUND:
                 reading = best_reading(reading, self._attempt_again)
-            elif reading.way.edition is not target.first:
+            if reading.way and reading.way.edition is not target.first and reading.rank >= Rank.DOUBTFUL:
                 note_if_dropped(reading)
         p, way, error = reading.parser, reading.way, reading.error
         if way and way.edition is not target.first and target.is_guess(way.definition.dialect):

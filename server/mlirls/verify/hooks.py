@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Check = Callable[["Op"], Iterator[Problem]]
 AttributeCheck = Callable[["Op", Attribute], Iterator[Problem]]
 ParameterCheck = Callable[["Op", str, Attribute, Type, bool], Iterator[Problem]]
-"""Gets a function, the name and value of an attribute of an argument or result, its type, and whether it is a result."""
+"""Gets a function, an attribute's name and value, the type of the parameter with it, and whether that is a result."""
 
 
 class Rule(NamedTuple):

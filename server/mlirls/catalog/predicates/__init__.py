@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from mlirls.catalog.model import AttrConstraint, Expr, ParamDef, RegionDef, TypeConstraint
+from mlirls.catalog.model import OpDef, AttrConstraint, Expr, ParamDef, RegionDef, TypeConstraint
 from mlirls.catalog.predicates.evaluation import CANNOT_TELL, Compiled, compile_expression, is_decidable, verdict
 from mlirls.catalog.store import Catalog
 from mlirls.ir.attributes import Attribute, type_of
@@ -100,12 +100,21 @@ class Coverage(NamedTuple):
     total: int
 
 
+def _predicates(op: OpDef) -> list[Expr]:
+    return [
+        *(group.constraint.predicate for group in (*op.operands, *op.results)),
+        *(attribute.constraint.predicate for attribute in op.attributes.values()),
+        *(region.predicate for region in op.regions),
+        *(constraint.predicate for constraint in op.constraints),
+    ]
+
+
+def undecided(op: OpDef) -> bool:
+    """Whether any of its constraints is not translated in full."""
+    return not all(map(is_decidable, _predicates(op)))
+
+
 def coverage(catalog: Catalog, dialect: str) -> Coverage:
     """How many of the constraints on a dialect's ops are translated in full. Each use of a constraint counts."""
-    predicates: list[Expr] = []
-    for op in filter(None, map(catalog.op, catalog.op_names(dialect))):
-        predicates += [group.constraint.predicate for group in (*op.operands, *op.results)]
-        predicates += [attribute.constraint.predicate for attribute in op.attributes.values()]
-        predicates += [region.predicate for region in op.regions]
-        predicates += [constraint.predicate for constraint in op.constraints]
+    predicates = [each for op in filter(None, map(catalog.op, catalog.op_names(dialect))) for each in _predicates(op)]
     return Coverage(sum(map(is_decidable, predicates)), len(predicates))

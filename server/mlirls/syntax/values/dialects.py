@@ -13,7 +13,7 @@ from mlirls.ir.base import Type
 from mlirls.ir.problems import Code, Severity, Undecided
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import NONE, UNKNOWN, ForeignType
-from mlirls.ir.versions import name_of
+from mlirls.ir.versions import dropped_after
 from mlirls.syntax import tokens
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.formats.printing import is_printable, spelled
@@ -149,10 +149,7 @@ class DialectValues:
             error.is_final = True
             raise error.shifted(start) from None
         if isinstance(value, Parametric) and self.target.is_dropped(reader.edition):
-            last = reader.edition.version
-            message = (
-                f"'{sigil}{value.name}' can be written so until MLIR {name_of(last)}, and not in {name_of(last + 1)}"
-            )
+            message = dropped_after(sigil + value.name, reader.edition.version)
             respelt = self.parametrics.respelt(sigil, value)
             outer.warnings.append(ParseError(message, start, end, Code.VERSION, respelt, Severity.HINT))
         return value
@@ -187,7 +184,7 @@ class DialectValues:
         return _Attempt(reader)
 
     def _reject_mnemonic(self, reader: Reader, sigil: Sigil, dialect: str, mnemonic: str, start: int) -> None:
-        """Another version of MLIR may have it, so it is an error only as a near miss, or if we know the dialect whole."""
+        """Another version may have it, so it is an error only as a near miss, or if we know the dialect whole."""
         info = self.target.catalog.dialect(dialect)
         assert info
         is_by_hand = info.has_custom_type_parser if sigil == "!" else info.has_custom_attribute_parser
