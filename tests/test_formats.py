@@ -3,9 +3,10 @@
 import pytest
 
 from marks import ENGINE, analysed
+from mlirls.analysis.engine import Engine
 from mlirls.catalog.model import AttrConstraint, AttributeDef, OpDef, TypeConstraint, ValueDef
 from mlirls.syntax.errors import ParseError
-from mlirls.syntax.formats import can_read_op, op_syntax, parse_format
+from mlirls.syntax.formats import op_syntax, parse_format
 from mlirls.syntax.formats.elements import Custom, Directive, Group, Oilist, Token, Variable
 
 ANY = TypeConstraint("any type", True)
@@ -15,8 +16,10 @@ FLAG = AttributeDef("flag", AttrConstraint("unit attribute", True, "UnitAttr"), 
 
 def read(text, monkeypatch, **parts):
     definition = OpDef("demo.op", **parts)
-    monkeypatch.setitem(ENGINE.catalog._ops, definition.name, definition)
-    [node] = analysed(text).chunks[0].root.nodes()
+    engine = Engine()
+    for catalog in (engine.catalog, engine.target.first.catalog):
+        monkeypatch.setitem(catalog._ops, definition.name, definition)
+    [node] = analysed(text, engine).chunks[0].root.nodes()
     signature = node.signature
     attributes = {name: str(value) for name, value in signature.attributes.items()}
     return node.operands, [*map(str, signature.operand_types)], [*map(str, signature.result_types)], attributes
@@ -34,8 +37,7 @@ def test_a_format_is_a_tree():
 @pytest.mark.parametrize("format", ["custom<Nowhere>()", "$missing", "(`a`", "novelty"])
 def test_a_format_that_we_cannot_run_has_no_syntax(format):
     definition = OpDef("demo.op", format=format)
-    assert op_syntax(definition, ENGINE.registry) is None
-    assert not can_read_op(definition, ENGINE.registry)
+    assert op_syntax(definition, ENGINE.target.first) is None
 
 
 def test_nested_and_absent_groups_get_their_sizes(monkeypatch):

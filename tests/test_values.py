@@ -5,10 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from marks import ENGINE
+from mlirls.analysis.engine import Engine
 from mlirls.dialects.dialect import Dialect
-from mlirls.dialects.registry import Registry
 from mlirls.ir.problems import Code, Severity
 from mlirls.ir.types import F32, I32, ForeignType, TensorType
+from mlirls.ir.versions import BASE, Choice
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.reader import Reader
 from mlirls.syntax.values import Values
@@ -109,10 +110,10 @@ def outcome(text, values, type):
 @settings(max_examples=600, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=7), st.sampled_from([None, I32]))
 def test_no_result_depends_on_the_memo(pieces, type):
-    warm = Values(ENGINE.catalog, ENGINE.registry)
+    warm = Values(ENGINE.target)
     for count in range(1, len(pieces) + 1):
         text = "".join(pieces[:count])
-        assert outcome(text, warm, type) == outcome(text, Values(ENGINE.catalog, ENGINE.registry), type)
+        assert outcome(text, warm, type) == outcome(text, Values(ENGINE.target), type)
 
 
 @pytest.mark.parametrize(
@@ -187,7 +188,7 @@ def test_a_search_for_a_closer_stops_at_the_next_op():
 def test_a_hook_that_raises_makes_its_type_foreign():
     broken = Dialect()
     broken.type_syntax("async.token")(lambda _: 1 // 0)
-    registry = Registry()
-    registry.hooks = lambda _: broken
-    assert reader("!async.token", Values(ENGINE.catalog, registry)).read_type() is ForeignType("async.token")
-    assert registry.failures == {"!async.token: ZeroDivisionError": 1}
+    engine = Engine(Choice.of(BASE))
+    engine.registry.hooks = lambda _: broken
+    assert reader("!async.token", engine.language.values).read_type() is ForeignType("async.token")
+    assert engine.registry.failures == {"!async.token: ZeroDivisionError": 1}

@@ -8,8 +8,9 @@ import sys
 import pytest
 
 from mlirls.cli import main
-from mlirls.dialects.registry import Registry
+from mlirls.ir.versions import Versions
 from mlirls.verify.hooks import Rule
+from mlirls.verify.rulebook import Rulebook, RuleSet
 
 GOOD = "%a = arith.constant 1 : i8\n"
 BAD = GOOD + '\t"a.界"(%nowhere) : (i8) -> ()\n'
@@ -90,7 +91,7 @@ def test_json_with_statistics(mlirls):
 
 def test_a_failing_hook_fails_a_run_with_statistics(tmp_path, monkeypatch, capsys):
     (tmp_path / "a.mlir").write_text(GOOD)
-    monkeypatch.setattr(Registry, "rules", lambda *_: [Rule(lambda _: 1 / 0)])
+    monkeypatch.setattr(Rulebook, "of", lambda *_: RuleSet([Rule(lambda _: 1 / 0)], True, Versions(), {}))
     for flags, status in (([], 0), (["--stats"], 1)):
         with pytest.raises(SystemExit) as ending:
             main(["check", str(tmp_path), *flags])

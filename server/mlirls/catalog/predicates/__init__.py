@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from mlirls.catalog.model import OpDef, AttrConstraint, Expr, ParamDef, RegionDef, TypeConstraint
+from mlirls.catalog.model import AttrConstraint, Expr, OpDef, ParamDef, RegionDef, TypeConstraint
 from mlirls.catalog.predicates.evaluation import CANNOT_TELL, Compiled, compile_expression, is_decidable, verdict
 from mlirls.catalog.store import Catalog
 from mlirls.ir.attributes import Attribute, type_of

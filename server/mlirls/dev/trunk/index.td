@@ -1,0 +1,2 @@
+include "amendments.inc"
+include "mlir/Dialect/Index/IR/IndexOps.td"

@@ -1,0 +1,2 @@
+include "amendments.inc"
+include "mlir/Dialect/XeGPU/IR/XeGPU.td"
