@@ -43,7 +43,7 @@ def changes(program: str, include: Path, locate: Locator, only: Sequence[str] = 
 def _root(file: Path, include: Path) -> Root:
     """Some of upstream's files include their neighbours by their bare names."""
     included = Scanner().root(file, [include]).closure
-    return Scanner().root(file, [include, FOLDER, *(each.parent for each in included[1:2])])
+    return Scanner().root(file, [include, FOLDER, *(each.parent for each in included)])
 
 
 def _changes_of(dialect: str, dumps: list[Dump], locate: Locator) -> Json | None:
