@@ -143,9 +143,10 @@ def _key(record: Record) -> str:
     return sigil + full_name(record) if dialect_name(record) else record.name
 
 
-def _place(record: Record) -> tuple[str, int]:
+def _place(record: Record) -> tuple[bool, str, int]:
+    """What all dialects share comes first."""
     file, _, line = record.texts("!locs")[0].rpartition(":")
-    return file, int(line)
+    return Path(file).name != "amendments.inc", file, int(line)
 
 
 def _fault(amendment: Record, message: str) -> DialectError:

@@ -17,7 +17,7 @@ FLOAT_WIDTHS = {
     "f4E2M1FN": 4,
     **dict.fromkeys(("f6E2M3FN", "f6E3M2FN"), 6),
     **dict.fromkeys(("f8E5M2", "f8E4M3", "f8E4M3FN", "f8E5M2FNUZ", "f8E4M3FNUZ", "f8E4M3B11FNUZ"), 8),
-    **dict.fromkeys(("f8E3M4", "f8E8M0FNU"), 8),
+    **dict.fromkeys(("f8E3M4", "f8E8M0FNU", "f8E5M3FNU"), 8),
     **{"bf16": 16, "f16": 16, "tf32": 19, "f32": 32, "f64": 64, "f80": 80, "f128": 128},
 }
 
@@ -53,6 +53,12 @@ class FloatType(Type):
 class NoneType(Type):
     def _print(self) -> str:
         return "none"
+
+
+@interned
+class TokenType(Type):
+    def _print(self) -> str:
+        return "token"
 
 
 @interned
@@ -218,6 +224,7 @@ I1, I8, I16, I32, I64 = (IntegerType(width) for width in (1, 8, 16, 32, 64))
 F16, BF16, F32, F64 = (FloatType(name) for name in ("f16", "bf16", "f32", "f64"))
 INDEX = IndexType()
 NONE = NoneType()
+TOKEN = TokenType()
 UNKNOWN = ForeignType("<<unknown>>")
 """The type of a value whose op we could not read, or that we cannot infer."""
 

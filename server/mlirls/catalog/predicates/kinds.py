@@ -49,6 +49,7 @@ _TYPES: dict[str, Test] = {
     "index": _instance(types.IndexType),
     "builtin_float": _instance(types.FloatType),
     "none": _instance(types.NoneType),
+    "token": _instance(types.TokenType),
     "complex": _instance(types.ComplexType),
     "tuple": _instance(types.TupleType),
     "function": _instance(types.FunctionType),
@@ -129,6 +130,7 @@ KIND_OF_CLASS = {
     "IntegerType": "integer",
     "IndexType": "index",
     "NoneType": "none",
+    "TokenType": "token",
     "BFloat16Type": "bf16",
     "FloatTF32Type": "tf32",
     **{f"Float{name[1:]}Type": name for name in types.FLOAT_WIDTHS if name.startswith("f")},
@@ -208,7 +210,7 @@ def scalar_type(name: str) -> types.Type | None:
         return types.IntegerType(int(integer[2]), sign)
     if name in types.FLOAT_WIDTHS:
         return types.FloatType(name)
-    return {"index": types.INDEX, "none": types.NONE}.get(name)
+    return {"index": types.INDEX, "none": types.NONE, "token": types.TOKEN}.get(name)
 
 
 @cache

@@ -61,4 +61,17 @@ class Drop<list<string> targets> : Amendment<targets>;
 
 class DropDialect : Amendment<[]>;
 
+// What follows holds in every dialect, and is applied before a dialect's own amendments.
+
+// The builtin `token` type. Only ops with these traits may give or take one, so `AnyType` needs no new predicate.
+def Token : Type<CPred<"::llvm::isa<::mlir::TokenType>($_self)">, "token", "::mlir::TokenType">,
+            BuildableType<"$_builder.getType<::mlir::TokenType>()">;
+def TokenProducerTrait : NativeOpTrait<"TokenProducerTrait">;
+def TokenConsumerTrait : NativeOpTrait<"TokenConsumerTrait">;
+def : Reword<["*"], "any type", "any non-token type">;
+def : Reword<["*"], "any non-token type attribute", "any type attribute">;
+
+def F8E5M3FNU : Type<CPred<"::llvm::isa<::mlir::Float8E5M3FNUType>($_self)">, "f8E5M3FNU type">,
+                BuildableType<"$_builder.getType<Float8E5M3FNUType>()">;
+
 #endif

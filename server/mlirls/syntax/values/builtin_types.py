@@ -34,6 +34,7 @@ from mlirls.ir.types import (
     Type,
     VectorType,
 )
+from mlirls.ir.versions import OLDEST, TRUNK, name_of
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.grammars import Grammar, Piece, wrong_token
@@ -42,7 +43,11 @@ from mlirls.syntax.values.builder import ValueBuilder
 
 WIDEST_INTEGER = 2**24 - 1
 MOST_DIMENSIONS = 200
-KEYWORDS = frozenset(("index", "none", "complex", "tuple", "vector", "tensor", "memref", *types.FLOAT_WIDTHS))
+KEYWORDS = frozenset(("index", "none", "token", "complex", "tuple", "vector", "tensor", "memref", *types.FLOAT_WIDTHS))
+_FIRST_VERSIONS = {
+    **dict.fromkeys(("f4E2M1FN", "f6E2M3FN", "f6E3M2FN", "f8E3M4", "f8E8M0FNU"), 20),
+    **dict.fromkeys(("f8E5M3FNU", "token"), TRUNK),
+}
 _SCALARS = (IntegerType, IndexType, FloatType, ForeignType)
 _size = re.compile(r"\?|[0-9]++(?!\.)").match
 
@@ -109,7 +114,16 @@ class TypeBuilder(ValueBuilder):
         return IntegerType(width, sign)
 
     def floating(self, token: Piece[str]) -> Type:
+        self._require_version(token)
         return FloatType(token.value)
+
+    def token(self, keyword: Piece[str]) -> Type:
+        self._require_version(keyword)
+        return types.TOKEN
+
+    def _require_version(self, keyword: Piece[str]) -> None:
+        if not self.reader.target.may_be(since := _FIRST_VERSIONS.get(keyword.value, OLDEST)):
+            keyword.fail(f"expected non-function type: '{keyword.value}' is new in MLIR {name_of(since)}")
 
     def index(self) -> Type:
         return types.INDEX
