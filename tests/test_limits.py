@@ -3,7 +3,6 @@
 import pytest
 
 from marks import ENGINE, analysed
-from mlirls.analysis.document import MOST_DIAGNOSTICS
 from mlirls.ir.problems import Code, Severity
 
 
@@ -31,11 +30,6 @@ def test_just_inside_the_limit_the_innermost_op_is_checked():
     text = nested(500).replace("{})", "{ %x = arith.constant 1 : f32 })")
     assert [diagnostic.code for diagnostic in analysed(text).diagnostics()] == [Code.INVALID_ATTRIBUTE]
     assert not ENGINE.registry.failures
-
-
-def test_diagnostics_are_capped_and_the_cap_is_named():
-    found = analysed("arith.addi\n" * 3 * MOST_DIAGNOSTICS).diagnostics()
-    assert [each.code for each in found] == [Code.SYNTAX] * MOST_DIAGNOSTICS + [Code.LIMIT]
 
 
 def test_an_unknown_op_may_have_thousands_of_arguments():

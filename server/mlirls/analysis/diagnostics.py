@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mlirls.ir.problems import Code, Severity, Span
+from mlirls.ir.problems import Code, Problem, Severity, Span
+
+Levels = Mapping[Code, Severity | None]
+"""The severities that a user has set. `None` turns a code off."""
 
 
 class TextEdit(NamedTuple):
@@ -35,3 +39,9 @@ class Diagnostic:
     related: tuple[Related, ...] = ()
     op_start: int | None = None
     """Where the op at fault starts, which is the line that MLIR names for a verifier's error."""
+
+
+def rank(found: Problem | Diagnostic, levels: Levels) -> int:
+    """Errors come first, and what is turned off comes last."""
+    level = levels.get(found.code, found.severity)
+    return Severity.HINT + 1 if level is None else level

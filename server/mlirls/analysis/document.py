@@ -8,15 +8,13 @@ from dataclasses import replace
 from operator import attrgetter
 
 from mlirls.analysis.chunk import Chunk, Progress
-from mlirls.analysis.diagnostics import Diagnostic, QuickFix, Related, TextEdit
+from mlirls.analysis.diagnostics import Diagnostic, Levels, QuickFix, Related, TextEdit, rank
 from mlirls.analysis.engine import Engine
 from mlirls.analysis.placing import place
 from mlirls.analysis.splitting import Splitter
-from mlirls.ir.problems import Code, Severity, Span
+from mlirls.ir.problems import Severity, Span
 from mlirls.ir.tree import Node, Status
 from mlirls.text.buffer import Change
-
-MOST_DIAGNOSTICS = 1000
 
 
 class Document:
@@ -25,7 +23,7 @@ class Document:
         self.text = ""
         self.chunks: list[Chunk] = []
         self._splitter = Splitter("")
-        self._placed: dict[Chunk, tuple[int, list[Diagnostic]]] = {}
+        self._placed: dict[Chunk, tuple[object, list[Diagnostic]]] = {}
 
     def update(
         self, text: str, change: tuple[int, int, int] | None = None, pause: Callable[[float], None] | None = None
@@ -68,22 +66,21 @@ class Document:
         is_placed = all(each.signature.status is Status.COMPLETE for each in node.ancestors())
         return is_placed and node.signature.definition is not None
 
-    def diagnostics(self) -> list[Diagnostic]:
+    def diagnostics(self, most: int | None = None, levels: Levels | None = None) -> list[Diagnostic]:
+        """All, or at least the `most` that are gravest under `levels`: placing one takes time."""
         found: list[Diagnostic] = []
+        errors, levels = 0, levels or {}
         for chunk in self.chunks:
             if not chunk.checker.problems and not chunk.checker.identities.has_clash:
                 continue
-            if self._placed.get(chunk, (-1,))[0] != chunk.revision:
-                self._placed[chunk] = chunk.revision, place(chunk, MOST_DIAGNOSTICS + 1)
-            found += (_shifted(diagnostic, chunk.start) for diagnostic in self._placed[chunk][1])
-            if len(found) > MOST_DIAGNOSTICS and sum(d.severity is Severity.ERROR for d in found) > MOST_DIAGNOSTICS:
+            if self._placed.get(chunk, (None,))[0] != (key := (chunk.revision, most, levels)):
+                self._placed[chunk] = key, place(chunk, most, levels)
+            placed = self._placed[chunk][1]
+            found += (_shifted(diagnostic, chunk.start) for diagnostic in placed)
+            errors += sum(rank(diagnostic, levels) == Severity.ERROR for diagnostic in placed)
+            if most is not None and errors >= most:
                 break
-        if len(found) <= MOST_DIAGNOSTICS:
-            return found
-        found.sort(key=attrgetter("severity"))
-        message = f"more than {MOST_DIAGNOSTICS} diagnostics: the others are not shown"
-        limit = Diagnostic(found[MOST_DIAGNOSTICS].span, Code.LIMIT, message, Severity.WARNING)
-        return sorted([*found[:MOST_DIAGNOSTICS], limit], key=attrgetter("span"))
+        return found
 
     def _own_text(self, start: int, end: int) -> str:
         """A chunk's text, with a marker that is no comment blanked."""

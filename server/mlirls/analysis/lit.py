@@ -127,12 +127,13 @@ def _settle(
     stops = [found[index] for index, expectation in met.items() if expectation.kind == "error"]
     # With no pass to give it, an expected error may well be one of ours, which MLIR shows on another line.
     elsewhere = [each for each in expected if each.kind == "error" and only_verifies and not stops]
+    first_stop = min(map(_order_in_mlir, stops), default=None)
     for index, diagnostic in enumerate(found):
         if (expectation := met.get(index)) is not None:
             yield _as_expected(diagnostic, expectation)
         elif diagnostic.severity is not Severity.ERROR or diagnostic.code is Code.OPT_FAILURE:
             yield diagnostic
-        elif stops and _order_in_mlir(diagnostic) >= min(map(_order_in_mlir, stops)):
+        elif first_stop is not None and _order_in_mlir(diagnostic) >= first_stop:
             message = f"{diagnostic.message} (MLIR stops at the expected error, and may not get here)"
             yield replace(diagnostic, severity=Severity.WARNING, message=message)
         elif rival := next((each for each in elsewhere if _may_mean(buffer, each, diagnostic)), None):

@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from mlirls.analysis.chunk import Chunk
-from mlirls.analysis.diagnostics import Diagnostic, QuickFix, Related, TextEdit
+from mlirls.analysis.diagnostics import Diagnostic, Levels, QuickFix, Related, TextEdit, rank
 from mlirls.analysis.layout import Layout, span_or_name
 from mlirls.ir.problems import NAME, Code, Fix, Note, Part, Place, Problem, Severity, Span
 from mlirls.ir.spelling import did_you_mean
@@ -34,11 +34,11 @@ class _Finding(NamedTuple):
     problem: Problem
 
 
-def place(chunk: Chunk, most: int) -> list[Diagnostic]:
-    """The first `most`, errors before warnings, with offsets in the chunk."""
+def place(chunk: Chunk, most: int | None, levels: Levels) -> list[Diagnostic]:
+    """The `most` gravest, by the levels that they will be shown at, with offsets in the chunk."""
     findings = _one_for_each_mistake(_trusted(_findings(chunk)))
-    if len(findings) > most:
-        findings = sorted(findings, key=lambda finding: finding.problem.severity)[:most]
+    if most is not None and len(findings) > most:
+        findings = sorted(findings, key=lambda finding: rank(finding.problem, levels))[:most]
     layout = cache(lambda node: Layout(chunk, node))
 
     def span(node: Node, at: Place) -> Span:

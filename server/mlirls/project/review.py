@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from mlirls.analysis import lit
 from mlirls.analysis.diagnostics import Diagnostic
 from mlirls.analysis.document import Document
-from mlirls.ir.problems import Code
+from mlirls.ir.problems import Code, Severity
 from mlirls.opt.merge import merged
 from mlirls.project.settings import Settings
 from mlirls.text.buffer import TextBuffer
+
+MOST_DIAGNOSTICS = 1000
 
 
 def review(
@@ -23,7 +26,8 @@ def review(
     opinion: Sequence[Diagnostic] = (),
     is_partial: bool = False,
 ) -> list[Diagnostic]:
-    found = document.diagnostics()
+    # Which errors of a lit test are expected is known only once all are placed.
+    found = document.diagnostics(None if is_lit_test else MOST_DIAGNOSTICS + 1, settings.severity)
     starts = [chunk.start for chunk in document.chunks] if opinion or is_lit_test else []
     if opinion:
         found = merged(found, opinion, buffer, starts)
@@ -32,7 +36,20 @@ def review(
     if is_lit_test:
         found = lit.apply(buffer, found, starts, lambda offset: not is_partial and document.is_fully_checked(offset))
         found = [_graded(each, settings) if each.code is Code.EXPECTATION else each for each in found]
-    return [each for each in found if settings.severity.get(each.code, each.severity) is not None]
+    return _cut([each for each in found if settings.severity.get(each.code, each.severity) is not None], settings)
+
+
+def _cut(found: list[Diagnostic], settings: Settings) -> list[Diagnostic]:
+    """The gravest stay. Hints ask for nothing, so they go without a word."""
+    if len(found) <= MOST_DIAGNOSTICS:
+        return found
+    found = sorted(found, key=attrgetter("severity"))
+    kept, first_dropped = found[:MOST_DIAGNOSTICS], found[MOST_DIAGNOSTICS]
+    level = settings.severity.get(Code.LIMIT, Severity.WARNING)
+    if level is not None and first_dropped.severity is not Severity.HINT:
+        message = f"more than {MOST_DIAGNOSTICS} diagnostics: the others are not shown"
+        kept.append(Diagnostic(first_dropped.span, Code.LIMIT, message, level))
+    return sorted(kept, key=attrgetter("span"))
 
 
 def _graded(diagnostic: Diagnostic, settings: Settings) -> Diagnostic:
