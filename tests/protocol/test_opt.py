@@ -100,3 +100,46 @@ async def test_its_findings_meet_expectations_and_those_of_passes_are_left_alone
     )
     [found] = await editor.diagnostics(editor.open(expecting), has("opt"))
     assert found.severity == types.DiagnosticSeverity.Hint
+
+
+async def test_a_failure_starts_with_its_reason_and_names_the_file(editor):
+    uri = editor.open("module {}\n// -----\n" + MISTYPED.replace(' loc("other.py":70:1)', ""), "sum.mlir")
+
+    async def failure(command, words, *rest):
+        with pytest.raises(JsonRpcException) as refusal:
+            await editor.execute(command, uri, editor.position(uri, words), *rest)
+        assert "<stdin>" not in refusal.value.message
+        return refusal.value.message.split("\n")[0]
+
+    message = await failure("mlirls.showGeneric", "%b")
+    assert message.startswith("'arith.addi' op operand #0 must be")
+    assert message.endswith("(mlir-opt-22, on sum.mlir:4:8)")
+    message = await failure("mlirls.runPipeline", "module", "no-such-pass")
+    assert message.startswith("'no-such-pass' does not refer to a registered pass")
+    assert "on sum.mlir" in message
+
+
+@pytest.mark.parametrize("name", ["a.mlir", "é" * 100 + ".mlir"], ids=["short", "long"])
+async def test_saved_bytecode_differs_from_the_tool_s_only_in_the_name_of_the_file(editor, name):
+    text = """func.func @f() -> tensor<2xi32> {
+  %0 = arith.constant dense_resource<blob> : tensor<2xi32>
+  return %0 : tensor<2xi32>
+}
+{-# dialect_resources: { builtin: { blob: "0x080000000100000002000000" } } #-}
+"""
+
+    def printed(data):
+        return subprocess.run(
+            [OPT, "--mlir-print-debuginfo"], input=data, capture_output=True, check=True
+        ).stdout.decode()
+
+    saved = await editor.client.protocol.send_request_async("mlir/convertToBytecode", {"uri": editor.open(text, name)})
+    spelt = name.replace("é", r"\C3\A9")
+    assert f'loc("{spelt}":2:8)' in printed(base64.b64decode(saved.output))
+    assert printed(base64.b64decode(saved.output)) == printed(text.encode()).replace("<stdin>", spelt)
+
+
+async def test_a_string_of_the_text_is_not_renamed_in_bytecode(editor):
+    uri = editor.open('module attributes {a.b = "<stdin>"} {}')
+    saved = await editor.client.protocol.send_request_async("mlir/convertToBytecode", {"uri": uri})
+    assert b'a.b = "<stdin>"' in subprocess.run([OPT], input=base64.b64decode(saved.output), capture_output=True).stdout

@@ -6,6 +6,7 @@ import base64
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -56,12 +57,16 @@ class OptRequests:
 
     def _reply(self, uri: str, ask: Callable[[Tool, Event], str]) -> Reply:
         settings, _ = self._workspace.setup_of(uri)
+        name = path.name if (path := path_of(uri)) else uri
 
         def work(cancel: Event) -> dict[str, str]:
             try:
-                return {"output": ask(Tool.find(settings.opt_path, settings.opt_args), cancel)}
-            except (ToolError, Unreadable) as error:
+                tool = replace(Tool.find(settings.opt_path, settings.opt_args), input_name=name)
+                return {"output": ask(tool, cancel)}
+            except ToolError as error:
                 raise RequestFailed(str(error)) from None
+            except Unreadable as error:
+                raise RequestFailed(f"{error} ({path or uri})") from None
 
         return in_background(work, self._post)
 
@@ -74,7 +79,7 @@ def _uri(params: object) -> str:
 
 def _file(uri: str) -> Path:
     if (path := path_of(uri)) is None or not os.path.isfile(path):
-        raise Unreadable(f"no such file: {path or uri}")
+        raise Unreadable("no such file")
     return path
 
 

@@ -80,7 +80,8 @@ def _ask_together(tool: Tool, texts: Sequence[str], cancel: Event | None) -> lis
     reports = list(_REPORT.finditer(outcome.log))
     failure = tool.failure(outcome, seconds)
     if not failure and outcome.status and not reports:
-        raise ToolError(f"{tool.name} failed: {outcome.log.strip()[:_LONGEST_MESSAGE] or 'it gave no reason'}")
+        words = " ".join(outcome.log.split())[:_LONGEST_MESSAGE]
+        raise ToolError(f"{tool.name} failed: {words or 'it gave no reason'}")
     if len(texts) > 1 and (failure or any(not each["line"] and each["kind"] != "note" for each in reports)):
         return None
     if failure:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -14,6 +15,9 @@ from typing import NamedTuple
 
 MEMORY_CAP = 4 << 30
 _LOOK_EVERY = 0.05
+# The second keeps a batch file from taking its programs from the current folder.
+_ENVIRONMENT = {"LLVM_DISABLE_SYMBOLIZATION": "1", "NoDefaultCurrentDirectoryInExePath": "1"}
+_SPECIAL_TO_CMD = re.compile(r'[&|<>^%!"\r\n]')
 _running: set[subprocess.Popen[bytes]] = set()
 
 
@@ -32,12 +36,13 @@ def run(command: Sequence[str], data: bytes, seconds: float, cancel: Event | Non
     """Raises `OSError` if the program does not start, and `Cancelled` once `cancel` is set."""
     if cancel and cancel.is_set():
         raise Cancelled
+    _check_arguments(command)
     child = subprocess.Popen(
         command,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        env={**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"},
+        env={**os.environ, **_ENVIRONMENT},
         start_new_session=True,
     )
     _running.add(child)
@@ -59,6 +64,16 @@ def run(command: Sequence[str], data: bytes, seconds: float, cancel: Event | Non
         _running.discard(child)
     output, log = streams or (b"", b"")
     return Outcome(child.returncode, output, log.decode(errors="replace"))
+
+
+def _check_arguments(command: Sequence[str]) -> None:
+    """A repository supplies some of them, and Windows hands a batch file's to its shell."""
+    is_batch_file = sys.platform == "win32" and command[0].lower().endswith((".bat", ".cmd"))
+    for argument in command[1:]:
+        if "\0" in argument:
+            raise OSError(f"an argument has a NUL character: {argument!r}")
+        if is_batch_file and _SPECIAL_TO_CMD.search(argument):
+            raise OSError(f"a batch file cannot safely be given the argument {argument!r}")
 
 
 def end_all() -> None:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
 import re
-import shutil
 import signal
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,11 +10,14 @@ from pathlib import Path
 from threading import Event
 
 from mlirls.opt import process
+from mlirls.opt.bytecode import with_string_replaced
+from mlirls.opt.programs import find_program
+from mlirls.opt.refusals import STANDARD_INPUT, explained
 
 _USUAL_NAMES = ("mlir-opt", *(f"mlir-opt-{version}" for version in range(30, 16, -1)))
 _SECONDS_FOR_A_COMMAND = 60
 _LONGEST_LOG = 2000
-_UNMET_EXPECTATION = re.compile(r'^<stdin>:\d+:\d+: error: expected \w+ ".*" was not produced\n.*\n.*', re.MULTILINE)
+_STRING_OF_STANDARD_INPUT = re.compile("".join(rf"(?:{c}|\\(?i:{ord(c):x}))" for c in STANDARD_INPUT) + '"')
 
 
 class ToolError(Exception):
@@ -27,12 +28,13 @@ class ToolError(Exception):
 class Tool:
     program: str
     arguments: tuple[str, ...] = ()
+    input_name: str = STANDARD_INPUT
+    """What messages and locations call the text that the program is given."""
 
     @staticmethod
     def find(path: str = "", arguments: tuple[str, ...] = ()) -> Tool:
         for name in (path,) if path else _USUAL_NAMES:
-            # A match by way of the current folder could be a program of the repository's choosing.
-            if (program := shutil.which(name)) and os.path.isabs(program):
+            if program := find_program(name):
                 return Tool(program, arguments)
         raise ToolError(f"cannot find the program '{path}'" if path else "cannot find 'mlir-opt' in PATH")
 
@@ -45,7 +47,7 @@ class Tool:
         try:
             return process.run(command, data, seconds, cancel)
         except (OSError, ValueError) as error:
-            raise ToolError(f"cannot run '{self.program}': {getattr(error, 'strerror', error)}") from None
+            raise ToolError(f"cannot run '{self.program}': {getattr(error, 'strerror', None) or error}") from None
 
     def run_pipeline(self, text: str, pipeline: str, cancel: Event | None = None) -> str:
         pipeline = pipeline.strip()
@@ -57,7 +59,10 @@ class Tool:
         return self._output(encoded(text), cancel, "--mlir-print-op-generic").decode(errors="replace")
 
     def to_bytecode(self, text: str, cancel: Event | None = None) -> bytes:
-        return self._output(encoded(text), cancel, "--emit-bytecode")
+        data = self._output(encoded(text), cancel, "--emit-bytecode")
+        if _STRING_OF_STANDARD_INPUT.search(text):  # equal strings are stored once, and the text's own must stay
+            return data
+        return with_string_replaced(data, STANDARD_INPUT.encode(), self.input_name.encode(errors="replace"))
 
     def from_bytecode(self, data: bytes, cancel: Event | None = None) -> str:
         """With locations, so that saving the text as bytecode again loses nothing."""
@@ -67,9 +72,9 @@ class Tool:
         outcome = self.run(data, *flags, seconds=_SECONDS_FOR_A_COMMAND, cancel=cancel)
         if outcome.status == 0:
             return outcome.output
-        failure = self.failure(outcome, _SECONDS_FOR_A_COMMAND)
-        log = _UNMET_EXPECTATION.sub("", outcome.log).strip()
-        raise ToolError(failure or f"{self.name}: {log[:_LONGEST_LOG]}")
+        if failure := self.failure(outcome, _SECONDS_FOR_A_COMMAND):
+            raise ToolError(f"{failure} (on {self.input_name})")
+        raise ToolError(explained(outcome.log, self.name, self.input_name))
 
     def failure(self, outcome: process.Outcome, seconds: float) -> str | None:
         """What happened, if the program gave no verdict."""

@@ -22,7 +22,7 @@ from mlirls.project.config import DialectKeys
 from mlirls.project.dialect_files import read_catalog_file
 from mlirls.project.dialect_sources import Scanner
 from mlirls.project.files import Stamp, stamp
-from mlirls.project.tblgen import DialectError, Locator, Root, find_tblgen, installed_includes, run_tblgen
+from mlirls.project.tblgen import DialectError, Locator, Root, TooOld, find_tblgen, installed_includes, run_tblgen
 
 _SECTIONS: dict[str, Kind] = {"ops": "op", "types": "type", "attributes": "attribute"}
 
@@ -45,7 +45,11 @@ def load_dialects(config_file: Path, keys: DialectKeys, tblgen: str = "", cancel
             missing = f"'{tblgen}' was not found" if tblgen else "it is not on PATH"
             advice = "name it in the setting 'tblgen.path' or with --tblgen"
             return Loaded(complaint=f"{config_file}: its dialects need llvm-tblgen, but {missing}; {advice}")
-        return _imported(config_file, keys, program, cancel)
+        try:
+            return _imported(config_file, keys, program, cancel)
+        except TooOld as error:
+            if not keys.catalog:
+                return Loaded(complaint=f"{config_file}: {error}")
     watched = (config_file.parent / keys.catalog,) if keys.catalog else ()
     loaded = Loaded(watched=watched, stamp=stamp(watched))
     try:
@@ -90,6 +94,8 @@ def _dump_all(program: str, roots: Sequence[Root], cancel: Event | None) -> tupl
         for running in [pool.submit(run_tblgen, program, root, cancel) for root in roots]:
             try:
                 dumps.append(running.result())
+            except TooOld:
+                raise
             except DialectError as error:
                 faults.append(str(error))
     return dumps, list(dict.fromkeys(faults))

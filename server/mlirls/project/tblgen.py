@@ -6,7 +6,6 @@ import json
 import math
 import os
 import re
-import shutil
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -15,16 +14,23 @@ from typing import NamedTuple
 
 from mlirls.catalog.importer.records import Dump, Json, Record
 from mlirls.opt import process
+from mlirls.opt.programs import find_program
 from mlirls.project.files import reason
 
 SECONDS_FOR_A_FILE = 120
 _LLVM_VERSIONS = range(30, 16, -1)
+_OLDEST_VERSION = 19
+"""The first whose dump says where each record is."""
 _BASE_FILE = "mlir/IR/OpBase.td"
 _ERROR = re.compile(r"^(?P<file>.+?):(?P<line>\d+):\d+: error: (?P<message>.*)$", re.MULTILINE)
 
 
 class DialectError(Exception):
     """Why dialects could not be read, in one line that starts with the file and line at fault."""
+
+
+class TooOld(DialectError):
+    """The program is at fault, and no file."""
 
 
 class Root(NamedTuple):
@@ -44,7 +50,7 @@ def find_tblgen(program: str = "") -> str | None:
         return int(stated[1]) if stated else math.inf
 
     names = [program] if program else ["llvm-tblgen", *(f"llvm-tblgen-{number}" for number in _LLVM_VERSIONS)]
-    return max(filter(None, map(shutil.which, names)), key=version, default=None)
+    return max(filter(None, map(find_program, names)), key=version, default=None)
 
 
 def installed_includes(tblgen: str | None) -> Iterator[Path]:
@@ -56,25 +62,43 @@ def installed_includes(tblgen: str | None) -> Iterator[Path]:
 
 
 def run_tblgen(program: str, root: Root, cancel: Event | None = None) -> Dump:
-    command = [program, "--dump-json", *(f"-I{folder}" for folder in root.includes), str(root.file)]
-    try:
-        outcome = process.run(command, b"", SECONDS_FOR_A_FILE, cancel)
-    except OSError as error:
-        raise DialectError(f"cannot run '{program}': {reason(error)}") from None
+    if special := next((file for file in root.closure[1:] if not os.path.isfile(file)), None):
+        raise DialectError(f"{root.file}: it includes {special}, which is not a regular file")
+    outcome = _dump_json(program, [*(f"-I{folder}" for folder in root.includes), str(root.file)], b"", cancel)
     if outcome.status is None:
         raise DialectError(f"{root.file}: llvm-tblgen took more than {SECONDS_FOR_A_FILE} seconds")
-    if outcome.status and (fault := _ERROR.search(outcome.log)):
-        raise DialectError(f"{os.path.normpath(fault['file'])}:{fault['line']}: {fault['message'].strip()}")
     if outcome.status:
+        # An old one stumbles over MLIR's own files, and blames them.
+        _check_age(program, _records(_dump_json(program, [], b"def probe;", cancel)))
+        if fault := _ERROR.search(outcome.log):
+            raise DialectError(f"{os.path.normpath(fault['file'])}:{fault['line']}: {fault['message'].strip()}")
         words = next(iter(outcome.log.strip().splitlines()), f"it ended with status {outcome.status}")
         raise DialectError(f"{root.file}: llvm-tblgen failed: {words}")
+    if not (records := _records(outcome)):
+        raise DialectError(f"{root.file}: '{program}' did not print TableGen's records")
+    _check_age(program, records)
+    return Dump(records, tuple(map(str, root.closure)))
+
+
+def _dump_json(program: str, arguments: list[str], data: bytes, cancel: Event | None) -> process.Outcome:
+    try:
+        return process.run([program, "--dump-json", *arguments], data, SECONDS_FOR_A_FILE, cancel)
+    except OSError as error:
+        raise DialectError(f"cannot run '{program}': {reason(error)}") from None
+
+
+def _records(outcome: process.Outcome) -> Json:
     try:
         records = json.loads(outcome.output.decode(errors="replace"), object_hook=_slim)
     except ValueError:
-        records = None
-    if not isinstance(records, dict) or "!instanceof" not in records:
-        raise DialectError(f"{root.file}: '{program}' did not print TableGen's records")
-    return Dump(records, tuple(map(str, root.closure)))
+        return {}
+    return records if isinstance(records, dict) and "!instanceof" in records else {}
+
+
+def _check_age(program: str, records: Json) -> None:
+    if any("!name" in each and "!locs" not in each for each in records.values() if isinstance(each, dict)):
+        advice = "name a newer one in the setting 'tblgen.path' or with --tblgen"
+        raise TooOld(f"'{program}' is too old: dialects need llvm-tblgen {_OLDEST_VERSION} or later; {advice}")
 
 
 def _slim(value: Json) -> Json:

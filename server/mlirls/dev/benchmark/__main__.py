@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import shutil
 import statistics
 import sys
 import time
@@ -11,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from mlirls.dev.benchmark.client import Client
 from mlirls.dev.benchmark.workloads import PROBE, dense_constant, many_functions, one_function
+from mlirls.opt.programs import find_program
 
 _SERVER = (sys.executable, "-m", "mlirls")
 _PEER = "mlir-lsp-server-22"
@@ -71,7 +71,7 @@ def sizes() -> Rows:
     for name, make in documents.items():
         lines = make()
         ours = [f"{figure:,.0f}" for figure in _figures(_SERVER, lines)]
-        if shutil.which(_PEER) and "lines" in name:
+        if find_program(_PEER) and "lines" in name:
             ours = [
                 f"{own} ({peer:,.0f})" for own, peer in zip(ours, _figures([_PEER, "--log=error"], lines), strict=True)
             ]
