@@ -3,5 +3,5 @@
   description: Report the mistakes in MLIR files.
   entry: mlirls check
   language: python
-  files: \.mlir$
+  files: \.(mlir|ttir|ttgir|fir)$
   require_serial: true # it uses all cores itself

@@ -12,6 +12,7 @@ from threading import Timer
 from typing import NoReturn
 
 from mlirls.cli.outcome import INTERRUPTED, MISUSE, PIPE_CLOSED, Misuse, complain, version
+from mlirls.cli.terminal import printable
 from mlirls.ir.spelling import did_you_mean, nearest
 
 _SECONDS_UNTIL_REPEAT = 0.05
@@ -25,10 +26,18 @@ _COMMANDS = {
 }
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """It may quote a file's name that looks like a flag."""
+        super().error(printable(message))
+
+
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would write to a pipe in its old code page, which no log viewer expects.
+            is_unset = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
+            stream.reconfigure(encoding="utf-8" if is_unset else None, errors="backslashreplace")
     sys.unraisablehook = _repeat_a_lost_interrupt
     try:
         status = _run(list(sys.argv[1:] if arguments is None else arguments))
@@ -65,7 +74,7 @@ def _run(arguments: list[str]) -> int:
     if name not in _COMMANDS and not name.startswith("-"):
         advice = did_you_mean(f"mlirls check {name}" if os.path.exists(name) else nearest(name, _COMMANDS, 2))
         raise Misuse(f"unknown command '{name}'{advice or '; the commands are ' + ', '.join(_COMMANDS)}")
-    parser = argparse.ArgumentParser(prog="mlirls", description="A language server and checker for MLIR.")
+    parser = _Parser(prog="mlirls", description="A language server and checker for MLIR.")
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(metavar="COMMAND")
     parsers = {each: commands.add_parser(each, help=does, description=does) for each, does in _COMMANDS.items()}

@@ -41,14 +41,17 @@ def run(options: argparse.Namespace) -> int:
         raise Misuse(f"{file}: [dialects] has neither 'files' nor 'build', so there is nothing to export")
     loaded = load_dialects(file, replace(keys, catalog=""), options.tblgen)
     if loaded.complaint:
-        raise Misuse(terminal.printable(loaded.complaint))
+        raise Misuse(loaded.complaint)
     output = Path(options.output) if options.output else file.parent / (keys.catalog or DEFAULT_NAME)
+    if not options.output and output.exists() and not output.is_file():
+        raise Misuse(f"{output}: not a regular file")
     try:
         output.write_bytes(exported(loaded.dialects, output.absolute().parent).encode())
     except OSError as error:
         raise Misuse(f"{output}: {reason(error)}") from None
     ops = sum(len(data["ops"]) for data in loaded.dialects.values())
-    print(f"wrote {output}: {terminal.counted(len(loaded.dialects), 'dialect')}, {terminal.counted(ops, 'op')}")
+    counts = f"{terminal.counted(len(loaded.dialects), 'dialect')}, {terminal.counted(ops, 'op')}"
+    print(terminal.printable(f"wrote {output}: {counts}"))
     if not keys.catalog:
         print(f"to use it, set 'catalog' under [dialects] in {config.FILE_NAME}")
     return CLEAN

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import argparse
 import logging
-import os
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
-from mlirls.cli import formats, terminal
+from mlirls.cli import formats, sarif, terminal
 from mlirls.cli.findings import FileReport
 from mlirls.cli.inputs import Inputs
 from mlirls.cli.outcome import CLEAN, FAULTY, MISUSE, Misuse, complain
@@ -21,7 +20,7 @@ from mlirls.opt.tool import Tool, ToolError
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="+", metavar="PATH", help="a file, a folder of .mlir files, or - for standard input")
+    add("paths", nargs="+", metavar="PATH", help="a file, a folder of MLIR files, a pattern, or - for standard input")
     add("--format", choices=("text", "json", "github", "sarif"), default="text", help="(default: text)")
     add("--stats", action="store_true", help="count, by dialect, what was read in full and what went unchecked")
     add("--opt", action="store_true", help="add the findings of mlir-opt")
@@ -35,7 +34,7 @@ def run(options: argparse.Namespace) -> int:
 
     def note(message: str) -> None:
         complaints.append(message)
-        complain(terminal.printable(message))
+        complain(message)
 
     logging.basicConfig(format="mlirls: %(message)s", level=logging.ERROR if options.stats else logging.CRITICAL)
     inputs = Inputs(note, options.tblgen)
@@ -65,9 +64,8 @@ def run(options: argparse.Namespace) -> int:
 def _tool(options: argparse.Namespace) -> Tool | None:
     if not (options.opt or options.opt_path or options.opt_arg):
         return None
-    path = options.opt_path or ""
     try:
-        return Tool.find(os.path.abspath(path) if os.path.dirname(path) else path, tuple(options.opt_arg))
+        return Tool.find(options.opt_path or "", tuple(options.opt_arg))
     except ToolError as error:
         raise Misuse(f"{error}; name one with --opt-path") from None
 
@@ -84,7 +82,7 @@ def _conclude(reports: Sequence[FileReport], counts: Counter[Severity], options:
         print(formats.as_json(reports, options.stats))
         return
     if options.format == "sarif":
-        print(formats.as_sarif(reports))
+        print(sarif.as_sarif(reports))
     if options.stats:
         print(
             "\n".join(formats.statistics_table(reports)), file=sys.stderr if options.format == "sarif" else sys.stdout

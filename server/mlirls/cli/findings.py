@@ -44,6 +44,10 @@ class Finding(NamedTuple):
     message: str
     notes: tuple[tuple[Place, str], ...]
 
+    def level(self, lowest: str) -> str:
+        """For a format that has errors, warnings and one level below them."""
+        return self.severity.name.lower() if self.severity <= Severity.WARNING else lowest
+
 
 @dataclass
 class FileReport:
@@ -54,6 +58,10 @@ class FileReport:
     is_checked: bool = False
     statistics: dict[str, Counter[str]] = field(default_factory=dict)
     hook_failures: Counter[str] = field(default_factory=Counter)
+
+    def above_hints(self) -> list[Finding]:
+        """A hint, such as an error that a lit test expects, asks for nothing."""
+        return [each for each in self.findings if each.severity is not Severity.HINT]
 
 
 def check_file(
@@ -68,7 +76,7 @@ def check_file(
     except MemoryError:
         report.trouble = "not checked: out of memory"
     except Exception as error:
-        _log.error("could not check %s", name, exc_info=error)
+        _log.error("could not check %r", name, exc_info=error)
         report.trouble = f"not checked, because of an internal error ({type(error).__name__}); --stats has the details"
     finally:
         gc.enable()

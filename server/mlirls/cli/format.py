@@ -12,6 +12,7 @@ from pathlib import Path
 from mlirls.analysis.document import Document
 from mlirls.cli.inputs import STANDARD_INPUT, Inputs, shown_name
 from mlirls.cli.outcome import MISUSE, complain
+from mlirls.cli.terminal import harmless
 from mlirls.ide.formatting import formatted
 from mlirls.project.files import Unreadable, decode, read_bytes, reason
 
@@ -39,7 +40,7 @@ def run(options: argparse.Namespace) -> int:
             document.close()
             if options.check:
                 would_change |= new != old
-                sys.stdout.write(f"{shown_name(name)}\n" * (new != old))
+                sys.stdout.write(f"{harmless(shown_name(name))}\n" * (new != old))
             elif name == STANDARD_INPUT:
                 sys.stdout.buffer.write(new)
             elif new != old:

@@ -6,13 +6,10 @@ import json
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from mlirls.cli import terminal
-from mlirls.cli.findings import FileReport, Finding, Place
-from mlirls.cli.outcome import version
+from mlirls.cli.findings import FileReport, Place
 from mlirls.ir.problems import Severity
 
 JSON_VERSION = 1
@@ -33,7 +30,7 @@ def as_text(report: FileReport, colour: bool) -> Iterator[str]:
         yield f"{paint(terminal.FAINT, number + ' |')} {before}{marked}{after}"
         yield f"{paint(terminal.FAINT, ' ' * len(number) + ' |')} {carets}"
 
-    for each in _above_hints(report):
+    for each in report.above_hints():
         label = paint(_COLOURS.get(each.severity, terminal.CYAN), f"{each.severity.name.lower()}:")
         message = paint(terminal.BOLD, terminal.printable(each.message.replace("\n", " ")))
         yield from block(each.place, label, f"{message} {paint(terminal.FAINT, f'[{each.code}]')}")
@@ -43,11 +40,11 @@ def as_text(report: FileReport, colour: bool) -> Iterator[str]:
 
 def as_github(report: FileReport) -> Iterator[str]:
     def escaped(text: str, special: str = "") -> str:
-        return "".join(f"%{ord(each):02X}" if each in f"%\r\n{special}" else each for each in text)
+        return terminal.harmless("".join(f"%{ord(each):02X}" if each in f"%\r\n{special}" else each for each in text))
 
-    file = escaped(report.name, ":,")
-    for each in _above_hints(report):
-        level, at = _level(each, lowest="notice"), each.place
+    file = escaped(report.name.replace(os.sep, "/").removeprefix("./"), ":,")
+    for each in report.above_hints():
+        level, at = each.level(lowest="notice"), each.place
         columns = f",col={at.column},endColumn={at.end_column}" if at.line == at.end_line else ""
         where = f"file={file},line={at.line},endLine={at.end_line}{columns}"
         yield f"::{level} {where},title={each.code}::{escaped(each.message)}"
@@ -82,44 +79,6 @@ def as_json(reports: Sequence[FileReport], with_statistics: bool) -> str:
     return json.dumps(result, indent=2)
 
 
-def as_sarif(reports: Sequence[FileReport]) -> str:
-    def location(name: str, at: Place | None = None) -> dict[str, Any]:
-        uri = Path(name).as_uri() if os.path.isabs(name) else quote(os.fsencode(name.replace(os.sep, "/")))
-        physical: dict[str, Any] = {"artifactLocation": {"uri": uri}}
-        if at:
-            physical["region"] = dict(zip(("startLine", "startColumn", "endLine", "endColumn"), at[:4], strict=True))
-        return {"physicalLocation": physical}
-
-    results: list[dict[str, Any]] = [
-        {
-            "ruleId": each.code,
-            "level": _level(each, lowest="note"),
-            "message": {"text": each.message},
-            "locations": [location(report.name, each.place)],
-            "relatedLocations": [
-                {"id": index, **location(report.name, place), "message": {"text": note}}
-                for index, (place, note) in enumerate(each.notes)
-            ],
-        }
-        for report in reports
-        for each in _above_hints(report)
-    ]
-    troubles = [
-        {"level": "error", "message": {"text": report.trouble}, "locations": [location(report.name)]}
-        for report in reports
-        if report.trouble
-    ]
-    rules = [{"id": code} for code in sorted({result["ruleId"] for result in results})]
-    run = {
-        "tool": {"driver": {"name": "mlirls", "version": version(), "rules": rules}},
-        "invocations": [{"executionSuccessful": not troubles, "toolExecutionNotifications": troubles}],
-        "columnKind": "unicodeCodePoints",
-        "results": results,
-    }
-    schema = "https://json.schemastore.org/sarif-2.1.0.json"
-    return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2)
-
-
 def statistics_table(reports: Sequence[FileReport]) -> Iterator[str]:
     dialects = _by_dialect(reports)
     rows = [(terminal.printable(name), counts) for name, counts in dialects.items()]
@@ -143,12 +102,3 @@ def _by_dialect(reports: Sequence[FileReport]) -> dict[str, Counter[str]]:
         for dialect, counts in report.statistics.items():
             totals.setdefault(dialect, Counter()).update(counts)
     return dict(sorted(totals.items()))
-
-
-def _above_hints(report: FileReport) -> list[Finding]:
-    """A hint, such as an error that a lit test expects, asks for nothing."""
-    return [each for each in report.findings if each.severity is not Severity.HINT]
-
-
-def _level(finding: Finding, lowest: str) -> str:
-    return finding.severity.name.lower() if finding.severity <= Severity.WARNING else lowest

@@ -30,9 +30,10 @@ def run(options: argparse.Namespace) -> int:
     except OSError as error:
         raise Misuse(f"{path}: {reason(error)}") from None
     if keys.build:
-        print(f"wrote {path}, with the dialects of the build in {terminal.printable(keys.build)}")
+        contents = f"the dialects of the build in {keys.build}"
     else:
-        print(f"wrote {path}, with {terminal.counted(len(keys.files), '.td file') if keys.files else 'no dialects'}")
+        contents = terminal.counted(len(keys.files), ".td file") if keys.files else "no dialects"
+    print(terminal.printable(f"wrote {path}, with {contents}"))
     return CLEAN
 
 

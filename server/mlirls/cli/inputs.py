@@ -7,7 +7,10 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from mlirls.project.files import decode, read_text, reason
+from mlirls.cli.outcome import complain
+from mlirls.project.files import decode, read_bytes, reason
+from mlirls.project.kinds import has_mlir_name, is_firrtl
+from mlirls.project.patterns import is_pattern, matching
 from mlirls.project.projects import Project, Projects
 
 STANDARD_INPUT = "-"
@@ -30,16 +33,39 @@ class Inputs:
         return self._by_folder[folder]
 
     def files(self, paths: Sequence[str]) -> list[str]:
-        """Each once, without the excluded ones. A folder stands for the `.mlir` files in and below it."""
+        """Each once, without the excluded ones. A folder stands for the MLIR files in and below it."""
         found: dict[str, str] = {}
-        for path in paths:
-            names = list(self._walk(path)) if path != STANDARD_INPUT and os.path.isdir(path) else [path]
-            if not names:
-                self._complain(f"{path}: no .mlir files in this folder")
-            for name in names:
-                if name == STANDARD_INPUT or not self._is_excluded(name):
-                    found.setdefault(os.path.abspath(name), name)
+        for name in (name for path in paths for name in self._named_by(path)):
+            if name != STANDARD_INPUT and self._is_excluded(name):
+                continue
+            if is_firrtl(Path(name)):
+                complain(f"{name}: skipped, since it is FIRRTL and not MLIR")
+            else:
+                found.setdefault(os.path.abspath(name), name)
         return list(found.values())
+
+    def _named_by(self, path: str) -> list[str]:
+        if path != STANDARD_INPUT and os.path.isdir(path):
+            names, lack = list(self._walk(path)), "no .mlir files in this folder"
+        elif is_pattern(path) and not os.path.lexists(path):  # no shell on Windows expands it
+            names, lack = list(self._matching(path)), "no file matches this pattern"
+        else:
+            return [path]
+        if not names:
+            self._complain(f"{path}: {lack}")
+        return names
+
+    def _matching(self, pattern: str) -> Iterator[str]:
+        """`*.txt` asks for those files, whatever the settings say; `*` only for MLIR's."""
+        has_suffix = bool(Path(pattern).suffix) and not is_pattern(Path(pattern).suffix)
+        for path in sorted(matching(Path(), pattern)):
+            if os.path.isdir(path):
+                yield from self._walk(str(path))
+            elif (has_suffix and os.path.isfile(path)) or _is_mlir(path, self._extensions_in(path.parent)):
+                yield str(path)
+
+    def _extensions_in(self, folder: Path) -> frozenset[str]:
+        return self._projects.of(Path(os.path.abspath(folder))).config.settings.extensions
 
     def _is_excluded(self, name: str) -> bool:
         return self.project_of(name).config.settings.excludes(Path(os.path.abspath(name)))
@@ -47,16 +73,22 @@ class Inputs:
     def _walk(self, top: str) -> Iterator[str]:
         for folder, below, names in os.walk(top, onerror=lambda e: self._complain(f"{e.filename}: {reason(e)}")):
             below[:] = sorted(name for name in below if not name.startswith("."))
-            paths = (os.path.join(folder, name) for name in sorted(names) if name.lower().endswith(".mlir"))
-            # Hidden files are an editor's locks and a Mac's resource forks, and a pipe would never end.
-            for path in paths:
-                if not os.path.basename(path).startswith(".") and (os.path.isfile(path) or not os.path.exists(path)):
-                    yield path.removeprefix(f".{os.sep}")
+            extensions = self._extensions_in(Path(folder))
+            for name in sorted(names):
+                if _is_mlir(Path(folder, name), extensions):
+                    yield os.path.join(folder, name).removeprefix(f".{os.sep}")
+
+
+def _is_mlir(path: Path, extensions: frozenset[str]) -> bool:
+    """For a file that the user did not name. A pipe would never end; a broken link is worth a complaint."""
+    if not has_mlir_name(path.name, extensions):
+        return False
+    return not is_firrtl(path) if os.path.isfile(path) else not os.path.exists(path)
 
 
 def read(name: str) -> str:
-    """Raises `Unreadable`."""
-    return decode(sys.stdin.buffer.read()) if name == STANDARD_INPUT else read_text(Path(name))
+    """Raises `Unreadable`. What the user names may be a pipe, as in `check <(mlir-opt a.mlir)`."""
+    return decode(sys.stdin.buffer.read() if name == STANDARD_INPUT else read_bytes(Path(name)))
 
 
 def shown_name(name: str) -> str:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import sys
 
+from mlirls.cli.terminal import printable
+
 CLEAN = 0
 FAULTY = 1
 MISUSE = 2
@@ -16,7 +18,7 @@ class Misuse(Exception):
 
 
 def complain(message: str) -> None:
-    print(f"mlirls: {message}", file=sys.stderr)
+    print(f"mlirls: {printable(message)}", file=sys.stderr)
 
 
 def version() -> str:

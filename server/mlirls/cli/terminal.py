@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 import time
 import unicodedata
@@ -12,6 +13,7 @@ BOLD, RED, GREEN, MAGENTA, CYAN, FAINT = "1", "1;31", "1;32", "1;35", "1;36", "2
 _SECONDS_BEFORE_A_BAR = 0.7
 _SECONDS_BETWEEN_DRAWINGS = 0.1
 _BAR_WIDTH = 24
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def is_terminal(stream: TextIO) -> bool:
@@ -27,6 +29,11 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(each if each.isprintable() else "\ufffd" for each in text.replace("\t", "    "))
+
+
+def harmless(text: str) -> str:
+    """For a name that a program will read: only what commands a terminal is replaced, and odd spaces stay."""
+    return _CONTROL.sub("\ufffd", text)
 
 
 def width(text: str) -> int:

@@ -1,9 +1,10 @@
-"""The symbols in the `.mlir` files of the workspace's folders. A file is read again only when it has changed."""
+"""The symbols in the MLIR files of the workspace's folders. A file is read again only when it has changed."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from threading import Event, Lock
 from typing import NamedTuple
@@ -12,7 +13,9 @@ from lsprotocol import types
 
 from mlirls.ide.outline import Kind
 from mlirls.ide.symbol_scan import symbols_in
+from mlirls.project import config
 from mlirls.project.files import BYTE_ORDER_MARK, Stamp, Unreadable, read_text, stamp
+from mlirls.project.kinds import has_mlir_name, is_firrtl
 from mlirls.project.settings import Settings
 from mlirls.text.buffer import Encoding, TextBuffer
 
@@ -56,10 +59,15 @@ class SymbolIndex:
 
 
 def _files_in(top: Path, settings: Settings, cancel: Event) -> Iterator[Path]:
-    count = 0
+    count, extensions = 0, {str(top): settings.extensions}
     for (folder, below, names), _ in zip(os.walk(top), range(_MOST_FOLDERS), strict=False):
         below[:] = sorted(name for name in below if name[0] != "." and not settings.excludes(Path(folder, name)))
-        for path in (Path(folder, name) for name in sorted(names) if name.endswith(".mlir") and name[0] != "."):
+        here = extensions.pop(folder)
+        if config.FILE_NAME in names:
+            with suppress(config.ConfigError):  # it is reported once a file of that project is open
+                here |= config.load(Path(folder, config.FILE_NAME)).settings.extensions
+        extensions |= {os.path.join(folder, name): here for name in below}
+        for path in (Path(folder, name) for name in sorted(names) if has_mlir_name(name, here)):
             if cancel.is_set() or count == _MOST_FILES:
                 return
             if not settings.excludes(path):
@@ -69,8 +77,7 @@ def _files_in(top: Path, settings: Settings, cancel: Event) -> Iterator[Path]:
 
 def _read(path: Path, encoding: Encoding) -> list[Entry]:
     try:
-        # A pipe would never end.
-        if not path.is_file() or path.stat().st_size > _LARGEST_FILE:
+        if path.stat().st_size > _LARGEST_FILE or is_firrtl(path):
             return []
         text = read_text(path).removeprefix(BYTE_ORDER_MARK)
     except (OSError, Unreadable):

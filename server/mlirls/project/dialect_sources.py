@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import glob
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,6 +10,7 @@ from typing import NamedTuple
 
 from mlirls.project.config import DialectKeys
 from mlirls.project.files import Unreadable, read_text
+from mlirls.project.patterns import matching
 from mlirls.project.tblgen import DialectError, Root
 
 BUILD_LIST = "tablegen_compile_commands.yml"
@@ -31,6 +31,11 @@ class _Facts(NamedTuple):
 
 def _normal(path: Path) -> Path:
     return Path(os.path.abspath(path))
+
+
+def _opens(path: Path) -> bool:
+    """As a pipe does too, on which TableGen would wait."""
+    return os.path.exists(path) and not os.path.isdir(path)
 
 
 class Scanner:
@@ -55,7 +60,7 @@ class Scanner:
     def _find(self, name: str, folders: tuple[Path, ...]) -> Path | None:
         if (name, folders) not in self._found:
             places = [_normal(folder / name) for folder in folders]
-            found = self._found[name, folders] = next(filter(os.path.isfile, places), None)
+            found = self._found[name, folders] = next(filter(_opens, places), None)
             self.looked_at.update(() if found else places)
         return self._found[name, folders]
 
@@ -91,7 +96,7 @@ class Scanner:
             if os.path.isfile(base / pattern):
                 named.append(self.root(base / pattern, includes))
                 continue
-            files = [base / name for name in glob.glob(pattern, root_dir=base, recursive=True) if name.endswith(".td")]
+            files = [file for file in matching(base, pattern) if file.suffix == ".td"]
             self.looked_at.update((base / pattern, base / re.split(r"[^/]*[*?[]", pattern)[0]))
             self.looked_at.update(file.parent for file in files)
             if not files:

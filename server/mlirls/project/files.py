@@ -22,7 +22,7 @@ def stamp(paths: Iterable[Path]) -> Stamp:
     def of(path: Path) -> tuple[int, int] | None:
         try:
             status = os.stat(path)
-        except OSError:
+        except (OSError, ValueError):  # the second is for a NUL in the path
             return None
         return status.st_mtime_ns, status.st_size
 
@@ -34,10 +34,14 @@ def read_bytes(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise Unreadable(reason(error)) from None
+    except ValueError:
+        raise Unreadable("no file can have this name") from None
 
 
 def read_text(path: Path) -> str:
-    """The text as it is saved, with its line ends and its byte order mark."""
+    """The text as it is saved, with its line ends and its byte order mark. A pipe or a device might never end."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise Unreadable("not a regular file")
     return decode(read_bytes(path))
 
 

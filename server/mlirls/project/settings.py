@@ -15,7 +15,7 @@ from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.versions import WHAT_TO_STATE, stated
 
 _LEVELS: dict[str, Severity | None] = {severity.name.lower(): severity for severity in Severity} | {"off": None}
-_SHARED_KEYS = ("severity", "ignoredDialects", "exclude", "mlirVersion")
+_SHARED_KEYS = ("severity", "ignoredDialects", "exclude", "mlirVersion", "extensions")
 _PROGRAM_KEYS = ("opt.enable", "opt.path", "opt.args", "tblgen.path")
 _DIALECT_KEYS = ("dialects.files", "dialects.includes", "dialects.build", "dialects.catalog")
 # An editor keeps these in the same section, to start the server and to trace it.
@@ -58,6 +58,8 @@ class Settings:
     opt_args: tuple[str, ...] = ()
     tblgen_path: str = ""
     mlir_version: int | None = None
+    extensions: frozenset[str] = frozenset()
+    """Those of MLIR files, beside the usual ones; in lower case."""
 
     def overlaid(self, other: Settings) -> Settings:
         """What `other` sets wins; the dialects and the paths that either leaves out are left out."""
@@ -70,6 +72,7 @@ class Settings:
             other.opt_args or self.opt_args,
             other.tblgen_path or self.tblgen_path,
             mlir_version=other.mlir_version or self.mlir_version,
+            extensions=self.extensions | other.extensions,
         )
 
     def excludes(self, path: Path | None) -> bool:
@@ -93,6 +96,8 @@ class SettingsReader:
             section, _, name = key.partition(".")
             if name in _SHARED_KEYS:
                 self._complain(key, f"'{name}' belongs at the top, before any table")
+            elif key in known and _has_nul(value):
+                self._complain(key, f"'{key}' must not have a NUL character")
             elif key in known or section == "severity":
                 self._values[key] = value
             elif not from_editor and section in ("opt", "tblgen"):
@@ -113,6 +118,7 @@ class SettingsReader:
             self.strings("opt.args"),
             self._program("tblgen.path"),
             mlir_version=self._version(),
+            extensions=frozenset(self._extensions()),
         )
 
     def string(self, key: str) -> str:
@@ -142,6 +148,13 @@ class SettingsReader:
             return program
         return str(Path(self._root or ".", os.path.expanduser(program)).absolute())
 
+    def _extensions(self) -> Iterator[str]:
+        for each in self.strings("extensions"):
+            if re.fullmatch(r"(\.[\w+-]+)+", each):
+                yield each.lower()
+            else:
+                self._complain("extensions", f"an entry of 'extensions' must look like '.air', not {each!r}")
+
     def _severities(self) -> Iterator[tuple[Code, Severity | None]]:
         codes = [code.value for code in Code]
         for key, level in self._values.items():
@@ -168,6 +181,11 @@ def _flattened(table: Mapping[str, object]) -> Iterator[tuple[str, object]]:
             [(f"{key}.{name}", each) for name, each in value.items()] if isinstance(value, dict) else [(key, value)]
         )
         yield from (entry for entry in entries if entry[1] not in (None, [], {}))
+
+
+def _has_nul(value: object) -> bool:
+    """No path and no argument of a program can."""
+    return any(isinstance(each, str) and "\0" in each for each in (value if isinstance(value, list) else [value]))
 
 
 def _unknown(key: str, known: Collection[str]) -> str:
