@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -16,18 +17,19 @@ from mlirls.analysis.engine import Engine
 from mlirls.ir.problems import Code, Severity, Span
 from mlirls.lsp import convert
 from mlirls.opt import opinion
+from mlirls.project.kinds import is_firrtl
 from mlirls.project.review import review
 from mlirls.project.settings import Settings
 from mlirls.text.buffer import Change, Encoding, TextBuffer
 
-# The MLIR extension for VS Code shows a bytecode file under this scheme.
-_BYTECODE_SCHEME = "mlir.bytecode-mlir:"
+# How a bytecode file is shown as text: by LLVM's extension for VS Code, and by ours, which adds `.mlir` to its name.
+_BYTECODE_VIEW = re.compile(r"(?:mlir\.bytecode-mlir|mlirls-bytecode):(.*?)(?:(?<=\.mlirbc)\.mlir)?")
 _log = logging.getLogger(__name__)
 
 
 def path_of(uri: str) -> Path | None:
     try:
-        path = to_fs_path("file:" + uri.removeprefix(_BYTECODE_SCHEME) if uri.startswith(_BYTECODE_SCHEME) else uri)
+        path = to_fs_path(f"file:{view[1]}" if (view := _BYTECODE_VIEW.fullmatch(uri)) else uri)
     except ValueError:
         return None
     return Path(path) if path and "\0" not in path else None
@@ -41,7 +43,7 @@ class OpenDocument:
         self.buffer = TextBuffer(text, encoding)
         self.engine = engine
         self.settings = Settings()
-        self.is_excluded = False
+        self._is_excluded_by_settings = False
         self.analysis = Document(engine)
         self.is_stale = True
         self.is_fresh = True
@@ -52,6 +54,14 @@ class OpenDocument:
         self.verdicts: opinion.Verdicts = {}
         self._change: Change | None = None
         self._is_lit_test = False
+
+    @property
+    def is_firrtl(self) -> bool:
+        return self.path is not None and is_firrtl(self.path, self.buffer.text)
+
+    @property
+    def is_excluded(self) -> bool:
+        return self._is_excluded_by_settings or self.is_firrtl
 
     @property
     def work(self) -> int:
@@ -75,7 +85,7 @@ class OpenDocument:
             self.start_over()
         if settings != self.settings:
             self.settings, self.verdicts, self.is_published = settings, {}, False
-            self.is_excluded = settings.excludes(self.path)
+            self._is_excluded_by_settings = settings.excludes(self.path)
 
     def start_over(self) -> None:
         self.analysis.close()

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, TypeVar
 from lsprotocol import types
 from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.exceptions import JsonRpcInvalidParams
+from pygls.lsp.server import LanguageServer
 
 from mlirls.analysis.diagnostics import Diagnostic, TextEdit
 from mlirls.analysis.document import Document
@@ -34,7 +35,8 @@ class Context:
     """A document whose analysis is up to date, and the client that asks about it."""
 
     source: OpenDocument
-    capabilities: types.ClientCapabilities
+    server: LanguageServer
+    is_open: bool = True
 
     @property
     def uri(self) -> str:
@@ -50,7 +52,7 @@ class Context:
 
     def supports(self, capability: str) -> Any:
         """A client's capability by its path, such as `text_document.hover.content_format`; `None` if it lacks it."""
-        return get_capability(self.capabilities, capability)
+        return get_capability(self.server.client_capabilities, capability)
 
     def diagnostics(self) -> list[Diagnostic]:
         """As they were published, with the fixes for lit expectations."""
@@ -73,7 +75,12 @@ class Context:
         return [types.TextEdit(self.range(span), text) for span, text in edits]
 
     def workspace_edit(self, edits: Iterable[TextEdit]) -> types.WorkspaceEdit:
-        return types.WorkspaceEdit(changes={self.uri: self.text_edits(edits)})
+        """With its version, the client refuses an edit that was made for an older text."""
+        if not self.supports("workspace.workspace_edit.document_changes"):
+            return types.WorkspaceEdit(changes={self.uri: self.text_edits(edits)})
+        version = self.source.version if self.is_open else None
+        subject = types.OptionalVersionedTextDocumentIdentifier(uri=self.uri, version=version)
+        return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(subject, self.text_edits(edits))])
 
     def span(self, within: types.Range) -> Span:
         return convert.span(self.buffer, within)

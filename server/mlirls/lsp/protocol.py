@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Sequence
 from concurrent.futures import Future
+from enum import Enum
 from functools import partial
-from typing import Any
+from typing import Any, get_args, get_origin
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -22,8 +24,20 @@ class RequestFailed(JsonRpcException):
     CODE = types.LSPErrorCodes.RequestFailed.value
 
 
+class ServerCancelled(JsonRpcException):
+    """Raised by a handler that has no answer for now; the editor keeps what it has, and shows no message."""
+
+    CODE = types.LSPErrorCodes.ServerCancelled.value
+
+
 class Protocol(LanguageServerProtocol):
     is_initialized = False
+
+    def tolerate_later_versions(self) -> None:
+        """The specification lets a client send cases of an enum that we do not know. A list leaves them out."""
+        for enum in filter(_is_enum, vars(types).values()):
+            self._converter.register_structure_hook(enum, _case)
+        self._converter.register_structure_hook_func(_is_list_of_cases, _known_cases)
 
     @property
     def is_shut_down(self) -> bool:
@@ -85,6 +99,22 @@ class Protocol(LanguageServerProtocol):
         else:
             self._request_futures[msg_id] = later
             later.add_done_callback(partial(super()._send_handler_result, msg_id=msg_id))
+
+
+def _is_enum(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Enum)
+
+
+def _is_list_of_cases(kind: object) -> bool:
+    return get_origin(kind) is Sequence and _is_enum(get_args(kind)[0])
+
+
+def _case(value: object, enum: type[Enum]) -> object:
+    return next((each for each in enum if each.value == value), value)
+
+
+def _known_cases(values: Sequence[object], kind: object) -> list[Enum]:
+    return [case for value in values if isinstance(case := _case(value, get_args(kind)[0]), Enum)]
 
 
 def _is_id(value: object) -> bool:

@@ -33,6 +33,7 @@ class Server(LanguageServer):
     def __init__(self, version: str) -> None:
         super().__init__("mlirls", version, protocol_cls=Protocol)
         self._protocol = cast(Protocol, self.protocol)
+        self._protocol.tolerate_later_versions()
         self._inbox = Inbox()
         self._workspace = Workspace(self, self._inbox.put)
         opt = OptRequests(self._workspace, self._inbox.put)
@@ -100,7 +101,7 @@ class Server(LanguageServer):
     def _answer(self, feature: Feature, params: Any) -> object:
         if feature.is_workspace_wide:
             documents = [each for each in self._scheduler.catch_up() if not each.failure]
-            contexts = [Context(each, self.client_capabilities) for each in documents]
+            contexts = [Context(each, self) for each in documents]
             return feature.handler(self._workspace, contexts, params)
         subject = getattr(params, "text_document", None) or params.item
         return self._with_context(subject.uri, feature.handler, params)
@@ -118,9 +119,11 @@ class Server(LanguageServer):
         if (document := opened or self._workspace.from_disk(uri)) is None:
             return None
         try:
+            if document.is_firrtl:
+                return None
             if document.failure:
                 raise RequestFailed(f"the file could not be analysed ({document.failure})")
-            return handler(Context(document, self.client_capabilities), params)
+            return handler(Context(document, self, is_open=opened is not None), params)
         finally:
             if not opened:
                 document.analysis.close()

@@ -17,6 +17,7 @@ from mlirls.lsp.background import Post
 from mlirls.lsp.configuration import EditorSettings
 from mlirls.lsp.documents import OpenDocument, path_of
 from mlirls.lsp.own_dialects import OwnDialects
+from mlirls.lsp.refreshing import ask_to_refresh
 from mlirls.lsp.second_opinion import SecondOpinions
 from mlirls.project.files import Unreadable, read_text
 from mlirls.project.projects import Projects
@@ -72,10 +73,14 @@ class Workspace:
         """Gives each document the settings and the engine that are now in force. Not during an update."""
         self.is_configured = True
         by_folder: dict[Path | None, tuple[Settings, Engine]] = {}
+        has_changed = False
         for document in self.documents.values():
             if (folder := self._folder_of(document.uri)) not in by_folder:
                 by_folder[folder] = self.setup_of(document.uri)
+            has_changed |= by_folder[folder] != (document.settings, document.engine)
             document.configure(*by_folder[folder])
+        if has_changed:
+            ask_to_refresh(self.server)
 
     def setup_of(self, uri: str) -> tuple[Settings, Engine]:
         folder = self._folder_of(uri)

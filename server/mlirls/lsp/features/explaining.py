@@ -11,6 +11,7 @@ from mlirls.ide.semantic_tokens import KINDS, semantic_tokens
 from mlirls.ide.signature_help import signature_help
 from mlirls.ir.problems import Span
 from mlirls.lsp.feature import Context, feature
+from mlirls.lsp.protocol import ServerCancelled
 from mlirls.project.descriptions import description_of
 
 _LEGEND = types.SemanticTokensLegend(list(KINDS), ["declaration"])
@@ -59,9 +60,12 @@ def hints(context: Context, params: types.InlayHintParams) -> list[types.InlayHi
 
 @feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _LEGEND)
 def all_tokens(context: Context, _: object) -> types.SemanticTokens | None:
-    """For a large file, the client goes on asking for the range in view."""
-    size = len(context.document.text)
-    return _encoded(context, Span(0, size)) if size <= _LONGEST_TEXT_FOR_ALL_TOKENS else None
+    if (size := len(context.document.text)) <= _LONGEST_TEXT_FOR_ALL_TOKENS:
+        return _encoded(context, Span(0, size))
+    # VS Code takes any result, null too, for the whole truth, and stops asking for the range in view.
+    if context.supports("text_document.semantic_tokens.requests.range") not in (None, False):
+        raise ServerCancelled("the file is too large for all its tokens; ask for a range")
+    return None
 
 
 @feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, _LEGEND)
