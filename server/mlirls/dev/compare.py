@@ -24,6 +24,7 @@ _MILESTONE = "next_text"
 _TEXTS_AT_ONCE = 100
 _SECONDS = 30
 _milestone = re.compile(rf"^.*error: custom op '{_MILESTONE}'.*", re.MULTILINE)
+_dump = re.compile(r"^// -----// IR Dump Before .*\n", re.MULTILINE)
 _error = re.compile(r"^(?:<stdin>:(\d+):)?.*?error: (.*)", re.MULTILINE)
 
 
@@ -43,7 +44,10 @@ class Disagreement(NamedTuple):
 
 
 def ask(tool: Tool, texts: Sequence[str], *flags: str) -> list[Answer]:
-    """Many texts share a run. After each comes a chunk with a known error, so the log shows how far a crash got."""
+    """Many texts share a run. After each comes a chunk with a known error, so the log shows how far a crash got.
+
+    If the flags ask for the IR before a pass, that is the print.
+    """
     answers: list[Answer] = []
     while batch := texts[len(answers) : len(answers) + _TEXTS_AT_ONCE]:
         joined = "".join(f"\n{text}\n{_CUT}\n{_MILESTONE}\n{_CUT}" for text in batch) + "\n"
@@ -67,7 +71,8 @@ def _answers(texts: Sequence[str], prints: list[str], logs: list[str]) -> Iterat
     for text, printed, log in zip(texts, prints, logs, strict=True):
         lines = text.count("\n") + 1
         if printed.strip():
-            yield Answer(printed)
+            _, *dumps = _dump.split(log)
+            yield Answer(dumps[0] if dumps else printed)
         elif error := _error.search(log):
             line = int(error[1] or 0) - before
             yield Answer("", error[2], line if 0 < line <= lines else 1)

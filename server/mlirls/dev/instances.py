@@ -24,6 +24,8 @@ from mlirls.opt.tool import Tool, ToolError
 from mlirls.syntax.formats.printing import is_printable
 
 _UNVERIFIED = ("--mlir-very-unsafe-disable-verifier-on-parsing", "--verify-each=false", "--mlir-print-assume-verified")
+_AS_A_DUMP = ("--mlir-print-ir-before-all", "--strip-debuginfo")
+"""Trunk's final print falls back to the generic form for an op that fails its verifier. A dump does not."""
 _FULLNESS = (0.0, 1.0, 0.5)
 _SAMPLES_OF_EACH = 4
 
@@ -89,7 +91,7 @@ class RoundTrip:
             for fullness in _FULLNESS:
                 with suppress(NoInstance):
                     instances[self.writer.op(definition, fullness)] = definition.name
-        prints = ask(self.tool, list(instances), *_UNVERIFIED)
+        prints = ask(self.tool, list(instances), *_UNVERIFIED, *_AS_A_DUMP)
         custom = {
             answer.printed: name for answer, name in zip(prints, instances.values(), strict=True) if answer.printed
         }
