@@ -55,9 +55,73 @@ def test_only_indentation_and_stray_spaces_change(start, line_end):
     assert formatted(analysed(start + UNTIDY.replace("\n", line_end))) == start + TIDY.replace("\n", line_end)
 
 
-def test_each_line_alone_gets_the_edits_that_it_gets_with_the_rest():
-    document = analysed(UNTIDY)
-    lines = (Span(*line.span()) for line in re.finditer(".+", UNTIDY))
+COMMENTED = """\
+   // RUN: mlir-opt %s | FileCheck %s --check-prefixes=ONE,TWO
+  // About f.
+func.func @f() {
+// TODO: about a,  
+
+      // and more.
+%a  = arith.constant 1 // An aside
+                       // that goes on.
+// ONE: stays
+ // TWO-NEXT: stays
+// THREE: moves
+%b = arith.addi %a,
+// The other.
+    %a : i64
+cf.br ^end
+    // The last block.
+^end:
+return
+// Nothing follows.
+}
+  //--- no header
+  // The end."""  # noqa: W291
+COMMENTED_TIDY = """\
+   // RUN: mlir-opt %s | FileCheck %s --check-prefixes=ONE,TWO
+// About f.
+func.func @f() {
+  // TODO: about a,  
+
+  // and more.
+  %a = arith.constant 1 // An aside
+                        // that goes on.
+// ONE: stays
+ // TWO-NEXT: stays
+  // THREE: moves
+  %b = arith.addi %a,
+      // The other.
+      %a : i64
+  cf.br ^end
+// The last block.
+^end:
+  return
+  // Nothing follows.
+}
+  //--- no header
+// The end."""  # noqa: W291
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_comment_lines_follow_the_code_below_but_for_run_and_check_lines(line_end):
+    for text in (COMMENTED, COMMENTED_TIDY):
+        assert formatted(analysed(text.replace("\n", line_end))) == COMMENTED_TIDY.replace("\n", line_end)
+
+
+@pytest.mark.parametrize("command", ["split-file %s %t", "rm -rf %t; mkdir %t && %split-file --leading-lines %s %t"])
+@pytest.mark.parametrize("header", ["//---", "#---", ";---"])
+@pytest.mark.parametrize("name", ["b.py", "Makefile"])
+def test_only_the_mlir_parts_of_a_split_file_test_change(command, header, name):
+    other = f"{header} {name}\nif x:\n\tos.exit(a,  b) \n// -----\n    y\n"
+    test = f"// RUN: {command}\n{header} a.mlir\n{{0}}\n{other}{header} c.mlir\n{{0}}\n".format
+    assert formatted(analysed(test(UNTIDY))) == test(TIDY)
+
+
+@pytest.mark.parametrize("text", [UNTIDY, COMMENTED], ids=["code", "comments"])
+def test_each_line_alone_gets_the_edits_that_it_gets_with_the_rest(text):
+    document = analysed(text)
+    lines = (Span(*line.span()) for line in re.finditer(".+", text))
     assert [edit for line in lines for edit in format_edits(document, line)] == format_edits(document)
 
 
@@ -97,3 +161,23 @@ def test_the_command_filters_standard_input_and_names_a_missing_file(tmp_path):
     done = run(tmp_path / "missing.mlir", "-", input=UNTIDY, text=True)
     assert (done.returncode, done.stdout) == (2, TIDY)
     assert "missing.mlir: no such file" in done.stderr
+
+
+@pytest.mark.parametrize("settings", ['exclude = ["a.mlir"', 'exlude = ["a.mlir"]', "exclude = 3", "version = 9"])
+def test_a_mistake_in_the_settings_leaves_their_files_alone(tmp_path, settings):
+    (project := tmp_path / "project").mkdir()
+    (project / "mlirls.toml").write_text(settings)
+    files = [project / "a.mlir", project / "b.mlir", tmp_path / "c.mlir"]
+    for file in files:
+        file.write_text(UNTIDY)
+    done = run(tmp_path, text=True)
+    assert (done.returncode, done.stderr.count("left alone")) == (2, 1)
+    assert [file.read_text() for file in files] == [UNTIDY, UNTIDY, TIDY]
+
+
+def test_the_command_names_a_file_that_it_may_not_write(tmp_path):
+    (file := tmp_path / "a.mlir").write_text(UNTIDY)
+    file.chmod(0o444)
+    done = run(file, text=True)
+    assert (done.returncode, file.read_text()) == (2, UNTIDY)
+    assert "a.mlir: it is read-only" in done.stderr

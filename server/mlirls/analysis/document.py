@@ -83,9 +83,7 @@ class Document:
         return found
 
     def _own_text(self, start: int, end: int) -> str:
-        """A chunk's text, with a marker that is no comment blanked."""
-        text, marker = self.text[start:end], self._splitter.marker
-        return " " * len(marker) + text[len(marker) :] if text.startswith(marker) and marker[:2] != "//" else text
+        return self._splitter.blanked(self.text[start:end])
 
     def _split(self, progress: Progress) -> None:
         """Chunks whose text is unchanged are kept."""

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mlirls.analysis.diagnostics import Diagnostic, QuickFix, Related, TextEdit
-from mlirls.analysis.splitting import PART_HEADER, SPLIT_FILE, runs_split_file
+from mlirls.analysis.splitting import SPLIT_FILE, named_parts
 from mlirls.ir.problems import Code, Severity, Span
 from mlirls.text.buffer import TextBuffer
 
@@ -80,11 +80,9 @@ def apply(
 
 def _in_mlir_parts(text: str, diagnostics: Sequence[Diagnostic]) -> Sequence[Diagnostic]:
     """A test that `split-file` cuts up may hold files in other languages."""
-    if not diagnostics or not runs_split_file(text):
-        return diagnostics
-    parts = list(re.finditer(rf"(?m)^{PART_HEADER}[ \t]*(\S+)", text))
-    is_mlir = [True, *(part[1].endswith(".mlir") or "." not in part[1] for part in parts)]
-    starts = [part.start() for part in parts]
+    parts = named_parts(text) if diagnostics else []
+    is_mlir = [True, *(name.endswith(".mlir") or "." not in name for name, _ in parts)]
+    starts = [span.start for _, span in parts]
     return [each for each in diagnostics if is_mlir[bisect_right(starts, each.span.start)]]
 
 

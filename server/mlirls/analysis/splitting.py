@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from mlirls.ir.problems import Span
 from mlirls.syntax.skimming import starts_line
 
 _DEFAULT_MARKER = "// -----"
@@ -11,10 +12,18 @@ _DUMP_HEADER = r"// (?:-----// |\*\*\* )IR Dump (?:Before|After)"
 _commands = re.compile(r"RUN:[^\r\n]*").findall
 _marker_option = re.compile(r"""-split-input-file=(?:"([^"\r\n]+)"|'([^'\r\n]+)'|([^\s"']\S*))""").search
 SPLIT_FILE = "split-file "
-PART_HEADER = "//--- "
-runs_split_file = re.compile(rf"RUN:[ \t]*(?:rm -rf %t[^ \r\n]* && )?{SPLIT_FILE}").search
+_PART_HEADER = r"(?m:^)(?://|.)--- [ \t]*+([^\r\n]*+)"
+_part_headers = re.compile(_PART_HEADER).finditer
+runs_split_file = re.compile(rf"RUN:[^\r\n]*?(?<![\w-]){SPLIT_FILE}").search
 """LLVM's `split-file` cuts a test into named files."""
 is_dump = re.compile(_DUMP_HEADER).match
+
+
+def named_parts(text: str) -> list[tuple[str, Span]]:
+    """The files that `split-file` makes of a test, each from the start of its header. They may be in any language."""
+    headers = list(_part_headers(text)) if runs_split_file(text) else []
+    ends = [*(header.start() for header in headers), len(text)][1:]
+    return [(header[1].strip(), Span(header.start(), end)) for header, end in zip(headers, ends, strict=True)]
 
 
 class Splitter:
@@ -22,13 +31,20 @@ class Splitter:
         commands = "\n".join(_commands(text))
         named = _marker_option(commands)
         marker = (named[1] or named[2] or named[3]).strip() if named else _DEFAULT_MARKER
-        boundaries = [_DUMP_HEADER, *[PART_HEADER] * bool(runs_split_file(commands))]
+        boundaries = [_DUMP_HEADER, *[_PART_HEADER] * bool(runs_split_file(commands))]
         # A test that hands the whole file to a tool, and says nothing of splitting, is read whole.
         if "split" in commands or "%s" not in commands:
             boundaries.append(rf"{re.escape(marker)}[ \t]*+(?![^\r\n])")
         self._boundary = re.compile("|".join(boundaries))
-        self.marker = marker
-        """A chunk starts with its marker, which need not be a comment."""
+        self._marker = marker
+
+    def blanked(self, chunk_text: str) -> str:
+        """A chunk starts with its marker or header, which need not be a comment. Spaces replace such a one."""
+        if chunk_text.startswith("//"):
+            return chunk_text
+        found = self._boundary.match(chunk_text)
+        length = found.end() if found else len(self._marker) * chunk_text.startswith(self._marker)
+        return " " * length + chunk_text[length:] if length else chunk_text
 
     def starts(self, text: str) -> list[int]:
         found = (match.start() for match in self._boundary.finditer(text))

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import argparse
-import os
-import shutil
 import sys
-import tempfile
+from functools import cache
 from pathlib import Path
 
 from mlirls.analysis.document import Document
@@ -14,7 +12,9 @@ from mlirls.cli.inputs import STANDARD_INPUT, Inputs, shown_name
 from mlirls.cli.outcome import MISUSE, complain
 from mlirls.cli.terminal import harmless
 from mlirls.ide.formatting import formatted
+from mlirls.project import config
 from mlirls.project.files import Unreadable, decode, read_bytes, reason
+from mlirls.project.writing import Unwritable, rewrite
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +30,12 @@ def run(options: argparse.Namespace) -> int:
         complain(message)
 
     inputs, would_change = Inputs(trouble), False
+    is_faulty = cache(_is_faulty)
     for name in inputs.files(options.paths):
+        if name != STANDARD_INPUT and (file := inputs.project_of(name).file) and is_faulty(file):
+            if (message := f"{file}: its files are left alone until it is mended") not in troubles:
+                trouble(message)
+            continue
         try:
             old = sys.stdin.buffer.read() if name == STANDARD_INPUT else read_bytes(Path(name))
             decode(old)  # for its message on a file that is no UTF-8 text
@@ -44,8 +49,8 @@ def run(options: argparse.Namespace) -> int:
             elif name == STANDARD_INPUT:
                 sys.stdout.buffer.write(new)
             elif new != old:
-                _replace(Path(name).resolve(), new)
-        except Unreadable as error:
+                rewrite(Path(name), old, new)
+        except (Unreadable, Unwritable) as error:
             trouble(f"{shown_name(name)}: {error}")
         except BrokenPipeError:
             raise
@@ -54,16 +59,9 @@ def run(options: argparse.Namespace) -> int:
     return MISUSE if troubles else int(would_change)
 
 
-def _replace(path: Path, data: bytes) -> None:
-    """A reader sees the old file or the new one, never a part."""
-    handle, scratch = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+def _is_faulty(file: Path) -> bool:
+    """Then we cannot tell which files it means to exclude."""
     try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        shutil.copymode(path, scratch)
-        os.replace(scratch, path)
-    except BaseException:
-        os.unlink(scratch)
-        raise
+        return bool(config.load(file).complaints)
+    except config.ConfigError:
+        return True
