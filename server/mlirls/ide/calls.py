@@ -11,9 +11,9 @@ from mlirls.ide.references import occurrences
 from mlirls.ide.site import Site
 from mlirls.ir.problems import Span
 from mlirls.ir.tree import Node
-from mlirls.syntax.tokens import SYMBOL
+from mlirls.syntax.tokens import STRING, SYMBOL
 
-_symbols = re.compile(SYMBOL).finditer
+_symbols = re.compile(rf"({SYMBOL})|{STRING}|//[^\r\n]*+").finditer
 
 Calls = list[tuple[Item, list[Span]]]
 """Each caller or callee, with the places of the calls."""
@@ -43,6 +43,8 @@ def outgoing(site: Site) -> Calls:
     calls: dict[Node, list[Span]] = defaultdict(list)
     for body in entity.holder.regions:
         for match in _symbols(site.text, body.start, body.start + body.length):
+            if not match[1]:
+                continue
             callee, span = _symbol_at(Site(site.chunk, match.start() + 1)), Span(*match.span())
             if callee and is_function(callee.holder) and callee.span(site.chunk) != span:
                 calls[callee.holder].append(span)

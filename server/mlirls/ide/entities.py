@@ -9,10 +9,11 @@ from typing import Literal
 
 from mlirls.analysis.chunk import Chunk
 from mlirls.analysis.layout import Layout
-from mlirls.ide.site import Site, Token, line_start, tokens_between
+from mlirls.ide.site import Site, Token, token_boundary, tokens_between
 from mlirls.ir.problems import Part, Span
 from mlirls.ir.tree import Argument, Definition, Node, Region, Status
 from mlirls.syntax import tokens
+from mlirls.syntax.complaints import end_of_previous_token
 from mlirls.verify import scopes
 from mlirls.verify.names import place_of
 
@@ -139,12 +140,19 @@ def _symbol(site: Site, node: Node, token: Token) -> Entity | None:
 
 def symbol_path(text: str, offset: int, first: int = 0) -> tuple[str, ...]:
     """The `@a::@b::` that stands before an offset."""
-    before = [token.text for token in tokens_between(text, max(first, line_start(text, offset)), offset)]
+    before = (token.text for token in _tokens_before(text, offset, first))
     path: list[str] = []
-    while len(before) > 2 and before[-2:] == [":", ":"] and before[-3].startswith("@"):
-        path.insert(0, tokens.symbol_name(before[-3]))
-        del before[-3:]
+    while next(before, "") == ":" and next(before, "") == ":" and (outer := next(before, "")).startswith("@"):
+        path.insert(0, tokens.symbol_name(outer))
     return tuple(path)
+
+
+def _tokens_before(text: str, offset: int, first: int) -> Iterator[Token]:
+    """Nearest first, also across lines."""
+    while offset > first:
+        start = token_boundary(text, end_of_previous_token(text, offset, first) - 1, first)
+        yield from reversed(list(tokens_between(text, start, offset)))
+        offset = start
 
 
 def symbol_tables(chunk: Chunk, region: Region) -> Iterator[Region]:

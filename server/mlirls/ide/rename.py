@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
 from mlirls.analysis.chunk import Chunk
 from mlirls.analysis.diagnostics import TextEdit
-from mlirls.ide.entities import Entity, entity_at
+from mlirls.ide.entities import Entity, entity_at, symbol_path, symbol_tables
 from mlirls.ide.references import occurrences, scope_of
-from mlirls.ide.site import Site, token_at
+from mlirls.ide.site import Site
 from mlirls.ir.attributes import bare_or_quoted, quoted
 from mlirls.ir.problems import Span
 from mlirls.syntax import tokens
@@ -42,15 +43,18 @@ def rename(site: Site, wanted: str) -> list[TextEdit]:
     name = _new_symbol(wanted.strip()) if entity.kind == "symbol" else _new_name(entity, wanted.strip())
     if name == entity.name:
         return []
-    if _is_taken(chunk, entity, name):
+    spans = occurrences(chunk, entity)
+    if _is_taken(chunk, entity, name) or (entity.kind == "symbol" and _is_hidden(chunk, entity, name, spans)):
         raise Refusal(f"'{'@' * (entity.kind == 'symbol')}{name}' is already in use here.")
 
     def spelling(span: Span) -> str:
-        if entity.kind != "symbol":
-            return name
-        return quoted(name) if chunk.text[span.start] == '"' else f"@{bare_or_quoted(name)}"
+        written = name
+        if entity.kind == "symbol":
+            written = quoted(name) if chunk.text[span.start] == '"' else f"@{bare_or_quoted(name)}"
+        # In `%0-1` the number ends by itself, but `%i-1` is one name.
+        token = tokens.token(written + chunk.text[span.end : span.end + 1])
+        return written + " " * bool(token and token.end() > len(written))
 
-    spans = occurrences(chunk, entity)
     sigils = '@"' if entity.kind == "symbol" else entity.name[0]
     if any(chunk.text[span.start] not in sigils for span in spans):
         raise Refusal("Its definition does not spell out its name.")
@@ -83,5 +87,17 @@ def _is_taken(chunk: Chunk, entity: Entity, name: str) -> bool:
     if entity.kind == "alias":
         return name in chunk.aliases
     matches = re.compile(re.escape(name)).finditer(chunk.text, *scope_of(chunk, entity))
-    written = (token_at(chunk.text, match.start() + 1) for match in matches)
+    written = (Site(chunk, match.start() + 1).token for match in matches)
     return region.find(name) is not None or any(token and token.text.partition("#")[0] == name for token in written)
+
+
+def _is_hidden(chunk: Chunk, symbol: Entity, name: str, uses: list[Span]) -> bool:
+    """Whether a use would find another symbol of the new name, in a nearer table."""
+    home = symbol.holder.block.region
+    for span in uses:
+        region, user = chunk.root.locate(span.start)
+        nearer = takewhile(lambda table: table is not home, symbol_tables(chunk, region))
+        if user and any(name in scopes.symbols(table) for table in nearer):
+            if user is not symbol.holder and not symbol_path(chunk.text, span.start, user.start):
+                return True
+    return False

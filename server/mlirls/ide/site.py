@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from mlirls.verify.inspection import Inspection
 from mlirls.verify.view import Op
 
 _FURTHEST_LOOK_BACK = 20_000
+_LONGEST_LINE_TOKENISED = 200
+_strings_and_comments = re.compile(rf"@?{tokens.STRING}|//[^\r\n]*+").finditer
 
 
 class Token(NamedTuple):
@@ -46,11 +49,28 @@ def line_break(text: str) -> str:
     return "\r\n" if text[end - 1 : end + 1] == "\r\n" else "\n"
 
 
-def token_at(text: str, offset: int) -> Token | None:
+def token_boundary(text: str, offset: int, first: int = 0) -> int:
+    """A place shortly before an offset that is inside no token, string or comment. `first` is one such."""
+    start = max(first - 1, text.rfind("\n", first, offset)) + 1
+    start = max(start - 1, text.rfind("\r", start, offset)) + 1
+    if offset - start <= _LONGEST_LINE_TOKENISED:
+        return start
+    limit = offset
+    line_end = text.find("\n", offset)
+    for found in _strings_and_comments(text, start, len(text) if line_end < 0 else line_end):
+        if found.end() >= offset:
+            limit = min(offset, found.start())
+            break
+        start = found.end()
+    for separator in " ,":
+        start = max(start, text.rfind(separator, start, limit))
+    return start
+
+
+def token_at(text: str, offset: int, first: int = 0) -> Token | None:
     """A name counts up to its end, so that a cursor just after it finds it. A comment has no tokens."""
-    touching = [
-        token for token in tokens_between(text, line_start(text, offset), offset + 1) if token.span.end >= offset
-    ]
+    near = tokens_between(text, token_boundary(text, offset, first), offset + 1)
+    touching = [token for token in near if token.span.end >= offset]
     return next((token for token in reversed(touching) if len(token.text) > 1 or token.text.isalnum()), None)
 
 
@@ -100,7 +120,8 @@ class Site:
 
     @cached_property
     def token(self) -> Token | None:
-        return token_at(self.text, self.offset)
+        start = self.node.start if self.node else self.region.start
+        return token_at(self.text, self.offset, start if start < self.offset else 0)
 
     @cached_property
     def layout(self) -> Layout | None:
@@ -127,7 +148,9 @@ class Site:
             if region.length and start + region.offset + region.length <= end:
                 found += tokens_between(self.text, position, start + region.offset)
                 position = start + region.offset + region.length
-        return [*found, *tokens_between(self.text, max(position, end - _FURTHEST_LOOK_BACK), end)]
+        if end - position > _FURTHEST_LOOK_BACK:
+            position = token_boundary(self.text, end - _FURTHEST_LOOK_BACK, position)
+        return [*found, *tokens_between(self.text, position, end)]
 
     def text_around(self, reach: int) -> tuple[str, str]:
         """Before and after the offset, into the neighbouring chunks."""
