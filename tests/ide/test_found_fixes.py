@@ -38,6 +38,15 @@ def test_a_slip_in_an_op_is_undone(broken, whole):
     assert mended("// 😀\n// -----\n" + in_function(broken)) == "// 😀\n// -----\n" + in_function(whole)
 
 
+@pytest.mark.parametrize(
+    "line",
+    ["%a = tensor.dim %i, %i : tensor<4xf32>", '%a = arith.adid"(%x, %x) : (i32, i32) -> i32'],
+)
+def test_a_fix_that_would_bring_a_syntax_error_is_not_offered(line):
+    assert analysed(in_function(line)).diagnostics()[0].fixes
+    assert mended(in_function(line)) is None
+
+
 def test_a_missing_operand_has_no_evident_fix():
     assert mended(in_function("%a = arith.addi %x : i32")) is None
 
@@ -71,6 +80,22 @@ def test_a_brace_is_added_or_removed_by_the_indentation(old, new, line_end):
 def test_a_function_gets_the_results_that_it_returns(results, returned, wanted):
     function = "func.func @f(%x: i32, %g: (i1) -> i1){} {{\n  return {}\n}}".format
     assert mended(function(results, returned)) == function(wanted, returned)
+
+
+@pytest.mark.parametrize(
+    ("function", "old", "new"),
+    [
+        ('spirv.func @f(%a: f32){} "Inline" {{ spirv.ReturnValue %a : f32 }}', " -> i32", " -> f32"),
+        ('spirv.func @f(){} "Pure" attributes {{a.b}} {{ spirv.Return }}', " -> (vector<2xi32>)", ""),
+    ],
+)
+def test_what_follows_the_results_stays(function, old, new):
+    assert mended(function.format(old)) == function.format(new)
+
+
+def test_an_empty_block_gets_its_return_below_the_label():
+    text = "func.func @f() {{\n  cf.br ^end\n^end:{}\n}}".format
+    assert mended(text("")) == text("\n  return")
 
 
 @pytest.mark.parametrize("body", ["", "\n  %a = arith.addi %x, %x : i32 // last"])

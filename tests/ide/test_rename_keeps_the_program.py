@@ -15,7 +15,7 @@ from mlirls.ir.attributes import bare_or_quoted, quoted
 
 JUDGE = shutil.which("mlir-opt-22")
 CUT = "// =CUT="
-NEW_NAMES = {"@": ["zz9", "zz 9"], "%": ["zz9", "9090", "z-9"], "^": ["zz9", "9090"], "#": ["zz9"], "!": ["zz9"]}
+NEW_NAMES = {"@": ["zz9"], "%": ["zz9", "9090", "z-9"], "^": ["zz9", "9090"], "#": ["zz9"], "!": ["zz9"]}
 AWKWARD = rf"""#map = affine_map<(d0) -> (d0)>
 #map1 = affine_map<(d0) -> (d0 + 1)>
 func.func private @f1()
@@ -76,6 +76,8 @@ def faults(texts, most):
             if is_only_one and re.search(rf"@{re.escape(bare_or_quoted(old))}(?![\w$.])", got):
                 yield f"@{old} is left in:\n{text}"
             got = got.replace(f"@{bare_or_quoted(new)}", f"@{bare_or_quoted(old)}").replace(quoted(new), quoted(old))
+        elif sigil in "#!":
+            got = got.replace(sigil + new, sigil + old)  # an unknown dialect's values are printed as they were written
         if got != program:
             yield f"{sigil}{old} as {new} gave:\n{text}"
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from mlirls.ir.problems import Code, Problem, Severity, Span
+from mlirls.syntax import tokens
 
 Levels = Mapping[Code, Severity | None]
 """The severities that a user has set. `None` turns a code off."""
@@ -15,6 +16,12 @@ Levels = Mapping[Code, Severity | None]
 class TextEdit(NamedTuple):
     span: Span
     text: str
+
+
+def name_edit(text: str, span: Span, name: str) -> TextEdit:
+    """A space keeps the new name from the next token: in `%0-1` the number ends by itself, but `%i-1` is one name."""
+    token = tokens.token(name + text[span.end : span.end + 1])
+    return TextEdit(span, name + " " * bool(name and token and token.end() > len(name)))
 
 
 class QuickFix(NamedTuple):

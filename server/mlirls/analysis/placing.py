@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from mlirls.analysis.chunk import Chunk
-from mlirls.analysis.diagnostics import Diagnostic, Levels, QuickFix, Related, TextEdit, rank
+from mlirls.analysis.diagnostics import Diagnostic, Levels, QuickFix, Related, TextEdit, name_edit, rank
 from mlirls.analysis.layout import Layout, span_or_name
 from mlirls.ir.problems import NAME, Code, Fix, Note, Part, Place, Problem, Severity, Span
 from mlirls.ir.spelling import did_you_mean
@@ -19,6 +19,7 @@ from mlirls.verify.names import nearest_value
 
 _MOST_SUGGESTIONS = 50
 _MOST_REPEATS_LISTED = 5
+_MOST_REPEATS_MENDED = 50
 _MOST_DOUBTS = 100
 _MOST_FIXES_FOR_AN_OP = 20
 _MOST_ERRORS_WHILE_UNBALANCED = 2
@@ -32,6 +33,8 @@ class _Finding(NamedTuple):
     start: int
     node: Node
     problem: Problem
+    repeats: tuple[tuple[Node, Problem], ...] = ()
+    """Later problems with the same cause."""
 
 
 def place(chunk: Chunk, most: int | None, levels: Levels) -> list[Diagnostic]:
@@ -52,14 +55,23 @@ def place(chunk: Chunk, most: int | None, levels: Levels) -> list[Diagnostic]:
             elif at.kind == "properties" and (insertion := layout(node).inserted_property(text)):
                 edits.append(TextEdit(*insertion))
             elif found := layout(node).span(at):
-                edits.append(TextEdit(found, text))
+                edits.append(name_edit(chunk.text, found, text))
             else:
                 return None
         return QuickFix(fix.title, tuple(edits))
 
+    def mending_repeats(fix: QuickFix, repeats: tuple[tuple[Node, Problem], ...]) -> QuickFix:
+        """One diagnostic stands for them all, so its fix does too."""
+        edits = set(fix.edits)
+        for node, problem in repeats:
+            same = (each for each in _with_suggestion(node, problem).fixes if each.title == fix.title)
+            if found := next((quick_fix(node, each) for each in same), None):
+                edits.update(found.edits)
+        return QuickFix(fix.title, tuple(sorted(edits))) if repeats else fix
+
     diagnostics = []
     shown_on: Counter[Node] = Counter()
-    for count, (start, node, problem) in enumerate(findings):
+    for count, (start, node, problem, repeats) in enumerate(findings):
         if count < _MOST_SUGGESTIONS:
             problem = _with_suggestion(node, problem)
         at = span(node, _above_the_regions(node, problem))
@@ -78,6 +90,8 @@ def place(chunk: Chunk, most: int | None, levels: Levels) -> list[Diagnostic]:
         shown_on[node] += 1
         offered = problem.fixes if shown_on[node] <= _MOST_FIXES_FOR_AN_OP else ()
         fixes = tuple(filter(None, (quick_fix(node, fix) for fix in offered)))
+        if count < _MOST_SUGGESTIONS:
+            fixes = tuple(mending_repeats(fix, repeats) for fix in fixes)
         diagnostics.append(
             Diagnostic(at, problem.code, problem.message, problem.severity, fixes, tuple(related), start)
         )
@@ -167,9 +181,11 @@ def _one_for_each_mistake(findings: list[_Finding]) -> list[_Finding]:
         index = len(kept) if problem.cause is None else firsts.setdefault((problem.code, problem.cause), len(kept))
         if index == len(kept):
             kept.append(finding)
-        elif len((first := kept[index].problem).notes) < _MOST_REPEATS_LISTED:
-            notes = (*first.notes, Note("the same here", finding.node, problem.at))
-            kept[index] = kept[index]._replace(problem=replace(first, notes=notes))
+        elif len(kept[index].repeats) < _MOST_REPEATS_MENDED:
+            start, node, first, repeats = kept[index]
+            if len(first.notes) < _MOST_REPEATS_LISTED:
+                first = replace(first, notes=(*first.notes, Note("the same here", finding.node, problem.at)))
+            kept[index] = _Finding(start, node, first, (*repeats, (finding.node, problem)))
     return kept
 
 
@@ -181,5 +197,5 @@ def _with_suggestion(node: Node, problem: Problem) -> Problem:
     name, hash_sign, number = node.operands[int(at.key)].partition("#")
     if (near := nearest_value(node, name)) is None:
         return problem
-    fix = Fix.replace(at, near + hash_sign + number)
+    fix = Fix.replace(at, near + hash_sign + number, f"Change to '{near}'")
     return replace(problem, message=problem.message + did_you_mean(near), fixes=(fix,))

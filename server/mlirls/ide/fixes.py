@@ -1,20 +1,23 @@
-"""Quick fixes that are looked for only when the editor asks, for a diagnostic that came with none."""
+"""A diagnostic's quick fixes, when they are asked for: its own are tried, and if none is left, others are sought."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from mlirls.analysis.chunk import Chunk
 from mlirls.analysis.diagnostics import Diagnostic, QuickFix, TextEdit
 from mlirls.analysis.document import Document
+from mlirls.analysis.layout import Layout
 from mlirls.ide.fixes_braces import brace_fixes
 from mlirls.ide.fixes_syntax import syntax_fixes
+from mlirls.ide.fixes_trial import parsed_after
 from mlirls.ide.site import Site, indent_at, line_break, open_brackets, tokens_between
 from mlirls.ir.attributes import TypeAttr
 from mlirls.ir.base import comma
-from mlirls.ir.problems import Code, Span
+from mlirls.ir.problems import Code, Severity, Span
 from mlirls.ir.spelling import nearest
 from mlirls.ir.tree import Node, Status
 from mlirls.ir.types import UNKNOWN, FunctionType
@@ -26,35 +29,51 @@ _LONGEST_SEARCH = 2000
 
 
 def with_fixes(document: Document, diagnostic: Diagnostic) -> Diagnostic:
-    if diagnostic.fixes or diagnostic.op_start is None:
+    if diagnostic.op_start is None:
         return diagnostic
     chunk, node = document.node_at(diagnostic.op_start)
     if node is None:
         return diagnostic
+    if sound := tuple(fix for fix in diagnostic.fixes if _leaves_it_readable(chunk, node, fix)):
+        return replace(diagnostic, fixes=sound)
     found = _fixes(chunk, node, diagnostic, diagnostic.span.shifted(-chunk.start))
     fixes = (QuickFix(title, (TextEdit(span.shifted(chunk.start), text),)) for title, (span, text) in found)
     return replace(diagnostic, fixes=tuple(fixes))
 
 
+def _leaves_it_readable(chunk: Chunk, node: Node, fix: QuickFix) -> bool:
+    """The right name or type may still be one that the op's syntax does not take there."""
+    edits = (TextEdit(span.shifted(-chunk.start), text) for span, text in sorted(fix.edits))
+    own = [edit for edit in edits if chunk.root.locate(edit.span.start)[1] is node]
+    # A comment, such as an expectation, may go before the op.
+    if not own or own[0].text.lstrip().startswith("//") or not all(region.is_closed for region in node.regions):
+        return True
+    return parsed_after(chunk, node, own) is not None
+
+
 def _fixes(chunk: Chunk, node: Node, diagnostic: Diagnostic, span: Span) -> Iterator[tuple[str, TextEdit]]:
     if diagnostic.code is Code.UNBALANCED_BRACE:
         yield from brace_fixes(chunk.text, node, span)
-    elif suggestion := _suggestion(diagnostic.message):
-        yield from _suggested(chunk.text, span, suggestion[1])
+    elif (mend := _suggested(chunk.text, span, diagnostic.message)) and parsed_after(chunk, node, [mend[1]]):
+        yield mend
     elif diagnostic.code in (Code.SYNTAX, Code.INVALID_TYPE, Code.INVALID_ATTRIBUTE, Code.UNKNOWN_OP):
-        yield from syntax_fixes(chunk, node, span)
+        if diagnostic.severity is Severity.ERROR:
+            yield from syntax_fixes(chunk, node, span)
     elif diagnostic.code is Code.STRUCTURE and "terminator" in diagnostic.message:
         yield from _missing_return(chunk, node)
     elif diagnostic.related and diagnostic.related[0].message == "the function is declared here":
         yield from _function_results(chunk, node)
 
 
-def _suggested(text: str, span: Span, meant: str) -> Iterator[tuple[str, TextEdit]]:
+def _suggested(text: str, span: Span, message: str) -> tuple[str, TextEdit] | None:
+    if not (suggestion := _suggestion(message)):
+        return None
+    meant = suggestion[1]
     for token in tokens_between(text, span.start, min(span.end, span.start + _LONGEST_SEARCH)):
         quotes = int(token.text[0] == '"')
         if nearest(token.text.strip('"'), [meant]):
-            yield f"Change to '{meant}'", TextEdit(Span(token.span.start + quotes, token.span.end - quotes), meant)
-            return
+            return f"Change to '{meant}'", TextEdit(Span(token.span.start + quotes, token.span.end - quotes), meant)
+    return None
 
 
 def _missing_return(chunk: Chunk, node: Node) -> Iterator[tuple[str, TextEdit]]:
@@ -68,8 +87,11 @@ def _missing_return(chunk: Chunk, node: Node) -> Iterator[tuple[str, TextEdit]]:
     if not has_no_results or not body.length or not chunk.engine.catalog.op(name):
         return
     text, written = chunk.text, "return" if body.dialect == "func" else name
+    if node is function:
+        empty = next((block for block in body.blocks if scopes.last_op(block) is None), None)
+        node = empty.nodes[-1] if empty and empty.nodes else node
     end = body.start + 1 if node is function else node.start + node.length
-    indent = indent_at(text, node.start) + "  " * (node is function)
+    indent = indent_at(text, node.start) + "  " * (node is function or node.signature.status is Status.DIRECTIVE)
     code = code_of_line(text, end)
     if code and not code[0].strip():
         end = line_end.start() if (line_end := re.compile(r"[\r\n]").search(text, end)) else len(text)
@@ -90,7 +112,9 @@ def _function_results(chunk: Chunk, returning: Node) -> Iterator[tuple[str, Text
     is_bare = len(types) == 1 and not isinstance(types[0], FunctionType)
     results = comma(types) if is_bare else f"({comma(types)})"
     title = f"Make @{function.signature.symbol_name} return {repr(results) if types else 'nothing'}"
-    yield title, TextEdit(written, f" -> {results}" if types else "")
+    edit = TextEdit(written, f" -> {results}" if types else "")
+    if parsed_after(chunk, function, [edit]):
+        yield title, edit
 
 
 def _written_results(chunk: Chunk, function: Node) -> Span | None:
@@ -99,11 +123,15 @@ def _written_results(chunk: Chunk, function: Node) -> Span | None:
         return None
     head = Site(chunk, function.start).tokens_of_op(function, function.regions[0].start)
     words = [token.text for token in head]
-    outermost = [at for at, word in enumerate(words) if word in (")", "->") and not open_brackets(words[: at + 1])]
-    if not outermost:
+    closers = (at for at, word in enumerate(words) if word == ")" and not open_brackets(words[: at + 1]))
+    outermost = list(islice(closers, 2))
+    if not outermost or head[0].span.start != function.start:
         return None
-    start = head[outermost[0]].span.end
-    if words[outermost[0] + 1 : outermost[0] + 2] != ["->"]:
+    arrow, start = outermost[0] + 1, head[outermost[0]].span.end
+    if words[arrow : arrow + 1] != ["->"]:
         return Span(start, start)
-    last = words.index("attributes") - 1 if "attributes" in words else len(words) - 1
-    return Span(start, head[last].span.end)
+    if words[arrow + 1] == "(":
+        return Span(start, head[outermost[1]].span.end)
+    # A function's control, `kernel` and the like follow its result.
+    types = [span for span, _ in Layout(chunk, function).of_kind("type") if span.start == head[arrow + 1].span.start]
+    return Span(start, types[-1].end) if types else None

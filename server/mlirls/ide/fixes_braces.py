@@ -19,6 +19,8 @@ _line_end = re.compile(r"[^\r\n]*").match
 
 def brace_fixes(text: str, node: Node, span: Span) -> Iterator[tuple[str, TextEdit]]:
     if text.startswith("}", node.start):
+        if node.length > 1:
+            return  # it ends an op whose start was lost, and the rest of that op would stay
         line = _lone_brace(text, line_start(text, node.start))
         yield "Remove the '}'", TextEdit(Span(*line.span()) if line else Span(node.start, node.start + 1), "")
     elif node.regions and not node.regions[-1].is_closed:

@@ -8,33 +8,33 @@ from itertools import chain, islice
 from mlirls.analysis.chunk import Chunk
 from mlirls.analysis.diagnostics import TextEdit
 from mlirls.ide.completion_syntax import inside_op
-from mlirls.ide.site import Site, Token, line_start, tokens_between
-from mlirls.ir.problems import Severity, Span
+from mlirls.ide.fixes_trial import own_text, parsed_after
+from mlirls.ide.site import Site, Token, tokens_between
+from mlirls.ir.problems import Span
 from mlirls.ir.spelling import distance
-from mlirls.ir.tree import Block, Node, Status
-from mlirls.syntax.tree_parser import LABEL, TooDeep, TreeParser
+from mlirls.ir.tree import Node, Status
+from mlirls.syntax.cursor import Cursor
+from mlirls.syntax.tree_parser import LABEL
 
 _PUNCTUATION = {"=": " =", ":": " :", ",": ",", "->": " ->", **{each: each for each in ")]>}(<["}, "{": " {"}
 """Each with the space that goes before it. Where several would do, as in `{size 4}`, the first is the likeliest."""
 _MOST_FIXES = 3
-_LONGEST_REGION_READ = 400
 _LONGEST_OP_TRIED = 2000
-_TEXT_AFTER = 400
 
 Mend = tuple[str, TextEdit]
 
 
 def syntax_fixes(chunk: Chunk, node: Node, error: Span) -> Iterator[Mend]:
     end = min(len(chunk.text), node.start + node.length)
-    if not (node.syntax and node.syntax.problems) or len(_own_text(chunk, node, node.start, end)) > _LONGEST_OP_TRIED:
+    if not (node.syntax and node.syntax.problems) or len(own_text(chunk, node, node.start, end)) > _LONGEST_OP_TRIED:
         return
     site = Site(chunk, node.start)
     before = site.tokens_of_op(node, error.start + 1)[-3:]
     after = tokens_between(chunk.text, before[-1].span.end, end) if before else ()
     near = [*reversed(before), *islice(after, 1)]
-    insertions = _insertions(near, is_label=node.signature is LABEL)
+    insertions = _insertions(chunk.text, near, is_label=node.signature is LABEL)
     for kind in (_respellings(chunk, node, near), insertions, _removals(near), _exchanges(near)):
-        working = (mend for mend in kind if _parses(chunk, node, mend[1]))
+        working = (mend for mend in kind if _works(chunk, node, mend[1]))
         if found := dict(islice(working, _MOST_FIXES)):
             yield from found.items()
             return
@@ -55,11 +55,12 @@ def _respellings(chunk: Chunk, node: Node, near: list[Token]) -> Iterator[Mend]:
         yield from ((f"Change to '{label}'", TextEdit(span, label)) for far, _, label in ranked if 0 < far <= most)
 
 
-def _insertions(near: list[Token], is_label: bool) -> Iterator[Mend]:
+def _insertions(source: str, near: list[Token], is_label: bool) -> Iterator[Mend]:
     for mark in _PUNCTUATION:
         for token in chain(near[1:2], near[:1], near[2:]):
             text = mark if is_label else _PUNCTUATION[mark]
-            yield f"Insert '{mark}'", TextEdit(Span(token.span.end, token.span.end), text)
+            if not (mark == "{" and mark in (token.text, Cursor(source, token.span.end).peek())):
+                yield f"Insert '{mark}'", TextEdit(Span(token.span.end, token.span.end), text)
 
 
 def _removals(near: list[Token]) -> Iterator[Mend]:
@@ -75,40 +76,12 @@ def _is_mark(token: Token) -> bool:
     return token.text in _PUNCTUATION or token.text in (";", ".")
 
 
-def _own_text(chunk: Chunk, node: Node, start: int, end: int) -> str:
-    """Long regions are left empty, so that a trial costs little."""
-    pieces = []
-    for region in sorted(node.regions, key=lambda region: region.offset):
-        if region.length > _LONGEST_REGION_READ and start <= region.start and region.start + region.length <= end:
-            pieces.append(chunk.text[start : region.start + 1])
-            start = region.start + region.length - 1
-    return "".join(pieces) + chunk.text[start:end]
-
-
-def _parses(chunk: Chunk, node: Node, edit: TextEdit) -> bool:
-    end = max(edit.span.end, node.start + node.length)
-    head = _own_text(chunk, node, node.start, edit.span.start) + edit.text
-    own = head + _own_text(chunk, node, edit.span.end, end)
-    text = own + chunk.text[end : end + _TEXT_AFTER]
-    region = node.block.region
-    parser = TreeParser(chunk.engine.language, text, chunk.aliases_before(node.start), depth=int(bool(node.parent)))
-    try:
-        mended = parser.label(Block(region, None, 0)) if node.signature is LABEL else parser.read_afresh(region.dialect)
-    except TooDeep:
-        return False
-    is_checked = mended.signature.status is not Status.OPAQUE or _only_lacked_its_equals_sign(mended, edit)
-    at_fault = (each for each in mended.walk() if each is mended or _is_new(each, node))
-    problems = [problem for each in at_fault if each.syntax for problem in each.syntax.problems]
-    # What is left of the text must be the next op, or the end of the region.
-    rest = text[parser.position : parser.position + 1]
-    ends_well = mended.length >= len(own) or (line_start(text, parser.position) > mended.length and rest not in ":,)]>")
-    has_error = any(problem.severity is Severity.ERROR for problem in problems)
-    return is_checked and not has_error and mended.length >= len(head.rstrip()) and ends_well
-
-
-def _is_new(inner: Node, original: Node) -> bool:
-    """A mistake in a region that the op had before has a diagnostic of its own."""
-    return inner.parent is not None and len(inner.parent.regions) > len(original.regions)
+def _works(chunk: Chunk, node: Node, edit: TextEdit) -> bool:
+    """An op that becomes opaque proves nothing."""
+    mended = parsed_after(chunk, node, [edit])
+    return mended is not None and (
+        mended.signature.status is not Status.OPAQUE or _only_lacked_its_equals_sign(mended, edit)
+    )
 
 
 def _only_lacked_its_equals_sign(mended: Node, edit: TextEdit) -> bool:

@@ -6,7 +6,7 @@ import re
 from itertools import takewhile
 
 from mlirls.analysis.chunk import Chunk
-from mlirls.analysis.diagnostics import TextEdit
+from mlirls.analysis.diagnostics import TextEdit, name_edit
 from mlirls.ide.entities import Entity, entity_at, symbol_path, symbol_tables
 from mlirls.ide.references import occurrences, scope_of
 from mlirls.ide.site import Site
@@ -48,17 +48,15 @@ def rename(site: Site, wanted: str) -> list[TextEdit]:
         raise Refusal(f"'{'@' * (entity.kind == 'symbol')}{name}' is already in use here.")
 
     def spelling(span: Span) -> str:
-        written = name
-        if entity.kind == "symbol":
-            written = quoted(name) if chunk.text[span.start] == '"' else f"@{bare_or_quoted(name)}"
-        # In `%0-1` the number ends by itself, but `%i-1` is one name.
-        token = tokens.token(written + chunk.text[span.end : span.end + 1])
-        return written + " " * bool(token and token.end() > len(written))
+        if entity.kind != "symbol":
+            return name
+        return quoted(name) if chunk.text[span.start] == '"' else f"@{bare_or_quoted(name)}"
 
     sigils = '@"' if entity.kind == "symbol" else entity.name[0]
     if any(chunk.text[span.start] not in sigils for span in spans):
         raise Refusal("Its definition does not spell out its name.")
-    return [TextEdit(site.in_document(span), spelling(span)) for span in spans]
+    edits = (name_edit(chunk.text, span, spelling(span)) for span in spans)
+    return [TextEdit(site.in_document(span), text) for span, text in edits]
 
 
 def _new_symbol(wanted: str) -> str:

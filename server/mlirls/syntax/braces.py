@@ -22,7 +22,7 @@ class Braces:
     @property
     def lack_closers(self) -> bool:
         if self._surplus is None:
-            self._surplus = _surplus(self._text)
+            self._surplus = unclosed_braces(self._text)
         return self._surplus > 0
 
     def after(self, text: str, change: Change) -> Braces:
@@ -31,11 +31,14 @@ class Braces:
         first, last = text.rfind("\n", 0, change.start) + 1, text.find("\n", change.new_end)
         last = len(text) if last < 0 else last
         return Braces(
-            text, self._surplus + _surplus(text[first:last]) - _surplus(self._text[first : last - change.growth])
+            text,
+            self._surplus
+            + unclosed_braces(text[first:last])
+            - unclosed_braces(self._text[first : last - change.growth]),
         )
 
 
-def _surplus(text: str) -> int:
+def unclosed_braces(text: str) -> int:
     code = _without_prose("", text)
     return code.count("{") - code.count("}")
 
