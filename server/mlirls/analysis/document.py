@@ -42,6 +42,10 @@ class Document:
         for later in self.chunks[self.chunks.index(chunk) + 1 :]:
             later.start += edit.growth
         chunk_text = self._own_text(chunk.start, chunk.start + len(chunk.text) + edit.growth)
+        if splitter.is_log:
+            # An edit may make or break a message, and so change more of what is read than it touches.
+            is_same = chunk_text == chunk.text
+            return None if is_same else chunk.edit(chunk_text, _difference(chunk.text, chunk_text), progress)
         return chunk.edit(chunk_text, Change(*(offset - chunk.start for offset in edit)), progress)
 
     def close(self) -> None:

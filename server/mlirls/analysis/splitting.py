@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from mlirls.analysis.logs import without_messages
 from mlirls.ir.problems import Span
 from mlirls.syntax.skimming import starts_line
 
@@ -16,6 +17,7 @@ _PART_HEADER = r"(?m:^)(?://|.)--- [ \t]*+([^\r\n]*+)"
 _part_headers = re.compile(_PART_HEADER).finditer
 runs_split_file = re.compile(rf"RUN:[^\r\n]*?(?<![\w-]){SPLIT_FILE}").search
 """LLVM's `split-file` cuts a test into named files."""
+_dump_header_in = re.compile(_DUMP_HEADER).search
 is_dump = re.compile(_DUMP_HEADER).match
 
 
@@ -37,9 +39,12 @@ class Splitter:
             boundaries.append(rf"{re.escape(marker)}[ \t]*+(?![^\r\n])")
         self._boundary = re.compile("|".join(boundaries))
         self._marker = marker
+        self.is_log = bool(_dump_header_in(text))
 
     def blanked(self, chunk_text: str) -> str:
-        """A chunk starts with its marker or header, which need not be a comment. Spaces replace such a one."""
+        """With spaces in place of what is no MLIR: a log's messages, and a marker or header that is no comment."""
+        if self.is_log:
+            chunk_text = without_messages(chunk_text)
         if chunk_text.startswith("//"):
             return chunk_text
         found = self._boundary.match(chunk_text)
