@@ -105,7 +105,7 @@ def test_a_test_that_does_not_split_its_input_is_read_whole():
     document = analysed("// RUN: mlir-opt %s\nmodule {\n// -----\n}\n")
     assert not document.diagnostics()
     replace(document, "%s", "%s -split-input-file")
-    assert list(messages_by_line(document)) == [1, 2]
+    assert list(messages_by_line(document)) == [1, 3]
 
 
 def test_an_update_without_a_range_finds_the_change(long_function):

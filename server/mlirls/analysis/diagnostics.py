@@ -11,6 +11,8 @@ from mlirls.syntax import tokens
 
 Levels = Mapping[Code, Severity | None]
 """The severities that a user has set. `None` turns a code off."""
+REPORTED_BY_MLIR = "MLIR reports it here"
+"""The message of a related place whose line an `expected-error` must name."""
 
 
 class TextEdit(NamedTuple):

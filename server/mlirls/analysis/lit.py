@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from mlirls.analysis.diagnostics import Diagnostic, QuickFix, Related, TextEdit
+from mlirls.analysis.diagnostics import REPORTED_BY_MLIR, Diagnostic, QuickFix, Related, TextEdit
 from mlirls.analysis.splitting import SPLIT_FILE, named_parts
 from mlirls.ir.problems import Code, Severity, Span
 from mlirls.text.buffer import TextBuffer
@@ -173,8 +173,12 @@ def _pair(buffer: TextBuffer, expected: list[_Expectation], found: list[Diagnost
 
 
 def _lines(buffer: TextBuffer, diagnostic: Diagnostic) -> list[int]:
-    offsets = (diagnostic.op_start, *diagnostic.span)
+    offsets = (diagnostic.op_start, *diagnostic.span, _start_in_mlir(diagnostic))
     return list(dict.fromkeys(buffer.line_of(offset) for offset in offsets if offset is not None))
+
+
+def _start_in_mlir(diagnostic: Diagnostic) -> int:
+    return next((each for each in diagnostic.related if each.message == REPORTED_BY_MLIR), diagnostic).span.start
 
 
 def _is_of_kind(diagnostic: Diagnostic, expectation: _Expectation) -> bool:
@@ -234,7 +238,7 @@ def _words(diagnostic: Diagnostic) -> str:
 
 def _adding_an_expectation(buffer: TextBuffer, diagnostic: Diagnostic) -> QuickFix:
     by_parser = diagnostic.code in _FOUND_BY_THE_PARSER | _FOUND_AFTER_PARSING
-    line = _lines(buffer, diagnostic)[0] if not by_parser else buffer.line_of(diagnostic.span.start)
+    line = _lines(buffer, diagnostic)[0] if not by_parser else buffer.line_of(_start_in_mlir(diagnostic))
     start = buffer.line_start(line)
     line_break = buffer.text[buffer.line_end(0) : buffer.line_start(1)] or "\n"
     indent = buffer.text[start : _first_word(buffer, line)]

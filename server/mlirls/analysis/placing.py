@@ -8,12 +8,14 @@ from functools import cache
 from typing import NamedTuple
 
 from mlirls.analysis.chunk import Chunk
-from mlirls.analysis.diagnostics import Diagnostic, Levels, QuickFix, Related, TextEdit, name_edit, rank
+from mlirls.analysis.diagnostics import REPORTED_BY_MLIR, Diagnostic, Levels, QuickFix, Related, TextEdit, name_edit, rank
 from mlirls.analysis.layout import Layout, span_or_name
+from mlirls.analysis.logs import with_timestamps_explained
 from mlirls.ir.problems import NAME, Code, Fix, Note, Part, Place, Problem, Severity, Span
 from mlirls.ir.spelling import did_you_mean
 from mlirls.ir.tree import Node
 from mlirls.syntax.complaints import end_of_previous_token
+from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.tree_parser import UNCLOSED
 from mlirls.verify.names import nearest_value
 
@@ -84,7 +86,12 @@ def place(chunk: Chunk, most: int | None, levels: Levels) -> list[Diagnostic]:
             at, related = Span(end - 1, end), [Related(Span(brace, brace + 1), "it opens here")]
         elif problem.message.startswith("expected operation name") and at.start == start:
             # MLIR blames the end of the token before, and `expected-error` lines stand by that.
-            at = Span(min(start, end_of_previous_token(chunk.text, start, 0)), at.end)
+            is_first = Cursor(chunk.text).position == start
+            end = start if is_first else min(start, end_of_previous_token(chunk.text, start, 0))
+            if "//" in chunk.text[end:start]:
+                related = [Related(Span(end - 1, end), REPORTED_BY_MLIR)]
+            else:
+                at = Span(end, at.end)
         elif _spans_lines(chunk.text, node, problem, name := span(node, NAME), at):
             at, related = name, [Related(at, "about this part"), *related]
         shown_on[node] += 1
@@ -95,6 +102,7 @@ def place(chunk: Chunk, most: int | None, levels: Levels) -> list[Diagnostic]:
         diagnostics.append(
             Diagnostic(at, problem.code, problem.message, problem.severity, fixes, tuple(related), start)
         )
+    diagnostics = with_timestamps_explained(chunk.text, diagnostics)
     return sorted(set(diagnostics), key=lambda diagnostic: (diagnostic.span, diagnostic.message))
 
 

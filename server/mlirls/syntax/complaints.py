@@ -10,6 +10,7 @@ from mlirls.syntax.errors import ParseError
 from mlirls.syntax.skimming import starts_line
 
 _misses_a_keyword = re.compile(r"expected (\d|'\w|one of|valid keyword)").match
+_stray_dots = re.compile(r"\.\.?(?![\w.])").match
 _bare_property = re.compile(r"[<,]?\s*(\w+)\s*=").match
 code_of_line = re.compile(r'(?:[^"/\r\n]++|"(?:[^"\\\r\n]++|\\.)*+"?|/(?!/))*+').match
 
@@ -19,8 +20,11 @@ def to_problem(error: ParseError, text: str, op: Span) -> Problem:
     start, end = error.start, min(max(error.end, error.start + 1), op.end)
     fixes: tuple[Fix, ...] = ()
     message = error.message
+    if _stray_dots(text, start):
+        message += "; or expected three consecutive dots for an ellipsis"
     if start >= op.end:
-        start, end, message = op.end - 1, op.end, message.partition("; did you mean")[0]
+        end = end_of_previous_token(text, op.end, op.start)
+        start, message = end - 1, message.partition("; did you mean")[0]
     elif error.replacement is not None:
         fixes = (Fix.replace(Span(start, error.end).shifted(-op.start), error.replacement),)
     elif start > op.start and _is_missing_before(error) and starts_line(text, start):
@@ -52,8 +56,9 @@ def _is_missing_before(error: ParseError) -> bool:
 def end_of_previous_token(text: str, position: int, first: int) -> int:
     while position > first:
         line_start = max(first, text.rfind("\n", first, position - 1) + 1)
+        line_start = max(line_start, text.rfind("\r", line_start, position - 1) + 1)
         code = code_of_line(text, line_start, position)
-        if code and code[0].strip():
-            return line_start + len(code[0].rstrip())
+        if code and (written := code[0].rstrip(" \t\0\ufeff")):
+            return line_start + len(written)
         position = line_start
     return first + 1
