@@ -8,7 +8,16 @@ from functools import cache
 from typing import NamedTuple
 
 from mlirls.analysis.chunk import Chunk
-from mlirls.analysis.diagnostics import REPORTED_BY_MLIR, Diagnostic, Levels, QuickFix, Related, TextEdit, name_edit, rank
+from mlirls.analysis.diagnostics import (
+    REPORTED_BY_MLIR,
+    Diagnostic,
+    Levels,
+    QuickFix,
+    Related,
+    TextEdit,
+    name_edit,
+    rank,
+)
 from mlirls.analysis.layout import Layout, span_or_name
 from mlirls.analysis.logs import with_timestamps_explained
 from mlirls.ir.problems import NAME, Code, Fix, Note, Part, Place, Problem, Severity, Span

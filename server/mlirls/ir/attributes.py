@@ -214,6 +214,9 @@ class DistinctAttr(Attribute):
     number: int
     value: Attribute
 
+    def _settle(self, is_foreign: bool = False, holds_identified: bool = False) -> None:
+        Interned._settle(self, holds_identified=True)
+
     def _print(self) -> str:
         return f"distinct[{self.number}]<{'' if self.value is UNIT else self.value}>"
 

@@ -54,7 +54,7 @@ class Interned(metaclass=_Interning):
     is_foreign: bool
     """Whether this is, or contains, something that we have no definition of."""
     holds_identified: bool
-    """Whether this is, or contains, an `IdentifiedType`."""
+    """Whether this is, or contains, an `IdentifiedType` or a `DistinctAttr`."""
 
     def _print(self) -> str:
         raise NotImplementedError

@@ -87,8 +87,8 @@ class Signature:
         self.version = version
         """The MLIR that the op was read as."""
         self.is_foreign: bool | None = None
-        self.identified: tuple[Type, ...] | None = None
-        """Those of its types that hold an identified one, once that is known."""
+        self.identified: tuple[Type | Attribute, ...] | None = None
+        """Those of its types and attributes that hold an identified one, once that is known."""
         self.declared_verdict: Any = None
         self.rules_verdict: Any = None
         self.passed_rules: tuple[object, ...] = ()

@@ -194,7 +194,7 @@ class Cursor:
             return []
         items = self.separated(item)
         if not self.accept(closer):
-            self.expected(f"',' or '{closer}'")
+            self.expected(f"'{closer}' or ','")
         return items
 
     def optional_enclosed(self, opener: str, item: Callable[[], T]) -> list[T]:

@@ -194,12 +194,27 @@ class OpParser(Reader):
         """An optional `<{...}>`, whose entries go into the op."""
         if not self.accept("<"):
             return
+        start = self.position
         if self.at("{"):
-            self.marks.append(("properties", self.position + 1, self.position + 1, None))
-            self.property_names += self._entries()
+            self.marks.append(("properties", start + 1, start + 1, None))
+            entries = self._entries()
+            self.property_names += entries
+            if not entries:
+                self._check_takes_properties(start)
         elif isinstance(aliased := self.attribute(), DictionaryAttr):
             self.attributes.update(aliased.entries)
+        elif not aliased.is_foreign and self.catalog.op(self.name):
+            self._check_takes_properties(start, aliased)
+            words = "expected DictionaryAttr to set properties"
+            self.fail(f"invalid properties {aliased} for op {self.name}: {words}", start, Code.INVALID_ATTRIBUTE)
         self.expect(">")
+
+    def _check_takes_properties(self, start: int, written: object = "{}") -> None:
+        """Not for a named property, which another version of the op may have."""
+        op = self.catalog.op(self.name)
+        if op and not op.attributes and not any(trait.startswith("AttrSized") for trait in op.traits):
+            words = "this operation does not support properties"
+            self.fail(f"invalid properties {written} for op {self.name}: {words}", start, Code.INVALID_ATTRIBUTE)
 
     def _entries(self) -> dict[str, Attribute]:
         entries: dict[str, Attribute] = {}
@@ -208,7 +223,7 @@ class OpParser(Reader):
             start = self.position
             name = self.string() if self.at('"') else self.optional_keyword()
             if not name:
-                self.fail("expected attribute name", start)
+                self.fail("expected attribute name" if name is None else "expected valid attribute name", start)
             if name in entries:
                 self.fail(f"duplicate key '{name}' in dictionary attribute", start, Code.REDEFINITION)
             self.mark("attribute_name", start, name)
@@ -244,7 +259,9 @@ class OpParser(Reader):
     def typed_argument(self) -> Argument:
         """`%name: type`, with an optional location."""
         argument = self.argument()
-        argument.type = self.colon_type()
+        if not self.accept(":"):
+            self.expected("':' and type for SSA operand")
+        argument.type = self.read_type()
         self.optional_location()
         return argument
 

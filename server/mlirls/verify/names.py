@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TypeGuard
 
+from mlirls.catalog.model import OpDef
 from mlirls.ir.comparing import surely_differ
 from mlirls.ir.problems import NAME, Code, Fix, Note, Part, Problem
 from mlirls.ir.spelling import did_you_mean, nearest
-from mlirls.ir.tree import Argument, Block, Definition, Node, Region, Status, split_use
+from mlirls.ir.tree import Argument, Block, Definition, Node, Region, Signature, Status, split_use
 from mlirls.ir.types import Type
 from mlirls.verify import dominance, scopes
 
@@ -126,7 +128,8 @@ def check_arguments(block: Block, problems: list[Problem]) -> None:
             first = block.region.values[argument.name]
             earlier = _earlier_outside(block.region, argument.name) if first is argument else first
             if earlier and (problem := _redefinition(argument.name, earlier, Part("argument", argument.name))):
-                problems.append(problem)
+                in_use = f"region entry argument '{argument.name}' is already in use"
+                problems.append(problem if block.label else replace(problem, message=in_use))
 
 
 def _redefinition(name: str, earlier: Definition, at: Part) -> Problem | None:
@@ -137,16 +140,22 @@ def _redefinition(name: str, earlier: Definition, at: Part) -> Problem | None:
 
 
 def _earlier_outside(region: Region, name: str) -> Definition | None:
-    """An op that is isolated, or that we could not read, may let its regions shadow names."""
+    """An op that we could not read may let its regions shadow names."""
     while (owner := region.owner) and owner.signature.status is Status.COMPLETE:
         if (definition := owner.signature.definition) and "IsIsolatedFromAbove" in definition.traits:
-            return None
+            if _may_shadow(owner.signature, definition):
+                return None
         region = owner.block.region
         if found := region.values.get(name):
             offset = found.block.offset if isinstance(found, Argument) else found.offset + 1
             if offset <= owner.offset:
                 return found
     return None
+
+
+def _may_shadow(signature: Signature, isolated: OpDef) -> bool:
+    """Only a parser in C++ can ask for that, and the one that functions share does not."""
+    return not signature.is_generic and isolated.format is None and "FunctionOpInterface" not in isolated.traits
 
 
 def check_label(node: Node, problems: list[Problem]) -> None:

@@ -166,11 +166,12 @@ def schedule_clause(p: OpParser) -> Fields:
     if not p.accept(","):
         return kind, None, None, chunk, chunk_type
     start, cases = p.position, _enum(p, "sched_mod").cases
-    modifiers = p.separated(lambda: _read_word(p, cases, "unknown modifier type: {}"))
+    # MLIR's messages here start with a space.
+    modifiers = p.separated(lambda: _read_word(p, cases, " unknown modifier type: {}"))
     if len(modifiers) > 2:
-        p.fail("unexpected modifier(s): a schedule takes at most two", start)
+        p.fail(" unexpected modifier(s): a schedule takes at most two", start)
     if len(modifiers) == 2 and (modifiers[0] == "simd" or modifiers[1] != "simd"):
-        p.fail("incorrect modifier order: only 'simd' can be the second", start)
+        p.fail(" incorrect modifier order: only 'simd' can be the second", start)
     first = "none" if modifiers[0] == "simd" else modifiers[0]
     return kind, _case(p, "sched_mod", cases[first]), UNIT if "simd" in modifiers else None, chunk, chunk_type
 
