@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import re
 
-from mlirls.catalog.model import OpDef
 from mlirls.ir.problems import Code, Fix, Problem, Severity, Span
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.skimming import starts_line
 
 _misses_a_keyword = re.compile(r"expected (\d|'\w|one of|valid keyword)").match
 _stray_dots = re.compile(r"\.\.?(?![\w.])").match
-_bare_property = re.compile(r"[<,]?\s*(\w+)\s*=").match
 code_of_line = re.compile(r'(?:[^"/\r\n]++|"(?:[^"\\\r\n]++|\\.)*+"?|/(?!/))*+').match
 
 
@@ -32,20 +30,6 @@ def to_problem(error: ParseError, text: str, op: Span) -> Problem:
         start = end - 1
     at = Span(max(start, op.start), max(end, op.start + 1)).shifted(-op.start)
     return Problem(error.code, message, at, error.severity, fixes)
-
-
-def later_syntax(error: ParseError, definition: OpDef, op_text: str, op_start: int) -> ParseError | None:
-    """A warning in place of the error, if the op has a property outside any braces, as later versions write them."""
-    found = _bare_property(op_text, max(0, error.start - op_start))
-    if not found or error.code is not Code.SYNTAX or definition.format is None:
-        return None
-    name = found[1]
-    if name not in definition.attributes or f"${name}" in definition.format or f'"{definition.name}"' in op_text:
-        return None
-    if any(text.count("{") != text.count("}") for text in (op_text, op_text[: found.start()])):
-        return None
-    message = f"'{name}' belongs in braces in this version of MLIR; a later one may differ, so the op is not checked"
-    return ParseError(message, op_start + found.start(1), op_start + found.end(1), severity=Severity.WARNING)
 
 
 def _is_missing_before(error: ParseError) -> bool:

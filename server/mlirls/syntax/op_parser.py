@@ -85,6 +85,13 @@ class OpParser(Reader):
         if start < self.end:
             self.marks.append((kind, start, self.end, payload))
 
+    def depend_on(self, other: OpParser, reach: int) -> None:
+        """An edit to anything that another reading of the op looked at may make that one win."""
+        self.used_aliases += other.used_aliases
+        self.has_counted_braces |= other.has_counted_braces
+        if (reach := max(reach, other.reach, other.position)) > self.position:
+            self.reach = max(self.reach, reach)
+
     def read_type(self) -> Type:
         start = self.position
         found = self.values.read_type(self)

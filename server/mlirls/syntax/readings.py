@@ -91,7 +91,8 @@ def best_reading(first: Reading, read_again: Callable[[Reading, Way], Reading]) 
         assert best.way
         best = read_again(readings[-1], best.way)
     for reading in readings:
-        _inherit_dependencies(best.parser, reading)
+        if reading is not best:
+            best.parser.depend_on(reading.parser, reading.error.end if reading.error else 0)
     return best
 
 
@@ -112,18 +113,6 @@ def _only_escapes_a_check(reading: Reading, first: Reading) -> bool:
     return theirs is None or all(
         getattr(ours, part) == getattr(theirs, part) for part in ("operand_types", "result_types", "attributes")
     )
-
-
-def _inherit_dependencies(winner: OpParser, other: Reading) -> None:
-    """An edit to anything that another reading looked at may make that one win."""
-    p = other.parser
-    if p is winner:
-        return
-    winner.used_aliases += p.used_aliases
-    winner.has_counted_braces |= p.has_counted_braces
-    reach = max(p.reach, p.position, other.error.end if other.error else 0)
-    if reach > winner.position:
-        winner.reach = max(winner.reach, reach)
 
 
 def note_if_dropped(reading: Reading) -> None:

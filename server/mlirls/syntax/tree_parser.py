@@ -12,11 +12,12 @@ from mlirls.ir.tree import Argument, Block, Node, Region, Signature, Status, Syn
 from mlirls.ir.types import UNKNOWN, Type
 from mlirls.syntax import skimming, tokens
 from mlirls.syntax.braces import Braces, is_function, may_hold_functions
-from mlirls.syntax.complaints import later_syntax, to_problem
+from mlirls.syntax.complaints import to_problem
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.language import Language
 from mlirls.syntax.line_memo import match_line
+from mlirls.syntax.new_clauses import allowing_new_clauses
 from mlirls.syntax.op_forms import Results, check_result_count, read_generic, read_results
 from mlirls.syntax.op_parser import Mark, OpParser, Use
 from mlirls.syntax.op_syntaxes import Way
@@ -194,11 +195,11 @@ class TreeParser:
         return self._op(dialect, line)
 
     def _op(self, dialect: str | None, line: re.Match[str] | None) -> Node:
-        reading = self._attempt(self.position, dialect)
+        reading = self._attempt(OpParser(self, self.position), dialect)
         target = self.language.target
         if reading.way and not target.choice.is_release:
             if reading.rank is not Rank.SOUND:
-                reading = best_reading(reading, self._attempt_again)
+                reading = allowing_new_clauses(best_reading(reading, self._attempt_again), self._attempt_again)
             if reading.way and reading.way.edition is not target.first and reading.rank >= Rank.DOUBTFUL:
                 note_if_dropped(reading)
         p, way, error = reading.parser, reading.way, reading.error
@@ -215,9 +216,8 @@ class TreeParser:
             self.language.lines.remember(line, dialect, p, node)
         return node
 
-    def _attempt(self, start: int, dialect: str | None, way: Way | None = None) -> Reading:
+    def _attempt(self, p: OpParser, dialect: str | None, way: Way | None = None) -> Reading:
         """Reads an op in the given way, or in the first."""
-        p = OpParser(self, start)
         reading = Reading(p, dialect)
         try:
             reading.results = read_results(p)
@@ -241,9 +241,9 @@ class TreeParser:
             self.language.registry.hook_failed(p.name, fault)
         return reading
 
-    def _attempt_again(self, latest: Reading, way: Way) -> Reading:
+    def _attempt_again(self, latest: Reading, way: Way, parser: OpParser | None = None) -> Reading:
         self._keep_regions_of(latest.parser)
-        return self._attempt(latest.parser.start, latest.dialect, way)
+        return self._attempt(parser or OpParser(self, latest.parser.start), latest.dialect, way)
 
     def _read_name(self, reading: Reading, way: Way | None) -> Way | None:
         p, dialect = reading.parser, reading.dialect
@@ -291,14 +291,6 @@ class TreeParser:
         p.marks += [mark for mark in failed.marks if mark[0] in _MARKS_KEPT_FROM_A_FAILURE and mark[2] <= p.end]
         if name := failed.attributes.get("sym_name"):
             p.attributes["sym_name"] = name
-        if (
-            error
-            and definition
-            and not self.language.target.choice.is_release
-            and (warning := later_syntax(error, definition, self.text[p.start : p.end], p.start))
-        ):
-            p.warnings.append(warning)
-            p.reach, error = p.end, None
         if error or definition:
             p.reach = max(p.reach, failed.reach, failed.position, error.end if error else 0)
         status = Status.RECOVERED if error else Status.OPAQUE
