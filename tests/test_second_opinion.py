@@ -23,10 +23,10 @@ def test_a_hang_is_one_warning_on_its_chunk(stand_in, monkeypatch):
     monkeypatch.setattr(opinion, "SECONDS", 2)
     text = "// why\n  hang.here\n"
     verdicts = opinion.ask(stand_in("time.sleep(600 * ('hang' in text))"), ["fine", text])
-    [found] = verdicts[text]
+    [found] = verdicts[text].findings
     assert (found.code, found.severity, text[slice(*found.span)]) == (Code.OPT_FAILURE, Severity.WARNING, "hang.here")
     assert "did not finish in 2 s" in found.message
-    assert verdicts["fine"] == []
+    assert verdicts["fine"].findings == []
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="memory is capped on Linux")
@@ -39,7 +39,8 @@ def test_memory_is_capped(stand_in):
 def test_old_and_new_ways_to_name_a_place(stand_in, place):
     text = '\n"é" %bad, %good'
     verdicts = opinion.ask(stand_in(f"sys.exit('{place}: error: no')"), ["first", text])
-    assert (verdicts["first"], [text[slice(*each.span)] for each in verdicts[text]]) == ([], ["%bad"])
+    assert verdicts["first"].findings == []
+    assert [text[slice(*each.span)] for each in verdicts[text].findings] == ["%bad"]
 
 
 def test_a_tool_that_refuses_its_arguments_says_why(stand_in):

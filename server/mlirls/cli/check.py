@@ -6,16 +6,19 @@ import argparse
 import logging
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 
 from mlirls.cli import formats, sarif, terminal
-from mlirls.cli.findings import FileReport
-from mlirls.cli.inputs import Inputs
+from mlirls.cli.findings import FileReport, Job
+from mlirls.cli.inputs import STANDARD_INPUT, Inputs
 from mlirls.cli.outcome import CLEAN, FAULTY, MISUSE, Misuse, complain
-from mlirls.cli.workers import Job, check_all
+from mlirls.cli.workers import check_all
 from mlirls.ir.problems import Severity
+from mlirls.ir.versions import BASE, OLDEST, WHAT_TO_STATE, stated
+from mlirls.opt import facts
 from mlirls.opt.tool import Tool, ToolError
+from mlirls.project.mlir_version import as_stated, of_llvm
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +26,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="+", metavar="PATH", help="a file, a folder of MLIR files, a pattern, or - for standard input")
     add("--format", choices=("text", "json", "github", "sarif"), default="text", help="(default: text)")
     add("--stats", action="store_true", help="count, by dialect, what was read in full and what went unchecked")
+    add("--mlir-version", type=_version, metavar="VERSION", help=f"judge as this MLIR: {OLDEST} to {BASE}, or trunk")
+    add("--fix", action="store_true", help="first rewrite, in the files, what that MLIR spells differently")
     add("--opt", action="store_true", help="add the findings of mlir-opt")
     add("--opt-path", metavar="PROGRAM", help="the *-opt to ask instead; implies --opt")
     add("--opt-arg", metavar="ARG", action="append", default=[], help="for that program, as --opt-arg=--flag")
@@ -39,7 +44,9 @@ def run(options: argparse.Namespace) -> int:
     logging.basicConfig(format="mlirls: %(message)s", level=logging.ERROR if options.stats else logging.CRITICAL)
     inputs = Inputs(note, options.tblgen)
     names = inputs.files(options.paths)
-    job = Job(_tool(options), options.stats, options.tblgen)
+    job = _job(options)
+    if options.fix:
+        _fix(names, inputs, job, note)
     bar, reports = terminal.ProgressBar(len(names)), []
     try:
         with closing(check_all(names, inputs, job, bar.show)) as results:
@@ -59,6 +66,26 @@ def run(options: argparse.Namespace) -> int:
     if complaints:
         return MISUSE
     return FAULTY if counts[Severity.ERROR] or (options.stats and formats.hook_failures(reports)) else CLEAN
+
+
+def _version(text: str) -> int:
+    if (version := stated(text)) is None:
+        raise argparse.ArgumentTypeError(f"it must be {WHAT_TO_STATE}")
+    return version
+
+
+def _job(options: argparse.Namespace) -> Job:
+    tool, version = _tool(options), as_stated(options.mlir_version, "--mlir-version")
+    of_tool = of_llvm(facts.llvm_version(tool), tool.program) if tool and options.opt_path and not version else None
+    return Job(tool, options.stats, options.tblgen, version, of_tool)
+
+
+def _fix(names: Sequence[str], inputs: Inputs, job: Job, note: Callable[[str], None]) -> None:
+    from mlirls.cli.fixing import fix_files  # slow to import, and few runs need it
+
+    if STANDARD_INPUT in names:
+        raise Misuse("--fix rewrites files, so it cannot take standard input")
+    fix_files(names, inputs, job, note)
 
 
 def _tool(options: argparse.Namespace) -> Tool | None:

@@ -10,14 +10,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mlirls.analysis import lit, statistics
-from mlirls.analysis.diagnostics import Diagnostic
 from mlirls.analysis.document import Document
 from mlirls.cli import inputs
 from mlirls.ir.problems import Severity, Span
-from mlirls.ir.versions import Choice
 from mlirls.opt import opinion
 from mlirls.opt.tool import Tool, ToolError
 from mlirls.project.files import BYTE_ORDER_MARK, Unreadable
+from mlirls.project.mlir_version import InUse
 from mlirls.project.projects import Project
 from mlirls.project.review import review
 from mlirls.text.buffer import TextBuffer
@@ -52,6 +51,7 @@ class Finding(NamedTuple):
 @dataclass
 class FileReport:
     name: str
+    version: InUse
     findings: list[Finding] = field(default_factory=list)
     trouble: str = ""
     """Why the file was not checked, or not by the user's tool."""
@@ -64,13 +64,25 @@ class FileReport:
         return [each for each in self.findings if each.severity is not Severity.HINT]
 
 
-def check_file(
-    name: str, project: Project, tool: Tool | None, with_statistics: bool, pause: Callable[[float], None] | None = None
-) -> FileReport:
-    report = FileReport(inputs.shown_name(name))
+class Job(NamedTuple):
+    """What the command line asks for each file."""
+
+    tool: Tool | None
+    with_statistics: bool
+    tblgen: str
+    stated_version: InUse | None
+    version_of_tool: InUse | None
+
+
+def version_for(name: str, project: Project, job: Job) -> InUse:
+    return job.stated_version or project.version_in(inputs.folder_of(name)) or job.version_of_tool or InUse()
+
+
+def check_file(name: str, project: Project, job: Job, pause: Callable[[float], None] | None = None) -> FileReport:
+    report = FileReport(inputs.shown_name(name), version_for(name, project, job))
     gc.disable()  # a tree only grows while it is built, and each collection would walk all of it
     try:
-        _check(report, inputs.read(name).removeprefix(BYTE_ORDER_MARK), project, tool, with_statistics, pause)
+        _check(report, inputs.read(name).removeprefix(BYTE_ORDER_MARK), project, job, pause)
     except Unreadable as error:
         report.trouble = str(error)
     except MemoryError:
@@ -87,25 +99,24 @@ def _check(
     report: FileReport,
     text: str,
     project: Project,
-    tool: Tool | None,
-    with_statistics: bool,
+    job: Job,
     pause: Callable[[float], None] | None,
 ) -> None:
     settings = project.config.settings
-    engine = project.engine(settings.ignored_dialects, Choice.of(settings.mlir_version))
+    engine = project.engine(settings.ignored_dialects, report.version.choice)
     earlier_failures = engine.registry.failures.copy()
     document, buffer = Document(engine), TextBuffer(text)
     document.update(text, None, pause)
-    second: list[Diagnostic] = []
-    if tool:
+    verdicts = None
+    if job.tool:
         try:
-            second = opinion.placed(opinion.ask(tool, opinion.questions(document.chunks)), document.chunks)
+            verdicts = opinion.ask(job.tool, opinion.questions(document.chunks))
         except ToolError as error:
             report.trouble = str(error)
-    for each in review(document, buffer, settings, is_lit_test=lit.is_lit_test(text), opinion=second):
+    for each in review(document, buffer, settings, is_lit_test=lit.is_lit_test(text), verdicts=verdicts):
         notes = tuple((_place(buffer, note.span), note.message) for note in each.related)
         report.findings.append(Finding(_place(buffer, each.span), each.severity, each.code.value, each.message, notes))
-    if with_statistics:
+    if job.with_statistics:
         report.statistics = statistics.collect(document)
     report.hook_failures = engine.registry.failures - earlier_failures
     report.is_checked = True

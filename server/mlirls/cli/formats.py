@@ -11,6 +11,7 @@ from typing import Any
 from mlirls.cli import terminal
 from mlirls.cli.findings import FileReport, Place
 from mlirls.ir.problems import Severity
+from mlirls.project.mlir_version import InUse
 
 JSON_VERSION = 1
 _COLUMNS = ("complete", "recovered", "opaque", "undecided")
@@ -76,6 +77,10 @@ def as_json(reports: Sequence[FileReport], with_statistics: bool) -> str:
     if with_statistics:
         dialects = {name: {key: counts[key] for key in _COLUMNS} for name, counts in _by_dialect(reports).items()}
         result["stats"] = {"dialects": dialects, "hookFailures": hook_failures(reports)}
+        if known := {version: count for version, count in _versions(reports).items() if version.name}:
+            result["stats"]["mlirVersions"] = [
+                {"version": version.name, "reason": version.reason, "files": count} for version, count in known.items()
+            ]
     return json.dumps(result, indent=2)
 
 
@@ -87,6 +92,8 @@ def statistics_table(reports: Sequence[FileReport]) -> Iterator[str]:
     yield "dialect".ljust(widest) + "".join(f"{key:>11}" for key in _COLUMNS)
     for name, counts in rows:
         yield name.ljust(widest) + "".join(f"{counts[key]:11}" for key in _COLUMNS)
+    for version, count in _versions(reports).items():
+        yield terminal.printable(f"{terminal.counted(count, 'file')} judged as {version.summary}")
     failures = hook_failures(reports)
     yield f"hook failures: {failures.total()}"
     yield from (f"  {terminal.printable(failure)} ({count})" for failure, count in sorted(failures.items()))
@@ -94,6 +101,10 @@ def statistics_table(reports: Sequence[FileReport]) -> Iterator[str]:
 
 def hook_failures(reports: Sequence[FileReport]) -> Counter[str]:
     return sum((report.hook_failures for report in reports), Counter())
+
+
+def _versions(reports: Sequence[FileReport]) -> Counter[InUse]:
+    return Counter(report.version for report in reports if report.is_checked)
 
 
 def _by_dialect(reports: Sequence[FileReport]) -> dict[str, Counter[str]]:

@@ -25,7 +25,7 @@ class Inputs:
         self._by_folder: dict[Path, Project] = {}
 
     def project_of(self, name: str) -> Project:
-        folder = Path(os.path.abspath(name)).parent
+        folder = folder_of(name)
         if folder not in self._by_folder:
             project = self._by_folder[folder] = self._projects.of(folder)
             if self._tblgen is not None and (load := project.pending_load(self._tblgen)):
@@ -84,6 +84,10 @@ def _is_mlir(path: Path, extensions: frozenset[str]) -> bool:
     if not has_mlir_name(path.name, extensions):
         return False
     return not is_firrtl(path) if os.path.isfile(path) else not os.path.exists(path)
+
+
+def folder_of(name: str) -> Path:
+    return Path(os.path.abspath(name)).parent
 
 
 def read(name: str) -> str:

@@ -8,23 +8,15 @@ import signal
 from collections.abc import Callable, Generator, Sequence
 from functools import cache, partial
 from threading import Thread
-from typing import NamedTuple
 
-from mlirls.cli.findings import FileReport, check_file
+from mlirls.cli.findings import FileReport, Job, check_file
 from mlirls.cli.inputs import STANDARD_INPUT, Inputs
 from mlirls.cli.outcome import INTERRUPTED, Misuse
 from mlirls.opt import process
-from mlirls.opt.tool import Tool
 
 # A worker has to load the dialects again, which takes about as long as checking this much.
 _BYTES_FOR_A_WORKER = 150_000
 _BYTES_LIKE_A_RUN_OF_OPT = 20_000
-
-
-class Job(NamedTuple):
-    tool: Tool | None
-    with_statistics: bool
-    tblgen: str
 
 
 def check_all(
@@ -33,7 +25,7 @@ def check_all(
     if (workers := _worker_count(names, job)) < 2:
         for done, name in enumerate(names):
             pause = partial(lambda done, fraction: progress(done + fraction), done)
-            yield check_file(name, inputs.project_of(name), job.tool, job.with_statistics, pause)
+            yield check_file(name, inputs.project_of(name), job, pause)
             progress(done + 1)
         return
     # These are slow to import, and one file does not need them.
@@ -87,4 +79,4 @@ def _worker_inputs(tblgen: str) -> Inputs:
 
 
 def _check_in_worker(job: Job, name: str) -> FileReport:
-    return check_file(name, _worker_inputs(job.tblgen).project_of(name), job.tool, job.with_statistics)
+    return check_file(name, _worker_inputs(job.tblgen).project_of(name), job)

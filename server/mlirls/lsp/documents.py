@@ -122,13 +122,12 @@ class OpenDocument:
             return [self._unchecked(type(error).__name__)]
 
     def _reviewed(self) -> list[Diagnostic]:
-        second = opinion.placed(self.verdicts, self.analysis.chunks) if self.verdicts else ()
         return review(
             self.analysis,
             self.buffer,
             self.settings,
             is_lit_test=self._is_lit_test,
-            opinion=second,
+            verdicts=self.verdicts,
             is_partial=self.is_stale,
         )
 

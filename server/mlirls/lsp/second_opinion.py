@@ -56,5 +56,6 @@ class SecondOpinions:
                 self._last_warning = str(error)
                 self._warn(f"no second opinion: {error}")
         elif document.is_published:
+            before = document.diagnostics()
             document.verdicts = {**document.verdicts, **asked.result()}
-            document.is_published = not any(asked.result().values())
+            document.is_published = document.diagnostics() == before

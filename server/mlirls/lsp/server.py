@@ -25,6 +25,7 @@ from mlirls.lsp.transport import Writer, dig, start_reading
 from mlirls.lsp.workspace import Workspace
 from mlirls.opt import process
 
+_VERSION = "mlirls.version"
 _FEATURES_PACKAGE = "mlirls.lsp.features"
 _log = logging.getLogger(__name__)
 
@@ -90,6 +91,7 @@ class Server(LanguageServer):
         self.feature("mlir/convertToBytecode")(partial(opt.to_bytecode))
         self._commands = self.protocol.fm.commands
         self._commands |= {**COMMANDS, "mlirls.runPipeline": opt.run_pipeline, "mlirls.showGeneric": opt.show_generic}
+        self._commands[_VERSION] = self._version
 
     def _initialize(self, params: types.InitializeParams) -> None:
         self._workspace.editor.initialize(params)
@@ -112,7 +114,13 @@ class Server(LanguageServer):
             raise JsonRpcInvalidParams(f"unknown command '{params.command}'")
         if not isinstance(uri := dig(arguments, 0), str):
             raise JsonRpcInvalidParams("the first argument must be the URI of a document")
+        if params.command == _VERSION:  # it needs no text
+            return self._version(uri)
         return self._with_context(uri, self._commands[params.command], arguments[1:])
+
+    def _version(self, uri: str) -> dict[str, str | None]:
+        in_use = self._workspace.version_of(uri)
+        return {"version": in_use.name, "reason": in_use.reason, "summary": in_use.summary}
 
     def _with_context(self, uri: str, handler: Callable[[Context, Any], object], params: object) -> object:
         opened = self._workspace.documents.get(uri)

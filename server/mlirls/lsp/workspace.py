@@ -11,15 +11,16 @@ from pygls.lsp.server import LanguageServer
 
 from mlirls.analysis.diagnostics import Diagnostic
 from mlirls.analysis.engine import Engine
-from mlirls.ir.versions import Choice
 from mlirls.lsp import convert
 from mlirls.lsp.background import Post
 from mlirls.lsp.configuration import EditorSettings
 from mlirls.lsp.documents import OpenDocument, path_of
+from mlirls.lsp.opt_versions import OptVersions
 from mlirls.lsp.own_dialects import OwnDialects
 from mlirls.lsp.refreshing import ask_to_refresh
 from mlirls.lsp.second_opinion import SecondOpinions
 from mlirls.project.files import Unreadable, read_text
+from mlirls.project.mlir_version import InUse, as_stated
 from mlirls.project.projects import Projects
 from mlirls.project.settings import Settings
 from mlirls.text.buffer import Encoding
@@ -35,6 +36,7 @@ class Workspace:
         self.is_configured = True
         """Whether every document has the settings that are in force."""
         self._opinions = SecondOpinions(post, self.warn)
+        self._opt_versions = OptVersions(post, self.reconsider)
         self._own_dialects = OwnDialects(server, post, self.warn, self.reconsider)
 
     def warn(self, message: str) -> None:
@@ -87,7 +89,13 @@ class Workspace:
         project = self.projects.of(folder)
         settings = self.settings_in(folder)
         self._own_dialects.refresh(project, settings.tblgen_path)
-        return settings, project.engine(settings.ignored_dialects, Choice.of(settings.mlir_version))
+        return settings, project.engine(settings.ignored_dialects, self.version_of(uri).choice)
+
+    def version_of(self, uri: str) -> InUse:
+        folder = self._folder_of(uri)
+        editor = self.editor.of(folder)
+        stated = as_stated(editor.mlir_version, "mlirVersion in the editor's settings")
+        return stated or self.projects.of(folder).version_in(folder) or self._opt_versions.of(editor) or InUse()
 
     def settings_in(self, folder: Path | None) -> Settings:
         return self.projects.of(folder).config.settings.overlaid(self.editor.of(folder))

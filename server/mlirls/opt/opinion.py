@@ -8,10 +8,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from threading import Event
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from mlirls.analysis.diagnostics import Diagnostic, Related
 from mlirls.ir.problems import Code, Severity, Span
+from mlirls.opt import facts
 from mlirls.opt.locations import without_locations
 from mlirls.opt.tool import Tool, ToolError, encoded
 from mlirls.text.buffer import Encoding, TextBuffer
@@ -33,8 +34,16 @@ _MODULE = re.compile(r'^(module|"builtin\.module")', re.MULTILINE)
 _EXPECTATION = re.compile(r"expected-(?=error|warning|remark|note)")
 _UNKNOWN_TO_THE_TOOL = re.compile(r"Dialect `.*' not found for custom op")
 
-Verdicts = Mapping[str, Sequence[Diagnostic]]
-"""By a chunk's text, with offsets from its start; so an edit asks again about its own chunk only."""
+
+class Verdict(NamedTuple):
+    findings: Sequence[Diagnostic]
+    """With offsets from the start of the chunk."""
+    dialects: frozenset[str] | None = None
+    """If the tool accepts the chunk, those that it says it has."""
+
+
+Verdicts = Mapping[str, Verdict]
+"""By a chunk's text; so an edit asks again about its own chunk only."""
 
 
 class Chunk(Protocol):
@@ -53,18 +62,24 @@ def questions(chunks: Iterable[Chunk]) -> list[str]:
 
 def ask(tool: Tool, texts: Sequence[str], cancel: Event | None = None) -> Verdicts:
     """Raises `ToolError` if the tool cannot be run as it is set up."""
-    verdicts: dict[str, Sequence[Diagnostic]] = {}
+    verdicts: dict[str, Verdict] = {}
     for at in range(0, len(texts), _BATCH):
         batch = texts[at : at + _BATCH]
         # One run serves many chunks, unless it leaves open which of them is at fault.
         found = _ask_together(tool, batch, cancel) or [(_ask_together(tool, [t], cancel) or [[]])[0] for t in batch]
         for text, findings in zip(batch, found, strict=True):
-            verdicts[text] = [] if _is_our_doing(tool, text, findings, cancel) else findings
+            kept = [] if _is_our_doing(tool, text, findings, cancel) else findings
+            verdicts[text] = Verdict(kept, None if any(map(_is_refusal, kept)) else facts.dialects(tool))
     return verdicts
 
 
 def placed(verdicts: Verdicts, chunks: Iterable[Chunk]) -> list[Diagnostic]:
-    return [_shifted(each, chunk.start) for chunk in chunks for each in verdicts.get(chunk.text, ())]
+    return [_shifted(each, chunk.start) for chunk in chunks if chunk.text in verdicts for each in verdicts[chunk.text].findings]
+
+
+def _is_refusal(finding: Diagnostic) -> bool:
+    is_unknown = bool(_UNKNOWN_TO_THE_TOOL.match(finding.message))
+    return finding.severity is Severity.ERROR or finding.code is Code.OPT_FAILURE or is_unknown
 
 
 def _shifted(diagnostic: Diagnostic, by: int) -> Diagnostic:

@@ -7,11 +7,12 @@ import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mlirls.ir.versions import OLDEST, TRUNK, Choice, name_of
-from mlirls.project.files import Unreadable, read_text
+from mlirls.project.files import Stamp, Unreadable, read_bytes, stamp
 
 _VERSION_FILES = ("cmake/Modules/LLVMVersion.cmake", "llvm/CMakeLists.txt")
 _VENDORED = [
@@ -22,7 +23,7 @@ _VENDORED = [
 _CACHE = "CMakeCache.txt"
 _CACHES = (_CACHE, *(f"{folder}/{_CACHE}" for folder in ("*build*", "build/*", "out/build/*")))
 _SUBMODULE = re.compile(r'^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]*[^"\s])', re.MULTILINE)
-_CACHE_ENTRY = re.compile(r"^(\w+):\w+=([^\r\n]*)", re.MULTILINE)
+_CACHE_ENTRY = re.compile(r"^((?:LLVM|MLIR|CMAKE_PROJECT)_\w+):\w+=([^\r\n]*)", re.MULTILINE)
 _VERSION_PART = re.compile(r'set\(\s*LLVM_VERSION_(MAJOR|MINOR|PATCH|SUFFIX)\s+"?([\w-]*)')
 _NUMBER = re.compile(r"(\d{1,3})(?:\.(\d{1,3}))?", re.ASCII)
 
@@ -41,6 +42,10 @@ class InUse(NamedTuple):
             return f"any MLIR from {OLDEST} to trunk: {self.reason}"
         is_between = not self.choice.is_judged_by_one
         return f"{'a commit before ' * is_between}MLIR {self.name}: {self.reason}"
+
+
+def as_stated(version: int | None, where: str) -> InUse | None:
+    return None if version is None else InUse(Choice.of(version), f"set by {where}")
 
 
 def of_llvm(number: str, source: str) -> InUse | None:
@@ -62,7 +67,7 @@ def _evidence(folder: Path, build: Path | None) -> Iterator[InUse | None]:
     yield from map(_of_checkout, (folder, *folder.parents))
     own = list(_own_folders(folder))
     for each in own:
-        paths = dict.fromkeys((*_SUBMODULE.findall(_text(each / ".gitmodules")), *_VENDORED))
+        paths = dict.fromkeys((*_found_in(each / ".gitmodules", _SUBMODULE), *_VENDORED))
         yield from (_of_checkout(each / path) for path in paths if not os.path.isabs(path))
     if build:
         yield _of_cache(build / _CACHE)
@@ -83,12 +88,12 @@ def _own_folders(folder: Path) -> Iterator[Path]:
 
 
 def _of_checkout(top: Path) -> InUse | None:
-    numbers = (_number_in(top / file) for file in _VERSION_FILES)
+    numbers = (_number_in(top / file) for file in _VERSION_FILES if os.path.isdir(top))
     return of_llvm(next(filter(None, numbers), ""), f"the checkout in {top}")
 
 
 def _of_cache(cache: Path) -> InUse | None:
-    entries = dict(_CACHE_ENTRY.findall(_text(cache)))
+    entries = dict(_found_in(cache, _CACHE_ENTRY))
     places = [entries[key] for key in ("MLIR_DIR", "LLVM_DIR") if entries.get(key)]
     sources = [entries[key] for key in ("LLVM_SOURCE_DIR", "LLVM_MAIN_SRC_DIR") if entries.get(key)]
     major, minor, patch, suffix = (entries.get(f"LLVM_VERSION_{p}", "") for p in ("MAJOR", "MINOR", "PATCH", "SUFFIX"))
@@ -105,13 +110,19 @@ def _of_cache(cache: Path) -> InUse | None:
 
 
 def _number_in(cmake_file: Path) -> str:
-    parts = dict(reversed(_VERSION_PART.findall(_text(cmake_file))))
+    parts = dict(reversed(_found_in(cmake_file, _VERSION_PART)))
     number = ".".join(parts[key] for key in ("MAJOR", "MINOR", "PATCH") if parts.get(key))
     return number + parts.get("SUFFIX", "") if parts.get("MAJOR") else ""
 
 
-def _text(file: Path) -> str:
+def _found_in(file: Path, pattern: re.Pattern[str]) -> list[Any]:
+    """An editor asks again every few seconds."""
+    return _matches(file, stamp([file]), pattern) if os.path.isfile(file) else []
+
+
+@lru_cache(256)
+def _matches(file: Path, _: Stamp, pattern: re.Pattern[str]) -> list[Any]:
     try:
-        return read_text(file) if os.path.isfile(file) else ""
+        return pattern.findall(read_bytes(file).decode(errors="replace"))
     except Unreadable:
-        return ""
+        return []

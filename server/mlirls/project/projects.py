@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -13,6 +14,7 @@ from mlirls.catalog.store import Json
 from mlirls.ir.versions import Choice
 from mlirls.project import config
 from mlirls.project.files import Stamp, stamp
+from mlirls.project.mlir_version import InUse, as_stated, from_files
 
 if TYPE_CHECKING:
     from mlirls.project.dialects import Loaded
@@ -64,6 +66,11 @@ class Project:
         self._complaint = loaded.complaint
         if loaded.dialects != self._dialects and not (loaded.complaint and self._dialects):
             self._dialects, self._engines = loaded.dialects, {}
+
+    def version_in(self, folder: Path | None) -> InUse | None:
+        """What the project says of the MLIR for a folder's files, in words or by what it holds."""
+        build = self.file.parent / os.path.expanduser(named) if self.file and (named := self.config.dialects.build) else None
+        return as_stated(self.config.settings.mlir_version, f"mlirVersion in {self.file}") or from_files(folder, build)
 
     def engine(self, ignored_dialects: frozenset[str] = frozenset(), choice: Choice | None = None) -> Engine:
         key = choice or Choice(), ignored_dialects

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from operator import attrgetter
 
@@ -10,7 +9,9 @@ from mlirls.analysis import lit
 from mlirls.analysis.diagnostics import Diagnostic
 from mlirls.analysis.document import Document
 from mlirls.ir.problems import Code, Severity
+from mlirls.opt.deference import deferring
 from mlirls.opt.merge import merged
+from mlirls.opt.opinion import Verdicts, placed
 from mlirls.project.settings import Settings
 from mlirls.text.buffer import TextBuffer
 
@@ -23,16 +24,19 @@ def review(
     settings: Settings,
     *,
     is_lit_test: bool,
-    opinion: Sequence[Diagnostic] = (),
+    verdicts: Verdicts | None = None,
     is_partial: bool = False,
 ) -> list[Diagnostic]:
     # Which errors of a lit test are expected is known only once all are placed.
     found = document.diagnostics(None if is_lit_test else MOST_DIAGNOSTICS + 1, settings.severity)
+    opinion = placed(verdicts, document.chunks) if verdicts else []
     starts = [chunk.start for chunk in document.chunks] if opinion or is_lit_test else []
     if opinion:
         found = merged(found, opinion, buffer, starts)
     # Levels are set before expectations are met, so that no setting makes an expected error red.
     found = [_graded(each, settings) for each in found]
+    if verdicts:
+        found = [deferring(each, document, verdicts) for each in found]
     if is_lit_test:
         found = lit.apply(buffer, found, starts, lambda offset: not is_partial and document.is_fully_checked(offset))
         found = [_graded(each, settings) if each.code is Code.EXPECTATION else each for each in found]
