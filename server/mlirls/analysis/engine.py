@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
+from functools import cached_property
 
 from mlirls.catalog.store import Json
 from mlirls.dialects.registry import Registry
@@ -44,11 +45,17 @@ class Engine:
     ) -> None:
         """An ignored dialect is treated as one that we have no definition of."""
         sys.setrecursionlimit(max(sys.getrecursionlimit(), DEEPEST_NESTING * _FRAMES_PER_REGION))
+        self._project = own_dialects, ignored_dialects
         self.registry = Registry(ignored_dialects)
         self.target = Target(choice or Choice(), own_dialects or {}, ignored_dialects, self.registry, objection_to)
         self.catalog = self.target.catalog
         self.language = Language(self.target)
         self.rulebook = Rulebook(self.target, self.registry)
+
+    @cached_property
+    def of_any_version(self) -> Engine:
+        """It can say what a text means that this one's version rejects."""
+        return Engine(None, *self._project) if self.target.choice.version else self
 
     def warm_up(self) -> None:
         """Load now what nearly every document needs, so that no keystroke waits for it."""

@@ -33,6 +33,16 @@ def tokens_between(text: str, start: int, end: int) -> Iterator[Token]:
         start = found.end()
 
 
+def outermost_tokens(text: str, start: int, end: int) -> Iterator[Token]:
+    """A pair of brackets, with all that is in it, counts as one."""
+    depth, first = 0, start
+    for token in tokens_between(text, start, end):
+        first = first if depth else token.span.start
+        depth = max(0, depth + (token.text in ("(", "[", "<", "{")) - (token.text in (")", "]", ">", "}")))
+        if not depth:
+            yield Token(text[first : token.span.end], Span(first, token.span.end))
+
+
 def line_start(text: str, offset: int) -> int:
     first = max(0, offset - _FURTHEST_LOOK_BACK)
     return max(first - 1, text.rfind("\n", first, offset), text.rfind("\r", first, offset)) + 1

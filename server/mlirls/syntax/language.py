@@ -60,11 +60,14 @@ class Language:
             )
         mended = suggestion and (f'"{suggestion}"' if is_generic else suggestion)
         info = None if self.target.is_guess(dialect) else self.catalog.dialect(dialect)
-        others = self.target.versions_with(name) if self.target.choice.is_release else []
-        if others and not (is_generic and (info is None or info.allows_unknown_ops)):
-            head = _unknown(written, name, is_generic, is_sure=True)
-            message = f"{head}: {listed([self.target.first.version])} lacks it; it is in {listed(others)}"
-            return ParseError(message, start, end, Code.UNKNOWN_OP)
+        others, is_release = self.target.versions_with(name), self.target.choice.is_release
+        if others and not (is_generic and (info is None or info.allows_unknown_ops)) and (info or is_release):
+            is_sure = is_release or self.target.knows_all_of(dialect)
+            lacking = "the project's dialect" if info and info.is_authoritative else listed([self.target.first.version])
+            message = f"{_unknown(written, name, is_generic, is_sure)}: {lacking} lacks it; it is in {listed(others)}"
+            return ParseError(
+                message, start, end, Code.UNKNOWN_OP, None, Severity.ERROR if is_sure else Severity.WARNING
+            )
         if info is None and dialect in self.catalog.dialect_names:
             return None
         if info is None and "." in written:

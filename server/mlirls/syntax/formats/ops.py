@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from mlirls.catalog.model import Arity, OpDef, TypeConstraint
 from mlirls.ir.attributes import UNIT
 from mlirls.ir.tree import Region
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.formats.elements import (
     Custom,
@@ -37,7 +38,7 @@ from mlirls.syntax.formats.op_assembly import (
     types_of,
 )
 from mlirls.syntax.formats.op_attributes import case_reader, is_unit, value_reader
-from mlirls.syntax.formats.properties import properties_reader
+from mlirls.syntax.formats.properties import note_inherent_entries, properties_reader
 from mlirls.syntax.formats.storage import type_reader
 
 if TYPE_CHECKING:
@@ -160,17 +161,23 @@ class _Compiler:
         return self.store(name, _OPERANDS[self.arities[name]])
 
     def dictionary(self, keyword: bool) -> Step:
-        properties = [name for name, attribute in self.definition.attributes.items() if attribute.property_kind]
+        definition = self.definition
+        properties = [name for name, attribute in definition.attributes.items() if attribute.property_kind]
 
-        def keeping_properties(p: OpParser, _: Slots) -> None:
+        def read(p: OpParser, _: Slots) -> None:
+            if (entries := p.attr_dict(keyword)) and p.edition.version == p.target.first.version == TRUNK:
+                note_inherent_entries(p, definition, entries)
+
+        def keeping_properties(p: OpParser, slots: Slots) -> None:
             """An entry that has a property's name is only a discardable attribute."""
-            before = {name: p.attributes[name] for name in properties if name in p.attributes}
-            if p.attr_dict(keyword):
+            start, before = p.position, {name: p.attributes[name] for name in properties if name in p.attributes}
+            read(p, slots)
+            if p.position > start:
                 for name in properties:
                     p.attributes.pop(name, None)
                 p.attributes.update(before)
 
-        return keeping_properties if properties else lambda p, _: p.attr_dict(keyword)
+        return keeping_properties if properties else read
 
     def store(self, slot: str, read: Read) -> Step:
         self.written.add(slot)

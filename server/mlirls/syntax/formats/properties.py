@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from mlirls.catalog.model import AttributeDef, OpDef
 from mlirls.ir.attributes import UNIT, Attribute
-from mlirls.ir.problems import Code
+from mlirls.ir.problems import Code, Severity
 from mlirls.ir.spelling import did_you_mean, nearest
-from mlirls.ir.versions import TRUNK
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.formats.elements import FormatError
 from mlirls.syntax.formats.op_attributes import is_unit, value_reader
@@ -51,6 +52,25 @@ def properties_reader(definition: OpDef) -> Callable[[OpParser], None]:
             p.properties()
 
     return read
+
+
+def has_place_for(definition: OpDef, attribute: str) -> bool:
+    """Whether the op's format can spell one of its attributes outside the braces."""
+    return attribute in definition.attributes and bool(
+        re.search(rf"prop-dict|\${attribute}\b", definition.format or "")
+    )
+
+
+def note_inherent_entries(p: OpParser, definition: OpDef, entries: Collection[str]) -> None:
+    """Trunk's formats take none of an op's own attributes in braces. Commits since the last release did."""
+    moved = next((name for name in entries if has_place_for(definition, name)), None)
+    if moved and not p.target.is_own(definition):
+        start, end = next(mark[1:3] for mark in reversed(p.marks) if mark[0] == "attribute_name" and mark[3] == moved)
+        message = (
+            f"inherent attribute '{moved}' cannot be parsed from attr-dict when strict properties in assembly format "
+            f"is enabled: it can stand in braces until MLIR {BASE}, and not in trunk"
+        )
+        p.warnings.append(ParseError(message, start, end, Code.VERSION, severity=Severity.HINT))
 
 
 def _value(p: OpParser, attribute: AttributeDef | None) -> Attribute | None:
