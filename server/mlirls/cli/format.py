@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import sys
-from functools import cache
 from pathlib import Path
 
 from mlirls.analysis.document import Document
@@ -12,7 +11,6 @@ from mlirls.cli.inputs import STANDARD_INPUT, Inputs, shown_name
 from mlirls.cli.outcome import MISUSE, complain
 from mlirls.cli.terminal import harmless
 from mlirls.ide.formatting import formatted
-from mlirls.project import config
 from mlirls.project.files import Unreadable, decode, read_bytes, reason
 from mlirls.project.writing import Unwritable, rewrite
 
@@ -30,11 +28,8 @@ def run(options: argparse.Namespace) -> int:
         complain(message)
 
     inputs, would_change = Inputs(trouble), False
-    is_faulty = cache(_is_faulty)
     for name in inputs.files(options.paths):
-        if name != STANDARD_INPUT and (file := inputs.project_of(name).file) and is_faulty(file):
-            if (message := f"{file}: its files are left alone until it is mended") not in troubles:
-                trouble(message)
+        if not inputs.may_rewrite(name):
             continue
         try:
             old = sys.stdin.buffer.read() if name == STANDARD_INPUT else read_bytes(Path(name))
@@ -57,11 +52,3 @@ def run(options: argparse.Namespace) -> int:
         except OSError as error:
             trouble(f"{shown_name(name)}: {reason(error)}")
     return MISUSE if troubles else int(would_change)
-
-
-def _is_faulty(file: Path) -> bool:
-    """Then we cannot tell which files it means to exclude."""
-    try:
-        return bool(config.load(file).complaints)
-    except config.ConfigError:
-        return True

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from mlirls.cli.outcome import complain
+from mlirls.project import config
 from mlirls.project.files import decode, read_bytes, reason
 from mlirls.project.kinds import has_mlir_name, is_firrtl
 from mlirls.project.patterns import is_pattern, matching
@@ -23,6 +24,7 @@ class Inputs:
         self._tblgen = tblgen
         self._projects = Projects(complain)
         self._by_folder: dict[Path, Project] = {}
+        self._is_sound: dict[Path, bool] = {}
 
     def project_of(self, name: str) -> Project:
         folder = folder_of(name)
@@ -31,6 +33,19 @@ class Inputs:
             if self._tblgen is not None and (load := project.pending_load(self._tblgen)):
                 project.take(load(None), self._complain)
         return self._by_folder[folder]
+
+    def may_rewrite(self, name: str) -> bool:
+        """Not if its `mlirls.toml` has a fault, since we cannot tell which files that means to exclude."""
+        if name == STANDARD_INPUT or (file := self.project_of(name).file) is None:
+            return True
+        if file not in self._is_sound:
+            try:
+                self._is_sound[file] = not config.load(file).complaints
+            except config.ConfigError:
+                self._is_sound[file] = False
+            if not self._is_sound[file]:
+                self._complain(f"{file}: its files are left alone until it is mended")
+        return self._is_sound[file]
 
     def files(self, paths: Sequence[str]) -> list[str]:
         """Each once, without the excluded ones. A folder stands for the MLIR files in and below it."""

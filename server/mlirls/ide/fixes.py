@@ -14,6 +14,7 @@ from mlirls.analysis.layout import Layout
 from mlirls.ide.fixes_braces import brace_fixes
 from mlirls.ide.fixes_syntax import syntax_fixes
 from mlirls.ide.fixes_trial import parsed_after
+from mlirls.ide.fixes_versions import version_fix
 from mlirls.ide.site import Site, indent_at, line_break, open_brackets, tokens_between
 from mlirls.ir.attributes import TypeAttr
 from mlirls.ir.base import comma
@@ -34,6 +35,10 @@ def with_fixes(document: Document, diagnostic: Diagnostic) -> Diagnostic:
     chunk, node = document.node_at(diagnostic.op_start)
     if node is None:
         return diagnostic
+    if fix := version_fix(document, diagnostic):
+        return replace(diagnostic, fixes=(fix,))
+    if diagnostic.code is Code.VERSION:
+        return replace(diagnostic, fixes=())
     if sound := tuple(fix for fix in diagnostic.fixes if _leaves_it_readable(chunk, node, fix)):
         return replace(diagnostic, fixes=sound)
     found = _fixes(chunk, node, diagnostic, diagnostic.span.shifted(-chunk.start))

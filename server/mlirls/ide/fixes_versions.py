@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from mlirls.analysis.chunk import Chunk
-from mlirls.analysis.diagnostics import QuickFix, TextEdit
+from mlirls.analysis.diagnostics import Diagnostic, QuickFix, TextEdit
+from mlirls.analysis.document import Document
 from mlirls.analysis.layout import Layout
 from mlirls.dialects.successors import Call
 from mlirls.ide.fixes_clauses import out_of_braces
@@ -25,9 +26,27 @@ _MOST_TRIALS = 200
 Edits = list[TextEdit]
 
 
-def version_fix(chunk: Chunk, node: Node) -> QuickFix | None:
-    """With offsets in the chunk."""
-    if not (old := _as_any_version(chunk, node)) or not all(region.is_closed for region in node.regions):
+def version_fix(document: Document, diagnostic: Diagnostic) -> QuickFix | None:
+    if diagnostic.op_start is None or diagnostic.code not in (Code.VERSION, Code.UNKNOWN_OP, Code.SYNTAX):
+        return None
+    chunk, node = document.node_at(diagnostic.op_start)
+    if node is None:
+        return None
+    if diagnostic.code is Code.VERSION and diagnostic.fixes:
+        edits = _shifted(diagnostic.fixes[0].edits, -chunk.start)
+        new = parsed_after(chunk, node, edits)
+        return diagnostic.fixes[0] if new and _meaning(chunk, new) == _meaning(chunk, node) else None
+    fix = _of_op(chunk, node)
+    return fix and fix._replace(edits=_shifted(fix.edits, chunk.start))
+
+
+def _shifted(edits: Sequence[TextEdit], by: int) -> tuple[TextEdit, ...]:
+    return tuple(TextEdit(span.shifted(by), text) for span, text in edits)
+
+
+def _of_op(chunk: Chunk, node: Node) -> QuickFix | None:
+    old = _as_any_version(chunk, node)
+    if not old or not old.signature.definition or not all(region.is_closed for region in node.regions):
         return None
     layout, engine = Layout(chunk, node), chunk.engine
     version = listed([engine.target.first.version])

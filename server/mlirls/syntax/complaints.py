@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from mlirls.ir.problems import Code, Fix, Problem, Severity, Span
+from mlirls.ir.problems import Code, Fix, Problem, Span
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.skimming import starts_line
 
