@@ -11,7 +11,7 @@ from mlirls.ir.problems import Code, Severity
 from mlirls.opt.locations import without_locations
 from mlirls.opt.opinion import Verdicts
 
-_FAMILIES = (Code.SPIRV_EXECUTION_MODE, Code.LLVM_CONSTANT, Code.ACC_CLAUSE)
+_FAMILIES = (Code.EXECUTION_MODE, Code.LLVM_CONSTANT, Code.ACC_CLAUSE)
 _UNREAD = (Code.SYNTAX, Code.UNKNOWN_OP, Code.INVALID_TYPE, Code.INVALID_ATTRIBUTE)
 _FORBIDDEN_BY_SPIRV = re.compile(r"float type allowed but found|must not have an initializer")
 """The errors that docs/accuracy.md lists as differences on purpose."""

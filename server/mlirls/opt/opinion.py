@@ -74,12 +74,8 @@ def ask(tool: Tool, texts: Sequence[str], cancel: Event | None = None) -> Verdic
 
 
 def placed(verdicts: Verdicts, chunks: Iterable[Chunk]) -> list[Diagnostic]:
-    return [
-        _shifted(each, chunk.start)
-        for chunk in chunks
-        if chunk.text in verdicts
-        for each in verdicts[chunk.text].findings
-    ]
+    judged = (chunk for chunk in chunks if chunk.text in verdicts)
+    return [_shifted(each, chunk.start) for chunk in judged for each in verdicts[chunk.text].findings]
 
 
 def _is_refusal(finding: Diagnostic) -> bool:

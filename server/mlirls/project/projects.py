@@ -69,11 +69,8 @@ class Project:
 
     def version_in(self, folder: Path | None) -> InUse | None:
         """What the project says of the MLIR for a folder's files, in words or by what it holds."""
-        build = (
-            self.file.parent / os.path.expanduser(named)
-            if self.file and (named := self.config.dialects.build)
-            else None
-        )
+        named = self.config.dialects.build
+        build = self.file.parent / os.path.expanduser(named) if self.file and named else None
         return as_stated(self.config.settings.mlir_version, f"mlirVersion in {self.file}") or from_files(folder, build)
 
     def engine(self, ignored_dialects: frozenset[str] = frozenset(), choice: Choice | None = None) -> Engine:

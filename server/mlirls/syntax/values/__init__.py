@@ -19,6 +19,7 @@ from mlirls.syntax.values.extents import attribute_extent, type_extent
 from mlirls.syntax.values.parametrics import Parametrics
 
 if TYPE_CHECKING:
+    from mlirls.syntax.cursor import Cursor
     from mlirls.syntax.reader import Reader
     from mlirls.syntax.target import Target
 
@@ -72,7 +73,7 @@ class Values:
     def starts_type(self, reader: Reader) -> bool:
         return _type_start(reader.text, reader.position) is not None
 
-    def starts_attribute(self, reader: Reader) -> bool:
+    def starts_attribute(self, reader: Cursor) -> bool:
         return _attribute_start(reader.text, reader.position) is not None
 
     def read_type(self, reader: Reader) -> Type:
