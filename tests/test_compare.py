@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from marks import ENGINE
-from mlirls.dev import compare, instances
+from marks import ENGINE, engine_for
+from mlirls.dev import compare, follow, instances
 from mlirls.dev.compare import Answer, disagreements
 from mlirls.opt.tool import Tool
 
@@ -63,3 +63,10 @@ def test_a_folder_is_compared(tmp_path, capsys):
 def test_every_op_of_a_dialect_makes_the_round_trip(capsys):
     assert instances.main(["arith", "--opt", JUDGE]) == 0
     assert "no instance of: none" in capsys.readouterr().err
+
+
+@needs_judge
+def test_following_a_newer_judge_lists_its_new_names():
+    news = set(follow.news_of_names(engine_for(21), Tool.find(JUDGE), ["ub", "vector"]))
+    assert {"new: ub.unreachable", "not in the judge: vector.extractelement"} <= news
+    assert list(follow.news_of_names(engine_for(22), Tool.find(JUDGE), ["ub", "vector"])) == []

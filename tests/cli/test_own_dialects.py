@@ -161,3 +161,28 @@ def test_mlir_19_imports(mlirls):
     )
     assert mlirls("check", "-", files=files, input=text.replace("OP", "tensor")).returncode == 0
     assert "'linalg.pack' is unknown" in mlirls("check", "-", input=text.replace("OP", "linalg")).stdout
+
+
+def test_what_ods_gained_after_22(mlirls):
+    ops = """
+    include "mlir/IR/OpBase.td"
+    include "mlir/IR/EnumAttr.td"
+    def D : Dialect { let name = "my"; }
+    def Kind : I32Enum<"Kind", "", [I32EnumCase<"near", 0>, I32EnumCase<"far", 1>]>;
+    def KindAttr : EnumAttr<D, Kind, "kind"> { let assemblyFormat = "`<` $value `>`"; }
+    class My<string name, dag parts, string format> : Op<D, name> {
+      let arguments = parts;
+      let assemblyFormat = format # " attr-dict";
+    }
+    def P : My<"prop", (ins I64Attr:$n, UnitAttr:$fast), "prop-dict">;
+    def E : My<"enum", (ins KindAttr:$k), "enum($k)">;
+    def L : My<"list", (ins OptionalAttr<I64Attr>:$x, UnitAttr:$y), "oilist<`,`>(`x` `=` $x | `y` $y)">;
+    """
+    text = "my.prop <{n = 1}>\nmy.prop <n = 1, fast>\nmy.enum far\nmy.list y, x = 2\nmy.prop <fast>\nmy.enum zzz\n"
+    files = {"mlirls.toml": '[dialects]\nfiles = ["New.td"]\n', "New.td": ops}
+    result = json.loads(mlirls("check", "--format", "json", "--stats", "-", files=files, input=text).stdout)
+    assert [(each["line"], each["code"]) for each in result["diagnostics"]] == [
+        (5, "missing-attribute"),
+        (6, "invalid-attribute"),
+    ]
+    assert result["stats"]["dialects"]["my"]["opaque"] == 0

@@ -124,3 +124,10 @@ def test_fix_changes_nothing_else_in_the_file(mlirls, tmp_path):
 def test_fix_leaves_alone(mlirls, tmp_path, settings, text):
     mlirls("check", "--fix", "a.mlir", files={"mlirls.toml": settings, "a.mlir": text})
     assert (tmp_path / "a.mlir").read_text() == text
+
+
+@pytest.mark.parametrize(("ignored", "status"), [("[]", 1), ('["llvm"]', 0)])
+def test_an_ignored_dialect_s_attributes_are_not_checked(mlirls, ignored, status):
+    files = {"mlirls.toml": f"ignoredDialects = {ignored}"}
+    text = "func.func private @f(i32 {llvm.noalias = 1})\n"
+    assert mlirls("check", "-", files=files, input=text).returncode == status
