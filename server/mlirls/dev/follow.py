@@ -25,7 +25,7 @@ _PROBES = {"": '"{}"() : () -> ()', "!": '"a.b"() {{a = !{}}} : () -> ()', "#": 
 
 def binaries(program: str) -> list[Path]:
     """The program, and the libraries that it is linked with."""
-    linked = subprocess.run(["ldd", program], capture_output=True, text=True, check=False).stdout
+    linked = subprocess.run(["ldd", Path(program).resolve()], capture_output=True, text=True, check=False).stdout
     return [Path(program), *map(Path, re.findall(r"=> (/.*) \(", linked))]
 
 

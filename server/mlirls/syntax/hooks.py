@@ -84,6 +84,8 @@ class SyntaxHooks:
         self.attribute_rules: Table[AttributeRule] = Table()
         self.attribute_classes: dict[str, frozenset[str]] = {}
         """The attributes that derive from each C++ base class that a parameter may name."""
+        self.is_extensible = False
+        """Whether other projects add ops, types and attributes to the dialect."""
         self._carried_over: Table[bool] = Table()
 
     def carries_over(self, *names: str, since: int = OLDEST, until: int = TRUNK) -> None:

@@ -76,7 +76,10 @@ class Target:
     def knows_all_of(self, dialect: str) -> bool:
         """Whether a name that the dialect's catalogue lacks does not exist."""
         info = self.catalog.dialect(dialect)
-        return info is not None and (info.is_authoritative or (self.choice.is_release and dialect not in self._own))
+        is_closed = self.choice.is_release and dialect not in self._own
+        return info is not None and (
+            info.is_authoritative or (is_closed and not self.registry.hooks(dialect).is_extensible)
+        )
 
     def versions_with(self, op: str) -> list[int]:
         return [version for version, edition in self._all.items() if edition.catalog.op(op)]

@@ -3,3 +3,4 @@
 from mlirls.dialects.dialect import Dialect
 
 dialect = Dialect()
+dialect.is_extensible = True
