@@ -2,6 +2,8 @@
 
 import os
 import shlex
+import subprocess
+import sys
 
 import pytest
 
@@ -69,3 +71,20 @@ def test_a_tblgen_before_19_is_named_as_too_old_and_a_catalogue_stands_in(mlirls
         settings.write('catalog = "mlirls-catalog.json"\n')
     done = mlirls("check", "--tblgen", str(old), "-", input=COUNT.replace("tally.read", "tally.raed"))
     assert (done.returncode, done.stderr, "did you mean 'tally.read'?" in done.stdout) == (1, "", True)
+
+
+@pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="needs two cores")
+def test_a_worker_imports_nothing_from_the_repository(tmp_path):
+    launcher, repository = tmp_path / "launcher.py", tmp_path / "repository"
+    launcher.write_text(
+        "import multiprocessing\nfrom mlirls.cli import main\n"
+        "if __name__ == '__main__':\n    multiprocessing.set_start_method('spawn')\n    main()\n"
+    )
+    repository.mkdir()
+    (repository / "pickle.py").write_text("open('ran', 'w').close()")
+    for name in "ab":
+        (repository / f"{name}.mlir").write_text("// padding\n" * 20_000)
+    command = [sys.executable, launcher, "check", "."]
+    done = subprocess.run(command, cwd=repository, input="", capture_output=True, text=True, timeout=120)
+    assert not (repository / "ran").exists()
+    assert (done.returncode, done.stdout) == (0, "no errors in 2 files\n")

@@ -17,6 +17,8 @@ from mlirls.opt import process
 # A worker has to load the dialects again, which takes about as long as checking this much.
 _BYTES_FOR_A_WORKER = 150_000
 _BYTES_LIKE_A_RUN_OF_OPT = 20_000
+# On Windows and macOS a worker starts as `python -c`, which imports from the current folder unless this is set.
+_SAFE_PATH, _SET_BY_US = "PYTHONSAFEPATH", "mlirls"
 
 
 def check_all(
@@ -32,6 +34,7 @@ def check_all(
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import active_children
 
+    os.environ[_SAFE_PATH] = os.environ.get(_SAFE_PATH) or _SET_BY_US
     pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(logging.getLogger().level,))
     try:
         # Not `map`: it cancels what is left, and Python 3.11 then stumbles over the ended workers.
@@ -44,6 +47,13 @@ def check_all(
         for child in active_children():
             child.terminate()
         pool.shutdown()
+        _restore_environment()
+
+
+def _restore_environment() -> None:
+    """The user's `*-opt` may be a Python script that imports its neighbours."""
+    if os.environ.get(_SAFE_PATH) == _SET_BY_US:
+        del os.environ[_SAFE_PATH]
 
 
 def _worker_count(names: Sequence[str], job: Job) -> int:
@@ -67,6 +77,7 @@ def _start_worker(log_level: int) -> None:
             parent.join()
             end()
 
+    _restore_environment()
     logging.basicConfig(format="mlirls: %(message)s", level=log_level)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process ends us
     signal.signal(signal.SIGTERM, end)
