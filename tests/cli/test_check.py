@@ -11,6 +11,7 @@ from mlirls.cli import main
 from mlirls.ir.versions import Versions
 from mlirls.verify.hooks import Rule
 from mlirls.verify.rulebook import Rulebook, RuleSet
+from platforms import needs_posix
 
 GOOD = "%a = arith.constant 1 : i8\n"
 BAD = GOOD + '\t"a.界"(%nowhere) : (i8) -> ()\n'
@@ -58,7 +59,7 @@ def test_folders_are_searched_under_their_own_settings(mlirls):
     files = dict.fromkeys(["p/b.mlir", "p/made/c.mlir", "p/.hidden/d.mlir", "p/e.txt", "made/a.mlir"], BAD)
     files["p/mlirls.toml"] = 'exclude = ["made"]\nseverity.undefined-value = "warning"'
     result = json.loads(mlirls("check", ".", "p/b.mlir", "p/made/c.mlir", "--format=json", files=files).stdout)
-    assert [(d["path"], d["severity"]) for d in result["diagnostics"]] == [
+    assert [(d["path"].replace(os.sep, "/"), d["severity"]) for d in result["diagnostics"]] == [
         ("made/a.mlir", "error"),
         ("p/b.mlir", "warning"),
     ]
@@ -132,6 +133,7 @@ def test_a_closed_pipe_ends_it_quietly(mlirls):
     assert (done.returncode, done.stderr) == (141, "")
 
 
+@needs_posix
 def test_an_interrupt_ends_it_quietly(tmp_path):
     (tmp_path / "a.mlir").write_text(BAD)
     command = [sys.executable, "-m", "mlirls", "check", str(tmp_path), "-"]
@@ -146,8 +148,10 @@ def test_an_interrupt_ends_it_quietly(tmp_path):
 
 def test_an_interrupt_inside_a_finalizer_is_not_lost():
     script = """
-import time, weakref
+import signal, time, weakref
 from mlirls import cli
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background ignores it
 
 def interrupted():
     raise KeyboardInterrupt
@@ -160,11 +164,7 @@ def run(_):
 cli._run = run
 cli.main([])
 """
-    done = subprocess.run(
-        [sys.executable, "-c", script],
-        capture_output=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
+    done = subprocess.run([sys.executable, "-c", script], input=b"", capture_output=True)
     assert (done.returncode, done.stderr) == (130, b"")
 
 

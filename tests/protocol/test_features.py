@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
+from pygls.uris import to_fs_path
 from pytest_lsp import client_capabilities
 
 from marks import FIXTURES, chunks_of, unmarked
@@ -155,7 +156,8 @@ async def test_a_location_links_to_its_file_if_that_exists(editor, uri):
     (editor.folder / "source.c").touch()
     (link,) = await editor.client.text_document_document_link_async(params)
     assert editor.text_in(uri, link.range) == '"source.c":3:7'
-    assert link.target == f"{(editor.folder / 'source.c').as_uri()}#L3,7"
+    file, _, place = link.target.partition("#")
+    assert (Path(to_fs_path(file)), place) == (editor.folder / "source.c", "L3,7")
 
 
 async def test_completion_replaces_the_whole_word(editor, uri):

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from platforms import needs_posix
+
 PATIENCE = 60
 
 
@@ -115,6 +117,7 @@ def test_the_server_ends_with_the_client_s_process(connect):
     assert wire.process.wait(PATIENCE) == 1
 
 
+@needs_posix
 @pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="needs /proc")
 @pytest.mark.parametrize("ending", ["input", "signal", "exit", "cancel"])
 def test_no_child_is_left_behind(connect, tmp_path, ending):

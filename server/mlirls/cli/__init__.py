@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import errno
 import importlib
 import os
 import signal
@@ -48,7 +49,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except KeyboardInterrupt:
         status = INTERRUPTED
     except OSError as error:
-        status = PIPE_CLOSED if isinstance(error, BrokenPipeError) else MISUSE
+        status = PIPE_CLOSED if _is_closed_pipe(error) else MISUSE
         if status == MISUSE:
             complain(str(error))
         # Python flushes once more as it exits, and would fail again.
@@ -56,10 +57,22 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     sys.exit(status)
 
 
+def _is_closed_pipe(error: OSError) -> bool:
+    is_so_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or is_so_on_windows
+
+
+def _interrupt() -> None:
+    if sys.platform == "win32":  # there, `kill` ends the process at once
+        signal.raise_signal(signal.SIGINT)
+    else:
+        os.kill(os.getpid(), signal.SIGINT)
+
+
 def _repeat_a_lost_interrupt(unraisable: sys.UnraisableHookArgs) -> None:
     """Python drops an exception raised in a weak reference's callback, and freeing a tree runs many."""
     if unraisable.exc_type is KeyboardInterrupt:
-        Timer(_SECONDS_UNTIL_REPEAT, os.kill, (os.getpid(), signal.SIGINT)).start()
+        Timer(_SECONDS_UNTIL_REPEAT, _interrupt).start()
     else:
         sys.__unraisablehook__(unraisable)
 

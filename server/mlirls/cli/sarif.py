@@ -38,7 +38,7 @@ DESCRIPTIONS: dict[str, str] = {
     Code.EXECUTION_MODE: "A SPIR-V execution mode has the wrong op or the wrong operands.",
     Code.LLVM_CONSTANT: "The attribute of llvm.mlir.constant does not suit its result type.",
     Code.ACC_CLAUSE: "The device types or segments of an OpenACC clause do not fit its operands.",
-    Code.VERSION: "The text is written for another version of MLIR than the one that it is checked as.",
+    Code.VERSION: "Only an older version of MLIR reads this.",
     Code.LIMIT: "The text is past a limit of mlirls, so a part of it is not checked.",
     Code.EXPECTATION: "Nothing will meet an expected-error of a lit test.",
     Code.OPT: "The project's own opt tool found a mistake.",

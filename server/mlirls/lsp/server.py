@@ -18,6 +18,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from mlirls.lsp.feature import COMMANDS, FEATURES, Context, Feature
+from mlirls.lsp.liveness import is_running
 from mlirls.lsp.opt_requests import OptRequests
 from mlirls.lsp.protocol import Protocol, RequestFailed
 from mlirls.lsp.scheduler import Inbox, Scheduler
@@ -97,8 +98,8 @@ class Server(LanguageServer):
         self._workspace.editor.initialize(params)
         self._protocol.is_initialized = True
         # In a container the editor's process is not to be seen, and then its end shows only as the end of the input.
-        if (client := params.process_id) and _is_running(client):
-            self._scheduler.chores.append(lambda: _is_running(client) or self._end())
+        if (client := params.process_id) and is_running(client):
+            self._scheduler.chores.append(lambda: is_running(client) or self._end())
 
     def _answer(self, feature: Feature, params: Any) -> object:
         if feature.is_workspace_wide:
@@ -135,13 +136,3 @@ class Server(LanguageServer):
         finally:
             if not opened:
                 document.analysis.close()
-
-
-def _is_running(pid: int) -> bool:
-    if sys.platform == "win32" or pid < 0:  # there, signal 0 would end the process
-        return False
-    try:
-        os.kill(pid, 0)
-    except OSError as error:
-        return isinstance(error, PermissionError)
-    return True

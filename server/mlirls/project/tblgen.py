@@ -58,7 +58,8 @@ def installed_includes(tblgen: str | None) -> Iterator[Path]:
     prefixes = [Path(tblgen).resolve().parent.parent] if tblgen else []
     prefixes += [Path(f"/usr/lib/llvm-{version}") for version in _LLVM_VERSIONS]
     prefixes += map(Path, ("/usr/local", "/usr", "/opt/homebrew/opt/llvm", "/usr/local/opt/llvm"))
-    return (prefix / "include" for prefix in prefixes if os.path.isfile(prefix / "include" / _BASE_FILE))
+    folders = (prefix / "include" for prefix in prefixes if prefix.is_absolute())  # on Windows, `/usr` is not
+    return (folder for folder in folders if os.path.isfile(folder / _BASE_FILE))
 
 
 def run_tblgen(program: str, root: Root, cancel: Event | None = None) -> Dump:
