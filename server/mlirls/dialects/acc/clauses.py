@@ -45,13 +45,14 @@ WORKER = Clause("worker", "workerNumOperands", "workerNumOperandsDeviceType", ba
 VECTOR = Clause("vector", "vectorOperands", "vectorOperandsDeviceType", bare="vector")
 TILE = Clause("tile", "tileOperands", "tileOperandsDeviceType", "tileOperandsSegments")
 GANG_DIM = Clause("gang", "gangDim", "gangDimDeviceType", bare="gang")
+BIND = Clause("bind", "bindName", "bindNameDeviceType")
 BIND_SYMBOL = Clause("bind", "bindIdName", "bindIdNameDeviceType")
 BIND_STRING = Clause("bind", "bindStrName", "bindStrNameDeviceType")
 
 CLAUSES = (
     *(NUM_GANGS, WAIT, NUM_WORKERS, VECTOR_LENGTH, ASYNC),
     *(COLLAPSE, GANG, WORKER, VECTOR, TILE),
-    *(GANG_DIM, BIND_SYMBOL, BIND_STRING),
+    *(GANG_DIM, BIND, BIND_SYMBOL, BIND_STRING),
 )
 """In the order in which MLIR checks them."""
 

@@ -107,7 +107,7 @@ def loop_has_one_mode(op: Op) -> Iterator[Problem]:
         yield op.error("gang, worker or vector cannot appear with seq", "seq", plain=True)
 
 
-@dialect.rule("acc.parallel", "acc.serial", "acc.loop")
+@dialect.rule("acc.parallel", "acc.serial", "acc.loop", since=22)
 def private_operands_come_from_their_clauses(op: Op) -> Iterator[Problem]:
     for kind in ("private", "firstprivate", "reduction"):
         seen: set[Value] = set()

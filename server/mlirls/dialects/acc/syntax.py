@@ -291,3 +291,32 @@ def read_device_types(p: OpParser) -> Attribute:
     listed = _read_bare(p)
     p.expect(")")
     return listed
+
+
+@dialect.directive("CombinedConstructsLoop", until=20)
+def read_combined_clause(p: OpParser) -> Attribute | None:
+    if not p.accept("combined"):
+        return None
+    p.expect("(")
+    construct: Attribute = read_combined_construct(p)
+    p.expect(")")
+    return construct
+
+
+@dialect.directive("BindName", until=21)
+def read_bind_strings(p: OpParser) -> Fields:
+    return tuple(map(_array, zip(*p.separated(lambda: (p.attribute(), _read_device_type(p))), strict=True)))
+
+
+@dialect.directive("SymOperandList", until=21)
+def read_values_with_recipes(p: OpParser) -> Fields:
+    """`@recipe -> %value : type, ...`."""
+    values = _Values(p)
+
+    def entry() -> Attribute:
+        recipe = p.attribute_of_kind(SymbolRefAttr)
+        p.expect("->")
+        values.read_operand()
+        return recipe
+
+    return values.uses, values.types, _array(p.separated(entry))

@@ -28,17 +28,17 @@ def loop_nest(p: OpParser) -> None:
     one_for_each_loop("to")
     start = p.position
     if p.accept("inclusive"):
-        p.set("loop_inclusive", UNIT, start)
+        p.set("loop_inclusive" if p.since(20) else "inclusive", UNIT, start)
     one_for_each_loop("step")
     start = p.position
-    if p.accept("collapse"):
+    if p.since(22) and p.accept("collapse"):
         p.expect("(")
         count = p.integer()
         p.expect(")")
         if count > 1:
             p.set("collapse_num_loops", IntegerAttr(count), start)
     start = p.position
-    if p.accept("tiles"):
+    if p.since(22) and p.accept("tiles"):
         p.expect("(")
         sizes = p.separated(p.integer)
         p.expect(")")
