@@ -149,7 +149,8 @@ def _first_repeat(listed: Sequence[str]) -> str | None:
 def _each_device_type_once(op: Op, *names: str | None) -> Iterator[Problem]:
     for name in names:
         if repeated := _first_repeat(device_types(op, name)):
-            yield op.error(f"duplicate device_type `{repeated}` found in {name} attribute", name, code=Code.ACC_CLAUSE)
+            which = "" if op.until(21) else f" `{repeated}`"
+            yield op.error(f"duplicate device_type{which} found in {name} attribute", name, code=Code.ACC_CLAUSE)
 
 
 def _is_printable(op: Op, clause: Clause) -> bool:
@@ -180,8 +181,11 @@ def clauses_agree_with_their_properties(op: Op) -> Iterator[Problem]:
 @dialect.rule(*COMPUTE_OPS, "acc.data", "acc.update")
 def clause_is_bare_or_has_values(op: Op) -> Iterator[Problem]:
     for clause, message in _EXCLUSIVE_FORMS.items():
+        if (op.name, clause) == ("acc.update", ASYNC) and not op.since(21):
+            continue  # It called its bare clause `async`, and did not check it.
         if set(device_types(op, clause.bare)) & set(device_types(op, clause.device_types)):
-            yield op.error(message, clause.bare, code=Code.ACC_CLAUSE, plain=True)
+            words = message.replace("asyncOnly", "async") if op.until(20) else message
+            yield op.error(words, clause.bare, code=Code.ACC_CLAUSE, plain=True)
 
 
 @dialect.rule(*OPS_WITH_CLAUSES)

@@ -99,12 +99,14 @@ def loop_has_one_mode(op: Op) -> Iterator[Problem]:
     modes = device_types(op, *_LOOP_MODES)
     if len(set(modes)) != len(modes):
         at = next(name for name in reversed(_LOOP_MODES) if op.has(name))
-        yield op.error("only one of auto, independent, seq can be present at the same time", at, plain=True)
-    if ANY_DEVICE not in modes:
+        listed = '"auto", "independent", "seq"' if op.until(20) else "auto, independent, seq"
+        yield op.error(f"only one of {listed} can be present at the same time", at, plain=True)
+    if ANY_DEVICE not in modes and op.since(21):
         yield op.error("at least one of auto, independent, seq must be present", plain=True)
     levels = [name for clause in (GANG, WORKER, VECTOR) for name in (clause.bare, clause.device_types)]
     if set(device_types(op, "seq")) & set(device_types(op, *levels)):
-        yield op.error("gang, worker or vector cannot appear with seq", "seq", plain=True)
+        seq = "the seq attr" if op.until(20) else "seq"
+        yield op.error(f"gang, worker or vector cannot appear with {seq}", "seq", plain=True)
 
 
 @dialect.rule("acc.parallel", "acc.serial", "acc.loop", since=22)
@@ -133,10 +135,10 @@ def loop_has_a_body(op: Op) -> Iterator[Problem]:
     body = op.regions[0]
     if not body.blocks:
         yield op.error("expected non-empty body.", Part("region"), plain=True)
-    if op.has("unstructured"):
+    if op.has("unstructured") and not op.until(21):
         if op.has("lowerbound"):
             yield op.error("unstructured acc.loop must not have induction variables", "unstructured", plain=True)
-    elif not op.has("lowerbound"):
+    elif not op.has("lowerbound") and op.since(21):
         yield from _holds_a_loop_nest(op, body)
 
 
@@ -153,7 +155,7 @@ def _holds_a_loop_nest(op: Op, body: Region) -> Iterator[Problem]:
         yield op.error("failed to find enough loop-like operations inside container-like acc.loop", plain=True)
 
 
-@dialect.rule("acc.parallel", "acc.serial", "acc.loop")
+@dialect.rule("acc.parallel", "acc.serial", "acc.loop", since=22)
 def yields_fit_the_results(op: Op) -> Iterator[Problem]:
     """A structured loop may run no times or many, and it carries no values, so it can have none."""
     if op.name == "acc.loop" and not op.has("unstructured"):
@@ -181,7 +183,7 @@ def routine_has_one_level_of_parallelism(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("acc.init", "acc.shutdown", "acc.set")
 def directive_runs_on_the_host(op: Op) -> Iterator[Problem]:
-    if construct := op.enclosing(*COMPUTE_OPS, "acc.loop"):
+    if construct := op.enclosing(*(COMPUTE_OPS if op.since(20) else ("acc.parallel",)), "acc.loop"):
         yield op.error("cannot be nested in a compute operation", note=("it is inside this one", construct))
 
 

@@ -107,7 +107,7 @@ def modifiers_suit_the_clause(op: Op) -> Iterator[Problem]:
     yield op.error(message, "modifiers", plain=True)
 
 
-@dialect.rule(*_WITH_RECIPE)
+@dialect.rule(*_WITH_RECIPE, since=22)
 def recipe_is_of_the_same_kind(op: Op) -> Iterator[Problem]:
     kind = op.name.removeprefix("acc.")
     if (reference := op.get("recipe", SymbolRefAttr)) is None:

@@ -43,6 +43,8 @@ def each_bound_value_has_an_argument(op: Op) -> Iterator[Problem]:
     """A section takes the clauses of its `omp.sections`. The maps of `omp.target_data` bind nothing."""
     holder = op.parent if op.name == "omp.section" else op
     groups = [group for group in _BOUND_GROUPS if group in holder.definition.groups]
+    if not op.since(21):
+        groups = [group for group in groups if group != "has_device_addr_vars"]
     needed = sum(
         len(holder.positions(group)) for group in groups if (op.name, group) != ("omp.target_data", "map_vars")
     )
@@ -84,7 +86,7 @@ def privates_fit_their_privatizers(op: Op) -> Iterator[Problem]:
             )
 
 
-@dialect.rule("omp.wsloop", "omp.simd")
+@dialect.rule("omp.wsloop", "omp.simd", since=22)
 def each_linear_variable_has_a_type(op: Op) -> Iterator[Problem]:
     count = len(op.positions("linear_vars"))
     if count and count != len(op.array("linear_var_types")):
@@ -159,7 +161,7 @@ def simd_clauses_agree(op: Op) -> Iterator[Problem]:
             yield op.error(f"{clause} variable used more than once", again)
     if any(isinstance(alignment, IntegerAttr) and alignment.value <= 0 for alignment in alignments):
         yield op.error("alignment should be greater than 0", "alignments")
-    for symbol in op.array("private_syms"):
+    for symbol in op.array("private_syms") if op.since(21) else ():
         complaint = f"Cannot find privatizer '{symbol}'"
         privatizer = yield from resolve(op, "private_syms", symbol, ["omp.private"], complaint, plain=True)
         if privatizer.enum("data_sharing_type") == "firstprivate":

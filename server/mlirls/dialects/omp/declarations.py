@@ -37,16 +37,22 @@ def _can_hold(pointer: Type, type: Type) -> bool:
 @dialect.rule("omp.declare_reduction")
 def reduction_regions_work_on_its_type(op: Op) -> Iterator[Problem]:
     type = op.require("type", TypeAttr).value
-    allocation, initializer, combiner, atomic, cleanup, *_ = op.regions
-    yield from _check_yields(op, allocation, "alloc", type)
+    initializer, combiner, atomic, cleanup = (
+        op.region(f"{name}Region") for name in ("initializer", "reduction", "atomicReduction", "cleanup")
+    )
+    allocates = op.since(20) and op.region("allocRegion").entry is not None
+    if allocates:
+        yield from _check_yields(op, op.region("allocRegion"), "alloc", type)
     if not initializer.entry:
         yield op.error("expects non-empty initializer region")
     count = len(_arguments(initializer))
+    if op.until(19) and not _are(_arguments(initializer), 1, type):
+        yield op.error("expects initializer region with one argument of the reduction type")
     if count not in (1, 2):
         yield op.error("expects one or two arguments to the initializer region")
-    if count == 1 and allocation.entry:
+    if count == 1 and allocates:
         yield op.error("expects two arguments to the initializer region when an allocation region is used")
-    if count == 2 and not allocation.entry:
+    if count == 2 and not allocates:
         yield op.error("expects one argument to the initializer region when no allocation region is used")
     if not _are(_arguments(initializer), count, type):
         yield op.error("expects initializer region argument to match the reduction type", "type")
@@ -68,6 +74,8 @@ def reduction_regions_work_on_its_type(op: Op) -> Iterator[Problem]:
 
 def privatized_type(privatizer: Op) -> Type | None:
     """What its regions work on, if it has any."""
+    if "alloc_region" in (region.name for region in privatizer.definition.regions):
+        return privatizer.type_attr("type")
     return next((type for region in privatizer.regions for type in _arguments(region)), None)
 
 
@@ -88,7 +96,22 @@ def _check_private_region(op: Op, name: str, argument_count: int, yielded: Type 
             yield last.error(f"Invalid yielded value. Expected type: '{yielded}', got: {found}", "results", plain=True)
 
 
-@dialect.rule("omp.private")
+@dialect.rule("omp.private", until=20)
+def privatizer_allocates_its_type(op: Op) -> Iterator[Problem]:
+    """A privatizer's regions work on its type, and only a `firstprivate` one copies."""
+    type = op.require("type", TypeAttr).value
+    yield from _check_private_region(op, "alloc", 1, type)
+    copies = op.region("copy_region").entry is not None
+    if copies and op.enum("data_sharing_type") == "private":
+        yield op.error("`private` clauses require only an `alloc` region.", "data_sharing_type", plain=True)
+    if not copies and op.enum("data_sharing_type") == "firstprivate":
+        message = "`firstprivate` clauses require both `alloc` and `copy` regions."
+        yield op.error(message, "data_sharing_type", plain=True)
+    yield from _check_private_region(op, "copy", 2, type)
+    yield from _check_private_region(op, "dealloc", 1, None)
+
+
+@dialect.rule("omp.private", since=21)
 def privatizer_regions_work_on_one_type(op: Op) -> Iterator[Problem]:
     type = privatized_type(op)
     for found in (each for region in op.regions for each in _arguments(region)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
 from mlirls.dialects.omp import dialect
@@ -9,7 +10,10 @@ from mlirls.dialects.omp.clause_syntax import Fields, after_arrow, read_case
 from mlirls.ir.attributes import UNIT, ArrayAttr, Attribute, DenseArrayAttr, SymbolRefAttr
 from mlirls.ir.tree import Argument
 from mlirls.ir.types import I1, I64, Type
+from mlirls.syntax import tokens
 from mlirls.syntax.op_parser import OpParser, Use
+
+_starts_with_label = re.compile(rf"\{{{tokens.SPACE}\^").match
 
 
 @dataclass
@@ -102,8 +106,10 @@ def _register_region(directive: str, names: tuple[str, ...]) -> None:
                 clause.read()
         if p.peek() in names:
             p.fail(f"expected '{{' to begin a region; these clauses go once each, in order: {', '.join(names)}")
-        region = p.region([argument for clause in clauses for argument in clause.arguments])
-        return region, *(value for clause in clauses for value in clause.fields())
+        arguments = [argument for clause in clauses for argument in clause.arguments]
+        if arguments and p.target.may_be(until=19) and _starts_with_label(p.text, p.position):
+            p.fail("invalid block name in region with named arguments")  # Failing here lets MLIR 19's reading win.
+        return p.region(arguments), *(value for clause in clauses for value in clause.fields())
 
 
 for _directive, _names in _REGION_CLAUSES.items():

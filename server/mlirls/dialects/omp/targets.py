@@ -8,7 +8,9 @@ from mlirls.dialects.omp import dialect
 from mlirls.dialects.omp.clauses import named
 from mlirls.dialects.omp.loops import children
 from mlirls.dialects.omp.nesting import is_construct
+from mlirls.dialects.omp.older_syntax import MAP_BITS
 from mlirls.dialects.shared.symbols import resolve
+from mlirls.ir.attributes import IntegerAttr
 from mlirls.ir.problems import Problem
 from mlirls.verify.view import Op, Value
 
@@ -28,6 +30,12 @@ _FORBIDDEN_FLAGS = {
 _COUNTED_ON_THE_HOST = ("teams parallel distribute wsloop", "teams distribute", "teams loop")
 _WITH_THREADS_FROM_THE_HOST = ("teams parallel distribute wsloop", "parallel wsloop")
 """Kernels, by the constructs between the target and its loop nest."""
+
+
+def _map_flags(entry: Op) -> set[str]:
+    if number := entry.get("map_type", IntegerAttr):
+        return {flag for flag, bit in MAP_BITS.items() if number.value & bit}
+    return set(entry.flags("map_type"))
 
 
 @dialect.rule("omp.map.bounds")
@@ -66,7 +74,7 @@ def map_types_fit_the_construct(op: Op) -> Iterator[Problem]:
             forbidden, message = _FORBIDDEN_FLAGS[op.name]
             if not entry.is_a(_MAP):
                 yield op.error("map argument is not a map entry operation", value, plain=True)
-            if forbidden.intersection(entry.flags("map_type")):
+            if forbidden & _map_flags(entry):
                 yield op.error(message, value, plain=True, note=("the map is here", entry))
 
 
@@ -75,7 +83,7 @@ def each_variable_moves_one_way(op: Op) -> Iterator[Problem]:
     ways: dict[Value, set[str]] = {}
     for value in op.values("map_vars"):
         if entry := value.owner:
-            flags = set(entry.flags("map_type"))
+            flags = _map_flags(entry)
             if not (way := flags & {"to", "from"}):
                 yield op.error(_NEEDS_A_DIRECTION, value, plain=True)
             if len(way) > 1 or ways.setdefault(entry.value("var_ptr"), way) != way:
