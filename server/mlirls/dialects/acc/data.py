@@ -77,14 +77,14 @@ def clause_matches_the_intent(op: Op) -> Iterator[Problem]:
     yield op.error(message + alternative, "dataClause", fix=fix, plain=True)
 
 
-@dialect.rule(*_WITH_VARIABLE)
+@dialect.rule(*_WITH_VARIABLE, since=21)
 def variable_type_is_the_pointee(op: Op) -> Iterator[Problem]:
     type = op.type("var")
     if is_pointer_like(type) and op.type_attr("varType") is type:
         yield op.error("varType must capture the element type of var", "varType", plain=True)
 
 
-@dialect.rule(*_WITH_DEVICE_COPY)
+@dialect.rule(*_WITH_DEVICE_COPY, since=20)
 def device_copy_has_the_host_type(op: Op) -> Iterator[Problem]:
     host, device = op.type("var"), op.type("accVar")
     if host is not device:

@@ -34,7 +34,7 @@ def check_composite_mark(op: Op, is_composite: bool, noun: str) -> Iterator[Prob
         yield op.error(message, Part("attribute_name", COMPOSITE), plain=True)
 
 
-@dialect.trait_rule(WRAPPER, late=True)
+@dialect.trait_rule(WRAPPER, late=True, since=20)
 def wrapper_holds_one_loop(op: Op) -> Iterator[Problem]:
     inner = children(op)
     if len(inner) != 1:

@@ -26,7 +26,7 @@ def _enclosing_construct(op: Op) -> Op | None:
     return next(filter(_is_openmp, op.ancestors()), None)
 
 
-@dialect.rule("omp.parallel")
+@dialect.rule("omp.parallel", since=20)
 def composite_parallel_holds_only_its_distribute(op: Op) -> Iterator[Problem]:
     inner = children(op)
     distributes = [child for child in inner if child.name == "omp.distribute"]

@@ -1,9 +1,14 @@
-"""What OpenMP's ops called their parts before MLIR 22."""
+"""What OpenMP's ops called their parts before MLIR 22, and how loops were wrapped in 19."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from mlirls.dialects.omp import dialect
 from mlirls.dialects.omp.clauses import named
+from mlirls.dialects.omp.loops import WRAPPER, children
+from mlirls.ir.problems import Problem
+from mlirls.verify.view import Op
 
 _SAME_IN_19 = {
     "allocator_vars": "allocators_vars",
@@ -33,6 +38,32 @@ _WITH_CLAUSES = named(
     *("cancellation_point", "ordered", "critical.declare", "atomic.read", "atomic.write", "atomic.update"),
     "atomic.capture",
 )
+_MAY_WRAP = {
+    "omp.parallel": (("omp.wsloop",), "only supported nested wrapper is 'omp.wsloop'"),
+    "omp.distribute": (
+        ("omp.parallel", "omp.simd"),
+        "only supported nested wrappers are 'omp.parallel' and 'omp.simd'",
+    ),
+    "omp.simd": ((), "must wrap an 'omp.loop_nest' directly"),
+    **dict.fromkeys(named("wsloop", "taskloop"), (("omp.simd",), "only supported nested wrapper is 'omp.simd'")),
+}
 
 dialect.renamed(_SAME_IN_19, *_WITH_CLAUSES, until=19)
 dialect.carries_over(*_WITH_CLAUSES, "omp.declare_reduction", "omp.map.info", until=21)
+
+
+@dialect.rule(*_MAY_WRAP, until=19)
+def wrapper_holds_a_loop_and_a_terminator(op: Op) -> Iterator[Problem]:
+    """A loop wrapper holds one loop nest, or a wrapper that may be combined with it, and then a terminator."""
+    is_parallel, inner = op.name == "omp.parallel", children(op)
+    if is_parallel and not op.parent.is_a("omp.distribute"):
+        return
+    allowed, complaint = _MAY_WRAP[op.name]
+    if len(inner) != 2 or not (inner[0].is_a("omp.loop_nest") or inner[0].has_trait(WRAPPER)):
+        role = "take a loop wrapper role if nested inside of 'omp.distribute'" if is_parallel else "be a loop wrapper"
+        yield op.error(f"must {role}")
+    elif inner[0].name == "omp.loop_nest":
+        if is_parallel:
+            yield op.error("must not wrap an 'omp.loop_nest' directly")
+    elif inner[0].name not in allowed:
+        yield op.error(complaint, plain=op.name != "omp.simd")

@@ -57,7 +57,7 @@ def data_region_has_data(op: Op) -> Iterator[Problem]:
         yield op.error(message, plain=True)
 
 
-@dialect.rule(*_GROUPS_OF_MAPS)
+@dialect.rule(*_GROUPS_OF_MAPS, since=21)
 def operands_are_maps(op: Op) -> Iterator[Problem]:
     for group, clause in _GROUPS_OF_MAPS[op.name].items():
         for value in op.values(group):
