@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from mlirls.dialects.sketching import SketchHooks
 from mlirls.dialects.successors import SuccessorHooks
 from mlirls.verify.hooks import RuleHooks
 
 
-class Dialect(RuleHooks, SuccessorHooks):
+class Dialect(RuleHooks, SketchHooks, SuccessorHooks):
     """A folder's `__init__` makes one, named `dialect`. All its modules are imported when the dialect is first used."""
 
     def __init__(self) -> None:
         RuleHooks.__init__(self)
+        SketchHooks.__init__(self)
         SuccessorHooks.__init__(self)

@@ -73,7 +73,7 @@ def _candidates(site: Site, word: Span, is_wanted: Callable[[str], object]) -> I
     inside = list(syntax.inside_op(site, node, word)) if node else []
     is_quoted = site.text[word.start - 1 : word.start] == '"'
     if _may_start_an_op(site, word):
-        ops = [*syntax.ops(site, word, prefix, is_generic=is_quoted), *words.unknown_ops(site, word)]
+        ops = [*syntax.ops(site, word, is_wanted, is_generic=is_quoted), *words.unknown_ops(site, word)]
         # A line after an unfinished op may go on with it, or start the next.
         is_own = node is None or line_start(site.text, word.start) <= node.start
         return ops if is_own else [*ops, *inside]

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
+from mlirls.analysis.engine import Engine
 from mlirls.catalog.model import AttributeDef, EnumDef, OpDef, ParametricDef
-from mlirls.catalog.store import Catalog
 from mlirls.dialects.spirv.mode_schemas import SCHEMAS, Kind
 from mlirls.ide.completion_names import Candidate
 from mlirls.ide.expectations import Expectations, expected_at
 from mlirls.ide.semantic_tokens import TYPE_WORDS
-from mlirls.ide.site import Site, open_brackets
-from mlirls.ide.syntax_lines import escaped, op_line, op_snippet, parametric_line, words_of
+from mlirls.ide.site import Site, line_start, open_brackets
+from mlirls.ide.snippets import escaped, generic_snippet, op_snippet
+from mlirls.ide.syntax_lines import is_only_generic, op_line, parametric_line, words_of
 from mlirls.ir.problems import Span
 from mlirls.ir.tree import Node
 from mlirls.verify.declared.properties import declared_names
@@ -36,16 +37,25 @@ _closing_quote = re.compile(r'"?').match
 _MODE_OPS = tuple(kind.value for kind in Kind)
 
 
-def ops(site: Site, word: Span, prefix: str, is_generic: bool) -> Iterator[Candidate]:
-    catalog = site.chunk.engine.catalog
-    is_alone = not is_generic and _rest_is_blank(site.text, word.end)
+def ops(site: Site, word: Span, is_wanted: Callable[[str], object], is_generic: bool) -> Iterator[Candidate]:
+    catalog, prefix = site.chunk.engine.catalog, site.text[word.start : site.offset]
+    engine = site.chunk.engine
+    quote = int(is_generic and site.text.startswith('"', word.end))
+    is_alone = _rest_is_blank(site.text, word.end + quote)
+    has_results = "=" in site.text[line_start(site.text, word.start) : word.start]
+
+    def snippet(written: str, definition: OpDef) -> str:
+        if is_generic:
+            return generic_snippet(engine, definition).removeprefix('"')
+        return op_snippet(engine, written, definition, has_results)
 
     def candidates(dialect: str, dropped: str) -> Iterator[Candidate]:
         for name in catalog.op_names(dialect):
             written = name.removeprefix(dropped)
-            if (definition := catalog.op(name)) and not (dropped and "." in written):
-                snippet = op_snippet(written, definition) if is_alone else None
-                yield Candidate(written, "op", op_line(definition), snippet=snippet)
+            if is_wanted(written) and (definition := catalog.op(name)) and not (dropped and "." in written):
+                filled = snippet(written, definition) if is_alone else None
+                plain = f'"{name}"' if is_only_generic(definition) and not is_generic else None
+                yield Candidate(written, "op", op_line(engine, definition), plain, filled, quote)
 
     dialect, dot, _ = prefix.partition(".")
     if dot:
@@ -80,7 +90,7 @@ def dialect_values(site: Site, prefix: str) -> Iterator[Candidate]:
             yield Candidate(
                 sigil + name,
                 "type" if is_type else "attribute",
-                parametric_line(sigil, definition) if definition else "",
+                parametric_line(engine, sigil, definition) if definition else "",
             )
 
 
@@ -118,11 +128,11 @@ def _expected(expected: Expectations, is_quoted: bool) -> Iterator[Candidate]:
 
 def _likely(site: Site, node: Node, written: list[str], word: Span, is_quoted: bool) -> Iterator[Candidate]:
     """By the tokens before the word alone, so that it works after a mistake and in an op that we cannot read."""
-    definition, catalog = node.signature.definition, site.chunk.engine.catalog
+    definition, engine = node.signature.definition, site.chunk.engine
     openers = open_brackets(written)
     bracket, previous = written[openers[-1]] if openers else "", written[-1]
     heads = [written[at - 1] for at in openers if at]
-    if heads and bracket == "<" and (inner := list(_in_angles(catalog, definition, written, openers[-1]))):
+    if heads and bracket == "<" and (inner := list(_in_angles(engine, definition, written, openers[-1]))):
         yield from inner
     elif bracket == "{" and previous in ("{", ","):
         yield from _properties(site, node, definition, word) if definition else ()
@@ -143,7 +153,8 @@ def _likely(site: Site, node: Node, written: list[str], word: Span, is_quoted: b
         yield from _types()
     if definition and not openers and not is_quoted and previous not in (":", "->"):
         yield from _op_cases(definition, is_quoted) if ":" not in written else ()
-        literals = (each.text for each in words_of(definition) if each.kind == "literal" and each.text[0].isalpha())
+        words = words_of(engine, definition)
+        literals = (each.text for each in words if each.kind == "literal" and each.text[0].isalpha())
         yield from _keywords(keyword for keyword in literals if keyword not in written)
 
 
@@ -177,9 +188,9 @@ def _cases(enum: EnumDef) -> Iterator[Candidate]:
     return (Candidate(case, "case", enum.name) for case in enum.cases)
 
 
-def _in_angles(catalog: Catalog, op: OpDef | None, written: list[str], opener: int) -> Iterator[Candidate]:
+def _in_angles(engine: Engine, op: OpDef | None, written: list[str], opener: int) -> Iterator[Candidate]:
     """After `#arith.fastmath<`, `#gpu<dim `, `fastmath<` and the like."""
-    head, inside = written[opener - 1], written[opener + 1 :]
+    catalog, head, inside = engine.catalog, written[opener - 1], written[opener + 1 :]
     if head[0] in "#!":
         name = head[1:] if "." in head else f"{head[1:]}.{inside[0] if inside else ''}"
         definition = catalog.type(name) if head[0] == "!" else catalog.attribute(name)
@@ -188,7 +199,7 @@ def _in_angles(catalog: Catalog, op: OpDef | None, written: list[str], opener: i
         elif head[0] == "#" and not inside and "." not in head:
             yield from (Candidate(each.partition(".")[2], "attribute") for each in catalog.attribute_names(head[1:]))
     elif op and head not in TYPE_WORDS and head not in _ATTRIBUTES:
-        words = [word for word in words_of(op) if word.kind != "bracket" and word.text != "<"]
+        words = [word for word in words_of(engine, op) if word.kind != "bracket" and word.text != "<"]
         following = {slot.name for keyword, slot in zip(words, words[1:], strict=False) if keyword.text == head}
         enums = {name: each.constraint.enum for name, each in op.attributes.items() if each.constraint.enum}
         named = [enum for name, enum in enums.items() if name in following or name.lower().startswith(head.lower())]

@@ -85,7 +85,7 @@ def _about_part(site: Site, node: Node, layout: Layout, token: Token, describe: 
     elif part:
         yield from about_attribute(catalog, part, token.text, describe)
     elif is_keyword and node.signature.definition:
-        yield from hover_ops.about_keyword(node.signature.definition, token.text)
+        yield from hover_ops.about_keyword(site.chunk, node.signature.definition, token.text)
 
 
 def _about_entity(site: Site, entity: Entity, token: Token, describe: Describe) -> Iterator[Piece]:

@@ -60,7 +60,7 @@ def about_op(chunk: Chunk, node: Node, describe: Describe) -> Iterator[Piece]:
     if explained := explanations(chunk, node, NAME):
         yield from explained
     else:
-        yield Code(op_line(definition))
+        yield Code(op_line(chunk.engine, definition))
         yield from prose(definition, describe)
         yield from _parts(node, definition)
         traits = [name for name in definition.traits if not any(word in name for word in _UNTELLING_TRAITS)]
@@ -151,9 +151,9 @@ def about_property(chunk: Chunk, node: Node, name: str) -> Iterator[Piece]:
         )
 
 
-def about_keyword(definition: OpDef, keyword: str) -> Iterator[Piece]:
+def about_keyword(chunk: Chunk, definition: OpDef, keyword: str) -> Iterator[Piece]:
     """What follows a keyword says what it is for."""
-    words = words_of(definition)
+    words = words_of(chunk.engine, definition)
     after = words[words.index(Word(keyword)) + 1 :] if Word(keyword) in words else []
     clause = takewhile(lambda word: word.text != "⟧", after)
     slot = next((word for word in clause if word.kind == "slot" and word.text != "%argument"), None)
@@ -162,7 +162,7 @@ def about_keyword(definition: OpDef, keyword: str) -> Iterator[Piece]:
         is_type = slot.text in ("type", "types")
         what = f"the type of {code('%' + slot.name)}" if is_type else code(slot.text)
         yield Paragraph(f"It comes before {what}: {_constraint(summary).removesuffix('.')}.")
-    yield Code(op_line(definition))
+    yield Code(op_line(chunk.engine, definition))
 
 
 def _segments(node: Node, definition: OpDef, name: str) -> Iterator[Piece]:

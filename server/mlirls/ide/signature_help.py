@@ -46,7 +46,11 @@ def signature_help(site: Site) -> SignatureHelp | None:
     if name.startswith('"'):
         words = [Word("("), *operand_words(definition), Word(")")]
     else:
-        words = _execution_mode(definition, typed) or _call(site, node, definition, typed) or words_of(definition)
+        words = (
+            _execution_mode(definition, typed)
+            or _call(site, node, definition, typed)
+            or words_of(site.chunk.engine, definition)
+        )
     label, slots = laid_out(name, words)
     parameters = [Parameter(start, end, constraint_of(definition, word.name)) for word, start, end in slots]
     shown = [word.text.removesuffix("…") for word, _, _ in slots]

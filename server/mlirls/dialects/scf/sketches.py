@@ -1,0 +1,23 @@
+"""How hovers, signature help and snippets show the hand-written syntax."""
+
+from mlirls.dialects.scf import dialect
+from mlirls.dialects.sketching import RESULTS, ending_in, iter_args
+
+dialect.sketch("scf.for", f"%iv = %lowerBound to %upperBound step %step {iter_args('initArgs')} ⟦ : ‹type› ⟧ {{…}}")
+dialect.sketch("scf.if", f"%condition {RESULTS} {{…}} ⟦ else {{…}} ⟧")
+dialect.sketch("scf.while", "( %argument = %inits… ) : ( ‹types› ) -> ( ‹types› ) {…} do {…}")
+dialect.sketch(
+    "scf.forall", "( %ivs… ) in ( %dynamicUpperBound… ) ⟦ shared_outs ( %argument = %outputs… ) -> ( ‹types› ) ⟧ {…}"
+)
+dialect.sketch("scf.forall.in_parallel", "{…}")
+dialect.sketch(
+    "scf.parallel",
+    "( %ivs… ) = ( %lowerBound… ) to ( %upperBound… ) step ( %step… ) ⟦ init ( %initVals… ) -> ( ‹types› ) ⟧ {…}",
+)
+dialect.sketch("scf.execute_region", f"{RESULTS} {{…}}")
+dialect.body("scf.execute_region", ending_in("scf.yield"))
+dialect.body(
+    "scf.while",
+    ending_in("scf.condition(‹%condition›) ‹%forwarded› : ‹types›"),
+    "^bb0(‹%value›: ‹type›):\n" + ending_in("scf.yield ‹%next› : ‹types›"),
+)

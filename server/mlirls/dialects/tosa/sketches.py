@@ -1,0 +1,17 @@
+"""How hovers, signature help and snippets show the hand-written syntax."""
+
+from mlirls.catalog.model import OpDef
+from mlirls.dialects.tosa import dialect
+
+
+def _operator(definition: OpDef) -> str | None:
+    operands = " , ".join(f"%{group.name}" for group in definition.operands)
+    inputs, results = (" , ".join("‹type›" for _ in groups) for groups in (definition.operands, definition.results))
+    results = results if len(definition.results) == 1 else f"( {results} )"
+    return None if definition.regions else f"{operands} ⟦ ‹attributes› ⟧ attr-dict : ( {inputs} ) -> {results}"
+
+
+dialect.sketch("tosa.*", _operator)
+dialect.sketch("tosa.cond_if", "%condition : ‹type› ⟦ -> ‹types› ⟧ {…} else {…}")
+dialect.sketch("tosa.while_loop", "( %argument = %input_list… ) : ( ‹types› ) -> ( ‹types› ) {…} do {…}")
+dialect.sketch_directive("VariableOpTypeOrInitialValue", ": ‹type›")
