@@ -63,6 +63,62 @@ def test_snippets(line, label, snippet):
     assert {each.label: each.snippet for each in complete(site(in_function(line))).candidates}[label] == snippet
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"%a = arith.constant 1 : {type}¦" for type in ("i1", "i3", "i4", "i32", "ui8", "f16", "f32", "index")),
+        "%a = arith.constant 1¦",
+        "%a = arith.constant true¦",
+        "%a = arith.constant 1 : i128\n  %b = arith.constant 1 : i12¦",
+        "%a = llvm.mlir.zero : !llvm.ptr¦",
+        "my.op %x¦",
+        "gpu.barrier¦",
+        "return¦",
+    ],
+)
+def test_a_whole_word_at_the_end_of_a_line_gets_none(line):
+    assert labels(in_function(line)) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("%c1 = my.op\n  %c10 = my.op\n  %cx1 = my.op\n  my.op %c1¦", ["%c1", "%c10"]),
+        ("%a = arith.constant 1.0 : f8E4M3¦", ["f8E4M3", "f8E4M3FN", "f8E4M3FNUZ", "f8E4M3B11FNUZ"]),
+        ("%t = tensor.empty() : tensor<4xi4¦>", ["i4", "i64"]),
+    ],
+)
+def test_a_whole_word_comes_before_longer_ones(line, offered):
+    assert labels(in_function(line)) == offered
+
+
+def test_an_integer_type_is_not_matched_against_a_later_digit():
+    offered = complete(site(in_function("%a = arith.constant 1 : i¦"))).candidates
+    matched = {each.label: each.matched_as for each in offered}
+    assert (matched["i64"], matched["index"]) == ("i", None)
+
+
+@pytest.mark.parametrize(
+    ("line", "first"),
+    [
+        ("%a = arith.addf %¦, %rhs : type", "%y"),
+        ("%a = arith.addi %x, %¦ : type", "%x"),
+        ("%a = arith.addi %¦, %x : type", "%x"),
+        ("%a = memref.load %¦[%indices] : type", "%m"),
+        ("%z = my.op\n  %a = memref.load %m[%i, %¦] : memref<4x?xf32>", "%i"),
+        ("memref.store %¦, %m[%indices] : type", "%y"),
+        ("%n = memref.alloc() : memref<i8>\n  memref.store %y, %¦[%indices] : type", "%m"),
+        ("%c = arith.constant true\n  %a = arith.select %c, %y, %¦ : type", "%y"),
+        ("%a = vector.transfer_read %¦[%indices], %padding : type, type", "%m"),
+        ("call @f(%x, %¦) : (types) -> ()", "%y"),
+        ('%a = "arith.addf"(%¦, %rhs) : (type, type) -> type', "%y"),
+        ("%r = scf.execute_region -> f32 {\n    scf.yield %¦ : types\n  }", "%y"),
+    ],
+)
+def test_in_a_snippet_values_that_fit_come_first(line, first):
+    assert labels(in_function(line))[0] == first
+
+
 def test_only_values_in_reach_are_offered():
     text = """%outside = arith.constant 1
     func.func @f(%c: i1) {

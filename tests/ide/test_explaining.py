@@ -80,7 +80,7 @@ def test_a_files_text_stays_text():
         ("%a = llvm.load ¦", "%addr"),
         ('%a = llvm.icmp "eq" %x, ¦', "%rhs"),
         ("%a = memref.subview %m[0, %i] [1, ¦", "%sizes…"),
-        ("%a = linalg.add ins(%t, %t : i1, i1) outs(¦", "%outputs…"),
+        ("%a = linalg.add ins(%t, %t : i1, i1) outs(¦", "%output"),
         ('%a = "memref.load"(%m, %i, %¦i) : (memref<4x?xf32>, index, index) -> f32', "%indices…"),
         ("scf.for %k = %i to ¦", "%upperBound"),
         ("call @f(%x, ¦", "f32"),

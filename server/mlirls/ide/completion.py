@@ -21,6 +21,7 @@ _word_after = re.compile(r"[\w$.]*", re.ASCII).match
 _sizes = re.compile(r"[0-9]*x(?:[0-9]+x)*").match
 _starts_its_line = re.compile(r'\ufeff?\s*(?:%[^="]*=\s*)?"?').fullmatch
 _follows_a_brace = re.compile(r".*\{\s+").fullmatch
+_is_integer_type = re.compile(r"[su]?i[0-9]+").fullmatch
 _LONGEST_WORD = 200
 
 
@@ -37,15 +38,35 @@ def complete(site: Site) -> Completions:
     word = _word_at(text, offset)
     prefix = text[word.start : offset]
     code = code_of_line(text, line_start(text, offset), offset)
-    if code and code.end() < offset:
+    if (code and code.end() < offset) or prefix[:1].isdigit():
         return Completions(site.in_document(word), [], True)
     is_wanted = letters_in_order(prefix)
     candidates = list(_distinct(each for each in _candidates(site, word, is_wanted) if is_wanted(each.label)))
     if not prefix.startswith("%"):
         candidates.sort(key=lambda each: not each.label.startswith(prefix))
+    candidates = _with_the_typed_first(site, word, candidates)
     # The candidates for a dialect's name are not those for its ops, so the client must ask again.
     is_complete = len(candidates) <= _MOST_CANDIDATES and all(each.kind != "dialect" for each in candidates)
     return Completions(site.in_document(word), candidates[:_MOST_CANDIDATES], is_complete)
+
+
+def _with_the_typed_first(site: Site, word: Span, candidates: list[Candidate]) -> list[Candidate]:
+    """An editor takes the first candidate on Enter, and a word that is whole must survive that."""
+    typed = site.text[word.start : site.offset]
+    if _is_integer_type(typed) and any(_is_integer_type(each.label) for each in candidates):
+        candidates = list(_distinct([Candidate(typed, "type"), *candidates]))
+    # Any width is a type, so an editor that narrows this list by itself must not take `i4` for `i64`.
+    candidates = [
+        each._replace(matched_as=typed or "i") if _is_integer_type(each.label) else each for each in candidates
+    ]
+    same = next((each for each in candidates if each.label == typed), None)
+    if same is None:
+        return candidates
+    others = [each for each in candidates if each is not same]
+    if (same.snippet or same.text or typed) != typed or not syntax.ends_its_line(site.text, site.offset):
+        return [same, *others]
+    longer = [each for each in others if each.label.startswith(typed) and each.matched_as is None]
+    return [same, *longer] if longer else []
 
 
 def _word_at(text: str, offset: int) -> Span:

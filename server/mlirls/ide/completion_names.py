@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from mlirls.analysis.layout import Layout
-from mlirls.catalog.predicates import accepts
 from mlirls.ide.entities import resolve_symbol, symbol_path, symbol_tables
 from mlirls.ide.markup import brief
+from mlirls.ide.operand_fit import misfit
 from mlirls.ide.site import Site
 from mlirls.ir.attributes import LocationAttr, bare_or_quoted
 from mlirls.ir.base import comma
@@ -36,38 +36,16 @@ class Candidate(NamedTuple):
     """The same with tab stops, for clients that take them."""
     swallows: int = 0
     """How many characters after the word the snippet replaces too."""
+    matched_as: str | None = None
+    """What an editor should compare with further keystrokes, if not the label."""
 
 
 def values(site: Site, word: Span, is_wanted: Callable[[str], object]) -> list[Candidate]:
     """Those that fit the operand first, and among them the nearest."""
     found = list(islice((each for each in _in_scope(site) if is_wanted(each[0])), _MOST_VALUES))
-    fits = _fit(site, word)
-    found.sort(key=lambda each: not fits(each[1]))
+    key = cache(misfit(site, word, dict(islice(_in_scope(site), _MOST_VALUES))))
+    found.sort(key=lambda each: key(each[1]))
     return [Candidate(name, "value", "" if type is UNKNOWN else str(type)[:_LONGEST_DETAIL]) for name, type in found]
-
-
-def _fit(site: Site, word: Span) -> Callable[[Type], bool]:
-    node = site.typed_op
-    if node is None:
-        return lambda _: True
-    layout, signature = Layout(site.chunk, node), node.signature
-    if signature.status is Status.COMPLETE:
-        stated = [
-            type for use, type in zip(layout.uses, signature.operand_types, strict=False) if use.start == word.start
-        ]
-        return lambda type: type in stated
-    # The op is half written: go by the types after its colon, or else by what ODS says of the operand.
-    end = node.start + node.length
-    written = site.text[word.end : end].partition(":")[2].replace(" ", "")
-    groups = signature.definition.operands if signature.definition else ()
-    index = sum(use.start < word.start for use in layout.uses)
-    group = groups[min(index, len(groups) - 1)] if groups else None
-
-    def fits(type: Type) -> bool:
-        is_written = not written or str(type).replace(" ", "") in written
-        return is_written and type is not UNKNOWN and (group is None or accepts(group.constraint, type) is not False)
-
-    return fits
 
 
 def _in_scope(site: Site) -> Iterator[tuple[str, Type]]:

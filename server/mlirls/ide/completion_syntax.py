@@ -18,7 +18,7 @@ from mlirls.ir.problems import Span
 from mlirls.ir.tree import Node
 from mlirls.verify.declared.properties import declared_names
 
-_TYPES = ("i1", "i8", "i16", "i32", "i64", "f16", "bf16", "f32", "f64", *TYPE_WORDS)
+_TYPES = ("i1", "i8", "i16", "i32", "i64", "f32", "f16", "bf16", "f64", *TYPE_WORDS)
 _ATTRIBUTES = (
     "true",
     "false",
@@ -32,7 +32,7 @@ _ATTRIBUTES = (
     "loc",
 )
 _LOCATIONS = ("unknown", "callsite", "fused")
-_rest_is_blank = re.compile(r"[ \t]*+(?://|\r|\n|\Z)").match
+ends_its_line = re.compile(r"[ \t]*+(?://|\r|\n|\Z)").match
 _closing_quote = re.compile(r'"?').match
 _MODE_OPS = tuple(kind.value for kind in Kind)
 
@@ -41,13 +41,14 @@ def ops(site: Site, word: Span, is_wanted: Callable[[str], object], is_generic: 
     catalog, prefix = site.chunk.engine.catalog, site.text[word.start : site.offset]
     engine = site.chunk.engine
     quote = int(is_generic and site.text.startswith('"', word.end))
-    is_alone = _rest_is_blank(site.text, word.end + quote)
+    is_alone = ends_its_line(site.text, word.end + quote)
     has_results = "=" in site.text[line_start(site.text, word.start) : word.start]
 
-    def snippet(written: str, definition: OpDef) -> str:
+    def snippet(written: str, definition: OpDef) -> str | None:
         if is_generic:
             return generic_snippet(engine, definition).removeprefix('"')
-        return op_snippet(engine, written, definition, has_results)
+        text = op_snippet(engine, written, definition, has_results)
+        return None if text == written else text  # an editor would spend an Enter on a snippet that adds nothing
 
     def candidates(dialect: str, dropped: str) -> Iterator[Candidate]:
         for name in catalog.op_names(dialect):
@@ -242,7 +243,7 @@ def _whole_cases(site: Site, declared: AttributeDef | None) -> Iterator[Candidat
 def _execution_modes(site: Site, definition: OpDef, word: Span, is_quoted: bool) -> Iterator[Candidate]:
     quote = _closing_quote(site.text, word.end)
     assert quote
-    is_last = _rest_is_blank(site.text, quote.end())
+    is_last = ends_its_line(site.text, quote.end())
     for mode, schema in SCHEMAS.items():
         if schema.op_name != definition.name:
             continue

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mlirls.catalog.model import OpDef
 from mlirls.dialects.spirv.mode_schemas import SCHEMAS, Kind
 from mlirls.ide.entities import resolve_symbol
-from mlirls.ide.site import Site
+from mlirls.ide.site import Site, Token
 from mlirls.ide.syntax_lines import Word, between_commas, constraint_of, laid_out, operand_words, words_of
 from mlirls.ir.attributes import TypeAttr
 from mlirls.ir.tree import Node, Status
@@ -18,6 +18,7 @@ from mlirls.verify.inspection import declared_of
 
 _OPENERS, _CLOSERS = frozenset("([<{"), frozenset(")]>}")
 _SIGILS = frozenset("%@^")
+_MOST_TOKENS = 150
 
 
 class Parameter(NamedTuple):
@@ -38,25 +39,44 @@ def signature_help(site: Site) -> SignatureHelp | None:
     definition = node.signature.definition if node else None
     if node is None or definition is None:
         return None
-    written = [token.text for token in site.tokens_of_op(node, site.offset)]
-    written = written[written.index("=") + 1 :] if node.results and "=" in written else written
-    if not written or written[0].startswith("%"):
+    written = [token.text for token in _from_its_name(site, node, site.offset)]
+    if not written:
         return None
     name, *typed = written
-    if name.startswith('"'):
-        words = [Word("("), *operand_words(definition), Word(")")]
-    else:
-        words = (
-            _execution_mode(definition, typed)
-            or _call(site, node, definition, typed)
-            or words_of(site.chunk.engine, definition)
-        )
+    words = _words(site, node, definition, written)
     label, slots = laid_out(name, words)
     parameters = [Parameter(start, end, constraint_of(definition, word.name)) for word, start, end in slots]
     shown = [word.text.removesuffix("…") for word, _, _ in slots]
     operand = _operand_at(site, node, definition)
     active = shown.index(operand) if operand in shown else _active(words, typed)
     return SignatureHelp(label, parameters, min(active, max(0, len(slots) - 1)))
+
+
+def values_in_slots(site: Site, node: Node) -> list[tuple[Token, Word]]:
+    """The values in an op that need not be whole, each with the part of the syntax that it likely fills."""
+    definition = node.signature.definition
+    first_region = min((region.offset for region in node.regions if region.length), default=node.length)
+    tokens = _from_its_name(site, node, max(site.offset, node.start + first_region))[:_MOST_TOKENS]
+    written = [token.text for token in tokens]
+    words = _words(site, node, definition, written) if definition and written else []
+    slots = [word for word in words if word.kind == "slot"]
+    places = [(token, _active(words, written[1:at])) for at, token in enumerate(tokens, 1) if token.text[0] == "%"]
+    return [(token, slots[place]) for token, place in places if place < len(slots)]
+
+
+def _from_its_name(site: Site, node: Node, end: int) -> list[Token]:
+    tokens = site.tokens_of_op(node, end)
+    written = [token.text for token in tokens]
+    tokens = tokens[written.index("=") + 1 :] if node.results and "=" in written else tokens
+    return [] if tokens and tokens[0].text.startswith("%") else tokens
+
+
+def _words(site: Site, node: Node, definition: OpDef, written: list[str]) -> list[Word]:
+    name, *typed = written
+    if name.startswith('"'):
+        return [Word("("), *operand_words(definition), Word(")")]
+    own = _execution_mode(definition, typed) or _call(site, node, definition, typed)
+    return own or words_of(site.chunk.engine, definition)
 
 
 def _operand_at(site: Site, node: Node, definition: OpDef) -> str | None:

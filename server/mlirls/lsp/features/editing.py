@@ -42,6 +42,7 @@ def completion(context: Context, params: types.CompletionParams) -> types.Comple
             kind=_KINDS[candidate.kind],
             detail=candidate.detail or None,
             sort_text=f"{rank:04}",
+            filter_text=candidate.matched_as,
             insert_text_format=types.InsertTextFormat.Snippet if snippet else None,
             text_edit=types.TextEdit(replaced, snippet or candidate.text or candidate.label),
         )
