@@ -1,7 +1,8 @@
-"""Fills in a snippet as a user would: one value at each tab stop, with no bracket or keyword that the snippet forgot."""
+"""Fills in a snippet as a user would: one value at each tab stop, and no bracket or keyword that the snippet forgot."""
 
 import re
 
+from marks import analysed
 from mlirls.ir.tree import Status
 from mlirls.syntax.tree_parser import LABEL, TreeParser
 
@@ -9,12 +10,14 @@ STOP = re.compile(r"\$(\d+)|\$\{(\d+)(?::((?:\\.|[^}\\])*)|\|(.*?)\|)\}")
 TYPES = ("i32", "memref<4xf32>", "vector<4xf32>", "tensor<4xf32>", "vector<1xi32>", "tensor<1xi32>", "index", "f32")
 TYPES += ("memref<*xf32>", "(i32) -> i32", "!llvm.ptr", "!llvm.struct<(i32, i32)>")
 ENCODING = "#sparse_tensor.encoding<{map = (d0) -> (d0 : compressed)}>"
+ALIASES = analysed(f"#encoding = {ENCODING}").chunks[0].aliases
 OWN_TYPES = {
     "async": ("!async.value<i32>",),
     "emitc": ("!emitc.lvalue<i32>",),
     "nvgpu": (
         "!nvgpu.mbarrier.group<memorySpace = #gpu.address_space<workgroup>>",
-        "!nvgpu.tensormap.descriptor<tensor = memref<4xf32>, swizzle = none, l2promo = none, oob = zero, interleave = none>",
+        "!nvgpu.tensormap.descriptor<tensor = memref<4xf32>, swizzle = none, "
+        "l2promo = none, oob = zero, interleave = none>",
         "!nvgpu.warpgroup.descriptor<tensor = memref<4xf32>>",
         "!nvgpu.warpgroup.accumulator<fragmented = vector<64x8xf32>>",
     ),
@@ -28,12 +31,13 @@ OWN_TYPES = {
 }
 VALUES = ("1", "0", "1.0", "@a", "true", "a")
 OWN_VALUES = {
-    "llvm domain": ("#llvm.alias_scope_domain<id = distinct[0]<>>",),
+    "llvm domain": ("<id = distinct[0]<>>",),
+    "llvm id": ("distinct[1]<>",),
     "llvm scope": ('#llvm.di_file<"a.c" in "">',),
     "llvm tag": ("<id = 1>",),
     "ptr value": ("#ptr.null",),
     "shard axes": ("[0]",),
-    "sparse_tensor encoder": (ENCODING,),
+    "sparse_tensor encoder": ("#encoding",),
     "linalg maps": ("affine_map<(d0) -> (d0)>",),
     "spirv storage_class": ("Function",),
     "spirv op": ("spirv.SNegate",),
@@ -71,7 +75,7 @@ def fillings(label, definition):
 
 def parsed(text, language):
     """The op, or else where its first syntax error is."""
-    first, *others = TreeParser(language, text, {}).chunk().nodes()
+    first, *others = TreeParser(language, text, ALIASES).chunk().nodes()
     for node in (node for top in (first, *others) for node in top.walk() if node.signature is not LABEL):
         if node.signature.status is not Status.COMPLETE:
             return None, node.start + (node.syntax.problems[0].at.start if node.syntax and node.syntax.problems else 0)

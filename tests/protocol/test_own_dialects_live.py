@@ -3,6 +3,7 @@
 import pytest
 from lsprotocol import types
 
+from snippet_filling import filled
 from tally import COUNT, OPS, TBLGEN, copy_example, needs_tblgen, rewrite
 
 pytestmark = needs_tblgen
@@ -24,6 +25,14 @@ async def test_hover_and_definition_reach_the_td_file(editor):
     [target] = await editor.client.text_document_definition_async(types.DefinitionParams(*place))
     assert target.uri == (editor.folder / OPS).as_uri()
     assert (editor.folder / OPS).read_text().split("\n")[target.range.start.line].startswith("def Tally_AddOp")
+
+
+async def test_a_snippet_has_the_required_attributes(editor):
+    uri = editor.open("%t = tally.ne\ntally.raed")
+    await editor.diagnostics(uri, until=lambda found: any("tally.read" in each.message for each in found))
+    place = types.TextDocumentIdentifier(uri), editor.position(uri, "\n")
+    first, *_ = (await editor.client.text_document_completion_async(types.CompletionParams(*place))).items
+    assert filled(first.text_edit.new_text)[0] == "tally.new {start = 0 : i64} : type"
 
 
 async def test_a_changed_td_file_is_read_again_and_a_broken_one_changes_nothing(editor):

@@ -11,6 +11,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mlirls.catalog.model import OpDef
+from mlirls.ir.versions import OLDEST, TRUNK
+from mlirls.syntax.hooks import Table
 
 FUNCTION = "@sym_name ( ‹arguments› ) ⟦ -> ‹types› ⟧"
 ATTRIBUTES = "⟦ attributes ‹dictionary› ⟧"
@@ -23,9 +25,13 @@ def iter_args(group: str) -> str:
     return f"⟦ iter_args ( %argument = %{group}… ) -> ( ‹types› ) ⟧"
 
 
-def ending_in(terminator: str) -> str:
+def ending_in(terminator: str, *arguments: str) -> str:
     """A region's body, with a place to go on writing."""
-    return f"\t‹›\n\t{terminator}"
+    label = f"^bb0({', '.join(f'‹{name}›: ‹type›' for name in arguments)}):\n" * bool(arguments)
+    return f"{label}\t‹›\n\t{terminator}"
+
+
+Sketch = str | Callable[[OpDef], str | None]
 
 
 class Snippet(NamedTuple):
@@ -38,22 +44,24 @@ class Snippet(NamedTuple):
 
 class SketchHooks:
     def __init__(self) -> None:
-        self.sketches: dict[str, str | Callable[[OpDef], str | None]] = {}
-        self.directive_sketches: dict[str, str] = {}
+        self.sketches: Table[Sketch] = Table()
+        self.directive_sketches: Table[str] = Table()
         self.bodies: dict[str, tuple[str, ...]] = {}
+        self.bodies_for_results: dict[str, tuple[str, ...]] = {}
+        """Used instead if the op's results are named."""
         self.snippets: dict[str, Snippet] = {}
 
-    def sketch(self, ops: str, text: str | Callable[[OpDef], str | None]) -> None:
+    def sketch(self, ops: str, text: Sketch, since: int = OLDEST, until: int = TRUNK) -> None:
         """For ops with no format, named between spaces. `dialect.*` stands for those with no sketch of their own."""
-        self.sketches.update(dict.fromkeys(ops.split(), text))
+        self.sketches.registrar(ops.split(), since, until)(text)
 
-    def sketch_directive(self, names: str, text: str) -> None:
+    def sketch_directive(self, names: str, text: str, since: int = OLDEST, until: int = TRUNK) -> None:
         """For `custom<Name>`. `$0` is the first thing that it reads, which is all that is shown without a sketch."""
-        self.directive_sketches.update(dict.fromkeys(names.split(), text))
+        self.directive_sketches.registrar(names.split(), since, until)(text)
 
-    def body(self, op: str, *regions: str) -> None:
-        """The lines that a snippet puts in each region, where an empty one would not do. `‹x›` is a tab stop."""
-        self.bodies[op] = regions
+    def body(self, ops: str, *regions: str, for_results: bool = False) -> None:
+        """The lines that a snippet puts in each region, where ODS does not tell them. `‹x›` is a tab stop."""
+        (self.bodies_for_results if for_results else self.bodies).update(dict.fromkeys(ops.split(), regions))
 
     def snippet(self, op: str, snippet: Snippet) -> None:
         """For an op whose parts must agree, so that one tab stop fills several."""

@@ -46,7 +46,7 @@ def ops(site: Site, word: Span, is_wanted: Callable[[str], object], is_generic: 
 
     def snippet(written: str, definition: OpDef) -> str | None:
         if is_generic:
-            return generic_snippet(engine, definition).removeprefix('"')
+            return generic_snippet(engine, definition, has_results).removeprefix('"')
         text = op_snippet(engine, written, definition, has_results)
         return None if text == written else text  # an editor would spend an Enter on a snippet that adds nothing
 

@@ -8,6 +8,7 @@ from itertools import count
 
 from mlirls.analysis.engine import Engine
 from mlirls.catalog.model import AttrConstraint, AttributeDef, EnumDef, OpDef, ParametricDef, ValueDef
+from mlirls.ide.snippet_bodies import region_bodies
 from mlirls.ide.syntax_lines import (
     Word,
     between_commas,
@@ -43,7 +44,7 @@ _BLANK = re.compile("‹([^›]*)›")
 def op_snippet(engine: Engine, written: str, definition: OpDef, has_results: bool = True) -> str:
     """Only its name, for an op whose hand-written syntax we do not know."""
     if is_only_generic(definition):
-        return generic_snippet(engine, definition)
+        return generic_snippet(engine, definition, has_results)
     if not has_syntax_line(engine, definition):
         return escaped(written)
     if whole := engine.registry.hooks(definition.dialect).snippets.get(definition.name):
@@ -52,22 +53,23 @@ def op_snippet(engine: Engine, written: str, definition: OpDef, has_results: boo
     placed = {word.name for word in words}
     if definition.format is not None:
         placed.update(each.name for each in walk(parse_format(definition.format)) if isinstance(each, Variable))
-    return _Writer(engine, definition, placed).line(written, words)
+    return _Writer(engine, definition, placed, has_results).line(written, words)
 
 
-def generic_snippet(engine: Engine, definition: OpDef) -> str:
+def generic_snippet(engine: Engine, definition: OpDef, has_results: bool = True) -> str:
     def needed(groups: tuple[ValueDef, ...]) -> list[Word]:
         return value_words((group for group in groups if group.arity != "optional"), "operand")
 
     operands = needed(definition.operands)
+    results = tuple(group for group in definition.results if has_results or group.arity == "one")
     successors = between_commas(Word(f"^{each.name}", "slot") for each in definition.successors)
     regions = between_commas(Word("{…}", "slot") for _ in definition.regions)
     words = [Word("("), *operands, Word(")")]
     words += [Word("["), *successors, Word("]")] * bool(successors)
     words += [Word("", "slot", form="prop-dict")]
     words += [Word("("), *regions, Word(")")] * bool(regions)
-    words += [Word(":"), *function_type_words(operands, needed(definition.results))]
-    return _Writer(engine, definition, set(), is_generic=True).line(f'"{definition.name}"', words)
+    words += [Word(":"), *function_type_words(operands, needed(results))]
+    return _Writer(engine, definition, set(), has_results, is_generic=True).line(f'"{definition.name}"', words)
 
 
 def escaped(text: str) -> str:
@@ -75,13 +77,14 @@ def escaped(text: str) -> str:
 
 
 class _Writer:
-    def __init__(self, engine: Engine, definition: OpDef, placed: set[str], is_generic: bool = False) -> None:
+    def __init__(
+        self, engine: Engine, definition: OpDef, placed: set[str], has_results: bool, is_generic: bool = False
+    ) -> None:
         """`placed` names the attributes that need no dictionary."""
         self.engine, self.definition, self.is_generic = engine, definition, is_generic
         self.stops = count(1)
-        self.bodies = iter(
-            () if is_generic else engine.registry.hooks(definition.dialect).bodies.get(definition.name, ())
-        )
+        self.has_results = has_results
+        self.bodies = region_bodies(engine, definition, has_results, is_generic)
         placed = placed | {group.segments for group in definition.operands if group.segments}
         self.unplaced = [each for each in definition.attributes.values() if not (each.optional or each.name in placed)]
 
@@ -89,7 +92,11 @@ class _Writer:
         if any(word.form == "prop-dict" for word in words):
             words = [word for word in words if not word.form.startswith("attr-dict")]
         filled = (Word(self.word(word)) for word in words)
-        return laid_out(escaped(name), (word for word in filled if word.text))[0].replace("}>(", "}> (")
+        return (
+            laid_out(escaped(name), (word for word in filled if word.text))[0]
+            .replace("}>(", "}> (")
+            .replace(")({", ") ({")
+        )
 
     def word(self, word: Word) -> str:
         if word.kind != "slot":
@@ -99,7 +106,7 @@ class _Writer:
             shape = {"attr-dict": "{%s}", "prop-dict": "<{%s}>"}.get(word.form, "attributes {%s}")
             return entries and shape % entries
         if word.text == "{…}":
-            return "{\n" + self.blanks(next(self.bodies, "\t‹›"), "") + "\n}"
+            return "{\n" + self.blanks(next(self.bodies), "") + "\n}"
         if word.text in ("type", "types") and word.name in self.definition.groups:
             return self.stop(self.only_type(word.name) or word.text)
         attribute = self.definition.attributes.get(word.name)
@@ -156,7 +163,8 @@ class _Writer:
         definition = self.definition
         for kind, groups in (("Operand", definition.operands), ("Result", definition.results)):
             if f"AttrSized{kind}Segments" in definition.traits:
-                sizes = comma(int(group.arity != "optional") for group in groups)
+                shown = ("one", "variadic", "nested") if self.has_results or kind == "Operand" else ("one",)
+                sizes = comma(int(group.arity in shown) for group in groups)
                 yield f"{kind.lower()}SegmentSizes = array<i32: {self.stop(sizes)}>"
         yield from (
             f"{group.segments} = array<i32: {self.stop('1')}>" for group in definition.operands if group.segments

@@ -145,8 +145,14 @@ def _sketch_of(engine: Engine, definition: OpDef) -> str | None:
     if definition.format is not None or not definition.has_custom_syntax:
         return None
     sketches = engine.registry.hooks(definition.dialect).sketches
-    sketch = sketches.get(definition.name) or sketches.get(f"{definition.dialect}.*")
+    version = _version_of(engine, definition)
+    sketch = sketches.get(definition.name, version) or sketches.get(f"{definition.dialect}.*", version)
     return sketch(definition) if callable(sketch) else sketch
+
+
+def _version_of(engine: Engine, definition: OpDef) -> int:
+    way = engine.language.syntaxes.first(definition.name)
+    return (way.edition if way else engine.target.first).version
 
 
 def _elements(format: str | None) -> tuple[Element, ...] | None:
@@ -258,8 +264,9 @@ class _Speller:
         """Unless we have a sketch of it, the first thing that it reads says most."""
         read = [word._replace(form="bare") for each in custom.arguments for word in self.named(each)]
         registry = self.engine.registry
-        own = registry.hooks(self.op.dialect).directive_sketches
-        sketch = own.get(custom.name, registry.shared.directive_sketches.get(custom.name, "$0"))
+        tables = registry.hooks(self.op.dialect).directive_sketches, registry.shared.directive_sketches
+        found = (table.get(custom.name, _version_of(self.engine, self.op)) for table in tables)
+        sketch = next((each for each in found if each is not None), "$0")
         if custom.name == "DynamicIndexList" and any(isinstance(each, Text) for each in custom.arguments):
             sketch = "( $0 )"  # the catalogue keeps no C++ arguments, and the delimiter is mostly this one
         first = self.op.attributes.get(read[0].name) if read else None

@@ -14,7 +14,14 @@ dialect.sketch_directive(
     "⟦ control ( %iv : ‹type› ) = ( %lowerbound… : ‹types› ) to ( %upperbound… : ‹types› ) step ( %step… : "
     "‹types› ) ⟧ {…}",
 )
-for _op in ("parallel", "serial", "loop"):
-    dialect.body(f"acc.{_op}", ending_in("acc.yield"))
-for _op in ("kernels", "data", "host_data"):
-    dialect.body(f"acc.{_op}", ending_in("acc.terminator"))
+dialect.body("acc.loop", ending_in("acc.yield"))
+dialect.body(
+    "acc.kernels acc.data acc.host_data acc.declare acc.global_ctor acc.global_dtor", ending_in("acc.terminator")
+)
+dialect.body("acc.atomic.update", ending_in("acc.yield ‹%new› : ‹type›", "%old"))
+_YIELD = "acc.yield ‹%result› : ‹type›"
+dialect.body("acc.private.recipe", ending_in(_YIELD, "%original"))
+dialect.body(
+    "acc.firstprivate.recipe", ending_in(_YIELD, "%original"), ending_in("acc.terminator", "%original", "%private")
+)
+dialect.body("acc.reduction.recipe", ending_in(_YIELD, "%original"), ending_in(_YIELD, "%lhs", "%rhs"))

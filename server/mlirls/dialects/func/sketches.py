@@ -1,7 +1,6 @@
 """How hovers, signature help and snippets show the hand-written syntax."""
 
 from mlirls.dialects.func import dialect
-from mlirls.dialects.sketching import PLAIN_FUNCTION, ending_in
+from mlirls.dialects.sketching import PLAIN_FUNCTION
 
 dialect.sketch("func.func", PLAIN_FUNCTION)
-dialect.body("func.func", ending_in("return"))

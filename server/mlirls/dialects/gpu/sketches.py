@@ -1,7 +1,7 @@
 """How hovers, signature help and snippets show the hand-written syntax."""
 
 from mlirls.dialects.gpu import dialect
-from mlirls.dialects.sketching import ATTRIBUTES, FUNCTION, RESULTS, TYPED_LIST, ending_in
+from mlirls.dialects.sketching import ATTRIBUTES, FUNCTION, RESULTS, TYPED_LIST
 
 
 def _sizes(keyword: str, group: str) -> str:
@@ -21,5 +21,3 @@ dialect.sketch(
 dialect.sketch_directive("LaunchDimType", "⟦ : ‹type› ⟧")
 dialect.sketch_directive("LaunchFuncOperands", f"⟦ args ( {TYPED_LIST} ) ⟧")
 dialect.sketch_directive("OffloadingHandler", "⟦ < $0 > ⟧")
-dialect.body("gpu.func", ending_in("gpu.return"))
-dialect.body("gpu.launch", ending_in("gpu.terminator"))

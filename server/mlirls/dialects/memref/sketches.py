@@ -12,6 +12,4 @@ dialect.sketch(
     "%source [ %indices… ] , %target [ %indices… ] , %size , %tag [ %indices… ] : ‹type› , ‹type› , ‹type›",
 )
 dialect.sketch_directive("GlobalMemrefOpTypeAndInitialValue", "‹type› ⟦ = ‹initial_value› ⟧")
-dialect.body(
-    "memref.generic_atomic_rmw", "^bb0(‹%current›: ‹type›):\n" + ending_in("memref.atomic_yield ‹%new› : ‹type›")
-)
+dialect.body("memref.generic_atomic_rmw", ending_in("memref.atomic_yield ‹%new› : ‹type›", "%current"))

@@ -11,6 +11,11 @@ dialect.sketch(
 dialect.sketch("omp.target_allocmem", "%device : ‹type› , ‹in_type›")
 dialect.sketch("omp.unroll_heuristic", "( %applyee )")
 dialect.sketch_directive("LoopTransformClis", "⟦ ( $0 ) ⟧ <- ( %applyees… )")
-dialect.body("omp.loop_nest", ending_in("omp.yield"))
-for _op in ("parallel", "teams", "single", "section", "master", "masked", "critical", "task", "taskgroup", "target"):
-    dialect.body(f"omp.{_op}", ending_in("omp.terminator"))
+dialect.body(
+    "omp.parallel omp.teams omp.single omp.section omp.sections omp.master omp.masked omp.critical omp.task "
+    "omp.taskgroup omp.target omp.target_data omp.canonical_loop omp.ordered.region omp.workshare omp.workdistribute",
+    ending_in("omp.terminator"),
+)
+_YIELD = "omp.yield(‹%result› : ‹type›)"
+dialect.body("omp.atomic.update", ending_in(_YIELD, "%old"))
+dialect.body("omp.declare_reduction", ending_in(_YIELD, "%original"), ending_in(_YIELD, "%lhs", "%rhs"))

@@ -15,9 +15,17 @@ dialect.sketch(
     "( %ivs… ) = ( %lowerBound… ) to ( %upperBound… ) step ( %step… ) ⟦ init ( %initVals… ) -> ( ‹types› ) ⟧ {…}",
 )
 dialect.sketch("scf.execute_region", f"{RESULTS} {{…}}")
-dialect.body("scf.execute_region", ending_in("scf.yield"))
 dialect.body(
     "scf.while",
     ending_in("scf.condition(‹%condition›) ‹%forwarded› : ‹types›"),
-    "^bb0(‹%value›: ‹type›):\n" + ending_in("scf.yield ‹%next› : ‹types›"),
+    ending_in("scf.yield ‹%next› : ‹types›", "%value"),
+)
+dialect.body("scf.reduce", ending_in("scf.reduce.return ‹%result› : ‹type›", "%lhs", "%rhs"))
+dialect.body(
+    "scf.parallel",
+    ending_in(
+        "scf.reduce(‹%value› : ‹type›) {\n\t^bb0(%lhs: ‹type›, %rhs: ‹type›):\n"
+        "\t\tscf.reduce.return ‹%lhs› : ‹type›\n\t}"
+    ),
+    for_results=True,
 )

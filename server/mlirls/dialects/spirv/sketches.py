@@ -34,3 +34,4 @@ dialect.sketch(
 dialect.sketch_directive("SwitchOpCases", "default : $0 ⟦ , ‹case› : ^targets… ⟧")
 dialect.sketch_directive("ImageOperands", '⟦ [ "‹image_operands›" ] ⟧')
 dialect.body("spirv.func", ending_in("spirv.Return"))
+dialect.body("spirv.ARM.Graph", ending_in("spirv.ARM.GraphOutputs ‹%outputs› : ‹types›"))

@@ -1,6 +1,7 @@
 """How hovers, signature help and snippets show the hand-written syntax."""
 
 from mlirls.catalog.model import OpDef
+from mlirls.dialects.sketching import ending_in
 from mlirls.dialects.tosa import dialect
 
 
@@ -15,3 +16,8 @@ dialect.sketch("tosa.*", _operator)
 dialect.sketch("tosa.cond_if", "%condition : ‹type› ⟦ -> ‹types› ⟧ {…} else {…}")
 dialect.sketch("tosa.while_loop", "( %argument = %input_list… ) : ( ‹types› ) -> ( ‹types› ) {…} do {…}")
 dialect.sketch_directive("VariableOpTypeOrInitialValue", ": ‹type›")
+dialect.body(
+    "tosa.while_loop",
+    ending_in("tosa.yield ‹%condition› : ‹type›"),
+    ending_in("tosa.yield ‹%next› : ‹types›", "%value"),
+)

@@ -10,3 +10,9 @@ dialect.sketch_directive("SequenceOpOperands", "⟦ $0 : ‹type› ⟧")
 dialect.sketch_directive("MultitileSizesTypes ContinuousTileSizeTypes", "( ‹type› ) -> ‹type›")
 dialect.sketch_directive("ForeachMatchSymbols", "@matcher -> @action")
 dialect.body("transform.named_sequence", ending_in("transform.yield"))
+dialect.body("transform.sequence transform.foreach", ending_in("transform.yield", "%handle"))
+dialect.body(
+    "transform.sequence transform.foreach",
+    ending_in("transform.yield ‹%results› : ‹types›", "%handle"),
+    for_results=True,
+)

@@ -16,3 +16,4 @@ dialect.snippet(
         "${5:%lhs}, ${6:%rhs}, ${7:%acc} : ${8:type}, ${9:type} into ${10:type}"
     ),
 )
+dialect.body("vector.mask", "\t‹›")
