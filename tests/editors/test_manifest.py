@@ -6,6 +6,8 @@ from dataclasses import fields
 from pathlib import Path
 
 from mlirls.ir.problems import Code
+from mlirls.ir.versions import KNOWN, stated
+from mlirls.project.kinds import EXTENSIONS
 from mlirls.project.settings import Settings, SettingsReader
 
 ROOT = Path(__file__).parents[2]
@@ -15,11 +17,20 @@ PROPERTIES = MANIFEST["contributes"]["configuration"]["properties"]
 
 def test_it_offers_every_setting_of_the_server_and_no_other():
     samples = {"string": "name", "array": ["name"], "boolean": True, "object": {"syntax": "hint"}}
-    table = {key.removeprefix("mlirls."): samples[schema["type"]] for key, schema in PROPERTIES.items()}
+    table = {key.removeprefix("mlirls."): samples.get(str(schema["type"])) for key, schema in PROPERTIES.items()}
+    table |= {"extensions": [".air"], "mlirVersion": 22} if table.keys() >= {"extensions", "mlirVersion"} else {}
     reader = SettingsReader(table, ROOT, from_editor=True)
     settings = reader.settings()
     assert reader.complaints == []
     assert [field.name for field in fields(Settings) if not getattr(settings, field.name)] == []
+
+
+def test_it_offers_every_version():
+    assert [stated(value) for value in PROPERTIES["mlirls.mlirVersion"]["enum"]] == [None, *KNOWN]
+
+
+def test_it_knows_the_servers_kinds_of_file():
+    assert MANIFEST["contributes"]["languages"][0]["extensions"] == list(EXTENSIONS)
 
 
 def test_it_knows_every_diagnostic_code():

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { Bytecode } from "./bytecode";
 import { Outputs } from "./outputs";
 import { messageOf, Server } from "./server";
+import { hasFurtherExtension } from "./settings";
 
 let running: Server | undefined;
 
@@ -28,7 +29,20 @@ export function activate(context: vscode.ExtensionContext): void {
     };
     context.subscriptions.push(vscode.commands.registerCommand(name, reporting));
   }
-  void server.restart();
+
+  const notice = (document: vscode.TextDocument) => {
+    if (document.languageId === "mlir") {
+      server.startOnce();
+    } else if (document.languageId === "plaintext" && hasFurtherExtension(document.uri)) {
+      void vscode.languages.setTextDocumentLanguage(document, "mlir");
+    }
+  };
+  const noticeAll = () => vscode.workspace.textDocuments.forEach(notice);
+  context.subscriptions.push(
+    vscode.workspace.onDidOpenTextDocument(notice),
+    vscode.workspace.onDidChangeConfiguration(noticeAll),
+  );
+  noticeAll();
 }
 
 export function deactivate(): Promise<void> | undefined {

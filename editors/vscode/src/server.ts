@@ -1,4 +1,4 @@
-// The life of the language server: start, stop, status and log.
+// The life of the language server: start, stop and log.
 import { homedir } from "node:os";
 import * as vscode from "vscode";
 import {
@@ -13,6 +13,7 @@ import {
 } from "vscode-languageclient/node";
 import { locateServer } from "./locate";
 import { SECTION, serverSettings } from "./settings";
+import { Status, type VersionInUse } from "./status";
 
 export const OUTPUT_SCHEME = "mlirls-output";
 export const BYTECODE_SCHEME = "mlirls-bytecode";
@@ -20,6 +21,18 @@ export const BYTECODE_SCHEME = "mlirls-bytecode";
 /** A message may quote the file, and a notification would make a link of `[text](command:...)`. */
 export function messageOf(error: unknown): string {
   return (error instanceof Error ? error.message : String(error)).replaceAll("](", "] (");
+}
+
+type Suggestions = vscode.CompletionItem[] | vscode.CompletionList | null | undefined;
+
+/** After `arith.`, its ops are listed at once. */
+function withDialectsOpening(suggestions: Suggestions): Suggestions {
+  for (const item of Array.isArray(suggestions) ? suggestions : (suggestions?.items ?? [])) {
+    if (item.kind === vscode.CompletionItemKind.Module) {
+      item.command = { title: "List the dialect", command: "editor.action.triggerSuggest" };
+    }
+  }
+  return suggestions;
 }
 
 class Client extends LanguageClient {
@@ -33,21 +46,18 @@ class Client extends LanguageClient {
 
 export class Server {
   readonly log = vscode.window.createOutputChannel("mlirls", { log: true });
-  private readonly status = vscode.window.createStatusBarItem("mlirls.status", vscode.StatusBarAlignment.Right);
+  private readonly status: Status;
   private client: Client | undefined;
   private lastChange = Promise.resolve();
+  private wasNeeded = false;
 
   constructor(private readonly context: vscode.ExtensionContext) {
-    this.status.name = "MLIR Language Server";
-    this.status.command = "mlirls.showLog";
+    this.status = new Status(context, (uri) => this.versionOf(uri));
     context.subscriptions.push(
       this.log,
-      this.status,
-      vscode.window.onDidChangeActiveTextEditor(() => this.placeStatus()),
-      vscode.workspace.onDidOpenTextDocument(() => this.placeStatus()), // a change of language comes as this
-      vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.wasNeeded && this.restart()),
       vscode.workspace.onDidChangeConfiguration((change) => {
-        if (change.affectsConfiguration(`${SECTION}.server`)) {
+        if (this.wasNeeded && change.affectsConfiguration(`${SECTION}.server`)) {
           void this.restart();
         } else if (change.affectsConfiguration(SECTION)) {
           this.sendSettings();
@@ -56,8 +66,16 @@ export class Server {
     );
   }
 
+  /** The extension also wakes for plain text, which needs no server. */
+  startOnce(): void {
+    if (!this.wasNeeded) {
+      void this.restart();
+    }
+  }
+
   /** Restarts take turns, so that two servers never run at once. */
   restart(): Promise<void> {
+    this.wasNeeded = true;
     this.lastChange = this.stop().then(() => this.start().catch((error) => void this.reportFailure(error)));
     return this.lastChange;
   }
@@ -72,6 +90,7 @@ export class Server {
   }
 
   async request<Result>(method: string, params: object): Promise<Result> {
+    this.startOnce();
     await this.lastChange;
     if (!this.client || this.client.state === State.Stopped) {
       throw new Error("the server is not running; run 'MLIR: Restart Server'");
@@ -79,15 +98,22 @@ export class Server {
     return this.client.sendRequest(method, params);
   }
 
+  private async versionOf(uri: vscode.Uri): Promise<VersionInUse | undefined> {
+    const params = { command: "mlirls.version", arguments: [uri.toString()] };
+    // A status has nothing to say of a failure, and `server.path` may name a server that is too old to know.
+    const answer = await this.request<VersionInUse | null>(ExecuteCommandRequest.method, params).catch(() => null);
+    return answer ?? undefined;
+  }
+
   private async start(): Promise<void> {
-    this.showState(State.Starting);
+    this.status.show(State.Starting);
     const program = await locateServer(this.context);
     this.log.info(`Starting ${[program.command, ...program.args].join(" ")}`);
     // Relative paths in `opt.args` must not lead into an untrusted folder.
     const options = vscode.workspace.isTrusted ? {} : { cwd: homedir() };
     const client = new Client(SECTION, "mlirls", { ...program, options }, this.clientOptions());
     this.client = client;
-    client.onDidChangeState(({ newState }) => this.showState(newState));
+    client.onDidChangeState(({ newState }) => this.status.show(newState));
     await client.start();
     this.sendSettings();
   }
@@ -99,6 +125,12 @@ export class Server {
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       middleware: {
+        handleDiagnostics: (uri, diagnostics, next) => {
+          next(uri, diagnostics);
+          this.status.noteDiagnostics(uri);
+        },
+        provideCompletionItem: async (document, position, context, token, next) =>
+          withDialectsOpening(await next(document, position, context, token)),
         workspace: {
           configuration: ({ items }) =>
             items.map(({ scopeUri }) => serverSettings(scopeUri ? vscode.Uri.parse(scopeUri) : undefined)),
@@ -118,37 +150,12 @@ export class Server {
   private async reportFailure(error: unknown): Promise<void> {
     const message = messageOf(error);
     this.log.error(message);
-    this.showState(State.Stopped);
+    this.status.show(State.Stopped);
     const choice = await vscode.window.showErrorMessage(`mlirls cannot start: ${message}`, "Retry", "Open Settings");
     if (choice === "Retry") {
       await this.restart();
     } else if (choice) {
       await vscode.commands.executeCommand("workbench.action.openSettings", `${SECTION}.server.path`);
-    }
-  }
-
-  private showState(state: State): void {
-    const [icon, word] =
-      state === State.Running
-        ? ["check", "running"]
-        : state === State.Starting
-          ? ["loading~spin", "starting"]
-          : ["error", "stopped"];
-    const tooltip = new vscode.MarkdownString(
-      `mlirls is ${word}.\n\n[Restart](command:mlirls.restart) · [Show log](command:mlirls.showLog)`,
-    );
-    tooltip.isTrusted = { enabledCommands: ["mlirls.restart", "mlirls.showLog"] };
-    this.status.text = `$(${icon}) mlirls`;
-    this.status.tooltip = tooltip;
-    this.status.accessibilityInformation = { label: `mlirls is ${word}` };
-    this.placeStatus();
-  }
-
-  private placeStatus(): void {
-    if (vscode.window.activeTextEditor?.document.languageId === "mlir") {
-      this.status.show();
-    } else {
-      this.status.hide();
     }
   }
 }

@@ -33,10 +33,20 @@ export function serverPath(): string {
   return isPath(program) ? path.resolve(folder, program) : program;
 }
 
+/** Whether the setting `extensions` makes a file MLIR. The server complains of an entry that is no extension. */
+export function hasFurtherExtension(file: vscode.Uri): boolean {
+  const listed = vscode.workspace.getConfiguration(SECTION, file).get<unknown>("extensions");
+  const fits = (each: unknown) =>
+    typeof each === "string" && each.startsWith(".") && file.path.toLowerCase().endsWith(each.toLowerCase());
+  return Array.isArray(listed) && listed.some(fits);
+}
+
 /** The section as the server is to see it. It expands the paths itself. */
 export function serverSettings(scope?: vscode.Uri): object {
   const section = vscode.workspace.getConfiguration(SECTION, scope);
   return {
+    mlirVersion: section.get("mlirVersion"),
+    extensions: section.get("extensions"),
     severity: section.get("severity"),
     ignoredDialects: section.get("ignoredDialects"),
     exclude: section.get("exclude"),

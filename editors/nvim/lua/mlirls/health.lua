@@ -41,6 +41,21 @@ local function check_opt(config)
   end
 end
 
+--- Each answer once, with the files that it holds for: a project may have folders with versions of their own.
+---@param client vim.lsp.Client
+local function check_versions(client)
+  local files = vim.defaulttable()
+  for buffer in vim.spairs(client.attached_buffers) do
+    local params = { command = "mlirls.version", arguments = { vim.uri_from_bufnr(buffer) } }
+    local answer = client:request_sync("workspace/executeCommand", params, 15000, buffer)
+    local summary = vim.tbl_get(answer or {}, "result", "summary") or "The server did not say which MLIR it uses"
+    table.insert(files[summary], vim.fn.fnamemodify(vim.api.nvim_buf_get_name(buffer), ":~:."))
+  end
+  for summary, names in vim.spairs(files) do
+    health.info(("%s\nFor %s"):format(summary, table.concat(names, ", ")))
+  end
+end
+
 function M.check()
   health.start("mlirls")
   if vim.fn.has("nvim-0.11.2") == 0 then
@@ -53,8 +68,13 @@ function M.check()
   else
     health.warn("Not enabled", "Add vim.lsp.enable('mlirls') to your init.lua")
   end
-  for _, client in ipairs(vim.lsp.get_clients({ name = "mlirls" })) do
+  local clients = vim.lsp.get_clients({ name = "mlirls" })
+  if #clients == 0 then
+    health.info("Not running. Open an MLIR file first to see which version of MLIR it is judged by.")
+  end
+  for _, client in ipairs(clients) do
     health.info(("Running in %s"):format(client.root_dir or "no project"))
+    check_versions(client)
   end
   check_opt(config)
 end
