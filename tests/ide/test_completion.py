@@ -37,6 +37,7 @@ def labels(text):
         ("%a = my.first_op %x\n  %b = my.f¦", ["my.first_op"]),
         ("my.op %x : !my.handle\n  my.op %x : !my.h¦", ["!my.handle"]),
         ("my.op {tile_size = 1}\n  my.op {til¦}", ["tile_size"]),
+        ('linalg.generic {iterator_types = ["parallel", "¦"]} outs(%m : i1) {}', ["parallel", "reduction"]),
         ("cf.br ^¦\n^exit:", ["^exit"]),
     ],
 )

@@ -50,6 +50,80 @@ def test_hover(line, words):
     assert words in shown(in_function(line))
 
 
+GEP = "%q = llvm.getelementptr inbounds %p[%j, 1] : (!llvm.ptr, i64) -> !llvm.ptr, !llvm.struct<(i32, f32)>"
+GENERIC = """linalg.generic {indexing_maps = [], iterator_types = ["parallel"]}
+  ins(%t : tensor<f32>) outs(%m : memref<f32>) {
+  ^bb0(%in: f32, %out: f32): linalg.yield %in : f32 }"""
+READ = "%v = vector.transfer_read %m[%i, %i], %y {in_bounds = [true]} : memref<4x?xf32>, vector<8xf32>"
+SLICE = "%s = tensor.extract_slice %t[%i, 0] [2, 4] [1, 1] : tensor<8x8xf32> to tensor<2x4xf32>"
+FOR = "%r:2 = scf.for %k = %lo to %hi step %i iter_args(%a = %x, %b = %y) -> (i32, f32) { scf.yield %a, %z : i32, f32 }"
+WHILE = (
+    "%r = scf.while (%a = %x) : (i32) -> f32 { scf.condition(%c) %y : f32 } do { ^bb0(%b: f32): scf.yield %n : i32 }"
+)
+
+
+@pytest.mark.parametrize(
+    ("line", "under", "words"),
+    [
+        (GEP, "1]", "1 field 1 (f32)"),
+        (GEP, "llvm.get", "[%j, 1]"),
+        (GEP, "llvm.get", "any of none, inbounds_flag, nusw, nuw, inbounds inbounds"),
+        (GEP, "!llvm.struct", "packed false"),
+        ("%e = llvm.extractvalue %s[1, 0] : !llvm.struct<(i8, array<2 x f16>)>", "0]", "element 0 (f16)"),
+        ("%a = arith.cmpi slt, %x, %x : i32", "arith", "one of eq, ne, slt, sle, sgt, sge, ult, ule, ugt, uge slt"),
+        ('%a = "arith.cmpi"(%x, %x) <{predicate = 2}> : (i32, i32) -> i1', "2}", "slt = 2 A case of CmpIPredicate"),
+        ("%a = llvm.add %x, %x overflow<nsw, nuw> : i32", "llvm", "any of none, nsw, nuw nsw, nuw"),
+        ("%a = llvm.add %x, %x overflow<nsw> : i32", "overflow", "By default none."),
+        (GENERIC, '"parallel', "A case of IteratorType. The others: reduction."),
+        (GENERIC, "linalg.generic", "a list of parallel, reduction [parallel]"),
+        (GENERIC, "indexing_maps", "Required property"),
+        (GENERIC, "%out", "An element of %m."),
+        (GENERIC, "^bb0", "The entry block of linalg.generic."),
+        (
+            READ,
+            "in_bounds",
+            "Optional property of vector.transfer_read: 1-bit boolean array attribute. By default [false]",
+        ),
+        (SLICE, "0]", "[%i, 0] The static_offsets of tensor.extract_slice."),
+        (FOR, "%b", "It starts as %y, and is then the yielded %z."),
+        (FOR, "%k", "It counts from %lo up to %hi, in steps of %i."),
+        ("%r = affine.for %k = 0 to 4 iter_args(%a = %x) -> i32 { affine.yield %n : i32 }", "%a", "as %x, and is then"),
+        (WHILE, "%a", "It starts as %x, and is then the yielded %n."),
+        (WHILE, "%b", "The condition hands it %y."),
+        ("%a = arith.addi %x, <<UNKNOWN SSA VALUE>> : i32", "SSA", "a pass erased or moved the defining op"),
+        ("cf.br ^INVALIDBLOCK", "INVALID", "a pass erased it and kept this branch"),
+    ],
+)
+def test_a_hover_speaks_as_the_file_does(line, under, words):
+    page = shown(in_function(line.replace(under, f"¦{under}", 1)))
+    assert words in " ".join(page.split())
+    assert "2147483648" not in page and "9223372036854775808" not in page
+
+
+@pytest.mark.parametrize("line", ["arith.addi %x, {} : i32", '"a.b"({}) : (i32) -> ()', '"a.b"() : () -> {}'])
+def test_the_printers_placeholder_is_one_explained_error(line):
+    text = in_function(line.format("<<UNKNOWN SSA VALUE>>"))
+    (found,) = analysed(text).diagnostics()
+    assert text[slice(*found.span)] == "<<UNKNOWN SSA VALUE>>"
+    assert "defined nowhere in what it printed" in found.message
+
+
+@pytest.mark.parametrize(
+    ("target", "url"),
+    [
+        ("../LangRef.md#memref-type", "https://mlir.llvm.org/docs/LangRef/#memref-type"),
+        ("Builtin.md/#memreftype", "https://mlir.llvm.org/docs/Dialects/Builtin/#memreftype"),
+        ("../Vector/#top", "https://mlir.llvm.org/docs/Dialects/Vector/#top"),
+        ("#more", "https://mlir.llvm.org/docs/Dialects/ArithOps/#more"),
+        ("https://llvm.org/docs/LangRef.html", "https://llvm.org/docs/LangRef.html"),
+    ],
+)
+def test_a_descriptions_link_works(target, url):
+    pieces = hover(site("arith.ad¦di"), lambda _: f"Reads [a\n`b`]({target}), not [c](command:d).").pieces
+    assert f"Reads [a `b`]({url}), not \\[c\\](command:d)." in markup.render(pieces, True)
+    assert "Reads a b, not" in markup.render(pieces, False)
+
+
 def test_an_alias_shows_its_expansion():
     assert shown("!a = i8\n!b = tuple<!a>\nfunc.func private @f(!¦b)").startswith("!b = tuple<i8>")
 

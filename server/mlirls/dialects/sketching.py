@@ -42,6 +42,16 @@ class Snippet(NamedTuple):
     """Added if the op's results are named."""
 
 
+class Loop(NamedTuple):
+    """By the names of operand groups. What it carries comes last among its arguments, and among what it yields."""
+
+    initial: str
+    bounds: tuple[str, ...] = ()
+    """The lower, the upper and the step."""
+    forwards: bool = False
+    """Whether the first region's terminator gives the second region its arguments."""
+
+
 class SketchHooks:
     def __init__(self) -> None:
         self.sketches: Table[Sketch] = Table()
@@ -50,6 +60,7 @@ class SketchHooks:
         self.bodies_for_results: dict[str, tuple[str, ...]] = {}
         """Used instead if the op's results are named."""
         self.snippets: dict[str, Snippet] = {}
+        self.loops: dict[str, Loop] = {}
 
     def sketch(self, ops: str, text: Sketch, since: int = OLDEST, until: int = TRUNK) -> None:
         """For ops with no format, named between spaces. `dialect.*` stands for those with no sketch of their own."""
@@ -66,3 +77,7 @@ class SketchHooks:
     def snippet(self, op: str, snippet: Snippet) -> None:
         """For an op whose parts must agree, so that one tab stop fills several."""
         self.snippets[op] = snippet
+
+    def loop(self, op: str, loop: Loop) -> None:
+        """For the hover on its arguments."""
+        self.loops[op] = loop

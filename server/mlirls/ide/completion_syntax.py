@@ -10,6 +10,7 @@ from mlirls.catalog.model import AttributeDef, EnumDef, OpDef, ParametricDef
 from mlirls.dialects.spirv.mode_schemas import SCHEMAS, Kind
 from mlirls.ide.completion_names import Candidate
 from mlirls.ide.expectations import Expectations, expected_at
+from mlirls.ide.notation import demand, enum_in
 from mlirls.ide.semantic_tokens import TYPE_WORDS
 from mlirls.ide.site import Site, line_start, open_brackets
 from mlirls.ide.snippets import escaped, generic_snippet, op_snippet
@@ -140,6 +141,8 @@ def _likely(site: Site, node: Node, written: list[str], word: Span, is_quoted: b
     elif bracket == "{" and previous == "=":
         yield from _whole_cases(site, definition.attributes.get(written[-2]) if definition else None)
         yield from () if is_quoted else _attributes()
+    elif bracket == "[" and (cases := list(_listed_cases(site, definition, written[: openers[-1]], is_quoted))):
+        yield from cases
     elif is_quoted:
         yield from _op_cases(definition, is_quoted) if definition else ()
     elif "loc" in heads:
@@ -228,7 +231,7 @@ def _properties(site: Site, node: Node, definition: OpDef, word: Span) -> Iterat
     for name, declared in sorted(missing, key=lambda each: bool(each[1] and each[1].optional)):
         if "_segment_" not in name or declared:
             is_bare = has_value or (declared is not None and declared.constraint.storage == "UnitAttr")
-            detail = declared.constraint.summary if declared else "the size of each group"
+            detail = demand(site.chunk.engine.catalog, declared.constraint) if declared else "the size of each group"
             yield Candidate(name, "property", detail, name if is_bare else f"{name} = ")
 
 
@@ -238,6 +241,13 @@ def _whole_cases(site: Site, declared: AttributeDef | None) -> Iterator[Candidat
         values = site.chunk.engine.language.values
         for case in enum.cases:
             yield Candidate(case, "case", enum.name, str(values.enum_attribute(declared.constraint, case)))
+
+
+def _listed_cases(site: Site, definition: OpDef | None, before: list[str], is_quoted: bool) -> Iterator[Candidate]:
+    """In `iterator_types = [...]` and the like."""
+    declared = definition.attributes.get(before[-2]) if definition and before[-1:] == ["="] and before[1:] else None
+    enum = enum_in(site.chunk.engine.catalog, declared.constraint) if declared else None
+    return _cases(enum) if enum and is_quoted else iter(())
 
 
 def _execution_modes(site: Site, definition: OpDef, word: Span, is_quoted: bool) -> Iterator[Candidate]:

@@ -11,15 +11,19 @@ from mlirls.analysis.layout import Layout
 from mlirls.catalog.model import EnumDef
 from mlirls.ide import hover_ops
 from mlirls.ide.entities import Entity, entity_at
+from mlirls.ide.hover_arguments import origin
 from mlirls.ide.hover_ops import Describe
 from mlirls.ide.hover_values import about_attribute, about_case, about_type, innermost, written_at
 from mlirls.ide.markup import Code, Paragraph, Piece, code
+from mlirls.ide.notation import as_written, cases_of, enum_in
 from mlirls.ide.site import Site, Token
 from mlirls.ir.affine import AffineMap, IntegerSet
+from mlirls.ir.attributes import DenseArrayAttr, IntegerAttr
 from mlirls.ir.base import EnumValue
 from mlirls.ir.problems import Part, Span
 from mlirls.ir.tree import Argument, Node, Status, split_use
 from mlirls.ir.types import UNKNOWN, Type
+from mlirls.syntax.placeholders import explained, placeholder_at
 from mlirls.syntax.tokens import BARE_ID
 from mlirls.syntax.tree_parser import LABEL
 
@@ -39,6 +43,9 @@ class Hover(NamedTuple):
 
 
 def hover(site: Site, describe: Describe) -> Hover | None:
+    if placeholder := placeholder_at(site.text, site.offset):
+        text = explained(placeholder[0]).replace(placeholder[0], code(placeholder[0]))
+        return Hover([Paragraph(f"{text}.")], site.in_document(Span(*placeholder.span())))
     token = site.token
     if token is None:
         return None
@@ -63,23 +70,32 @@ def _about_part(site: Site, node: Node, layout: Layout, token: Token, describe: 
         yield from hover_ops.about_property(site.chunk, node, name or marks["attribute"])
         return
     name = marks.get("attribute")
-    explained = hover_ops.explanations(site.chunk, node, Part("attribute", name)) if name else []
+    explanations = hover_ops.explanations(site.chunk, node, Part("attribute", name)) if name else []
     catalog = site.chunk.engine.catalog
     case: tuple[EnumDef, EnumValue] | None = marks.get("enum")
     whole = marks.get("type") or marks.get("value") or node.signature.attributes.get(name or "")
     part = innermost(site, whole, token) if whole else None
     declared = node.signature.definition.attributes.get(name or "") if node.signature.definition else None
-    enum = case[0] if case else declared.constraint.enum if declared else None
+    enum = case[0] if case else enum_in(catalog, declared.constraint) if declared else None
     if token.text in _AFFINE_OPERATORS and isinstance(part, AffineMap | IntegerSet):
         yield Paragraph(f"{code(token.text)} {_AFFINE_OPERATORS[token.text]}")
         return
     is_keyword = _is_keyword(token.text) and not marks.keys() & {"type", "value", "enum"}
-    if explained and not isinstance(part, Type):
-        yield from explained
+    if explanations and not isinstance(part, Type):
+        yield from explanations
     elif enum and token.text.strip('"') in enum.cases:
         yield from about_case(enum, token.text.strip('"'))
     elif is_keyword and declared and not isinstance(part, Type):
         yield from hover_ops.about_property(site.chunk, node, declared.name)
+    elif enum and isinstance(part, IntegerAttr) and (cases := cases_of(enum, part)):
+        yield from (piece for each in cases for piece in about_case(enum, each))
+    elif (
+        declared
+        and isinstance(part, DenseArrayAttr)
+        and isinstance(listed := as_written(catalog, node, declared, part), str)
+    ):
+        yield Code(listed)
+        yield Paragraph(f"The {code(declared.name)} of {code(node.signature.name)}.")
     elif isinstance(part := part or written_at(site, token), Type):
         yield from about_type(catalog, part, describe)
     elif part:
@@ -104,6 +120,9 @@ def _about_entity(site: Site, entity: Entity, token: Token, describe: Describe) 
         )
     elif entity.kind == "symbol":
         yield Code(_head(chunk, holder))
+    elif entity.kind == "block" and holder.block is holder.block.region.blocks[0]:
+        yield Code(_head(chunk, holder))
+        yield Paragraph(f"The entry block of {code(holder.parent.signature.name) if holder.parent else 'the file'}.")
     elif entity.kind == "block":
         yield Code(_head(chunk, holder))
         region = holder.block.region
@@ -152,7 +171,9 @@ def _about_argument(site: Site, entity: Entity) -> Iterator[Piece]:
     if isinstance(argument, Argument) and not argument.is_guess:
         yield Code(_typed(entity.name, argument.type))
         block = f"{code(argument.block.label)} in " if argument.block.label else ""
-        yield Paragraph(f"Argument #{argument.position} of {block}{where}.")
+        yield Paragraph(
+            f"Argument #{argument.position} of {block}{where}. {origin(site.chunk.engine, argument)}".rstrip()
+        )
     else:
         assert site.token
         yield Code(_typed(entity.name, _stated_type(site, site.token)))

@@ -2,21 +2,29 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import takewhile
 
 from mlirls.analysis.chunk import Chunk
-from mlirls.catalog.model import OpDef, ParametricDef, ValueDef
+from mlirls.analysis.layout import Layout
+from mlirls.catalog.model import AttributeDef, OpDef, ParametricDef, ValueDef
+from mlirls.catalog.store import Catalog
 from mlirls.ide.markup import Code, Link, Paragraph, Piece, Table, code
+from mlirls.ide.notation import as_written, demand
 from mlirls.ide.site import view
 from mlirls.ide.syntax_lines import Word, constraint_of, op_line, words_of
-from mlirls.ide.upstream_docs import url_of
-from mlirls.ir.attributes import DenseArrayAttr
+from mlirls.ide.upstream_docs import resolved, url_of
+from mlirls.ir.attributes import Attribute, DenseArrayAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import NAME, Part, Undecided
 from mlirls.ir.spelling import nearest
 from mlirls.ir.tree import Node, Status
+from mlirls.syntax.errors import ParseError, Unreadable
+from mlirls.syntax.reader import Reader
+from mlirls.syntax.tree_parser import TreeParser
 from mlirls.verify.declared import intended_property
 from mlirls.verify.inspection import declared_of
 
@@ -28,8 +36,10 @@ _LONGEST_CONSTRAINT = 70
 _LONGEST_VALUE = 40
 _LONGEST_PROSE = 200
 _MOST_TRAITS = 8
+_LONGEST_OP_REREAD = 5000
 _ARITY = {"one": "", "optional": "optional ", "variadic": "", "nested": ""}
 _UNTELLING_TRAITS = ("Interface", "ImplTrait", "ConditionallySpeculatable", "izable", "Adaptor", "AttrSized")
+_LINK = re.compile(r"\[([^\[\]]+)\]\(((?:https?:|#|\.\./|[\w/-]+\.md)[^\s()]*)\)")
 _sentence_ends = re.compile(r"(?<!\b[a-z]\.[a-z])\.(?= [A-Z])").finditer
 
 
@@ -62,7 +72,7 @@ def about_op(chunk: Chunk, node: Node, describe: Describe) -> Iterator[Piece]:
     else:
         yield Code(op_line(chunk.engine, definition))
         yield from prose(definition, describe)
-        yield from _parts(node, definition)
+        yield from _parts(chunk.engine.catalog, node, definition)
         traits = [name for name in definition.traits if not any(word in name for word in _UNTELLING_TRAITS)]
         if traits:
             yield Paragraph(f"Traits: {comma(traits[:_MOST_TRAITS])}{', …' * (len(traits) > _MOST_TRAITS)}")
@@ -74,9 +84,18 @@ def about_op(chunk: Chunk, node: Node, describe: Describe) -> Iterator[Piece]:
 def prose(definition: OpDef | ParametricDef, describe: Describe) -> Iterator[Piece]:
     """The description's first sentences: VS Code's hover has room for ten lines, and the table matters more."""
     if first := describe(definition).strip().split("\n\n")[0].partition("```")[0].strip():
-        text = " ".join(first.split())
+        links: list[Link] = []
+
+        def without_target(found: re.Match[str]) -> str:
+            # A project's own text gets no link: it may lead anywhere.
+            url = None if os.path.isabs(definition.source.file) else resolved(definition.name, found[2])
+            links.extend([Link(found[1], url)] if url else [])
+            return f"[{found[1]}]" if url else found[1]
+
+        text = _LINK.sub(without_target, " ".join(first.split()))
         ends = [found.end() for found in _sentence_ends(text)] + [len(text)]
-        yield Paragraph(text[: max((end for end in ends if end <= _LONGEST_PROSE), default=ends[0])])
+        shown = text[: max((end for end in ends if end <= _LONGEST_PROSE), default=ends[0])]
+        yield Paragraph(shown, links=tuple(links))
 
 
 def link(definition: OpDef | ParametricDef) -> Iterator[Piece]:
@@ -89,7 +108,7 @@ def _constraint(summary: str) -> str:
     return summary if len(summary) <= _LONGEST_CONSTRAINT else summary[: _LONGEST_CONSTRAINT - 1] + "…"
 
 
-def _parts(node: Node, definition: OpDef) -> Iterator[Piece]:
+def _parts(catalog: Catalog, node: Node, definition: OpDef) -> Iterator[Piece]:
     """A row for each part that the op needs or has, and a line for those that it may have."""
     signature = node.signature
     declared = declared_of(signature) if signature.status is Status.COMPLETE else None
@@ -116,9 +135,8 @@ def _parts(node: Node, definition: OpDef) -> Iterator[Piece]:
         if value is None and attribute.optional:
             unused.append(name)
         else:
-            rows.append(
-                (code(name), _constraint(attribute.constraint.summary), code(value, _LONGEST_VALUE) if value else "")
-            )
+            here = "" if value is None else code(as_written(catalog, node, attribute, value), _LONGEST_VALUE)
+            rows.append((code(name), _constraint(demand(catalog, attribute.constraint)), here))
     add(definition.results, declared.result_groups if declared else (), signature.result_types, "→ ")
     if len(rows) > 1:
         yield Table(rows)
@@ -135,10 +153,12 @@ def about_property(chunk: Chunk, node: Node, name: str) -> Iterator[Piece]:
         yield from explained
     elif definition and (declared := definition.attributes.get(name)):
         yield Paragraph(code(name), is_title=True)
-        summary = declared.constraint.summary.removesuffix(".") or "any attribute"
-        need = "Optional" if declared.optional else "Required"
-        default = f" By default {code(declared.default)}." if declared.default else ""
-        yield Paragraph(f"{need} property of {code(definition.name)}: {summary}.{default}")
+        catalog = chunk.engine.catalog
+        summary = demand(catalog, declared.constraint) or "any attribute"
+        default = _default(chunk, node, declared)
+        need = "Optional" if declared.optional or default is not None else "Required"
+        by_default = "" if default is None else f" By default {code(as_written(catalog, node, declared, default))}."
+        yield Paragraph(f"{need} property of {code(definition.name)}: {summary}.{by_default}")
     elif definition and name in signature.property_names:
         meant = next((each for each in definition.attributes if intended_property(signature, each) == name), None)
         meant = meant or nearest(name, definition.attributes)
@@ -151,6 +171,24 @@ def about_property(chunk: Chunk, node: Node, name: str) -> Iterator[Piece]:
         )
 
 
+def _default(chunk: Chunk, node: Node, declared: AttributeDef) -> Attribute | None:
+    """A hand-written parser may supply what ODS requires, so the op is read again without its entry."""
+    language, signature = chunk.engine.language, node.signature
+    if declared.default:
+        with suppress(ParseError, Unreadable):
+            return Reader(declared.default, 0, language.values, {}).attribute()
+    if declared.optional or signature.is_generic or node.length > _LONGEST_OP_REREAD:
+        return None
+    layout = Layout(chunk, node)
+    key, value = (layout.span(Part(kind, declared.name)) for kind in ("attribute_name", "attribute"))
+    if key is None or value is None:
+        return None
+    # An entry that means nothing keeps the commas right.
+    text = f"{chunk.text[node.start : key.start]}_{chunk.text[value.end : node.start + node.length]}"
+    reread = next(TreeParser(language, text, chunk.aliases_before(node.start)).chunk().nodes(), None)
+    return reread.signature.attributes.get(declared.name) if reread else None
+
+
 def about_keyword(chunk: Chunk, definition: OpDef, keyword: str) -> Iterator[Piece]:
     """What follows a keyword says what it is for."""
     words = words_of(chunk.engine, definition)
@@ -158,7 +196,7 @@ def about_keyword(chunk: Chunk, definition: OpDef, keyword: str) -> Iterator[Pie
     clause = takewhile(lambda word: word.text != "⟧", after)
     slot = next((word for word in clause if word.kind == "slot" and word.text != "%argument"), None)
     yield Paragraph(f"{code(keyword)} is a keyword of {code(definition.name)}.")
-    if slot and (summary := constraint_of(definition, slot.name)):
+    if slot and (summary := constraint_of(chunk.engine, definition, slot.name)):
         is_type = slot.text in ("type", "types")
         what = f"the type of {code('%' + slot.name)}" if is_type else code(slot.text)
         yield Paragraph(f"It comes before {what}: {_constraint(summary).removesuffix('.')}.")

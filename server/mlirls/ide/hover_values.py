@@ -50,6 +50,13 @@ def innermost(site: Site, whole: Type | Attribute, token: Token) -> Type | Attri
     found = written_at(site, token)
     if found is None and isinstance(whole, attributes.TypeAttr):
         return whole.value
+    if found is None and isinstance(whole, attributes.ArrayAttr):
+        items = whole.items[:_MOST_PARTS_SEARCHED]
+        found = (
+            next((item for item in items if str(item).partition(" : ")[0] == token.text), None)
+            if token.text[0] != "#"
+            else None
+        )
     return found or _holder_of_case(whole, token.text) or whole
 
 
@@ -150,14 +157,16 @@ def _shape(type: types.ShapedType) -> str:
     return f"rank {type.rank}, with {scalable}{_counted(count, 'element')} of {element}"
 
 
+def _parameter(value: object) -> object:
+    if type(value) is tuple:
+        return comma(map(_parameter, value))
+    return str(value).lower() if isinstance(value, bool) else value
+
+
 def _about_parametric(definition: ParametricDef | None, params: Params, describe: Describe) -> Iterator[Piece]:
     if definition:
         yield from prose(definition, describe)
-    rows = [
-        (code(name), code(comma(value) if type(value) is tuple else value))
-        for name, value in params
-        if value not in (None, (), "")
-    ]
+    rows = [(code(name), code(_parameter(value))) for name, value in params if value not in (None, (), "")]
     if rows:
         yield Table([("parameter", "value"), *rows[:_MOST_CASES]])
     if definition:

@@ -20,22 +20,24 @@ class Code(NamedTuple):
     text: str
 
 
+class Link(NamedTuple):
+    text: str
+    url: str
+
+
 class Paragraph(NamedTuple):
     """What stands between backticks is code."""
 
     text: str
     is_title: bool = False
+    links: tuple[Link, ...] = ()
+    """The text of each stands in the paragraph's, in square brackets."""
 
 
 class Table(NamedTuple):
     """The first row is the heading. Cells are like paragraphs."""
 
     rows: Sequence[Sequence[str]]
-
-
-class Link(NamedTuple):
-    text: str
-    url: str
 
 
 Piece = Code | Paragraph | Table | Link
@@ -67,7 +69,10 @@ def _markdown(piece: Piece) -> str:
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
         return f"{fence}mlir\n{text}\n{fence}"
     if isinstance(piece, Paragraph):
-        return f"**{_inline(piece.text)}**" if piece.is_title else _inline(piece.text)
+        text = _inline(piece.text)
+        for link in piece.links:
+            text = text.replace(_inline(f"[{link.text}]"), _markdown(link), 1)
+        return f"**{text}**" if piece.is_title else text
     if isinstance(piece, Link):
         return f"[{_inline(piece.text)}]({piece.url})"
     if len(piece.rows[0]) == 2 and any(len("".join(row)) > _WIDEST_PAIRS for row in piece.rows):
@@ -93,7 +98,10 @@ def _plain(piece: Piece) -> str:
     if isinstance(piece, Code):
         return _cut(piece.text, _LONGEST_CODE)
     if isinstance(piece, Paragraph):
-        return _cut(piece.text.replace("`", ""), _LONGEST_LINE)
+        text = piece.text
+        for link in piece.links:
+            text = text.replace(f"[{link.text}]", link.text, 1)
+        return _cut(text.replace("`", ""), _LONGEST_LINE)
     if isinstance(piece, Link):
         return f"{piece.text}: {piece.url}"
     rows = _aligned([[cell.replace("`", "") for cell in row] for row in piece.rows])

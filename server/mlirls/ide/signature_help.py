@@ -45,7 +45,9 @@ def signature_help(site: Site) -> SignatureHelp | None:
     name, *typed = written
     words = _words(site, node, definition, written)
     label, slots = laid_out(name, words)
-    parameters = [Parameter(start, end, constraint_of(definition, word.name)) for word, start, end in slots]
+    parameters = [
+        Parameter(start, end, constraint_of(site.chunk.engine, definition, word.name)) for word, start, end in slots
+    ]
     shown = [word.text.removesuffix("…") for word, _, _ in slots]
     operand = _operand_at(site, node, definition)
     active = shown.index(operand) if operand in shown else _active(words, typed)

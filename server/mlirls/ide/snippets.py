@@ -121,7 +121,9 @@ class _Writer:
     def only_type(self, name: str) -> str | None:
         kind, at = self.definition.groups[name]
         groups = self.definition.operands if kind == "operand" else self.definition.results
-        return groups[at].constraint.buildable if name else None
+        only = groups[at].constraint.buildable if name else None
+        named = self.engine.catalog.type(only[1:]) if only else None
+        return None if named and not all(param.optional for param in named.params) else only
 
     def take_unplaced(self) -> list[AttributeDef]:
         taken, self.unplaced = self.unplaced, []

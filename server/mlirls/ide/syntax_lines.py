@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, get_args
 
 from mlirls.analysis.engine import Engine
 from mlirls.catalog.model import OpDef, ParametricDef, ValueDef
+from mlirls.ide.notation import demand
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.formats.elements import (
     Custom,
@@ -124,10 +125,10 @@ def parametric_line(engine: Engine, sigil: str, definition: ParametricDef) -> st
     return sigil + definition.name + (f"<{', '.join(p.name for p in definition.params)}>" if definition.params else "")
 
 
-def constraint_of(definition: OpDef, name: str) -> str:
+def constraint_of(engine: Engine, definition: OpDef, name: str) -> str:
     """What ODS asks of the part that a slot stands for, if anything."""
     if name in definition.attributes:
-        return definition.attributes[name].constraint.summary
+        return demand(engine.catalog, definition.attributes[name].constraint)
     groups = (*definition.operands, *definition.results)
     return next((group.constraint.summary for group in groups if name and group.name == name), "")
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from urllib.parse import quote
+import re
+from urllib.parse import quote, urljoin
 
 _SITE = "https://mlir.llvm.org/docs/Dialects"
 _PAGES = {
@@ -31,3 +32,14 @@ def url_of(name: str) -> str | None:
     """The page of an op, type or attribute, scrolled to its name. None for a project's own dialect."""
     page = _PAGES.get(name.partition(".")[0])
     return page and f"{_SITE}/{page}/#:~:text={quote(name, safe='')}"
+
+
+def resolved(name: str, target: str) -> str | None:
+    """Where a link in the description of upstream's op, type or attribute leads."""
+    page = _PAGES.get(name.partition(".")[0])
+    if page is None:
+        return None
+    source = re.fullmatch(r"(?:Dialects/)?([^:#]+)\.md/?(#.*)?", target)
+    # The site has a folder for each Markdown file, and so a link to a file starts one level higher.
+    url = urljoin(f"{_SITE}/", f"{source[1]}/{source[2] or ''}") if source else urljoin(f"{_SITE}/{page}/", target)
+    return quote(url, safe="/:#?=&%") if url.startswith(("https://", "http://")) else None

@@ -6,6 +6,7 @@ import re
 
 from mlirls.ir.problems import Code, Fix, Problem, Span
 from mlirls.syntax.errors import ParseError
+from mlirls.syntax.placeholders import explained, placeholder_at
 from mlirls.syntax.skimming import starts_line
 
 _misses_a_keyword = re.compile(r"expected (\d|'\w|one of|valid keyword)").match
@@ -20,7 +21,9 @@ def to_problem(error: ParseError, text: str, op: Span) -> Problem:
     message = error.message
     if _stray_dots(text, start):
         message += "; or expected three consecutive dots for an ellipsis"
-    if start >= op.end:
+    if (placeholder := placeholder_at(text, start)) and placeholder.end() <= op.end:
+        (start, end), message = placeholder.span(), f"{message}: {explained(placeholder[0])}"
+    elif start >= op.end:
         end = end_of_previous_token(text, op.end, op.start)
         start, message = end - 1, message.partition("; did you mean")[0]
     elif error.replacement is not None:

@@ -1,7 +1,7 @@
 """How hovers, signature help and snippets show the hand-written syntax."""
 
 from mlirls.dialects.affine import dialect
-from mlirls.dialects.sketching import RESULTS, iter_args
+from mlirls.dialects.sketching import RESULTS, Loop, iter_args
 
 dialect.sketch("affine.for", f"%iv = ‹lowerBound› to ‹upperBound› ⟦ step ‹step› ⟧ {iter_args('inits')} {{…}}")
 dialect.sketch(
@@ -21,3 +21,4 @@ dialect.sketch(
     "%source [ %indices… ] , %target [ %indices… ] , %tag [ %indices… ] , %size : ‹type› , ‹type› , ‹type›",
 )
 dialect.sketch("affine.dma_wait", "%tag [ %indices… ] , %size : ‹type›")
+dialect.loop("affine.for", Loop("inits"))

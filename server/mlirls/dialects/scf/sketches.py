@@ -1,7 +1,7 @@
 """How hovers, signature help and snippets show the hand-written syntax."""
 
 from mlirls.dialects.scf import dialect
-from mlirls.dialects.sketching import RESULTS, ending_in, iter_args
+from mlirls.dialects.sketching import RESULTS, Loop, ending_in, iter_args
 
 dialect.sketch("scf.for", f"%iv = %lowerBound to %upperBound step %step {iter_args('initArgs')} ⟦ : ‹type› ⟧ {{…}}")
 dialect.sketch("scf.if", f"%condition {RESULTS} {{…}} ⟦ else {{…}} ⟧")
@@ -29,3 +29,9 @@ dialect.body(
     ),
     for_results=True,
 )
+
+_BOUNDS = ("lowerBound", "upperBound", "step")
+dialect.loop("scf.for", Loop("initArgs", _BOUNDS))
+dialect.loop("scf.parallel", Loop("", _BOUNDS))
+dialect.loop("scf.forall", Loop("outputs"))
+dialect.loop("scf.while", Loop("inits", forwards=True))

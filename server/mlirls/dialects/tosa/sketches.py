@@ -1,7 +1,7 @@
 """How hovers, signature help and snippets show the hand-written syntax."""
 
 from mlirls.catalog.model import OpDef
-from mlirls.dialects.sketching import ending_in
+from mlirls.dialects.sketching import Loop, ending_in
 from mlirls.dialects.tosa import dialect
 
 
@@ -21,3 +21,4 @@ dialect.body(
     ending_in("tosa.yield ‹%condition› : ‹type›"),
     ending_in("tosa.yield ‹%next› : ‹types›", "%value"),
 )
+dialect.loop("tosa.while_loop", Loop("input_list"))
