@@ -56,10 +56,13 @@ def test_a_mistake_is_shown_explained_and_mended(play, mistake):
     [
         "typing",
         "signature_help",
+        "completion",
+        "kinds_of_file",
         "settings",
         "pass_changes",
         "unreadable_bytecode",
         "health",
+        "health_names_the_version",
         "health_without_server",
         "help",
         "syntax",

@@ -10,7 +10,8 @@ import which from "which";
 import mistakes from "../../../tests/editors/mistakes.json";
 import { eventually, type Setup, Workbench } from "./workbench";
 
-const FILES = [...mistakes.map(({ file }) => file), "tests/editors/files/chunks.mlir", "tests/editors/files/dump.mlir"];
+const OWN_FILES = ["chunks.mlir", "dump.mlir", "typing.mlir", "kernel.ttir", "kernel.air", "flang.fir"];
+const FILES = [...mistakes.map(({ file }) => file), ...OWN_FILES.map((name) => `tests/editors/files/${name}`)];
 
 function session(setup: (home: string) => Partial<Setup>): Workbench {
   const code = new Workbench();
@@ -75,6 +76,7 @@ describe("with mlirls in PATH", () => {
 
   check(code, "shows its state, restarts, and shows its log", async () => {
     await code.open("llvm-constant.mlir");
+    await code.squiggles.waitFor();
     const [old] = code.languageServers();
     assert.ok(old?.command.endsWith(which.sync("mlirls")));
     await code.command("MLIR: Restart Server");
@@ -82,7 +84,7 @@ describe("with mlirls in PATH", () => {
     await code.page.getByLabel("mlirls is running").first().click();
     await code.page.locator(".panel .view-line", { hasText: "Starting" }).first().waitFor();
     await code.command("View: Toggle Panel Visibility");
-    assert.equal(code.languageServers().length, 1);
+    await eventually("the old server to end", () => code.languageServers().length === 1);
     await code.squiggles.waitFor();
   });
 
@@ -112,6 +114,68 @@ describe("with mlirls in PATH", () => {
     await code.page.keyboard.insertText("%product = arith.muli %two");
     await code.page.keyboard.type(",");
     await code.page.locator(".parameter-hints-widget .parameter.active", { hasText: "%rhs" }).waitFor();
+  });
+
+  check(code, "lets Enter end a line that ends in a whole word", async () => {
+    await code.open("typing.mlir");
+    await code.click("return");
+    await code.page.keyboard.press("Control+Shift+Enter");
+    const endings = [
+      ["%a = arith.constant 1 : ", "i", "i1", "4"],
+      ["%b = arith.constant 1 : ", "i", "i1", "3"],
+      ["%c = arith.constant 1 : ", "i", "i1", "ndex"],
+      ["%d = arith.constant 1.0 : ", "f", "f32", "32"],
+    ] as const;
+    for (const [start, letter, suggestion, rest] of endings) {
+      await code.page.keyboard.insertText(start);
+      await code.page.keyboard.type(letter);
+      await code.suggests(suggestion);
+      await code.page.keyboard.type(`${rest}\n`);
+    }
+    await code.page.keyboard.insertText("// end");
+    await code.shows("// end");
+    const typed = endings.map(([start, letter, , rest]) => start + letter + rest);
+    assert.deepEqual((await code.lines()).slice(1, 6), [...typed, "// end"]);
+  });
+
+  check(code, "goes from a dialect to its op, and to a value that fits", async () => {
+    await code.open("typing.mlir");
+    await code.click("return");
+    await code.page.keyboard.press("Control+Shift+Enter");
+    await code.page.keyboard.insertText("%a = ari");
+    await code.page.keyboard.type("t");
+    await code.suggests("arith");
+    await code.page.keyboard.press("Enter");
+    await code.suggests("arith.addf");
+    await code.page.keyboard.press("Enter");
+    await code.shows("arith.addf %lhs, %rhs : type");
+    await code.page.keyboard.type("%");
+    await code.suggests("%real");
+  });
+
+  check(code, "takes other compilers' files for MLIR, and those that a setting names", async () => {
+    for (const name of ["kernel.ttir", "flang.fir", "kernel.air"]) {
+      code.configureWorkspace({ "mlirls.extensions": name.endsWith(".air") ? [".air"] : [] });
+      await code.open(name);
+      assert.equal(await code.underlined(), "%absent");
+    }
+  });
+
+  check(code, "judges by the version that is set, and shows which", async () => {
+    const status = code.page.locator(".statusbar-item", { hasText: "mlirls" });
+    await code.open("typing.mlir");
+    await status.getByText("any MLIR").waitFor();
+    code.configureWorkspace({ "mlirls.mlirVersion": 19 });
+    await status.getByText("MLIR 19").waitFor();
+    await code.page
+      .getByLabel(/mlirls is running.*19.*mlirVersion/)
+      .first()
+      .waitFor();
+    code.configureWorkspace({});
+    await status.getByText("any MLIR").waitFor();
+    fs.writeFileSync(path.join(code.folder, "mlirls.toml"), 'mlirVersion = "trunk"\n');
+    await status.getByText("MLIR trunk").waitFor();
+    fs.rmSync(path.join(code.folder, "mlirls.toml"));
   });
 
   check(code, "shows what a pass changed, as a code action", async () => {

@@ -10,7 +10,8 @@ import which from "which";
 
 export const ROOT = path.resolve(__dirname, "../../..");
 
-const PATIENCE = 60_000;
+// Only a failure waits this long, and a busy machine can take a minute to start the workbench.
+const PATIENCE = 180_000;
 const QUIET = {
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
@@ -162,6 +163,20 @@ export class Workbench {
     await this.editor.locator(".view-line", { hasText: words }).first().waitFor();
   }
 
+  /** The lines on the screen, without their indentation. */
+  async lines(): Promise<string[]> {
+    const drawn = await this.editor
+      .locator(".view-lines > .view-line")
+      .evaluateAll((lines) => lines.map((line) => ({ y: line.getBoundingClientRect().y, text: line.textContent })));
+    return drawn.sort((a, b) => a.y - b.y).map(({ text }) => (text ?? "").replaceAll("\u00a0", " ").trim());
+  }
+
+  /** Waits until Enter would accept this suggestion. */
+  async suggests(label: string): Promise<void> {
+    const focused = this.page.locator(".suggest-widget.visible .monaco-list-row.focused .label-name");
+    await focused.getByText(label, { exact: true }).waitFor();
+  }
+
   async notifies(words: string): Promise<void> {
     await this.page.locator(".notification-list-item-message", { hasText: words }).first().waitFor();
   }
@@ -226,9 +241,20 @@ export class Workbench {
     return hover;
   }
 
+  /**
+   * Shortly after the cursor moves or diagnostics come, VS Code asks for code actions by itself, for the light bulb.
+   * That cancels a request by the key that is still unanswered half a second later, and no menu opens.
+   */
   async takeFirstCodeAction(): Promise<void> {
-    await this.page.keyboard.press("Control+.");
-    await this.page.locator(".action-widget .monaco-list-row.action.focused").waitFor();
+    const first = this.page.locator(".action-widget .monaco-list-row.action.focused");
+    await this.editor.locator(".lightBulbWidget:visible, [class*=codicon-gutter-lightbulb]").first().waitFor();
+    await eventually("the menu of code actions", async () => {
+      await this.page.keyboard.press("Control+.");
+      return first.waitFor({ timeout: 10_000 }).then(
+        () => true,
+        () => false,
+      );
+    });
     await this.page.keyboard.press("Enter");
   }
 

@@ -54,6 +54,36 @@ function scenarios.signature_help()
   user.expect(vim.api.nvim_buf_get_text(popup, row, column, mark.end_row, mark.end_col, {}), { "%rhs" })
 end
 
+function scenarios.completion()
+  local editor = user.in_another_neovim("typing.mlir")
+  editor.type("o%a = arith.constant 1 : i<C-x><C-o>")
+  editor.offers("i1")
+  editor.type("4<CR>%b = arith.constant 1.0 : f<C-x><C-o>")
+  editor.offers("f32")
+  editor.type("32<CR>%c = arit<C-x><C-o>")
+  editor.offers("arith")
+  editor.type("<C-n><C-y>")
+  editor.offers("arith.addf")
+  editor.type("<C-n><C-y>")
+  editor.shows("%c = arith.addf %lhs, %rhs : type")
+  editor.type("%<C-x><C-o>")
+  editor.offers("%b")
+  editor.shows("  %a = arith.constant 1 : i4\n  %b = arith.constant 1.0 : f32\n")
+  editor.quit()
+end
+
+function scenarios.kinds_of_file()
+  vim.lsp.config("mlirls", { settings = { mlirls = { extensions = { ".air" } } } })
+  vim.uv.fs_copyfile("kernel.ttir", "kernel.ttgir")
+  for _, name in ipairs({ "kernel.ttir", "kernel.ttgir", "flang.fir", "kernel.air" }) do
+    user.open(name)
+    user.expect_words(user.await_diagnostics(1)[1].message, "%absent")
+  end
+  vim.fn.writefile({ "", "FIRRTL version 4.0.0", "circuit Top :" }, "top.fir")
+  vim.cmd.edit("top.fir")
+  user.expect(vim.bo.filetype, "firrtl")
+end
+
 function scenarios.settings()
   vim.lsp.config("mlirls", { settings = { mlirls = { severity = { ["llvm-constant"] = "hint" }, opt = { args = {} } } } })
   user.open("emoji-llvm.mlir")
@@ -128,6 +158,14 @@ end
 function scenarios.health()
   local report = health_report()
   assert(report:find("OK mlirls %d") and not report:find("ERROR") and not report:find("WARNING"), report)
+end
+
+function scenarios.health_names_the_version()
+  vim.lsp.config("mlirls", { settings = { mlirls = { mlirVersion = 20 } } })
+  user.open("emoji-llvm.mlir")
+  user.await_diagnostics(1)
+  local report = health_report()
+  assert(report:find("MLIR 20[^\n]*mlirVersion[^\n]*\n%s*For emoji%-llvm.mlir"), report)
 end
 
 function scenarios.health_without_server()

@@ -75,6 +75,39 @@ function M.take_first_code_action()
   M.press("gra")
 end
 
+--- Insert mode and its menu need a main loop, which a script does not have.
+function M.in_another_neovim(path)
+  local job = vim.fn.jobstart({ vim.v.progpath, "--embed", "--headless", "-n", "-u", "../init.lua", path }, { rpc = true })
+  local function run(code)
+    return vim.rpcrequest(job, "nvim_exec_lua", code, {})
+  end
+  M.await("the server", function()
+    return run("return #vim.lsp.get_clients({ bufnr = 0 }) > 0")
+  end)
+  run([[
+    vim.o.completeopt, vim.o.autoindent = "menuone,noselect", true
+    vim.lsp.completion.enable(true, vim.lsp.get_clients()[1].id, 0)
+  ]])
+  local editor = {}
+  function editor.type(keys)
+    vim.rpcrequest(job, "nvim_input", keys)
+  end
+  function editor.offers(first)
+    M.await(first .. " to be offered", function()
+      return run("return vim.fn.pumvisible() == 1 and vim.fn.complete_info().items[1].abbr") == first
+    end)
+  end
+  function editor.shows(words)
+    M.await(words, function()
+      return table.concat(run("return vim.fn.getline(1, '$')"), "\n"):find(words, 1, true)
+    end)
+  end
+  function editor.quit()
+    vim.fn.jobstop(job)
+  end
+  return editor
+end
+
 --- The text of the scratch buffer that an action opens.
 function M.output_of(action, filetype)
   local before = vim.api.nvim_get_current_buf()

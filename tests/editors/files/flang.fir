@@ -1,0 +1,4 @@
+func.func @main() {
+  %a = arith.negf %absent : f32
+  return
+}

@@ -1,0 +1,3 @@
+func.func @typing(%real: f32, %wide: i64, %half: i32) {
+  return
+}
