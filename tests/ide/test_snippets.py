@@ -10,6 +10,7 @@ from marks import ENGINE, analysed
 from mlirls.analysis.engine import Engine
 from mlirls.ide.completion import complete
 from mlirls.ide.snippets import generic_snippet, op_snippet
+from mlirls.ide.syntax_lines import is_only_generic
 from mlirls.ir.versions import BASE, KNOWN, Choice
 from snippet_filling import STOP, filled, solved
 
@@ -25,6 +26,8 @@ def faults(engine, write):
     names = [name for dialect in engine.catalog.dialect_names for name in engine.catalog.op_names(dialect)]
     found = {}
     for definition in map(engine.catalog.op, names):
+        if not (is_only_generic(definition) or engine.language.syntax(definition)):
+            continue  # we cannot read it, so there is nothing to judge it by
         text, node = solved(write(definition), definition, engine.language)
         required = {name for name, attribute in definition.attributes.items() if not attribute.optional}
         if node is None:

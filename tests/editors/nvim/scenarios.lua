@@ -68,7 +68,7 @@ function scenarios.completion()
   editor.shows("%c = arith.addf %lhs, %rhs : type")
   editor.type("%<C-x><C-o>")
   editor.offers("%b")
-  editor.shows("  %a = arith.constant 1 : i4\n  %b = arith.constant 1.0 : f32\n")
+  editor.shows("%a = arith.constant 1 : i4\n%b = arith.constant 1.0 : f32\n")
   editor.quit()
 end
 

@@ -85,7 +85,7 @@ function M.in_another_neovim(path)
     return run("return #vim.lsp.get_clients({ bufnr = 0 }) > 0")
   end)
   run([[
-    vim.o.completeopt, vim.o.autoindent = "menuone,noselect", true
+    vim.o.completeopt = "menuone,noselect"
     vim.lsp.completion.enable(true, vim.lsp.get_clients()[1].id, 0)
   ]])
   local editor = {}
