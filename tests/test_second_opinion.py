@@ -64,4 +64,6 @@ def test_only_trailing_locations_are_blanked():
 
 def test_an_error_that_blanking_caused_is_dropped(stand_in):
     text = 'their.op loc("needed")'
-    assert opinion.ask(stand_in("sys.exit(0 if 'loc' in text else '<stdin>:1:1: error: no')"), [text]) == {text: []}
+    assert (
+        opinion.ask(stand_in("sys.exit(0 if 'loc' in text else '<stdin>:1:1: error: no')"), [text])[text].findings == []
+    )

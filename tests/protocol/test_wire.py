@@ -122,7 +122,8 @@ def test_the_server_ends_with_the_client_s_process(connect):
 @pytest.mark.parametrize("ending", ["input", "signal", "exit", "cancel"])
 def test_no_child_is_left_behind(connect, tmp_path, ending):
     note, tool = tmp_path / "pid", tmp_path / "hanging-opt"
-    tool.write_text(f"#!/bin/sh\nsleep 600 &\necho $! > '{note}.new'; mv '{note}.new' '{note}'\nwait\n")
+    script = '#!/bin/sh\n[ "$2" = --version ] && exit\n'
+    tool.write_text(script + f"sleep 600 &\necho $! > '{note}.new'; mv '{note}.new' '{note}'\nwait\n")
     tool.chmod(0o755)
     (tmp_path / "a.mlir").touch()
     wire = connect()

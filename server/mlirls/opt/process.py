@@ -10,7 +10,7 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from threading import Event, Thread
+from threading import Event, RLock, Thread
 from typing import NamedTuple
 
 MEMORY_CAP = 4 << 30
@@ -19,6 +19,7 @@ _LOOK_EVERY = 0.05
 _ENVIRONMENT = {"LLVM_DISABLE_SYMBOLIZATION": "1", "NoDefaultCurrentDirectoryInExePath": "1"}
 _SPECIAL_TO_CMD = re.compile(r'[&|<>^%!"\r\n]')
 _running: set[subprocess.Popen[bytes]] = set()
+_starting = RLock()
 
 
 class Cancelled(Exception):
@@ -37,15 +38,16 @@ def run(command: Sequence[str], data: bytes, seconds: float, cancel: Event | Non
     if cancel and cancel.is_set():
         raise Cancelled
     _check_arguments(command)
-    child = subprocess.Popen(
-        command,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        env={**os.environ, **_ENVIRONMENT},
-        start_new_session=True,
-    )
-    _running.add(child)
+    with _starting:
+        child = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env={**os.environ, **_ENVIRONMENT},
+            start_new_session=True,
+        )
+        _running.add(child)
     streams: list[bytes] = []
     talk = Thread(target=lambda: streams.extend(child.communicate(data)), daemon=True)
     deadline = time.monotonic() + seconds
@@ -77,6 +79,8 @@ def _check_arguments(command: Sequence[str]) -> None:
 
 
 def end_all() -> None:
+    """Just before our own end. No other thread can start one afterwards."""
+    _starting.acquire()
     for child in list(_running):
         _end(child)
 
