@@ -136,3 +136,19 @@ def test_settings_neither_redden_an_expected_error_nor_leave_it_unmet():
 @pytest.mark.parametrize("pattern", ["(.*)*X", "(", ".*.*.*.*.*.*.*.*.*.*X", "a{99999999999999999999}"])
 def test_a_wild_pattern_gets_an_answer(pattern):
     assert levels(ONE + WRONG + " // expected-error-re {{op {{" + pattern + "}}}}") == ["HINT"]
+
+
+@pytest.mark.parametrize(
+    ("line", "message", "words"),
+    [
+        ("%a = arith.extsi %x : i32 into i64", "custom op 'arith.extsi' expected 'to'", "expected 'to'"),
+        ("%a = arith.addi %x %x : i32", "expected ','", "expected ','"),
+        ("%a = arith.addi %x, : i32", "expected SSA operand", "expected SSA operand"),
+        ("%a = tensor.empty() : tensor<4x>", "expected non-function type", "expected non-function type"),
+    ],
+)
+def test_only_an_ops_own_parser_names_it_and_an_expectation_need_not(line, message, words):
+    text = f'// RUN: mlir-opt %s -verify-diagnostics\n%x = "t.a"() : () -> i32\n{line}\n'
+    (diagnostic,) = shown(text)
+    assert diagnostic.message.startswith(message)
+    assert diagnostic.fixes[-1].edits[0].text == f"// expected-error @below {{{{{words}}}}}\n"

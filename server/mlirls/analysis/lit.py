@@ -33,6 +33,7 @@ _FOUND_BY_THE_PARSER = frozenset(
 )
 _FOUND_AFTER_PARSING = frozenset({Code.UNDEFINED_VALUE, Code.UNDEFINED_BLOCK})
 _OUR_ADDITION = re.compile(r"; |, but found |, which is |(?<=SSA value name) |(?<=') or '|\{\{|[\r\n]")
+_OP_OF_A_PARSER = re.compile(r"^custom op '[^']*' +(?!is unknown)")
 _LONGEST_MATCHED = 500
 
 
@@ -232,8 +233,8 @@ def _as_expected(diagnostic: Diagnostic, expectation: _Expectation) -> Diagnosti
 
 
 def _words(diagnostic: Diagnostic) -> str:
-    """The start of the message, up to where it may say more than MLIR's."""
-    return _OUR_ADDITION.split(diagnostic.message, maxsplit=1)[0]
+    """The part of the message that is surely MLIR's too."""
+    return _OUR_ADDITION.split(_OP_OF_A_PARSER.sub("", diagnostic.message), maxsplit=1)[0]
 
 
 def _adding_an_expectation(buffer: TextBuffer, diagnostic: Diagnostic) -> QuickFix:

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import re
 
-from mlirls.ir.problems import Code, Fix, Problem, Span
+from mlirls.ir.problems import Code, Fix, Problem, Severity, Span
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.placeholders import explained, placeholder_at
 from mlirls.syntax.skimming import starts_line
 
 _misses_a_keyword = re.compile(r"expected (\d|'\w|one of|valid keyword)").match
+_is_about_a_token = re.compile(
+    r"expected ('[^\w@]|SSA operand|block name|(valid )?attribute name|operation name)"
+    r"|duplicate key|result number|unknown escape|invalid properties"
+).match
 _stray_dots = re.compile(r"\.\.?(?![\w.])").match
 code_of_line = re.compile(r'(?:[^"/\r\n]++|"(?:[^"\\\r\n]++|\\.)*+"?|/(?!/))*+').match
 
@@ -18,7 +22,7 @@ def to_problem(error: ParseError, text: str, op: Span) -> Problem:
     """The problem lies within the op's own text, even if its parser ran on into the next op."""
     start, end = error.start, min(max(error.end, error.start + 1), op.end)
     fixes: tuple[Fix, ...] = ()
-    message = error.message
+    message = _as_mlir_words_it(error)
     if _stray_dots(text, start):
         message += "; or expected three consecutive dots for an ellipsis"
     if (placeholder := placeholder_at(text, start)) and placeholder.end() <= op.end:
@@ -33,6 +37,12 @@ def to_problem(error: ParseError, text: str, op: Span) -> Problem:
         start = end - 1
     at = Span(max(start, op.start), max(end, op.start + 1)).shifted(-op.start)
     return Problem(error.code, message, at, error.severity, fixes)
+
+
+def _as_mlir_words_it(error: ParseError) -> str:
+    """MLIR names the op in what that op's parser says, but not in what the parser that all ops share says."""
+    is_shared = error.is_in_value or error.severity is not Severity.ERROR or _is_about_a_token(error.message)
+    return f"custom op '{error.custom_op}' {error.message}" if error.custom_op and not is_shared else error.message
 
 
 def _is_missing_before(error: ParseError) -> bool:

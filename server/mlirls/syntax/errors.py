@@ -26,6 +26,10 @@ class ParseError(Exception):
         self.severity = severity
         self.is_final = False
         """Whether no other version's reading of the text around it can mend it."""
+        self.is_in_value = False
+        """Whether it is inside a type or attribute that is written in full."""
+        self.custom_op: str | None = None
+        """The op whose own syntax was being read."""
 
     def shifted(self, by: int) -> ParseError:
         moved = ParseError(self.message, self.start + by, self.end + by, self.code, self.replacement, self.severity)

@@ -102,6 +102,6 @@ class Language:
 
 def _unknown(written: str, name: str, is_generic: bool, is_sure: bool) -> str:
     if not is_generic:
-        return f"custom op '{written}' is unknown"
+        return f"custom op '{written}' is unknown" + f" (tried '{name}' as well)" * (written != name)
     found = f"unregistered operation '{name}' found in dialect ('{name.partition('.')[0]}')"
     return found + " that does not allow unknown operations" * is_sure

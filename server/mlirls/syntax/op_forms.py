@@ -60,6 +60,8 @@ def read_generic(p: OpParser) -> None:
     uses = p.operands("(")
     if p.at("["):
         start = p.position
+        if (known := p.target.catalog.op(p.name)) and "IsTerminator" not in known.traits and not known.successors:
+            p.fail("successors in non-terminator")
         p.successors += p.enclosed("[", p.successor)
         if not p.successors:
             p.fail("expected block name", start)

@@ -32,6 +32,7 @@ _OPS_BETWEEN_TICKS = 32
 _alias = re.compile(rf"[#!]{tokens.SUFFIX_ID}").match
 _label = re.compile(tokens.BLOCK).match
 _name = re.compile(rf"{tokens.BARE_ID}|{tokens.STRING}").match
+_is_integer_type = re.compile(r"[su]?i[0-9]+").fullmatch
 _MARKS_KEPT_FROM_A_FAILURE = ("type", "value", "enum", "attribute", "attribute_name", "location")
 
 Reuse = Callable[[int, str | None, bool], Node | None]
@@ -219,19 +220,23 @@ class TreeParser:
     def _attempt(self, p: OpParser, dialect: str | None, way: Way | None = None) -> Reading:
         """Reads an op in the given way, or in the first."""
         reading = Reading(p, dialect)
+        custom_op = None
         try:
             reading.results = read_results(p)
             way = self._read_name(reading, way)
             if reading.is_generic:
                 read_generic(p)
             elif way and way.syntax:
+                custom_op = p.name
                 way.syntax(p)
+                custom_op = None
             else:
                 raise Unreadable
             p.optional_location()
             check_result_count(p)
             reading.signature = self.language.signature(p, way.definition if way else None, reading.is_generic)
         except ParseError as failure:
+            failure.custom_op = custom_op
             reading.error = failure.with_traceback(None)
         except (Unreadable, Undecided):
             pass
@@ -250,7 +255,7 @@ class TreeParser:
         start = p.position
         is_generic = reading.is_generic = p.at('"')
         written = p.string() if is_generic else p.optional_keyword()
-        if not written:
+        if not written or (not is_generic and dialect is not None and _is_integer_type(written)):
             p.fail("empty operation name is invalid" if is_generic else "expected operation name in quotes", start)
         p.name = f"{dialect}.{written}" if dialect and not is_generic and "." not in written else written
         p.mark("name", start, p.name)

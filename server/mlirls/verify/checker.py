@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from mlirls.ir.attributes import LocationAttr
 from mlirls.ir.problems import NAME, Code, Problem, Severity, Undecided
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.tree import Node, Signature, Status
@@ -55,7 +56,7 @@ class Checker:
             self.identities.add(node)
         if node.syntax:
             problems += node.syntax.problems
-            problems += self._undefined_locations(node)
+            problems += self._later_locations(node)
         if signature.status is Status.COMPLETE:
             if node.operands:
                 names.check_operands(node, problems)
@@ -178,13 +179,15 @@ class Checker:
             if "." in name and not value.is_foreign and (check := rulebook.discardable_rule(name, versions)):
                 yield Rule(partial(lambda check, value, op: check(op, value), check, value))
 
-    def _undefined_locations(self, node: Node) -> Iterator[Problem]:
+    def _later_locations(self, node: Node) -> Iterator[Problem]:
         assert node.syntax
         for name, span in node.syntax.location_aliases:
             if name not in self._aliases:
                 near = nearest(name, self._aliases)
                 message = f"operation location alias was never defined: '{name}'{did_you_mean(near)}"
                 yield Problem(Code.UNDEFINED_ALIAS, message, span, cause=name)
+            elif not isinstance(value := self._aliases[name], LocationAttr) and not value.is_foreign:
+                yield Problem(Code.INVALID_ATTRIBUTE, f"expected location, but found '{value}'", span, cause=name)
 
 
 _CLEAN: tuple[list[Problem], int] = ([], 0)

@@ -61,9 +61,12 @@ def _check_operand(node: Node, index: int, stated: Type) -> Problem | None:
         message = f"reference to invalid result number: '{name}' has {count}"
         return Problem(Code.UNDEFINED_VALUE, message, Part("operand", index), notes=_defined_here(definition, name))
     if actual is not stated and surely_differ(actual, stated):
+        message = f"use of value '{name}' expects different type than prior uses: '{stated}' vs '{actual}'"
+        if (definition.block if isinstance(definition, Argument) else definition).offset > user.offset:
+            message += f"; the later definition of SSA value '{name}#{number}' has type '{actual}'"
         return Problem(
             Code.TYPE_MISMATCH,
-            f"use of value '{name}' expects different type than prior uses: '{stated}' vs '{actual}'",
+            message,
             Part("operand", index),
             fixes=(Fix.replace(Part("operand_type", index), str(actual), f"Change the stated type to '{actual}'"),),
             notes=_defined_here(definition, name),

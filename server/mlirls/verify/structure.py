@@ -88,7 +88,8 @@ def _check_symbol(node: Node, parent: Node) -> Iterator[Problem]:
         yield _error(
             node, f'visibility expected to be one of ["public", "private", "nested"], but got {visibility}', at
         )
-    if parent.signature.definition and not scopes.has_trait(parent, "SymbolTable"):
+    has_own_words = "InModuleScope" in signature.definition.traits
+    if parent.signature.definition and not has_own_words and not scopes.has_trait(parent, "SymbolTable"):
         yield _error(node, "symbol's parent must have the SymbolTable trait")
 
 

@@ -90,6 +90,9 @@ class Values:
                 value = self.dialects.read_type(reader)
             else:
                 value = builtin_types.GRAMMAR.read("type", reader, TypeBuilder(reader))
+        except ParseError as error:
+            error.is_in_value = True
+            raise
         finally:
             reader.depth -= 1
         if extent and extent.end() == reader.end:
@@ -111,6 +114,9 @@ class Values:
                 value = self.dialects.read_attribute(reader, type)
             else:
                 value = builtin_attributes.GRAMMAR.read("attribute", reader, AttributeBuilder(reader, type))
+        except ParseError as error:
+            error.is_in_value = True
+            raise
         finally:
             reader.depth -= 1
         if extent and extent.end() == reader.end:
