@@ -23,9 +23,14 @@ from mlirls.ir.attributes import DialectAttr, StridedLayoutAttr
 from mlirls.ir.base import EnumValue
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import I16, I32, DialectType, MemRefType, Type, VectorType, element_or_self
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 _BUFFER_ACCESSES = ("load", "store", "atomic_cmpswap", "atomic_fadd", "atomic_fmax", "atomic_smax", "atomic_umin")
+_BARRIERS = tuple(
+    f"amdgpu.ds_{name}" for name in ("barrier_init", "barrier_poll_state", "barrier_arrive", "async_barrier_arrive")
+)
+_DMA_BASES = ("amdgpu.make_dma_base", "amdgpu.make_gather_dma_base")
 _FAT_RAW_BUFFER = DialectAttr(
     "amdgpu.address_space",
     (("value", EnumValue(0, ("fat_raw_buffer",))),),
@@ -34,15 +39,49 @@ _FAT_RAW_BUFFER = DialectAttr(
 _DMA_WIDTHS = (8, 16, 32, 64)
 _TRANSPOSED_LENGTHS = {4: 16, 6: 16, 8: 8, 16: 4}
 
+_INDEXED = {
+    "amdgpu.gather_to_lds": (("source", "src", "srcIndices"), ("destination", "dst", "dstIndices")),
+    "amdgpu.global_load_async_to_lds": (("source", "src", "srcIndices"), ("destination", "dst", "dstIndices")),
+    "amdgpu.transpose_load": (("source", "src", "srcIndices"),),
+    "amdgpu.global_transpose_load": (("source", "src", "srcIndices"),),
+    "amdgpu.global_prefetch": (("source", "src", "indices"),),
+    **dict.fromkeys(_DMA_BASES, (("global", "global", "global_indices"), ("lds", "lds", "lds_indices"))),
+    **dict.fromkeys(_BARRIERS, (("barrier", "base", "indices"),)),
+}
+"""What errors call each of an op's memrefs, its group, and the group of its indices."""
+
+dialect.carries_over(*(f"amdgpu.raw_buffer_{access}" for access in _BUFFER_ACCESSES))
+
 
 def _width(type: Type) -> int:
     return bit_width(type) or 0
 
 
+def _check_indices(op: Op, noun: str, memref: str, indices: str) -> Iterator[Problem]:
+    return check_index_count(op, memref, indices, f"expected {{rank}} {noun} indices, got {{count}}")
+
+
+def _transfer_width(op: Op) -> int | None:
+    if (transfer := op.type_attr("transferType")) is None:
+        return None
+    return (transfer.element_count if isinstance(transfer, VectorType) else 1) * _width(element_or_self(transfer))
+
+
+@dialect.rule(*_INDEXED, since=TRUNK)
+def each_dimension_has_an_index(op: Op) -> Iterator[Problem]:
+    """A memref gets as many indices as it has dimensions."""
+    for access in _INDEXED[op.name]:
+        yield from _check_indices(op, *access)
+
+
 @dialect.rule(*(f"amdgpu.raw_buffer_{access}" for access in _BUFFER_ACCESSES))
 def buffer_is_global_and_indexed(op: Op) -> Iterator[Problem]:
     if not is_in_global_memory(op.type("memref")):
-        yield op.error("Buffer ops must operate on a memref in global memory", "memref")
+        yield op.error(
+            f"{'b' if op.since(TRUNK) else 'B'}uffer ops must operate on a memref in global memory", "memref"
+        )
+    if len(op.positions("indices")) != len(shape_of(op.type("memref"))) and op.since(TRUNK):
+        yield from _check_indices(op, "buffer", "memref", "indices")
     yield from check_index_count(op, "memref", "indices", "Expected {rank} indices to memref")
 
 
@@ -74,14 +113,55 @@ def gather_goes_from_global_to_lds(op: Op) -> Iterator[Problem]:
         yield op.error("destination type inner most dim must be contiguous", "dst")
     if source.element != target.element:
         yield op.error("source and destination element types must match", "dst")
-    transfer = op.type_attr("transferType")
-    count = transfer.element_count if isinstance(transfer, VectorType) else 1
-    if transfer and count * _width(element_or_self(transfer)) not in (8, 16, 32, 96, 128):
+    if _transfer_width(op) not in (None, 8, 16, 32, 96, 128):
         yield op.error("Transfering type size must be 8, 16, 32, 96 or 128 bits", "transferType")
     if not is_in_global_memory(source) and not is_in_space(source, 7, "amdgpu.address_space", "fat_raw_buffer"):
         yield op.error("source memory address space must be global or fat raw buffer", "src")
     if not is_in_workgroup_memory(target):
         yield op.error("destination memory address space must be Workgroup", "dst")
+
+
+@dialect.rule("amdgpu.global_load_async_to_lds", since=TRUNK)
+def asynchronous_load_goes_from_global_to_lds(op: Op) -> Iterator[Problem]:
+    """It moves 8, 32, 64 or 128 bits from global memory to a workgroup's, and keeps the element type."""
+    if element_or_self(op.type("src")) != element_or_self(op.type("dst")):
+        yield op.error("source and destination element types must match", "dst")
+    if _transfer_width(op) not in (None, 8, 32, 64, 128):
+        yield op.error("transfer type size must be 8, 32, 64, or 128 bits", "transferType")
+    if not is_in_global_memory(op.type("src")):
+        yield op.error("source memory address space must be global", "src")
+    if not is_in_workgroup_memory(op.type("dst")):
+        yield op.error("destination memory address space must be Workgroup", "dst")
+
+
+@dialect.rule("amdgpu.global_transpose_load", since=TRUNK)
+def transposed_source_is_global(op: Op) -> Iterator[Problem]:
+    """The source is in global memory."""
+    if not is_in_global_memory(op.type("src")):
+        yield op.error("source memory address space must be Global", "src")
+
+
+@dialect.rule("amdgpu.global_prefetch", since=TRUNK)
+def prefetch_hint_suits_the_mode(op: Op) -> Iterator[Problem]:
+    """The source is marked as global, and the temporal hint and the scope suit a speculative prefetch or a plain one."""
+    if as_kind(op.type("src"), MemRefType).space is None:
+        yield op.error("the source must have address space attribute", "src")
+    if not is_in_global_memory(op.type("src")):
+        yield op.error("the source must reside in global address space", "src")
+    hint, is_speculative = op.enum("temporalHint"), op.has("speculative")
+    if is_speculative and op.enum("cacheScope") == "WGP":
+        yield op.error("does not support speculative prefetch in WGP scope", "cacheScope")
+    if hint in ("NT", "LU"):
+        yield op.error("does not support NT and LU modes", "temporalHint")
+    if hint in ("NT_RT", "RT_NT", "NT_HT") and not is_speculative:
+        yield op.error("operates only in the speculative mode", "temporalHint")
+
+
+@dialect.rule(*_BARRIERS, since=TRUNK)
+def barrier_is_in_lds(op: Op) -> Iterator[Problem]:
+    """A barrier is in a workgroup's memory."""
+    if not is_in_workgroup_memory(op.type("base")):
+        yield op.error("barrier must be in workgroup (LDS) memory", "base")
 
 
 @dialect.rule("amdgpu.transpose_load")
@@ -107,7 +187,7 @@ def gather_base_has_supported_types(type: DialectType) -> str | None:
     return None if index in (I16, I32) else f"index type must be i16 or i32 but index type is '{index}'."
 
 
-@dialect.rule("amdgpu.make_dma_base", "amdgpu.make_gather_dma_base")
+@dialect.rule(*_DMA_BASES)
 def base_joins_global_and_lds(op: Op) -> Iterator[Problem]:
     if not is_in_workgroup_memory(op.type("lds")):
         yield op.error("lds memref must have workgroup address space attribute.", "lds")
@@ -144,6 +224,10 @@ def tensor_and_tile_agree(op: Op) -> Iterator[Problem]:
     yield from check_has_width(op, element, "base")
     if (width := _width(element)) not in _DMA_WIDTHS:
         yield op.error(f"element type width must be 1, 2, 4 or 8 bytes, but was {width} bits long", "base")
+    if op.has("atomic_barrier_indices") and not op.has("atomic_barrier_address") and op.since(TRUNK):
+        yield op.error("atomic barrier indices require an atomic barrier address", "atomic_barrier_indices")
+    if op.has("atomic_barrier_address") and op.since(TRUNK):
+        yield from _check_indices(op, "atomic barrier", "atomic_barrier_address", "atomic_barrier_indices")
     if op.has("atomic_barrier_address") and not is_in_workgroup_memory(op.type("atomic_barrier_address")):
         yield op.error("atomic barrier address must be in LDS.", "atomic_barrier_address")
     if op.has("early_timeout") and not op.has("workgroup_mask"):

@@ -8,12 +8,18 @@ from mlirls.dialects.amdgpu import dialect
 from mlirls.dialects.shared.shapes import as_kind, bit_width
 from mlirls.ir.attributes import IntegerAttr
 from mlirls.ir.problems import Problem
-from mlirls.ir.types import F64, I8, I16, I32, FloatType, IntegerType, Type, VectorType, element_or_self
+from mlirls.ir.types import BF16, F16, F32, F64, I8, I16, I32, FloatType, IntegerType, Type, VectorType, element_or_self
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op
 
 _WAVE_SIZE = 64
 _FP4, _E8M0, _E4M3 = FloatType("f4E2M1FN"), FloatType("f8E8M0FNU"), FloatType("f8E4M3FN")
+
+_ACCUMULATORS = {"f16": (F32, F16), "bf16": (F32, BF16), "integer": (I32,), "fp8": (F32,)}
+_TWICE = "expected dense source operand to have exactly double the number of elements of the sparse source operand"
+
+dialect.carries_over("amdgpu.mfma")
 
 
 @dialect.directive("MNKDimensionList")
@@ -38,11 +44,13 @@ def _holds_floats(type: Type, *widths: int) -> bool:
     return isinstance(element, FloatType) and (not widths or element.width in widths)
 
 
-def _check_lengths(op: Op, source: str, source_length: int, blocks: int = 1) -> Iterator[Problem]:
+def _check_lengths(
+    op: Op, source: str, source_length: int, blocks: int = 1, lanes: int = _WAVE_SIZE
+) -> Iterator[Problem]:
     """Each lane of a wave holds an equal share of a matrix."""
     lengths = (("source", source, "k", source_length), ("result", "destC", "n", _length(op.type("destC"))))
     for noun, group, columns, length in lengths:
-        expected = op.integer("m") * op.integer(columns) * blocks // _WAVE_SIZE
+        expected = op.integer("m") * op.integer(columns) * blocks // lanes
         if length != expected:
             yield op.error(f"expected {expected} {noun} values for this operation but got {length}", group)
 
@@ -76,17 +84,24 @@ def mfma_options_fit_the_precision(op: Op) -> Iterator[Problem]:
             yield op.error("negation flags only available for double-precision operations", flag)
 
 
+def _check_same_elements(op: Op) -> Iterator[Problem]:
+    """The two kinds of 8-bit float may be mixed."""
+    a, b = op.type("sourceA"), op.type("sourceB")
+    if element_or_self(a) != element_or_self(b) and not (_holds_floats(a, 8) and _holds_floats(b, 8)):
+        yield op.error("expected source operands to have the same element type", "sourceB")
+
+
 @dialect.rule("amdgpu.sparse_mfma")
 def sparse_operands_fit(op: Op) -> Iterator[Problem]:
-    sparse, dense, indices = op.type("sourceA"), op.type("sourceB"), op.type("sparseIdx")
-    if _length(dense) != 2 * _length(sparse):
-        yield op.error(
-            "expected dense source operand to have exactly double the number of elements of the sparse source operand",
-            "sourceB",
-        )
-    if element_or_self(sparse) != element_or_self(dense) and not (_holds_floats(sparse, 8) and _holds_floats(dense, 8)):
-        yield op.error("expected source operands to have the same element type", "sourceB")
-    is_narrow = bit_width(element_or_self(sparse)) == 8
+    if _length(op.type("sourceB")) != 2 * _length(op.type("sourceA")):
+        yield op.error(_TWICE, "sourceB")
+    yield from _check_same_elements(op)
+
+
+@dialect.rule("amdgpu.sparse_mfma", until=BASE)
+def sparse_indices_fit_the_width(op: Op) -> Iterator[Problem]:
+    """8-bit sources have two sets of 16-bit indices, and wider ones four of 8 bits."""
+    indices, is_narrow = op.type("sparseIdx"), bit_width(element_or_self(op.type("sourceA"))) == 8
     bits, expected = (8, VectorType((2,), I16)) if is_narrow else (16, VectorType((4,), I8))
     if op.integer("cbsz") == 0 and not 0 <= op.integer("abid") < expected.element_count:
         yield op.error(
@@ -96,7 +111,66 @@ def sparse_operands_fit(op: Op) -> Iterator[Problem]:
         yield op.error(
             f"expected {expected} sparse indices for {bits}-bit source data, but got '{indices}'", "sparseIdx"
         )
-    yield from _check_lengths(op, "sourceB", _length(dense))
+
+
+@dialect.rule("amdgpu.sparse_mfma", since=TRUNK)
+def sparse_indices_fit_the_variant(op: Op) -> Iterator[Problem]:
+    """The 32 bits of indices hold one, two or four sets, by the size of the product, and `abid` picks one of them."""
+    indices, size = op.type("sparseIdx"), (op.integer("m"), op.integer("k"))
+    is_narrow = bit_width(element_or_self(op.type("sourceA"))) == 8
+    if is_narrow and size in ((16, 128), (32, 64)):
+        for name in ("cbsz", "abid"):
+            if op.integer(name):
+                yield op.error(f"{name.upper()} must be 0 for this variant (field is ignored by hardware)", name)
+        if indices != I32:
+            message = f"expected i32 sparse indices for this variant (no internal set structure), but got '{indices}'"
+            yield op.error(message, "sparseIdx")
+        return
+    sets, element = (4, I8) if not is_narrow and size in ((16, 32), (32, 16)) else (2, I16)
+    if op.integer("cbsz") == 0 and not 0 <= op.integer("abid") < sets:
+        yield op.error(f"ABID must be in [0, {sets - 1}] for this variant", "abid")
+    if (_length(indices), element_or_self(indices)) != (sets, element):
+        message = f"expected vector<{sets}x{element}> sparse indices for this variant, but got '{indices}'"
+        yield op.error(message, "sparseIdx")
+
+
+@dialect.rule("amdgpu.sparse_mfma")
+def sparse_operands_are_shares_of_the_wave(op: Op) -> Iterator[Problem]:
+    """Each of the 64 lanes holds an equal share of the dense source and of the result."""
+    return _check_lengths(op, "sourceB", _length(op.type("sourceB")))
+
+
+@dialect.rule("amdgpu.sparse_wmma", since=TRUNK)
+def sparse_wave_operands_fit(op: Op) -> Iterator[Problem]:
+    """The dense source is twice as long as the sparse one, and each lane holds an equal share of it and of the result."""
+    sparse, dense = op.type("sourceA"), op.type("sourceB")
+    has_nibbles = bit_width(element_or_self(sparse)) == bit_width(element_or_self(dense)) == 4
+    if has_nibbles and op.has("wave64") and op.integer("k") == 32:
+        if _length(dense) != _length(sparse):
+            yield op.error("expected dense source operand to have exactly the same the number of elements", "sourceB")
+    elif _length(dense) != 2 * _length(sparse):
+        yield op.error(_TWICE, "sourceB")
+    if not _holds_floats(sparse) == _holds_floats(dense) == _holds_floats(op.type("destC")):
+        yield op.error("source operand and destination operands must all be either integer or float types", "destC")
+    yield from _check_same_elements(op)
+    yield from _check_lengths(op, "sourceB", _length(dense), lanes=64 if op.has("wave64") else 32)
+
+
+@dialect.rule("amdgpu.dot", since=TRUNK)
+def dot_accumulator_and_flags_fit(op: Op) -> Iterator[Problem]:
+    """The accumulator suits the sources, only integers have signs, and only some products can be clamped."""
+    yield from _check_same_elements(op)
+    element, total = element_or_self(op.type("sourceA")), op.type("destC")
+    kind = "fp8" if _holds_floats(element, 8) else str(element) if _holds_floats(element) else "integer"
+    if total not in _ACCUMULATORS[kind]:
+        yield op.error(f"expected {' or '.join(map(str, _ACCUMULATORS[kind]))} accumulator for {kind} sources", "destC")
+    unsigned = [flag for flag in ("unsignedA", "unsignedB") if op.has(flag)]
+    if unsigned and kind != "integer":
+        yield op.error("unsignedA/unsignedB are only valid for integer source types", unsigned[0])
+    if len(unsigned) == 1 and element == I16:
+        yield op.error("mixed-sign dot is not supported for 16-bit integer sources", unsigned[0])
+    if op.has("clamp") and (kind == "fp8" or total == element):
+        yield op.error("clamp is not supported for this (source, accumulator) combination", "clamp")
 
 
 @dialect.rule("amdgpu.wmma")

@@ -8,9 +8,10 @@ from mlirls.dialects.gpu import dialect
 from mlirls.dialects.shared.functions import differ
 from mlirls.ir.problems import Problem, Undecided
 from mlirls.ir.types import FloatType, Type, VectorType, element_or_self
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
-_FLOAT_REDUCTIONS = ("minnumf", "maxnumf", "minimumf", "maximumf")
+_FLOAT_REDUCTIONS = ("minnumf", "maxnumf", "minimumf", "maximumf", "minimumnumf", "maximumnumf")
 _INTEGER_REDUCTIONS = ("minsi", "minui", "maxsi", "maxui", "and", "or", "xor")
 
 
@@ -56,6 +57,13 @@ def reduction_fits_the_type_and_the_cluster(op: Op) -> Iterator[Problem]:
         yield op.error(f"cluster stride {stride % 2**32} is not a power of two", "cluster_stride")
 
 
+@dialect.rule("gpu.barrier", since=TRUNK)
+def named_barrier_spans_a_workgroup(op: Op) -> Iterator[Problem]:
+    """A named barrier has workgroup scope."""
+    if op.has("named_barrier") and op.enum("scope") != "workgroup":
+        yield op.error("named barriers require workgroup scope", "scope")
+
+
 @dialect.rule("gpu.rotate")
 def offset_is_within_the_width(op: Op) -> Iterator[Problem]:
     width = op.integer("width") % 2**32
@@ -78,7 +86,9 @@ def values_are_distributed_over_the_warp(op: Op) -> Iterator[Problem]:
     if len(op.types("args")) != len(body.argument_types):
         yield op.error("expected same number op arguments and block arguments.")
     if (terminator := body.last) is None or not terminator.is_a("gpu.yield"):
-        raise Undecided
+        if terminator is None or not op.since(TRUNK):
+            raise Undecided
+        yield op.error("expected body to be terminated with 'gpu.yield'")
     if len(terminator.operand_types) != len(op.result_types):
         yield op.error("expected same number of yield operands and return values.")
     wholes, shares = (*body.argument_types, *terminator.operand_types), (*op.types("args"), *op.result_types)

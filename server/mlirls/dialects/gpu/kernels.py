@@ -10,11 +10,14 @@ from mlirls.dialects.shared.functions import first_difference, signature_of
 from mlirls.ir.attributes import UNIT, Attribute, DenseArrayAttr, DialectAttr, SymbolRefAttr
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import I32, ForeignType, MemRefType, Type
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 _CONTAINER = "gpu.container_module"
 _CLUSTER_SIZES = ("clusterSizeX", "clusterSizeY", "clusterSizeZ")
 _before_sm_20 = re.compile(r"sm_1?[0-9](?![0-9])").match
+
+dialect.carries_over("gpu.func", "gpu.launch")
 
 
 def address_space(memref: MemRefType) -> str | None:
@@ -38,6 +41,11 @@ def _workgroup_count(op: Op) -> int:
     return (op.optional_integer("workgroup_attributions") or 0) % 2**32
 
 
+def _is_kernel(function: Op) -> bool:
+    is_inherent = "kernel" in function.definition.attributes and function.has("kernel")
+    return is_inherent or function.attributes.get("gpu.kernel") is UNIT
+
+
 @dialect.rule("gpu.module")
 def targets_are_recent_enough(op: Op) -> Iterator[Problem]:
     """Each op that needs a later chip says so itself."""
@@ -50,7 +58,7 @@ def targets_are_recent_enough(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("gpu.func")
 def kernel_returns_nothing(op: Op) -> Iterator[Problem]:
-    if op.attributes.get("gpu.kernel") is UNIT and signature_of(op).results:
+    if _is_kernel(op) and signature_of(op).results:
         yield op.error("expected void return type for kernel function", "function_type")
 
 
@@ -77,15 +85,28 @@ def operands_are_the_results(op: Op) -> Iterator[Problem]:
         yield op.error(f"unexpected type `'{op.operand_types[at]}'' for operand #{at}", Part("operand", at), note=note)
 
 
+@dialect.rule("gpu.launch", "gpu.launch_func", since=TRUNK)
+def launch_is_asynchronous_in_one_way(op: Op) -> Iterator[Problem]:
+    """A launch has a stream, or else gives a token if it waits for any."""
+    if op.has("asyncDependencies") and not op.has("asyncToken"):
+        message = "dependency operands require the dependency-based async model i.e. returning a token"
+        yield op.error(message, "asyncDependencies")
+    if op.has("asyncToken") and op.has("asyncObject"):
+        yield op.error("stream-based and dependency-based async models are mutually exclusive", "asyncObject")
+
+
 @dialect.rule("gpu.launch")
 def body_takes_ids_sizes_and_buffers(op: Op) -> Iterator[Problem]:
     clusters = sum(op.has(size) for size in _CLUSTER_SIZES)
     if clusters not in (0, 3):
         yield op.error("cluster size must be all present")
     if (entry := op.regions[0].entry) is None:
-        yield op.error("expected body with at least one block")
+        yield op.error("body region is empty" if op.since(TRUNK) else "expected body with at least one block")
         return
-    if len(entry.argument_types) < 12 + _workgroup_count(op):
+    found, least = len(entry.argument_types), 12 + 2 * clusters + _workgroup_count(op)
+    if found < least and op.since(TRUNK):
+        yield op.error(f"expected at least {least} region arguments, but got {found}")
+    if found < 12 + _workgroup_count(op):
         yield op.error("unexpected number of region arguments")
     yield from _check_attributions(op, entry.argument_types[12 + 2 * clusters :])
 
@@ -135,7 +156,7 @@ def _check_kernel(op: Op, kernel: Op, reference: SymbolRefAttr) -> Iterator[Prob
     note = ("see the kernel definition here", kernel)
     if not kernel.has_trait("FunctionOpInterface"):
         yield op.error(f"referenced kernel '{reference}' is not a function", "kernel", note=note)
-    if kernel.attributes.get("gpu.kernel") is not UNIT:
+    if not _is_kernel(kernel):
         yield op.error("kernel function is missing the 'gpu.kernel' attribute", "kernel", note=note)
     if kernel.name != "gpu.func":
         return  # A lowered kernel has converted types.

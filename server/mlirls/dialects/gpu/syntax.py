@@ -13,6 +13,7 @@ from mlirls.ir.problems import Severity
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.tree import Argument
 from mlirls.ir.types import I32, INDEX, Type
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.op_parser import OpParser, Use
 
@@ -34,8 +35,7 @@ def read_reduction(p: OpParser) -> Attribute | None:
     kinds = gpu_enum(p, "AllReduceOperation")
     if p.peek() not in kinds.cases:
         p.fail(f"invalid op kind{did_you_mean(nearest(p.peek(), kinds.cases))}")
-    kind = p.enum(kinds)
-    return DialectAttr("gpu.all_reduce_op", (("value", kind),), text=f"#gpu<all_reduce_op {kind}>")
+    return p.values.enum_attribute(p.definition.attributes["op"].constraint, p.enum(kinds).number)
 
 
 @dialect.directive("OffloadingHandler")
@@ -75,7 +75,7 @@ def _read_attributions(p: OpParser, keyword: str, with_attributes: bool = False)
     arguments = p.enclosed("(", attribution) if p.accept(keyword) else []
     if any(dictionary.entries for dictionary in dictionaries):
         p.set(f"{keyword}_attrib_attrs", ArrayAttr(tuple(dictionaries)), start)
-    if keyword == "workgroup":
+    if keyword == "workgroup" and (arguments or not p.since(TRUNK)):
         p.set("workgroup_attributions", IntegerAttr(len(arguments)), start)
     return arguments
 
@@ -90,7 +90,7 @@ def read_func(p: OpParser) -> None:
     buffers = [*_read_attributions(p, "workgroup", True), *_read_attributions(p, "private", True)]
     start = p.position
     if p.accept("kernel"):
-        p.set("gpu.kernel", UNIT, start)
+        p.set("kernel" if p.since(TRUNK) else "gpu.kernel", UNIT, start)
     p.attr_dict(keyword=True)
     p.add_region(p.region([*signature.arguments, *buffers]))
 
@@ -103,11 +103,13 @@ class _Level(NamedTuple):
     operands: list[Use]
 
 
-def _read_level(p: OpParser) -> _Level:
+def _read_level(p: OpParser, name: str) -> _Level:
     """`(%x, %y, %z) in (%width = %a, %height = %b, %depth = %c)`."""
     start = p.position
     ids = p.enclosed("(", lambda: p.argument(INDEX))
     if len(ids) != 3:
+        if p.since(TRUNK):
+            p.fail(f"{name} expects 3 arguments, but got {len(ids)}", start)
         # MLIR 22 does not count them: it drops any extra id, and leaves a missing one without a name.
         p.warnings.append(ParseError(f"expected 3 ids, got {len(ids)}", start, p.end, severity=Severity.WARNING))
         ids = [*ids, *(Argument("", INDEX) for _ in range(3))][:3]
@@ -121,30 +123,46 @@ def _read_level(p: OpParser) -> _Level:
     return _Level(ids, sizes, operands)
 
 
+def _read_stream(p: OpParser) -> tuple[list[Use], list[Type]]:
+    """An optional `<%stream : type>`."""
+    if not p.accept("<"):
+        return [], []
+    use, type = p.operand(), p.colon_type()
+    p.expect(">")
+    return [use], [type]
+
+
 @dialect.syntax("gpu.launch")
 def read_launch(p: OpParser) -> None:
+    has_stream = "asyncObject" in p.definition.groups
+    streams, stream_types = _read_stream(p) if has_stream else ([], [])
     start = p.position
     token, dependencies = read_dependencies(p)
     if token:
         p.add_results(token)
     elif p.result_count:
-        p.fail("needs the 'async' keyword to have a result", start)
-    clusters = _read_level(p) if p.accept("clusters") else _Level([], [], [])
+        p.fail("gpu.launch requires 'async' keyword to return a value", start)
+    clusters = _read_level(p, "clusters") if p.accept("clusters") else _Level([], [], [])
     p.expect("blocks")
-    blocks = _read_level(p)
+    blocks = _read_level(p, "blocks")
     p.expect("threads")
-    threads = _read_level(p)
+    threads = _read_level(p, "threads")
     shared_size = [p.operand()] if p.accept("dynamic_shared_memory_size") else []
     for name in ("module", "function"):
-        if p.accept(name):
+        if name in p.definition.attributes and p.accept(name):
             p.expect("(")
             p.set(name, p.attribute_of_kind(SymbolRefAttr))
             p.expect(")")
+    start = p.position
+    if "cooperative" in p.definition.attributes and p.accept("cooperative"):
+        p.set("cooperative", UNIT, start)
     buffers = [*_read_attributions(p, "workgroup"), *_read_attributions(p, "private")]
     p.add_operands(dependencies, TOKEN)
     p.add_operands([*blocks.operands, *threads.operands, *clusters.operands], INDEX)
     p.add_operands(shared_size, I32)
-    p.set_segments((len(dependencies), *[1] * 6, *[1 if clusters.ids else 0] * 3, len(shared_size)))
+    p.add_operands(streams, stream_types)
+    sizes = (len(dependencies), *[1] * 6, *[1 if clusters.ids else 0] * 3, len(shared_size))
+    p.set_segments((*sizes, len(streams)) if has_stream else sizes)
     arguments = [*blocks.ids, *threads.ids, *blocks.sizes, *threads.sizes, *clusters.ids, *clusters.sizes, *buffers]
     p.add_region(p.region(arguments))
     p.attr_dict()

@@ -1,4 +1,4 @@
-"""Matrix products by a warp or by a group of warps, and reciprocals."""
+"""Matrix products by a warp or by a group of warps."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from mlirls.dialects.nvgpu import dialect
 from mlirls.dialects.shared.shapes import as_kind, bit_width, shape_of, show_size
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import BF16, F16, F32, F64, DialectType, FloatType, IntegerType, ShapedType, Type, VectorType
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
 
 _WARP_SIZE = 32
@@ -32,10 +33,14 @@ def fragments_are_whole_tiles(op: Op) -> Iterator[Problem]:
     """A thread holds a row of each fragment for each 8 by 8 by 128-bit tile. A sparse A has half as many."""
     fragments = {name: as_kind(op.type(f"matrix{name}"), VectorType) for name in "ABC"}
     element, is_sparse = fragments["A"].element, op.name == "nvgpu.mma.sp.sync"
+    if len(op.integers("mmaShape")) != 3 and op.since(TRUNK):
+        yield op.error("mmaShape must have exactly 3 elements", "mmaShape")
     if is_sparse and element == F64:
         yield op.error("f64 is not supported for sparse mode", "matrixA", plain=True)
-    if element not in (F16, BF16, F32, F64) and not _is_integer(element, 4, 8):
-        message = f"expected input data type (i4,i8,f16,bf16,tf32,f64) supported by {op.name}"
+    is_supported = element in (F16, BF16, F32, F64) or _is_integer(element, 4, 8)
+    if not is_supported and (element not in _FP8 or op.until(BASE)):
+        types = "i4,i8,f16,bf16,tf32,f64" + ",f8E4M3FN,f8E5M2" * op.since(TRUNK)
+        message = f"expected input data type ({types}) supported by {op.name}"
         yield op.error(message, "matrixA", plain=True)
     for name, fragment in fragments.items():
         if fragment.rank != 2:
@@ -129,10 +134,3 @@ def accumulator_has_a_supported_shape(op: Op) -> Iterator[Problem]:
             "(or not supported yet)",
             "matrixC",
         )
-
-
-@dialect.rule("nvgpu.rcp")
-def reciprocal_is_approximate(op: Op) -> Iterator[Problem]:
-    if (rounding := op.enum("rounding")) != "approx" or not op.has("ftz"):
-        mode = f"#nvgpu<rcp_rounding_mode {rounding}>"
-        yield op.error(f"has a limitation. {mode} or non-ftz is not supported yet.", "rounding")

@@ -11,6 +11,7 @@ from mlirls.dialects.nvvm.memory import Space, space_of
 from mlirls.dialects.nvvm.mma import HALVES, Registers, shape_of
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import F32, F64, I32
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 _DEEP_PRODUCTS = (("f16", "f16"), ("f16", "f32"), ("s8", "s32"), ("u8", "s32"))
@@ -127,6 +128,17 @@ def transfer_suits_the_shape(op: Op) -> Iterator[Problem]:
         yield op.error(f"expected element type to be {elements if is_load else elements.upper()} {purpose}", "eltType")
     if is_load:
         yield from _check_destination(op, (I32,) * (2 * count if shape == "16x16" else count), "i32")
+
+
+@dialect.rule("nvvm.movmatrix", since=TRUNK)
+def moved_matrix_is_a_square_of_halves(op: Op) -> Iterator[Problem]:
+    """It transposes an 8 by 8 matrix of `b16` into column order."""
+    if shape_of(op) != (8, 8):
+        yield op.error("expected shape to be 8x8", "shape")
+    if op.enum("layout") != "col":
+        yield op.error("expected layout to be col", "layout")
+    if op.enum("eltType") != "b16":
+        yield op.error("expected element type to be b16", "eltType")
 
 
 class GroupProduct(NamedTuple):

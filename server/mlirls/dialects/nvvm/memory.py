@@ -8,6 +8,7 @@ from enum import IntEnum
 from mlirls.dialects.llvm.types import address_space
 from mlirls.dialects.nvvm import dialect
 from mlirls.ir.problems import Problem
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 
@@ -23,6 +24,7 @@ class Space(IntEnum):
 _TENSOR = "nvvm.cp.async.bulk.tensor"
 _LOAD, _PREFETCH = f"{_TENSOR}.shared.cluster.global", f"{_TENSOR}.prefetch"
 _STORE, _REDUCE = f"{_TENSOR}.global.shared.cta", f"{_TENSOR}.reduce"
+_OVERRIDING = (f"{_STORE}.override", f"{_REDUCE}.override")
 _NO_MULTICAST = "Multicast is not supported with shared::cta mode."
 _MBARRIERS = (
     *("arrive", "arrive_drop", "arrive.expect_tx", "arrive_drop.expect_tx"),
@@ -77,15 +79,34 @@ def predicated_store_is_a_plain_tile(op: Op) -> Iterator[Problem]:
         yield op.error("Inline-ptx lowering unsupported with L2 cache-hint.", "l2CacheHint", plain=True)
 
 
+@dialect.rule(*_OVERRIDING, since=TRUNK)
+def overridden_sizes_and_strides_agree(op: Op) -> Iterator[Problem]:
+    """A tile may get a size for each coordinate, and then a stride for each but one."""
+    rank, sizes, strides = (len(op.types(name)) for name in ("coordinates", "tensorSize", "lowerStride"))
+    if op.enum("mode") != "tile" and (sizes or strides or op.has("upperStride")):
+        yield op.error("Only tile mode supports override address with dim and stride", "mode", plain=True)
+    if sizes not in (0, rank):
+        yield op.error("Expected coordinates size to be equal to tensor size", "tensorSize", plain=True)
+    if strides and not sizes:
+        yield op.error("Expected tensor_size to be present when lower_stride is provided", "lowerStride", plain=True)
+    if sizes and strides != sizes - 1:
+        yield op.error("Expected lower_stride size to be equal to one less than tensor size", "tensorSize", plain=True)
+    if bool(strides) != op.has("upperStride"):
+        yield op.error("Expected lower_stride and upper_stride to be either both present or both absent", plain=True)
+
+
+@dialect.rule(*_OVERRIDING, since=TRUNK)
 @dialect.rule(_LOAD, _PREFETCH, _STORE, _REDUCE)
 def coordinates_suit_the_mode(op: Op) -> Iterator[Problem]:
     mode, rank, at = op.enum("mode") or "tile", len(op.types("coordinates")), "coordinates"
-    if mode == "tile_scatter4" and op.name == _REDUCE:
-        yield op.error("Scatter mode unsupported for CpAsyncBulkTensorReduceOp", "mode", plain=True)
+    if mode == "tile_scatter4" and op.name.startswith(_REDUCE):
+        variant = "OverrideAddr" * (op.name in _OVERRIDING)
+        yield op.error(f"Scatter mode unsupported for CpAsyncBulkTensorReduce{variant}Op", "mode", plain=True)
     if mode != "tile_scatter4" and not 1 <= rank <= 5:
         yield op.error("expects coordinates between 1 to 5 dimension", at, plain=True)
     if mode.startswith("tile_") and rank != 5:
-        yield op.error(f"{mode.removeprefix('tile_').capitalize()} mode expects 5 coordinates", at, plain=True)
+        name = "Mode tile scatter4" if op.name in _OVERRIDING else f"{mode.removeprefix('tile_').capitalize()} mode"
+        yield op.error(f"{name} expects 5 coordinates", at, plain=True)
     if mode.startswith("im2col") and rank < 3:
         yield op.error(f"to use {mode} mode, the tensor has to be at least 3-dimensional", at, plain=True)
     if op.name in (_LOAD, _PREFETCH):
@@ -98,6 +119,17 @@ def coordinates_suit_the_mode(op: Op) -> Iterator[Problem]:
 def bulk_store_writes_zero(op: Op) -> Iterator[Problem]:
     if value := op.optional_integer("initVal"):
         yield op.error(f"only 0 is supported for initVal, got {value % 2**64}", "initVal")
+
+
+@dialect.rule("nvvm.store.async.global", since=TRUNK)
+def global_store_has_a_wide_scope(op: Op) -> Iterator[Problem]:
+    """Its scope is `sys` or `gpu`, and with `mmio` it is `sys` and there is no `multimem`."""
+    if op.enum("scope") not in ("sys", "gpu"):
+        yield op.error("scope must be either SYS or GPU", "scope")
+    if op.flag("mmio") and op.enum("scope") != "sys":
+        yield op.error("mmio is only supported for SYS scope", "mmio")
+    if op.flag("mmio") and op.flag("multimem"):
+        yield op.error("multimem is not supported with mmio", "multimem")
 
 
 @dialect.rule("nvvm.prefetch")

@@ -11,6 +11,7 @@ from mlirls.ir.attributes import UNIT, DialectAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import F16, F32, F64, I16, I32, IntegerType, Type, VectorType
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.verify.view import Op
 
@@ -23,6 +24,20 @@ _SPARSITY: dict[str, Registers] = {"sparseMetadata": (I32,), "selector": (I32,)}
 _SCALES: dict[str, Registers] = {"scaleA": (I32, I16, I16), "scaleB": (I32, I16, I16)}
 _EXTRA_OPERANDS = {_DENSE: {}, _SPARSE: _SPARSITY, _SCALED: _SCALES, _SPARSE_SCALED: _SPARSITY | _SCALES}
 _PTX_TYPES = ("multiplicandAPtxType", "multiplicandBPtxType")
+_KEYWORDS = {
+    "shape": "shape",
+    "b1_op": "b1Op",
+    "int_overflow": "intOverflowBehavior",
+    "layout_a": "layoutA",
+    "layout_b": "layoutB",
+    "multiplicand_a_ptx_type": "multiplicandAPtxType",
+    "multiplicand_b_ptx_type": "multiplicandBPtxType",
+    "ordered_metadata": "orderedMetadata",
+    "scale_vec_size": "scaleVecSize",
+    "block_scale_format": "blockScaleFormat",
+    "kind": "kind",
+}
+"""How trunk writes each attribute."""
 _SATURATING = ("s4", "u4", "s8", "u8")
 _INTEGERS = (*_SATURATING, "b1")
 _NARROW_FLOATS = ("e4m3", "e5m2", "e3m2", "e2m3", "e2m1")
@@ -58,10 +73,29 @@ def _read_group(p: OpParser, keyword: str) -> list[Use]:
     return p.optional_enclosed("[", p.operand)
 
 
+def _read_property(p: OpParser) -> None:
+    """`keyword = value`, or a flag's keyword alone."""
+    start, attributes = p.position, p.definition.attributes
+    keyword = p.keyword([keyword for keyword, name in _KEYWORDS.items() if name in attributes])
+    name = _KEYWORDS[keyword]
+    if name in p.attributes:
+        p.fail(f"duplicate property '{keyword}'", start)
+    constraint = attributes[name].constraint
+    if constraint.definition is None:
+        return p.set(name, UNIT, start)
+    p.expect("=")
+    start = p.position
+    if constraint.enum:
+        return p.set(name, p.values.enum_attribute(constraint, p.enum(constraint.enum).number), start)
+    return p.set(name, p.short_attribute(constraint.definition), start)
+
+
 @dialect.syntax(*_EXTRA_OPERANDS)
 def read_mma(p: OpParser) -> None:
     matrices = [_read_group(p, name) for name in "ABC"]
     extras = [(_read_group(p, name), types) for name, types in _EXTRA_OPERANDS[p.name].items()]
+    if p.peek()[:1].isalpha() and p.since(TRUNK):
+        p.separated(lambda: _read_property(p))
     p.attr_dict()
     p.expect(":")
     start = p.position
@@ -178,7 +212,7 @@ def scaling_suits_the_shape(op: Op) -> Iterator[Problem]:
         yield op.error(f"unsupported MMATypes attribute for {variant}.(mxf4nvf4|mxf4)", _PTX_TYPES[0])
     elif kind not in _SCALINGS:
         yield op.error(f"unsupported Kind attribute for {variant}", "kind")
-    elif scaling not in _SCALINGS[kind]:
+    elif scaling not in _SCALINGS[kind] and ((kind, *scaling) != ("mxf4nvf4", "x4", "ue8m0") or op.until(BASE)):
         wrong = "ScaleVecSize attribute" if scaling[0] != "x2" else "BlockScaleFormat attribute"
         wrong = wrong if kind == "mxf4" else "ScaleVecSize and BlockScaleFormat attributes"
         yield op.error(f"unsupported {wrong} for {variant}.{kind}", "scaleVecSize")

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from mlirls.dialects.llvm.types import is_llvm
 from mlirls.dialects.nvvm import dialect
 from mlirls.ir.problems import Problem
-from mlirls.ir.types import VectorType
+from mlirls.ir.types import F32, VectorType, element_or_self
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 _MULTICASTS = {"shape_64x128b": ("warpx2_01_23", "warpx2_02_13"), "shape_32x128b": ("warpx4",)}
@@ -40,6 +41,18 @@ def transfer_suits_the_shape(op: Op) -> Iterator[Problem]:
         yield op.error(message, group, plain=True)
 
 
+@dialect.rule("nvvm.tcgen05.ld.red", since=TRUNK)
+def load_reduces_to_an_extreme(op: Op) -> Iterator[Problem]:
+    """It gives the least or the greatest of the elements that it loads, and only floats have `abs` or `nan`."""
+    if element_or_self(op.type("data")) != op.type("redVal"):
+        yield op.error("type of reduction value and element type of vector data should match", "redVal", plain=True)
+    if op.enum("op") not in ("min", "max"):
+        yield op.error("only min and max reduction kinds are supported", "op", plain=True)
+    if (op.has("abs") or op.has("nan")) and op.type("redVal") != F32:
+        yield op.error("abs or nan is only applicable for f32 type", "redVal", plain=True)
+
+
+@dialect.rule("nvvm.tcgen05.mma.decompress_b", since=TRUNK)
 @dialect.rule("nvvm.tcgen05.mma", "nvvm.tcgen05.mma.sp")
 def mask_and_shift_suit_the_product(op: Op) -> Iterator[Problem]:
     mask = op.optional_type("disableOutputLane")

@@ -9,6 +9,7 @@ from mlirls.dialects.nvvm import dialect
 from mlirls.ir.attributes import DialectAttr
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import F32, I1, I32
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
 
 _AXIAL_REGISTERS = ("tid", "ntid", "ctaid", "nctaid", "clusterid", "nclusterid", "cluster.ctaid", "cluster.nctaid")
@@ -33,7 +34,7 @@ def equal_bounds_are_extreme(op: Op) -> Iterator[Problem]:
         )
 
 
-@dialect.rule("nvvm.barrier")
+@dialect.rule("nvvm.barrier", until=BASE)
 def barrier_operands_go_together(op: Op) -> Iterator[Problem]:
     if op.has("numberOfThreads") and not op.has("barrierId"):
         yield op.error("barrier id is missing, it should be set between 0 to 15", "numberOfThreads")
@@ -106,8 +107,9 @@ def reduction_suits_the_type(op: Op) -> Iterator[Problem]:
         if op.flag(name) and type is not F32:
             yield op.error(f"{name} attribute is supported only for f32 type", name)
     if type is not (expected := F32 if kind in ("fmin", "fmax") else I32):
+        noun = "reduction" if op.since(TRUNK) else "redux"
         yield op.error(
-            f"'{kind}' redux kind unsupported with '{type}' type. Only supported type is '{expected}'.", "kind"
+            f"'{kind}' {noun} kind unsupported with '{type}' type. Only supported type is '{expected}'.", "kind"
         )
 
 

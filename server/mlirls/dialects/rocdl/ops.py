@@ -1,20 +1,27 @@
-"""The raw buffer ops and the kernel marker. MLIR does not verify a `#rocdl.target` that it parses."""
+"""The raw buffer ops, cache policies and the markers on kernels and modules.
+
+MLIR does not verify a `#rocdl.target` that it parses.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from mlirls.dialects.llvm.functions import check_kernel_marker
 from mlirls.dialects.rocdl import dialect
-from mlirls.ir.attributes import Attribute
+from mlirls.ir.attributes import FALSE, TRUE, Attribute, IntegerAttr
 from mlirls.ir.problems import Problem
+from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import I32, VectorType
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.verify.view import Op
 
 _ADDRESS = (VectorType((4,), I32), I32, I32, I32)
 """The resource, two offsets and the flags."""
 _WRITES = ("store", "atomic.fadd", "atomic.fmax", "atomic.smax", "atomic.umin")
+_FAMILIES = ("pre_gfx12", "gfx942", "gfx12", "gfx12_atomic")
 
 
 def _read_operands(p: OpParser, count: int) -> list[Use]:
@@ -35,6 +42,34 @@ def read_buffer_write(p: OpParser) -> None:
     p.add_operands(uses, (type, *_ADDRESS))
 
 
+@dialect.directive("CachePolicy", since=TRUNK)
+def read_cache_policy(p: OpParser) -> Attribute:
+    """A number, or `family<flags>`."""
+    start = p.position
+    if (bits := p.optional_integer()) is not None:
+        if not 0 <= bits < 1 << 32:
+            p.fail("integer value too large", start)
+        return IntegerAttr(bits - (bits >> 31 << 32), I32)
+    if (family := p.optional_keyword(_FAMILIES)) is None:
+        families = ", ".join(f"'{each}'" for each in _FAMILIES)
+        p.fail(
+            f"expected cache policy family {families}, or a 32-bit integer{did_you_mean(nearest(p.peek(), _FAMILIES))}"
+        )
+    return p.short_attribute(f"rocdl.{family}_cache_policy")
+
+
 @dialect.discardable_rule("rocdl.kernel")
 def kernel_is_a_function(op: Op, value: Attribute) -> Iterator[Problem]:
     return check_kernel_marker(op, "rocdl.kernel", '"rocdl.kernel"')
+
+
+def _check_feature(name: str, op: Op, value: Attribute) -> Iterator[Problem]:
+    """A feature of the target is turned on or off for a whole module."""
+    if op.is_known and not (op.has_trait("SymbolTable") and op.has_trait("IsIsolatedFromAbove")):
+        yield op.error(f'"{name}" is only supported on modules', name, plain=True)
+    if value not in (TRUE, FALSE):
+        yield op.error(f'"{name}" must be a boolean', name, plain=True)
+
+
+for _name in ("rocdl.xnack", "rocdl.sramecc"):
+    dialect.discardable_rule(_name, since=TRUNK)(partial(_check_feature, _name))
