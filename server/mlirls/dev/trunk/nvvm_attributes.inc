@@ -7,6 +7,7 @@ include "keywords.inc"
 include "mlir/Dialect/LLVMIR/NVVMOps.td"
 
 def : AppendCases<SaturationMode, 2, ["sat"]>;
+def : Reword<["*"], "NVVM SaturationMode kind", "Describes the saturation mode">;
 
 class Rounding<string case, Attr among = FPRoundingModeAttr> : DefaultValuedAttr<among, "::mlir::NVVM::FPRoundingMode::" # case>;
 class Saturation<string case, Attr among = SaturationModeAttr> : DefaultValuedAttr<among, "::mlir::NVVM::SaturationMode::" # case>;

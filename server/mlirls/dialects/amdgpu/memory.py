@@ -23,7 +23,7 @@ from mlirls.ir.attributes import DialectAttr, StridedLayoutAttr
 from mlirls.ir.base import EnumValue
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import I16, I32, DialectType, MemRefType, Type, VectorType, element_or_self
-from mlirls.ir.versions import TRUNK
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
 
 _BUFFER_ACCESSES = ("load", "store", "atomic_cmpswap", "atomic_fadd", "atomic_fmax", "atomic_smax", "atomic_umin")
@@ -57,6 +57,12 @@ def _width(type: Type) -> int:
     return bit_width(type) or 0
 
 
+def _is_marked_global(op: Op, group: str) -> bool:
+    """Unless a memref names its space, trunk takes it for global only in buffer ops and gathers."""
+    memref = as_kind(op.type(group), MemRefType)
+    return is_in_global_memory(memref) and (memref.space is not None or not op.since(TRUNK))
+
+
 def _check_indices(op: Op, noun: str, memref: str, indices: str) -> Iterator[Problem]:
     return check_index_count(op, memref, indices, f"expected {{rank}} {noun} indices, got {{count}}")
 
@@ -77,9 +83,8 @@ def each_dimension_has_an_index(op: Op) -> Iterator[Problem]:
 @dialect.rule(*(f"amdgpu.raw_buffer_{access}" for access in _BUFFER_ACCESSES))
 def buffer_is_global_and_indexed(op: Op) -> Iterator[Problem]:
     if not is_in_global_memory(op.type("memref")):
-        yield op.error(
-            f"{'b' if op.since(TRUNK) else 'B'}uffer ops must operate on a memref in global memory", "memref"
-        )
+        noun = "buffer" if op.since(TRUNK) else "Buffer"
+        yield op.error(f"{noun} ops must operate on a memref in global memory", "memref")
     if len(op.positions("indices")) != len(shape_of(op.type("memref"))) and op.since(TRUNK):
         yield from _check_indices(op, "buffer", "memref", "indices")
     yield from check_index_count(op, "memref", "indices", "Expected {rank} indices to memref")
@@ -128,7 +133,7 @@ def asynchronous_load_goes_from_global_to_lds(op: Op) -> Iterator[Problem]:
         yield op.error("source and destination element types must match", "dst")
     if _transfer_width(op) not in (None, 8, 32, 64, 128):
         yield op.error("transfer type size must be 8, 32, 64, or 128 bits", "transferType")
-    if not is_in_global_memory(op.type("src")):
+    if not _is_marked_global(op, "src"):
         yield op.error("source memory address space must be global", "src")
     if not is_in_workgroup_memory(op.type("dst")):
         yield op.error("destination memory address space must be Workgroup", "dst")
@@ -137,16 +142,16 @@ def asynchronous_load_goes_from_global_to_lds(op: Op) -> Iterator[Problem]:
 @dialect.rule("amdgpu.global_transpose_load", since=TRUNK)
 def transposed_source_is_global(op: Op) -> Iterator[Problem]:
     """The source is in global memory."""
-    if not is_in_global_memory(op.type("src")):
+    if not _is_marked_global(op, "src"):
         yield op.error("source memory address space must be Global", "src")
 
 
 @dialect.rule("amdgpu.global_prefetch", since=TRUNK)
 def prefetch_hint_suits_the_mode(op: Op) -> Iterator[Problem]:
-    """The source is marked as global, and the temporal hint and the scope suit a speculative prefetch or a plain one."""
+    """The source is marked as global, and the hint and the scope suit a speculative prefetch or a plain one."""
     if as_kind(op.type("src"), MemRefType).space is None:
         yield op.error("the source must have address space attribute", "src")
-    if not is_in_global_memory(op.type("src")):
+    if not _is_marked_global(op, "src"):
         yield op.error("the source must reside in global address space", "src")
     hint, is_speculative = op.enum("temporalHint"), op.has("speculative")
     if is_speculative and op.enum("cacheScope") == "WGP":
@@ -173,7 +178,10 @@ def transposed_vector_has_a_supported_size(op: Op) -> Iterator[Problem]:
     width = _width(result.element)
     if width not in _TRANSPOSED_LENGTHS:
         yield op.error(f"Unsupported element type size for transpose load: {width} bits", "result")
-    if result.element_count != (expected := _TRANSPOSED_LENGTHS[width]):
+    if width == 16 and result.element_count == 8 and not op.until(BASE):
+        return
+    if result.element_count != _TRANSPOSED_LENGTHS[width]:
+        expected = "4 or 8" if width == 16 and op.since(TRUNK) else _TRANSPOSED_LENGTHS[width]
         yield op.error(f"Transferring type size mismatch: expected num of elements: {expected}", "result")
 
 
@@ -191,7 +199,7 @@ def gather_base_has_supported_types(type: DialectType) -> str | None:
 def base_joins_global_and_lds(op: Op) -> Iterator[Problem]:
     if not is_in_workgroup_memory(op.type("lds")):
         yield op.error("lds memref must have workgroup address space attribute.", "lds")
-    if not is_in_global_memory(op.type("global")):
+    if not _is_marked_global(op, "global"):
         yield op.error("global memref must have global address space attribute.", "global")
     element = element_or_self(op.type("lds"))
     yield from check_has_width(op, element, "lds")

@@ -142,7 +142,7 @@ def sparse_operands_are_shares_of_the_wave(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("amdgpu.sparse_wmma", since=TRUNK)
 def sparse_wave_operands_fit(op: Op) -> Iterator[Problem]:
-    """The dense source is twice as long as the sparse one, and each lane holds an equal share of it and of the result."""
+    """The dense source is twice as long as the sparse one, and the lanes share it and the result equally."""
     sparse, dense = op.type("sourceA"), op.type("sourceB")
     has_nibbles = bit_width(element_or_self(sparse)) == bit_width(element_or_self(dense)) == 4
     if has_nibbles and op.has("wave64") and op.integer("k") == 32:

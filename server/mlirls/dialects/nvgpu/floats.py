@@ -67,7 +67,8 @@ def truncation_rounds_as_its_types_allow(op: Op) -> Iterator[Problem]:
         if rounding not in ("rn", "rz"):
             yield op.error(f"expects RN or RZ rounding mode for f32 to f16/bf16, {got}", "rnd")
     elif rounding != "rn":
-        yield op.error(f"expects RN rounding mode{' for f64 input' * (source == F64)}, {got}", "rnd")
+        purpose = " for f64 input" if source == F64 and result.width >= 16 else ""
+        yield op.error(f"expects RN rounding mode{purpose}, {got}", "rnd")
     if op.has("random_bits") and rounding != "rs":
         yield op.error("random_bits can only be used with RS rounding mode", "random_bits")
 

@@ -83,16 +83,18 @@ def predicated_store_is_a_plain_tile(op: Op) -> Iterator[Problem]:
 def overridden_sizes_and_strides_agree(op: Op) -> Iterator[Problem]:
     """A tile may get a size for each coordinate, and then a stride for each but one."""
     rank, sizes, strides = (len(op.types(name)) for name in ("coordinates", "tensorSize", "lowerStride"))
-    if op.enum("mode") != "tile" and (sizes or strides or op.has("upperStride")):
-        yield op.error("Only tile mode supports override address with dim and stride", "mode", plain=True)
+    if op.enum("mode") != "tile_scatter4":
+        yield from coordinates_suit_the_mode(op)
     if sizes not in (0, rank):
         yield op.error("Expected coordinates size to be equal to tensor size", "tensorSize", plain=True)
     if strides and not sizes:
         yield op.error("Expected tensor_size to be present when lower_stride is provided", "lowerStride", plain=True)
-    if sizes and strides != sizes - 1:
+    if strides and strides != sizes - 1:
         yield op.error("Expected lower_stride size to be equal to one less than tensor size", "tensorSize", plain=True)
     if bool(strides) != op.has("upperStride"):
         yield op.error("Expected lower_stride and upper_stride to be either both present or both absent", plain=True)
+    if sizes and op.enum("mode") != "tile":
+        yield op.error("Only tile mode supports override address with dim and stride", "mode", plain=True)
 
 
 @dialect.rule(*_OVERRIDING, since=TRUNK)
@@ -108,7 +110,8 @@ def coordinates_suit_the_mode(op: Op) -> Iterator[Problem]:
         name = "Mode tile scatter4" if op.name in _OVERRIDING else f"{mode.removeprefix('tile_').capitalize()} mode"
         yield op.error(f"{name} expects 5 coordinates", at, plain=True)
     if mode.startswith("im2col") and rank < 3:
-        yield op.error(f"to use {mode} mode, the tensor has to be at least 3-dimensional", at, plain=True)
+        name = mode if op.name in (_LOAD, _PREFETCH) else "im2col"
+        yield op.error(f"to use {name} mode, the tensor has to be at least 3-dimensional", at, plain=True)
     if op.name in (_LOAD, _PREFETCH):
         expected = {"im2col": rank - 2, "im2col_w": 2, "im2col_w_128": 2}.get(mode, 0)
         if (count := len(op.types("im2colOffsets"))) != expected:

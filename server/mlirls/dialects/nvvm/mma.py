@@ -146,6 +146,11 @@ def _square_fragments(element: str, k: int, depth: int | None) -> Fragments | No
     return None
 
 
+def _has_long_fragments(op: Op) -> bool:
+    """Trunk gives narrow floats twice the registers. Where the version is open, A's registers tell."""
+    return op.since(TRUNK) or (not op.until(BASE) and len(op.types("operandA")) == 4)
+
+
 @dialect.rule(_DENSE, _SPARSE)
 def fragments_suit_the_shape(op: Op) -> Iterator[Problem]:
     (m, n, k), element, is_sparse = shape_of(op), op.enum(_PTX_TYPES[0]), op.name == _SPARSE
@@ -159,6 +164,8 @@ def fragments_suit_the_shape(op: Op) -> Iterator[Problem]:
         if any(_ptx_type(type, True) != _ptx_type(op.result_type, True) for type in op.types("operandC")[:1]):
             yield op.error("ctype does not match dtype", "res")
         fragments = _tall_fragments(element, depth, k, is_sparse)
+        if fragments and element in _NARROW_FLOATS and _has_long_fragments(op):
+            fragments = fragments._replace(a=fragments.a * 2, b=fragments.b * 2)
     elif m == 8:
         fragments = _square_fragments(element, k, depth)
     if fragments is None or n != 8:

@@ -47,7 +47,7 @@ def compression_halves_the_data(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvvm.sparse.decompress", since=TRUNK)
 def groups_have_a_supported_sparsity(op: Op) -> Iterator[Problem]:
-    """Each group of `num_tgt` elements comes from 1, 2 or 4 of them, and the metadata hold an index for each of those."""
+    """Each group of `num_tgt` elements comes from 1, 2 or 4 of them, whose indices are in the metadata."""
     (dense, compressed, width), group = _sizes(op), op.integer("numTgt")
     if dense / group not in _REPEATS:
         yield op.error(f"expects data to have repFactor * num_tgt elements, {_REPEATED}", "data")

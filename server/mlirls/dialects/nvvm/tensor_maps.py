@@ -25,7 +25,5 @@ def new_value_suits_the_field(op: Op) -> Iterator[Problem]:
         if op.optional_type("new_value") != _NUMBERS[field]:
             yield op.error(f"new_value must be specified and must be an {_NUMBERS[field]} for {field} field", "field")
     elif (value := op.get("new_value_attr", DialectAttr)) is None or value.name != f"nvvm.tensormap_{field}":
-        kind = f"tensormap_{field}"
-        yield op.error(
-            f"new_value_attr must be specified and must be a valid {kind} attribute for {field} field", "field"
-        )
+        message = f"new_value_attr must be specified and must be a valid {field} attribute for {field} field"
+        yield op.error(message, "field")

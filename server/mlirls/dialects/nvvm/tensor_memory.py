@@ -14,6 +14,9 @@ from mlirls.verify.view import Op
 _MULTICASTS = {"shape_64x128b": ("warpx2_01_23", "warpx2_02_13"), "shape_32x128b": ("warpx4",)}
 _LEAST_LENGTHS = {"shape_16x128b": 2, "shape_16x256b": 4}
 _MASK_LENGTHS = {"cta_1": 4, "cta_2": 8}
+_BLOCK_SCALED = ("nvvm.tcgen05.mma.block_scale", "nvvm.tcgen05.mma.sp.block_scale")
+
+dialect.carries_over(*_BLOCK_SCALED)
 
 
 @dialect.rule("nvvm.tcgen05.cp")
@@ -58,14 +61,14 @@ def mask_and_shift_suit_the_product(op: Op) -> Iterator[Problem]:
     mask = op.optional_type("disableOutputLane")
     if isinstance(mask, VectorType) and mask.element_count != _MASK_LENGTHS.get(op.enum("ctaGroup") or ""):
         message = f"Disable Output Lane of length {mask.element_count} is incompatible with CtaGroupAttr"
-        yield op.error(message, "disableOutputLane", plain=True)
+        yield op.error(message, "disableOutputLane", plain=not op.name.endswith("decompress_b"))
     if op.has("aShift") and not is_llvm(op.type("matrixA"), "ptr"):
         yield op.error("A-shift can be applied only when matrix A is in tensor memory", "aShift", plain=True)
     if op.has("aShift") and op.enum("collectorOp") in ("fill", "use"):
         yield op.error("Cannot use collector buffer operation fill or use with ashift", "collectorOp", plain=True)
 
 
-@dialect.rule("nvvm.tcgen05.mma.block_scale", "nvvm.tcgen05.mma.sp.block_scale")
+@dialect.rule(*_BLOCK_SCALED)
 def block_scale_suits_the_kind(op: Op) -> Iterator[Problem]:
     kind, scale = op.enum("kind"), op.enum("blockScale")
     if kind == "mxf4nvf4" and scale == "default":

@@ -100,6 +100,9 @@ def vote_result_suits_the_kind(op: Op) -> Iterator[Problem]:
         yield op.error(f"vote.sync {kinds} returns an {expected}", "res")
 
 
+dialect.carries_over("nvvm.redux.sync")
+
+
 @dialect.rule("nvvm.redux.sync")
 def reduction_suits_the_type(op: Op) -> Iterator[Problem]:
     kind, type = op.enum("kind"), op.result_type

@@ -14,7 +14,7 @@ from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.versions import BASE, TRUNK
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.formats.elements import FormatError
-from mlirls.syntax.formats.op_attributes import is_unit, value_reader
+from mlirls.syntax.formats.op_attributes import case_reader, is_unit, value_reader
 
 if TYPE_CHECKING:
     from mlirls.syntax.op_parser import OpParser
@@ -77,6 +77,8 @@ def _value(p: OpParser, attribute: AttributeDef | None) -> Attribute | None:
     """As the op's format would spell it, or else as the generic form does."""
     saved, marks = p.save(), len(p.marks)
     failure = None
+    if attribute and attribute.constraint.enum and attribute.constraint.definition and p.peek()[:1].isalpha():
+        return case_reader(attribute, may_be_absent=False)(p)
     if attribute:
         try:
             with suppress(FormatError):
