@@ -1,5 +1,6 @@
 include "rocdl_attributes.inc"
 include "mlir/Dialect/AMDGPU/IR/AMDGPU.td"
+include "mlir/IR/BuiltinTypeInterfaces.td"
 
 class FlagClauses<list<string> names> {
   string format = !interleave(!foreach(name, names, "`" # name # "` $" # name), " | ");
@@ -89,7 +90,9 @@ def GlobalPrefetchOp : AMDGPU_Op<"global_prefetch"> {
 
 // Barriers in a workgroup's memory
 
-def BarrierState : AMDGPU_Type<"DsBarrierState", "ds_barrier_state"> { let summary = "State of an in-LDS barrier."; }
+def BarrierState : AMDGPU_Type<"DsBarrierState", "ds_barrier_state", [MemRefElementTypeInterface]> {
+  let summary = "State of an in-LDS barrier.";
+}
 
 def : Amend<["amdgpu.make_*dma_descriptor"]> {
   let setArguments = (ins Optional<MemRefOf<[BarrierState]>>:$atomic_barrier_address);

@@ -22,3 +22,25 @@ include "nvvm_threads.inc"
 include "nvvm_floats.inc"
 include "nvvm_memory.inc"
 include "nvvm_matrices.inc"
+
+// The chips that have an op. Trunk multiplies a chip's number by ten, and adds 2 for `f` or 3 for `a`.
+
+class Requires<list<string> ops, list<int> chips> : Amend<!foreach(op, ops, "nvvm." # op)> {
+  let addTraits = [ParamNativeOpTrait<"NVVMRequiresSM", !interleave(chips, ",")>];
+}
+def : Amend<["nvvm.tcgen05.[acfsw]*", "nvvm.tcgen05.dealloc", "nvvm.tcgen05.ld", "nvvm.tcgen05.relinquish_alloc_permit",
+             "nvvm.tcgen05.mma", "nvvm.tcgen05.mma.[sw]*", "nvvm.tcgen05.mma.block_scale"]> {
+  let dropTraits = ["NVVMRequiresSMa"];
+}
+def : Requires<["tcgen05.[acfw]*", "tcgen05.dealloc", "tcgen05.ld", "tcgen05.st", "tcgen05.relinquish_alloc_permit", "tcgen05.mma",
+                "tcgen05.mma.[sw]*", "tcgen05.mma.block_scale"], [1002, 1012, 1102]>;
+def : Requires<["tcgen05.shift"], [1003, 1013, 1033, 1103]>;
+def : Requires<["tcgen05.ld.red"], [1012, 1102]>;
+def : Requires<["tcgen05.*.decompress_b"], [1072]>;
+def : Requires<["sparse.*"], [1073]>;
+def : Requires<["tensormap.replace"], [903, 1002, 1102, 1202]>;
+def : Requires<["movmatrix"], [750]>;
+def : Requires<["mbarrier.init", "mbarrier.inval", "mbarrier.arrive", "mbarrier.arrive_drop", "mbarrier.*.nocomplete",
+                "mbarrier.test.wait"], [800]>;
+def : Requires<["mbarrier.*_tx", "mbarrier.try_wait*", "mbarrier.check_layout", "prefetch.valid_addr", "store.async.shared"], [900]>;
+def : Requires<["store.async.global"], [1000]>;

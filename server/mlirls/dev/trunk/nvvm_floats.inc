@@ -97,13 +97,13 @@ class Scaled<string name, dag takes, Type gives, string operands, list<string> o
                  operands # Optionals<[ScaleFactor] # Named<options>.all>.text # "attr-dict `:` " # types> {
   list<string> otherFormats = [operands # " (`,` $scaleFactor^)? attr-dict `:` " # types];
 }
-class ToBFloats<string source, dag takes, string type = "`(` $srcType `)`">
-    : Scaled<source # ".to.bf16x2", !con(takes, (ins Saturation<"NONE", NoneOrFinite>:$sat)), TwoBFloats, "$src", ["sat", "relu"],
+class ToBFloats<string source, dag takes, string type = "`(` $srcType `)`", Attr modes = NoneOrFinite>
+    : Scaled<source # ".to.bf16x2", !con(takes, (ins Saturation<"NONE", modes>:$sat)), TwoBFloats, "$src", ["sat", "relu"],
              "type($src) " # type # " `->` type($dst)">;
 
 def FromF4Op : ToBFloats<"f4x2", (ins I8:$src, F4Type:$srcType)>;
 def FromF6Op : ToBFloats<"f6x2", (ins TwoBytes:$src, F6Type:$srcType)>;
 def FromF8Op : ToBFloats<"f8x2", (ins TwoBytes:$src, AnyF8Type:$srcType)> { let hasVerifier = 1; }
-def FromS2F6Op : ToBFloats<"s2f6x2", (ins TwoBytes:$src), "">;
+def FromS2F6Op : ToBFloats<"s2f6x2", (ins TwoBytes:$src), "", SaturationModeAttr>;
 def FloatsToS2F6Op : Scaled<"f32x2.to.s2f6x2", (ins F32:$a, F32:$b), Packed, "$a `,` $b", ["relu"], "type($dst)">;
 def BFloatsToS2F6Op : Scaled<"bf16x2.to.s2f6x2", (ins TwoBFloats:$src), Packed, "$src", ["relu"], "type($src) `->` type($dst)">;

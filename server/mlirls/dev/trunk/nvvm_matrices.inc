@@ -13,7 +13,7 @@ def : Before<["nvvm.wmma.store"], !strconcat(Sizes, Elements)>;
 def : Before<["nvvm.wmma.mma"], Sizes # [{`layout_a` `=` $layoutA `,` `layout_b` `=` $layoutB `,`
                                          `element_type_a` `=` $eltypeA `,` `element_type_b` `=` $eltypeB}]>;
 
-def MovMatrixOp : NVVM_Op<"movmatrix", [NVVMRequiresSM<75>]> {
+def MovMatrixOp : NVVM_Op<"movmatrix"> {
   let arguments = (ins I32:$src, LdStMatrixShapeAttr:$shape, DefaultValuedAttr<MMALayoutAttr, "MMALayout::col">:$layout,
                        LdStMatrixEltTypeAttr:$eltType);
   let results = (outs I32:$dst);
@@ -63,8 +63,14 @@ def : Before<["nvvm.tcgen05.cp"], !strconcat("`,` ", Shape, Optionals<[Group, Cl
                                                               Clause<"source_format", "$srcFormat">.text]>.text)>;
 
 defvar Registers = VectorOfLengthAndType<[1, 2, 4, 8, 16, 32, 64, 128], [I32]>;
-def : Amend<["nvvm.tcgen05.ld"]> { let setResults = (outs Registers:$res); }
-def : Amend<["nvvm.tcgen05.st"]> { let setArguments = (ins Registers:$val); }
+def : Amend<["nvvm.tcgen05.ld"]> {
+  let setResults = (outs Registers:$res);
+  let otherFormats = [NVVM_Tcgen05LdOp.assemblyFormat];
+}
+def : Amend<["nvvm.tcgen05.st"]> {
+  let setArguments = (ins Registers:$val);
+  let otherFormats = [NVVM_Tcgen05StOp.assemblyFormat];
+}
 def : Before<["nvvm.tcgen05.ld", "nvvm.tcgen05.st"], Shape>;
 
 def LoadAndReduceOp : NVVM_Op<"tcgen05.ld.red"> {

@@ -4,6 +4,7 @@
 #define MLIRLS_ROCDL_ATTRIBUTES
 
 include "keywords.inc"
+include "mlir/Dialect/LLVMIR/LLVMTypes.td"
 include "mlir/Dialect/LLVMIR/ROCDLOps.td"
 
 class RocdlKeywords<string name, string mnemonic, string summary, list<string> words>

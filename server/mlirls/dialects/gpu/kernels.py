@@ -15,6 +15,7 @@ from mlirls.verify.view import Op
 
 _CONTAINER = "gpu.container_module"
 _CLUSTER_SIZES = ("clusterSizeX", "clusterSizeY", "clusterSizeZ")
+_is_chip = re.compile(r"sm_[0-9]+[af]?").fullmatch
 _before_sm_20 = re.compile(r"sm_1?[0-9](?![0-9])").match
 
 dialect.carries_over("gpu.func", "gpu.launch")
@@ -52,6 +53,9 @@ def targets_are_recent_enough(op: Op) -> Iterator[Problem]:
     for target in op.array("targets"):
         if not isinstance(target, DialectAttr) or target.name != "nvvm.target":
             continue
+        if target["verifyTarget"] and not _is_chip(target["chip"]) and op.since(TRUNK):
+            message = f'invalid NVVM target chip "{target["chip"]}", expected sm_<version>[a|f]'
+            yield op.error(message, "targets", plain=True)
         if target["verifyTarget"] and _before_sm_20(target["chip"]):
             yield op.error("Minimum NVVM target SM version is sm_20", "targets", plain=True)
 

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from mlirls.catalog.model import OpDef
+from mlirls.catalog.store import Catalog
 from mlirls.dialects.llvm.functions import check_kernel_marker
 from mlirls.dialects.nvvm import dialect
 from mlirls.ir.attributes import (
@@ -22,7 +24,10 @@ from mlirls.ir.problems import Problem
 from mlirls.ir.types import I32, Type
 from mlirls.verify.view import Op
 
-_chip = re.compile(r"sm_([0-9]{1,9})").match
+_chip = re.compile(r"sm_([0-9]{1,9})(?:([af])$)?").match
+_SUFFIXES = {None: 0, "f": 2, "a": 3}
+"""A chip's rank is ten times its number, plus what its suffix adds. Trunk's traits hold ranks."""
+_LEAST_RANK = 200
 
 
 @dialect.attribute_rule("nvvm.target")
@@ -38,12 +43,29 @@ def target_is_complete(target: DialectAttr) -> str | None:
     return None
 
 
-def _supports(chip: str, op: Op) -> bool:
-    if not (found := _chip(chip)):
+def _meets(chip: int, needed: int) -> bool:
+    """An `a` feature is in one chip, an `f` feature in the later chips of a family, and any other in all later ones."""
+    if needed % 10 == _SUFFIXES["a"]:
+        return chip == needed
+    if needed % 10 == _SUFFIXES["f"]:
+        return chip % 10 > 0 and chip // 100 == needed // 100 and chip >= needed
+    return chip >= needed
+
+
+def _supports(chip: str, definition: OpDef) -> bool:
+    numbers = [int(each) for each in definition.traits.get("NVVMRequiresSM", ()) if each.isdigit()]
+    ranks = [number if number >= _LEAST_RANK else 10 * number for number in numbers]
+    ranks += [10 * int(each) + _SUFFIXES["a"] for each in definition.traits.get("NVVMRequiresSMa", ())]
+    if not ranks or not (found := _chip(chip)):
         return True
-    if least := op.definition.traits.get("NVVMRequiresSM"):
-        return int(found[1]) >= int(least[0])
-    return chip.endswith("a") and found[1] in op.definition.traits["NVVMRequiresSMa"]
+    return any(_meets(10 * int(found[1]) + _SUFFIXES[found[2]], rank) for rank in ranks)
+
+
+def _definitions(op: Op) -> list[OpDef]:
+    """In each version that the op is judged as."""
+    since, until = op.versions
+    others = (Catalog.shipped(version).op(op.name) for version in range(since, until + 1) if since < until)
+    return [op.definition, *filter(None, others)]
 
 
 @dialect.trait_rule("NVVMRequiresSM", late=True)
@@ -54,7 +76,7 @@ def target_supports_the_op(op: Op) -> Iterator[Problem]:
     for target in module.array("targets"):
         if not isinstance(target, DialectAttr) or target.name != "nvvm.target":
             continue
-        if target["verifyTarget"] and not _supports(target["chip"], op):
+        if target["verifyTarget"] and not any(_supports(target["chip"], each) for each in _definitions(op)):
             yield op.error(f"is not supported on {target['chip']}", note=("the target is set here", module))
 
 

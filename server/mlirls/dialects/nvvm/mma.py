@@ -124,7 +124,7 @@ def read_mma(p: OpParser) -> None:
 
 def _tall_fragments(element: str, depth: int, k: int, is_sparse: bool) -> Fragments | None:
     """For `m16n8`. Sparsity doubles `k` and halves A."""
-    steps = (2,) if element in _NARROW_FLOATS else (2, 4) if is_sparse else (1, 2)
+    steps = (1, 2) if not is_sparse else (2,) if element in _NARROW_FLOATS else (2, 4)
     if k not in (depth * step for step in steps):
         return None
     register, count = HALVES if element == "f16" else I32, k // depth
@@ -158,13 +158,15 @@ def fragments_suit_the_shape(op: Op) -> Iterator[Problem]:
         yield op.error(f"requires attribute '{_PTX_TYPES[0]}'")
         return
     depth, fragments = (_SPARSE_DEPTHS if is_sparse else _DEPTHS).get(element), None
+    if not is_sparse and element in ("e4m3", "e5m2") and not op.until(BASE):
+        depth = 16
     if m == 16 and depth is None:
         yield op.error(f"invalid shape or multiplicand type: {element}", _PTX_TYPES[0], plain=True)
     elif m == 16 and depth:
         if any(_ptx_type(type, True) != _ptx_type(op.result_type, True) for type in op.types("operandC")[:1]):
             yield op.error("ctype does not match dtype", "res")
         fragments = _tall_fragments(element, depth, k, is_sparse)
-        if fragments and element in _NARROW_FLOATS and _has_long_fragments(op):
+        if fragments and is_sparse and element in _NARROW_FLOATS and _has_long_fragments(op):
             fragments = fragments._replace(a=fragments.a * 2, b=fragments.b * 2)
     elif m == 8:
         fragments = _square_fragments(element, k, depth)
