@@ -109,6 +109,7 @@ _UNDECLARED_IMPLEMENTERS = {
     "gpu::TargetAttrInterface": ("#nvvm.target", "#rocdl.target", "#spirv.target_env", "#xevm.target"),
     **dict.fromkeys(
         (
+            "DLTIQueryInterface",
             "DeviceMappingAttrInterface",
             "DeviceMaskingAttrInterface",
             "LLVM::PointerElementTypeInterface",

@@ -1,2 +1,7 @@
 include "amendments.inc"
 include "mlir/Dialect/Bufferization/IR/BufferizationOps.td"
+
+def : Amend<["bufferization.alloc_tensor"]> {
+  let setArguments = (ins Optional<Bufferization_TensorLikeTypeInterface>:$copy);
+  let setResults = (outs Bufferization_TensorLikeTypeInterface:$result);
+}
