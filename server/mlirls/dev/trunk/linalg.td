@@ -26,14 +26,13 @@ def : Amend<["linalg.pack", "linalg.unpack"]> {
   let setArguments = (ins TensorOrMemRef<[AnyType]>:$source, TensorOrMemRef<[AnyType]>:$dest);
   let results = (outs Optional<AnyRankedTensor>:$result);
   let dropTraits = ["result type matches type of dest"];
-  let hasCustomAssemblyFormat = 1;
 }
 
 def : Amend<["linalg.contract"]> { let results = (outs Variadic<AnyRankedTensor>:$result_tensors); }
 
 def ScaledContractOp : LinalgStructuredBase_Op<"scaled_contract", [AttrSizedOperandSegments]> {
   let arguments = ContractOp.arguments;
-  let results = (outs Variadic<AnyRankedTensor>:$result_tensors);
+  let results = ContractOp.results;
   let regions = ContractOp.regions;
   let hasCustomAssemblyFormat = 1;
   let hasVerifier = 1;

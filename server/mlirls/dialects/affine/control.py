@@ -12,6 +12,7 @@ from mlirls.dialects.shared.functions import differ, first_difference
 from mlirls.ir.affine import AffineMap, IntegerSet
 from mlirls.ir.problems import Code, Part, Problem
 from mlirls.ir.types import INDEX, FloatType, IntegerType, Type
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 _SIDES = ("lower", "upper")
@@ -33,11 +34,19 @@ _REDUCIBLE: dict[str, Callable[[Type], bool]] = {
 def body_takes_the_counter_and_carried_values(op: Op) -> Iterator[Problem]:
     arguments = op.regions[0].blocks[0].argument_types
     if not arguments or differ(arguments[0], INDEX):
-        yield op.error("expected body to have a single index argument for the induction variable")
+        article = "an" if op.since(TRUNK) else "a single"
+        yield op.error(f"expected body to have {article} index argument for the induction variable")
     last = op.regions[0].blocks[0].last
     if last and last.is_a("affine.yield") and op.result_types and not last.operand_types:
         return  # MLIR blames the yield.
     yield from check_counted_loop(op, op.types("inits"))
+
+
+@dialect.rule("affine.for", foreign=True, since=TRUNK)
+def step_is_positive(op: Op) -> Iterator[Problem]:
+    """A loop's step is at least 1."""
+    if (step := op.integer("step")) < 1:
+        yield op.error(f"expected step to be a positive integer, got {step}", "step")
 
 
 @dialect.rule("affine.for", foreign=True)

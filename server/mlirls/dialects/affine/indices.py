@@ -9,6 +9,7 @@ from mlirls.dialects.affine.identifiers import Scope
 from mlirls.ir.affine import AffineMap
 from mlirls.ir.attributes import DYNAMIC
 from mlirls.ir.problems import Problem
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 
@@ -30,6 +31,15 @@ def no_dimension_is_passed_as_a_symbol(op: Op) -> Iterator[Problem]:
         scope = Scope(op)
         if not scope.is_symbol(value) and scope.is_dimension(value):
             yield op.error("dimensional operand cannot be used as a symbol", value, plain=True)
+
+
+@dialect.rule("affine.delinearize_index", "affine.linearize_index", since=TRUNK)
+def indices_are_of_one_type(op: Op) -> Iterator[Problem]:
+    """The linear index and its parts are all scalars, or all vectors of one shape."""
+    if any(type is not op.type("linear_index") for type in op.types("multi_index")):
+        is_split = op.name == "affine.delinearize_index"
+        fault = "linear_index type must match result types" if is_split else "multi_index types must match result type"
+        yield op.error(f"failed to verify that {fault}", "linear_index")
 
 
 @dialect.rule("affine.delinearize_index", "affine.linearize_index")

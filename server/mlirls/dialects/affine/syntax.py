@@ -11,6 +11,7 @@ from mlirls.dialects.shared.buffers import read_prefetch_hints, read_ranked_memr
 from mlirls.dialects.shared.index_lists import read_index_list
 from mlirls.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim, IntegerSet, Symbol, combine
 from mlirls.ir.attributes import (
+    UNIT,
     ArrayAttr,
     DenseArrayAttr,
     DenseElementsAttr,
@@ -20,6 +21,7 @@ from mlirls.ir.attributes import (
 )
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import I32, INDEX, NONE, ForeignType, MemRefType, TensorType, Type, VectorType
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax import tokens
 from mlirls.syntax.errors import Unreadable
 from mlirls.syntax.op_parser import OpParser, Use
@@ -66,6 +68,40 @@ def _read_inputs(p: OpParser, mismatch: str, of: AffineMap | IntegerSet) -> int:
 def read_basis(p: OpParser, *_: str) -> tuple[list[Use], DenseArrayAttr]:
     basis = read_index_list(p, "(")
     return basis.values, basis.static
+
+
+def _read_basis(p: OpParser) -> list[Use]:
+    start = p.position
+    values, static = read_basis(p)
+    p.set("static_basis", static, start)
+    p.attr_dict()
+    return values
+
+
+@dialect.syntax("affine.delinearize_index", since=TRUNK)
+def read_delinearize(p: OpParser) -> None:
+    """The index has the type of the results."""
+    linear = p.operand()
+    p.expect("into")
+    basis, types = _read_basis(p), p.colon_types()
+    p.add_operand(linear, types[0])
+    p.add_operands(basis, INDEX)
+    p.add_results(*types)
+
+
+@dialect.syntax("affine.linearize_index", since=TRUNK)
+def read_linearize(p: OpParser) -> None:
+    """The indices have the type of the result."""
+    start = p.position
+    if p.accept("disjoint"):
+        p.set("disjoint", UNIT, start)
+    indices = p.operands("[")
+    p.expect("by")
+    basis, type = _read_basis(p), p.colon_type()
+    p.add_operands(indices, type)
+    p.add_operands(basis, INDEX)
+    p.set_segments((len(indices), len(basis)))
+    p.add_results(type)
 
 
 @dialect.syntax("affine.apply")
@@ -117,7 +153,7 @@ def read_for(p: OpParser) -> None:
     if p.accept("step"):
         start = p.position
         step = p.attribute_of_kind(IntegerAttr, INDEX)
-        if step.value < 0:
+        if step.value < 0 or (not step.value and p.since(TRUNK)):
             p.fail("expected step to be representable as a positive signed integer", start)
     p.set("step", step)
     mismatch = "mismatch between the number of loop-carried values and results"
@@ -274,3 +310,6 @@ def read_dma_wait(p: OpParser) -> None:
         p.fail("expected tag to be of memref type", start)
     p.add_operand(tag, type)
     p.add_operands([*subscripts, size], INDEX)
+
+
+dialect.carries_over("affine.dma_start", "affine.dma_wait", since=TRUNK)

@@ -8,6 +8,7 @@ from mlirls.dialects.arith import dialect
 from mlirls.ir.attributes import DenseElementsAttr, DialectAttr, ElementsAttr, FloatAttr, IntegerAttr
 from mlirls.ir.problems import Problem, Undecided
 from mlirls.ir.types import I1, IntegerType, ShapedType, Type, VectorType
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op
 
@@ -24,7 +25,8 @@ def constant_is_a_number_or_elements(op: Op) -> Iterator[Problem]:
     is_splat = isinstance(value, DenseElementsAttr) and len(set(value.values or ())) <= 1
     if isinstance(type, VectorType) and type.is_scalable and not is_splat:
         # The misspelling is MLIR's, which `expected-error` lines match.
-        message = "intializing scalable vectors with elements attribute is not supported unless it's a vector splat"
+        verb = "initializing" if op.since(TRUNK) else "intializing"
+        message = f"{verb} scalable vectors with elements attribute is not supported unless it's a vector splat"
         yield op.error(message, "value")
 
 

@@ -10,6 +10,7 @@ from mlirls.ir.affine import AffineMap
 from mlirls.ir.attributes import FALSE, TRUE, Attribute, DialectAttr, StridedLayoutAttr, StringAttr, quoted
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import MemRefType, ShapedType, TensorType, Type
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 _ACCESSES = ("none", "read", "write", "read-write")
@@ -18,6 +19,9 @@ _ACCESSES = ("none", "read", "write", "read-write")
 @dialect.rule("bufferization.alloc_tensor")
 def sizes_come_from_one_place(op: Op) -> Iterator[Problem]:
     if not op.has("copy"):
+        is_sized = op.has("dynamic_sizes") or op.has("size_hint")
+        if is_sized and as_kind(op.result_type, ShapedType).shape is None and op.since(TRUNK):
+            yield op.error("takes dynamic sizes and a size hint only for a ranked tensor result", "result", plain=True)
         yield from check_dynamic_size_count(op, op.result_type, "dynamic_sizes")
     elif op.has("dynamic_sizes"):
         yield op.error("dynamic sizes not needed when copying a tensor", "dynamic_sizes", plain=True)
@@ -58,6 +62,8 @@ def destination_fits(op: Op) -> Iterator[Problem]:
         yield op.error("'writable' must be specified if and only if the destination is of memref type", "writable")
     if (source.shape is None) != (dest.shape is None):
         yield op.error("source/destination shapes are incompatible", "dest")
+    if source.rank != dest.rank and op.since(TRUNK):
+        yield op.error(f"source rank ({source.rank}) does not match destination rank ({dest.rank})", "dest")
     if source.rank != dest.rank:
         yield op.error("rank mismatch between source and destination shape", "dest")
     if not all(map(sizes_compatible, source.shape or (), dest.shape or ())):

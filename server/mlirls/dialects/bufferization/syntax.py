@@ -7,6 +7,7 @@ from mlirls.ir.attributes import DenseArrayAttr
 from mlirls.ir.problems import Undecided
 from mlirls.ir.tree import Signature
 from mlirls.ir.types import I1, INDEX, Type
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax.op_parser import OpParser
 
 
@@ -20,6 +21,8 @@ def alloc_tensor(p: OpParser) -> None:
     if p.accept("size_hint"):
         p.expect("=")
         hint.append(p.operand())
+    if p.at("<") and p.since(TRUNK):
+        p.properties()
     p.attr_dict()
     type = p.colon_type()
     p.add_operands(sizes, INDEX)

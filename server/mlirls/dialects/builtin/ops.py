@@ -8,6 +8,7 @@ from mlirls.dialects.builtin import dialect
 from mlirls.dialects.shared.casts import cast_has_a_result
 from mlirls.ir.attributes import DialectAttr
 from mlirls.ir.problems import Part, Problem
+from mlirls.ir.versions import BASE
 from mlirls.verify.view import Op
 
 _SYMBOL_ATTRIBUTES = ("sym_name", "sym_visibility")
@@ -16,7 +17,7 @@ _SYMBOL_ATTRIBUTES = ("sym_name", "sym_visibility")
 @dialect.rule("builtin.module")
 def attributes_belong_to_dialects(op: Op) -> Iterator[Problem]:
     for name in op.attributes:
-        if "." not in name and name not in _SYMBOL_ATTRIBUTES:
+        if "." not in name and name not in _SYMBOL_ATTRIBUTES and (name != "dlti" or op.until(BASE)):
             message = f"can only contain attributes with dialect-prefixed names, found: '{name}'"
             yield op.error(message, Part("attribute_name", name))
 

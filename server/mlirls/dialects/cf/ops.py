@@ -5,13 +5,32 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.cf import dialect
-from mlirls.dialects.shared.branches import case_fields, check_successors, nested_positions, read_case, read_destination
+from mlirls.dialects.shared.branches import (
+    Destination,
+    case_fields,
+    check_successors,
+    nested_positions,
+    read_case,
+    read_destination,
+)
 from mlirls.dialects.shared.functions import differ
 from mlirls.ir.attributes import ElementsAttr
 from mlirls.ir.problems import Code, Problem
-from mlirls.ir.types import Type
+from mlirls.ir.types import IntegerType, Type
+from mlirls.ir.versions import BASE
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op
+
+
+def _read_case(p: OpParser, flag: Type) -> tuple[int, Destination]:
+    start = p.position
+    if p.peek() != "-" and not p.peek()[:1].isdigit() or not isinstance(flag, IntegerType) or p.until(BASE):
+        return read_case(p)
+    value = p.integer(bits=None)
+    if not -(1 << flag.width) // 2 <= value < 1 << flag.width:
+        p.fail(f"case value is out of range for '{flag}'", start)
+    p.expect(":")
+    return value, read_destination(p)
 
 
 @dialect.directive("SwitchOpCases")
@@ -22,7 +41,7 @@ def read_cases(p: OpParser, flag: Type) -> tuple[object, ...]:
     for use in default.uses:
         if "#" in use.name:
             p.fail("result number not allowed in argument list", use.start)
-    cases = p.separated(lambda: read_case(p)) if p.accept(",") else []
+    cases = p.separated(lambda: _read_case(p, flag)) if p.accept(",") else []
     return *default, *case_fields(flag, cases)
 
 

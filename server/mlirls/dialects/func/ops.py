@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.func import dialect
+from mlirls.dialects.shared.branches import exits
 from mlirls.dialects.shared.functions import (
     check_call,
     check_return,
@@ -16,6 +17,7 @@ from mlirls.dialects.shared.functions import (
 from mlirls.dialects.shared.symbols import resolve
 from mlirls.ir.attributes import SymbolRefAttr
 from mlirls.ir.problems import Code, Fix, Part, Problem
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 dialect.syntax("func.func")(read_function)
@@ -31,6 +33,14 @@ def call_fits_the_callee(op: Op) -> Iterator[Problem]:
 def operands_are_the_results(op: Op) -> Iterator[Problem]:
     if op.parent.name == "func.func":
         yield from check_return(op, op.parent)
+
+
+@dialect.rule("func.func", foreign=True, since=TRUNK)
+def other_returns_give_the_results(op: Op) -> Iterator[Problem]:
+    """A terminator of another dialect that leaves a function must also give the function's results."""
+    for terminator in exits(op.regions[0]):
+        if terminator.name != "func.return" and terminator.has_trait("ReturnLike"):
+            yield from check_return(terminator, op)
 
 
 @dialect.rule("func.constant", foreign=True)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from mlirls.dialects.linalg import dialect
-from mlirls.dialects.linalg.layouts import BINARY, UNARY
+from mlirls.dialects.linalg.layouts import BINARY, NEWER_UNARY, UNARY
 from mlirls.dialects.linalg.loops import scalar_of, short_name, wrong_yield_type
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import F64, I1, I32, INDEX, ComplexType, FloatType, IntegerType, Type
 from mlirls.verify.view import Op
 
 _MOVERS = ("transpose", "broadcast")
+_UNARY = (*UNARY, *NEWER_UNARY)
 _UNCAST_BINARY = (*BINARY, "max_unsigned", "min_unsigned")
 
 
@@ -43,9 +44,9 @@ def _select_fault(condition: Type, yes: Type, no: Type) -> str | None:
 
 
 def _elementwise_fault(function: str, inputs: Sequence[Type]) -> str | None:
-    if function in _MOVERS or len(inputs) != (1 if function in UNARY else 3 if function == "select" else 2):
+    if function in _MOVERS or len(inputs) != (1 if function in _UNARY else 3 if function == "select" else 2):
         return None
-    if function in UNARY:
+    if function in _UNARY:
         return None if isinstance(inputs[0], FloatType) else f"unsupported non numeric type: '{inputs[0]}' is no float"
     return _select_fault(*inputs) if function == "select" else _arithmetic_fault(function, *inputs)
 
@@ -53,7 +54,7 @@ def _elementwise_fault(function: str, inputs: Sequence[Type]) -> str | None:
 @dialect.trait_rule("LinalgOp")
 def elementwise_ops_do_not_cast(op: Op) -> Iterator[Problem]:
     function = (op.enum("kind") or "" if op.name == "linalg.elementwise" else short_name(op)).removesuffix("_signed")
-    if function not in (*UNARY, *_UNCAST_BINARY, *_MOVERS, "select") or not op.regions[0].is_implied:
+    if function not in (*_UNARY, *_UNCAST_BINARY, *_MOVERS, "select") or not op.regions[0].is_implied:
         return
     *inputs, output = map(scalar_of, op.operand_types)
     if fault := _elementwise_fault(function, inputs):

@@ -8,6 +8,8 @@ from functools import lru_cache
 from mlirls.ir.affine import AffineExpr, AffineMap, Constant, Dim, add, multiply
 
 UNARY = ("exp", "log", "abs", "ceil", "floor", "negf", "reciprocal", "round", "sqrt", "rsqrt", "square", "tanh", "erf")
+NEWER_UNARY = ("sin", "cos", "tan", "acos", "acosh", "asin", "asinh", "atan", "atanh", "log10", "log1p", "log2")
+"""Kinds of `elementwise` that never were ops of their own."""
 BINARY = ("add", "sub", "mul", "div", "div_unsigned", "max", "min", "powf")
 ELEMENTWISE_INPUTS = {**dict.fromkeys((*UNARY, "copy", "fill"), 1), **dict.fromkeys(BINARY, 2), "select": 3}
 """How many inputs each op has that works at any rank."""

@@ -13,6 +13,7 @@ from mlirls.dialects.shared.iterators import stated_maps
 from mlirls.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim
 from mlirls.ir.problems import Part, Problem, Undecided
 from mlirls.ir.types import MemRefType, Shape, ShapedType, TensorType, Type
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 MAPS = "indexing_maps"
@@ -51,7 +52,7 @@ def nest_of(op: Op) -> Nest:
     name, ranks, inits = short_name(op), [len(indexed_shape(type)) for type in op.operand_types], init_positions(op)
     if name == "generic":
         return Nest(len(op.array("iterator_types")), stated_maps(op))
-    if name == "contract":
+    if name in ("contract", "scaled_contract"):
         maps = stated_maps(op)
         return Nest(maps[-1].dims if maps else 0, maps)
     if layout := layout_of(name):
@@ -133,6 +134,9 @@ def maps_fit_the_operands(op: Op) -> Iterator[Problem]:
     for at, (indexing, shape) in enumerate(zip(maps, map(indexed_shape, types), strict=True)):
         if indexing.symbols:
             yield op.error(f"unexpected symbols in indexing_map #{at}", MAPS)
+        if isinstance(type := types[at], ShapedType) and type.shape is None and op.since(TRUNK):
+            kind = "tensor" if isinstance(type, TensorType) else "memref"
+            yield op.error(f"operand #{at} must be a ranked {kind}, but got '{type}'", Part("operand", at))
         if len(indexing.results) != len(shape):
             message = f"expected operand #{at} rank ({len(shape)}) to match the result rank of indexing_map"
             yield op.error(f"{message} ({len(indexing.results)})", Part("operand", at))

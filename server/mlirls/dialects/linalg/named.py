@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mlirls.dialects.linalg import dialect
 from mlirls.dialects.linalg.layouts import implied_maps
@@ -13,6 +13,7 @@ from mlirls.ir.affine import AffineExpr, AffineMap, Binary, Dim
 from mlirls.ir.attributes import Attribute, quoted
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import MemRefType, ShapedType, TensorType, Type
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Block, Op, Value
 
 _BATCH, _M, _N, _K = map(Dim, range(4))
@@ -76,14 +77,20 @@ def _contract_map_fault(indexing: AffineMap, type: Type, loops: int) -> str | No
 
 @dialect.rule("linalg.contract")
 def each_loop_is_contracted_or_parallel(op: Op) -> Iterator[Problem]:
-    maps = stated_maps(op)
+    return check_contraction(op, stated_maps(op)[:3], op.operand_types)
+
+
+def check_contraction(op: Op, maps: Sequence[AffineMap], types: Sequence[Type]) -> Iterator[Problem]:
+    """Given the two factors and the output."""
     loops = maps[0].dims if maps else 0
-    for indexing, type in zip(maps[:3], op.operand_types, strict=False):
+    for indexing, type in zip(maps, types, strict=False):
         if fault := _contract_map_fault(indexing, type, loops):
             yield op.error(fault, MAPS, plain=True)
     read, written = (Counter(dim for indexing in part for dim in indexing.results) for part in (maps[:2], maps[2:3]))
     uses = [(read[Dim(at)], written[Dim(at)]) for at in range(loops)]
     for at, use in enumerate(uses):
+        if use == (1, 0) and op.since(TRUNK):
+            yield op.error(f"reduction dim at index {at} must appear in both LHS and RHS", MAPS, plain=True)
         if use in ((0, 0), (1, 0)):
             fault = (
                 "is neither a contracting dim nor of parallel iteration type"

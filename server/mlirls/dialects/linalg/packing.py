@@ -6,12 +6,15 @@ from collections.abc import Iterator, Sequence
 
 from mlirls.dialects.linalg import dialect
 from mlirls.dialects.shared.index_lists import static_values
-from mlirls.dialects.shared.shapes import Size, shape_of, shapes_compatible
-from mlirls.ir.attributes import IntegerAttr
+from mlirls.dialects.shared.shapes import Size, as_kind, shape_of, shapes_compatible, show_size
+from mlirls.ir.attributes import DYNAMIC, IntegerAttr
 from mlirls.ir.problems import Problem
-from mlirls.ir.types import TensorType, element_or_self
+from mlirls.ir.tree import Signature
+from mlirls.ir.types import MemRefType, Shape, ShapedType, TensorType, Type, element_or_self
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
+_RELAYOUTS = ("linalg.pack", "linalg.unpack")
 _TILES, _INNER, _OUTER = "static_inner_tiles", "inner_dims_pos", "outer_dims_perm"
 
 
@@ -26,7 +29,38 @@ def _are_distinct_dims(dims: Sequence[int], rank: int) -> bool:
     return len(set(dims)) == len(dims) and all(0 <= dim < rank for dim in dims)
 
 
-@dialect.rule("linalg.pack", "linalg.unpack")
+@dialect.infers(*_RELAYOUTS, since=TRUNK)
+def a_result_for_tensors(signature: Signature) -> list[Type]:
+    source, dest = signature.operand_types[:2]
+    return [] if isinstance(source, MemRefType) else [dest]
+
+
+dialect.carries_over(*_RELAYOUTS, since=TRUNK)
+
+
+@dialect.rule(*_RELAYOUTS, since=TRUNK)
+def sides_are_both_tensors_or_both_memrefs(op: Op) -> Iterator[Problem]:
+    """Both sides are ranked and of one kind. Between tensors, the result is the new destination."""
+    source, dest = (as_kind(op.type(side), ShapedType) for side in ("source", "dest"))
+    if op.result_types and op.result_type is not dest:
+        yield op.error("failed to verify that result type matches type of dest", "result")
+    if source.shape is None or dest.shape is None:
+        yield op.error("expected both source and destination to have rank", plain=True)
+    if type(source) is not type(dest):
+        yield op.error("mixing tensor and buffer semantics is not allowed", "dest", plain=True)
+    if isinstance(dest, TensorType) and not op.result_types:
+        yield op.error("expected 1 result, got 0", plain=True)
+
+
+def _tile_fault(op: Op, found: Shape, tiles: Shape) -> str:
+    at = next(at for at, (size, tile) in enumerate(zip(found, tiles, strict=True)) if size != tile)
+    if tiles[at] is None and op.since(TRUNK):
+        return f"mismatch in inner tile sizes specified at index {at}: got static shape {found[at]} but dynamic tile size"
+    sizes = f"got {DYNAMIC if found[at] is None else found[at]} != {show_size(tiles[at])}"
+    return f"mismatch in inner tile sizes specified and shaped of tiled dimension in the packed type at index {at}: {sizes}"
+
+
+@dialect.rule(*_RELAYOUTS)
 def packed_type_has_the_tiles(op: Op) -> Iterator[Problem]:
     plain_side, packed_side = ("source", "dest") if op.name == "linalg.pack" else ("dest", "source")
     plain, packed = shape_of(op.type(plain_side)), shape_of(op.type(packed_side))
@@ -49,15 +83,16 @@ def packed_type_has_the_tiles(op: Op) -> Iterator[Problem]:
         message = f"packed rank != (unpacked rank + num tiling factors), got {len(packed)} != {rank + len(tiles)}"
         yield op.error(message, packed_side, plain=True)
     if packed[rank:] != tiles:
-        message = "mismatch in inner tile sizes specified and shaped of tiled dimension in the packed type"
-        yield op.error(message, _TILES, plain=True)
+        yield op.error(_tile_fault(op, packed[rank:], tiles), _TILES, plain=True)
     counts = list(plain)
     for dim, tile in zip(inner, tiles, strict=True):
         size = plain[dim]
         counts[dim] = None if size is None or tile is None else -(-size // tile)
     shape = (*(counts[dim] for dim in outer or range(rank)), *tiles)
     if not shapes_compatible(shape, packed):
-        expected, found = TensorType(shape, element_or_self(op.type(plain_side))), op.type(packed_side)
+        found = op.type(packed_side)
+        kind = MemRefType if isinstance(found, MemRefType) else TensorType
+        expected = kind(shape, element_or_self(op.type(plain_side)))
         message = f"expected '{expected}' for the packed domain value, got '{found}'"
         yield op.error(message, op.type_part(packed_side), plain=True)
     if 0 in _known_tiles(op):

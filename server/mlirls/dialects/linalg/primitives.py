@@ -12,6 +12,7 @@ from mlirls.ir.attributes import DYNAMIC
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Part, Problem, Undecided
 from mlirls.ir.types import Shape, ShapedType
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 
@@ -49,8 +50,13 @@ def inputs_have_the_outputs_shape(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("linalg.reduce")
 def inits_lack_the_reduced_dimensions(op: Op) -> Iterator[Problem]:
-    if not op.operand_types or len(op.operand_types) % 2:
-        yield op.error("expected as many outputs as inputs, and at least one")
+    if not (count := len(op.operand_types)):
+        yield op.error("expected at least one input")
+    if count % 2:
+        yield op.error(
+            "expected equal number of inputs and outputs (required by SameVariadicOperandSize), "
+            f"got {count // 2 + 1} input(s) and {count // 2} output(s)"
+        )
     for group, noun in (("inputs", "input"), ("inits", "output")):
         for at, type in enumerate(op.types(group)):
             if shape_of(type) != shape_of(op.type(group)):
@@ -92,7 +98,8 @@ def init_is_the_permuted_input(op: Op) -> Iterator[Problem]:
     if not is_permutation(order):
         yield op.error("permutation is not valid", "permutation")
     if len(source) != len(init):
-        yield op.error(f"input rank {len(source)} does not match init rank {len(init)}", "init")
+        ranks = [f"({len(shape)})" if op.since(TRUNK) else len(shape) for shape in (source, init)]
+        yield op.error(f"input rank {ranks[0]} does not match init rank {ranks[1]}", "init")
     if len(order) != len(source):
         yield op.error(
             f"size of permutation {len(order)} does not match the argument rank {len(source)}", "permutation"
@@ -116,6 +123,8 @@ def init_is_the_input_with_added_dimensions(op: Op) -> Iterator[Problem]:
         if not 0 <= dim < len(init):
             message = f"dimension {at} is out of range. expected range: [0, {len(init) - 1}], got: {dim}"
             yield op.error(message, "dimensions")
+    if len(set(added)) != len(added) and op.since(TRUNK):
+        yield op.error("dimensions should not contain duplicates", "dimensions")
     kept = (dim for dim in range(len(init)) if dim not in added)
     for at, (size, dim) in enumerate(zip(source, kept, strict=False)):
         if size != init[dim]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mlirls.catalog.model import OpDef
 from mlirls.dialects.linalg import dialect
-from mlirls.dialects.linalg.layouts import ELEMENTWISE_INPUTS, UNARY, layout_of
+from mlirls.dialects.linalg.layouts import ELEMENTWISE_INPUTS, NEWER_UNARY, UNARY, layout_of
 from mlirls.dialects.shared.index_lists import wrapped
 from mlirls.dialects.shared.iterators import read_trait_dictionary
 from mlirls.ir.affine import AffineMap
@@ -16,6 +16,7 @@ from mlirls.ir.problems import Code, Severity
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.tree import Argument, Signature, Status
 from mlirls.ir.types import I64, ShapedType, TensorType, Type, element_or_self
+from mlirls.ir.versions import BASE
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.declared import check_declared
@@ -94,25 +95,27 @@ def named_op(p: OpParser) -> None:
     _named(p, len(layout) if layout else ELEMENTWISE_INPUTS[name] + 1)
 
 
-@dialect.syntax("linalg.contract")
+@dialect.syntax("linalg.contract", "linalg.scaled_contract")
 def contract(p: OpParser) -> None:
     if not _optional_maps(p):
         p.expected("'indexing_maps' attribute", ("indexing_maps",))
-    _named(p, 3)
+    _named(p, 3 if p.definition.name == "linalg.contract" else 5)
 
 
 @dialect.syntax("linalg.elementwise")
 def elementwise(p: OpParser) -> None:
-    p.expect("kind", "=")
+    is_keyed = p.sees("kind") or p.until(BASE)  # Trunk wrote it so for a while.
+    if is_keyed:
+        p.expect("kind", "=")
     start = p.position
-    kind = p.attribute()
+    kind = p.attribute() if is_keyed else p.short_attribute("linalg.elementwise_kind")
     if kind.is_foreign:
         raise Unreadable
     if not isinstance(kind, DialectAttr) or kind.name != "linalg.elementwise_kind":
         p.fail("expected ElementwiseKind attribute", start)
     p.set("kind", kind, start)
     has_maps, function = _optional_maps(p), str(kind["value"])
-    arity = 2 if function in UNARY else 4 if function == "select" else 3
+    arity = 2 if function in (*UNARY, *NEWER_UNARY) else 4 if function == "select" else 3
     _named(p, arity)
     if not has_maps and isinstance(last := p.operand_types[-1], ShapedType):
         p.attributes.setdefault("indexing_maps", ArrayAttr((AffineMap.identity(last.rank or 0),) * arity))

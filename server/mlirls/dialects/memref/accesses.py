@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.memref import dialect
-from mlirls.dialects.shared.shapes import check_index_count, check_inferred_results
+from mlirls.dialects.shared.shapes import check_index_count, check_inferred_results, shape_of
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import INDEX, FloatType, IntegerType, MemRefType
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 _WRONG_INDEX_COUNT = {
@@ -16,6 +17,7 @@ _WRONG_INDEX_COUNT = {
     "memref.prefetch": "too few indices: expected {rank} but got {count}",
     "memref.atomic_rmw": "expects the number of subscripts to be equal to memref rank",
 }
+_WRONG_COUNT_ON_TRUNK = "invalid number of indices for accessed memref, expected {rank} but got {count}"
 _FLOAT_KINDS = ("addf", "mulf", "maximumf", "minimumf")
 _INTEGER_KINDS = ("addi", "muli", "maxs", "maxu", "mins", "minu", "andi", "ori", "xori")
 _ALWAYS_WITH_EFFECTS = ("cf.assert", "llvm.load", "llvm.store", "vector.print", "bufferization.clone")
@@ -24,7 +26,12 @@ _WITH_EFFECTS_ON_BUFFERS = ("LinalgOp", "VectorTransferOpInterface")
 
 @dialect.rule(*_WRONG_INDEX_COUNT, foreign=True)
 def an_index_for_each_dimension(op: Op) -> Iterator[Problem]:
-    yield from check_index_count(op, "memref", "indices", _WRONG_INDEX_COUNT[op.name])
+    if len(op.positions("indices")) != len(shape_of(op.type("memref"))):
+        message = _WRONG_COUNT_ON_TRUNK if op.since(TRUNK) else _WRONG_INDEX_COUNT[op.name]
+        yield from check_index_count(op, "memref", "indices", message)
+
+
+dialect.rule("memref.generic_atomic_rmw", foreign=True, since=TRUNK)(an_index_for_each_dimension)
 
 
 @dialect.rule("memref.assume_alignment")

@@ -6,8 +6,14 @@ from collections.abc import Iterator
 
 from mlirls.dialects.memref import dialect
 from mlirls.dialects.memref.views import source_and_result
-from mlirls.dialects.shared.index_lists import static_values
-from mlirls.dialects.shared.reshapes import Reassociation, check_output_shape, check_shape_operand, reassociation_of
+from mlirls.dialects.shared.reshapes import (
+    Reassociation,
+    check_output_shape,
+    check_shape_operand,
+    check_stated_sizes,
+    no_group_is_empty,
+    reassociation_of,
+)
 from mlirls.dialects.shared.shapes import (
     Size,
     is_identity_layout,
@@ -21,6 +27,7 @@ from mlirls.dialects.shared.shapes import (
 from mlirls.ir.attributes import StridedLayoutAttr
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import MemRefType, Shape
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 
@@ -73,6 +80,9 @@ def _collapsed_layout(source: MemRefType, groups: Reassociation) -> StridedLayou
     return StridedLayoutAttr(tuple(strides), layout.offset)
 
 
+dialect.rule("memref.expand_shape", "memref.collapse_shape", since=TRUNK)(no_group_is_empty)
+
+
 @dialect.rule("memref.expand_shape")
 def result_splits_the_source(op: Op) -> Iterator[Problem]:
     (source, result), groups = source_and_result(op), reassociation_of(op)
@@ -89,9 +99,7 @@ def result_splits_the_source(op: Op) -> Iterator[Problem]:
     if (expected := MemRefType(shape, source.element, layout, source.space)) is not result:
         yield wrong_result(op, f"expected expanded type to be '{expected}' but found '{result}'", expected)
     yield from check_output_shape(op, len(shape))
-    for dim, (size, stated) in enumerate(zip(shape, static_values(op, "static_output_shape"), strict=True)):
-        if size is not None and size != stated:
-            yield op.error(f"invalid output shape provided at pos {dim}", "static_output_shape")
+    yield from check_stated_sizes(op, shape)
 
 
 @dialect.rule("memref.collapse_shape")

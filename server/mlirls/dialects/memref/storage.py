@@ -6,13 +6,21 @@ from collections.abc import Iterator
 
 from mlirls.dialects.memref import dialect
 from mlirls.dialects.shared.branches import check_yields
-from mlirls.dialects.shared.shapes import as_kind, check_dynamic_size_count, is_identity_layout, shape_of, wrong_result
+from mlirls.dialects.shared.shapes import (
+    as_kind,
+    check_dynamic_size_count,
+    element_mismatch,
+    is_identity_layout,
+    shape_of,
+    wrong_result,
+)
 from mlirls.dialects.shared.symbols import resolve
 from mlirls.ir.affine import AffineMap
 from mlirls.ir.attributes import UNIT, ElementsAttr, StridedLayoutAttr, SymbolRefAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import MemRefType
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 _RESULT = Part("result_type", 0)
@@ -53,7 +61,8 @@ def realloc_changes_only_the_size(op: Op) -> Iterator[Problem]:
     if source.space is not result.space:
         yield op.error(f"different memory spaces {both}", _RESULT, plain=True)
     if source.element is not result.element:
-        yield op.error(f"different element types {both}", _RESULT, plain=True)
+        message = element_mismatch(op, ("source", "result"), source, result, f"different element types {both}")
+        yield op.error(message, _RESULT, plain=not op.since(TRUNK))
     is_dynamic = None in shape_of(result)
     if is_dynamic != op.has("dynamicResultSize"):
         fault = "missing" if is_dynamic else "unnecessary"

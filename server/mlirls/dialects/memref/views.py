@@ -16,6 +16,7 @@ from mlirls.dialects.shared.shapes import (
     check_dynamic_size_count,
     contiguous_strides,
     dropped_dims,
+    element_mismatch,
     is_identity_layout,
     plus,
     shape_of,
@@ -29,6 +30,7 @@ from mlirls.ir.affine import AffineMap, Constant, Dim, Symbol, add, multiply
 from mlirls.ir.attributes import StridedLayoutAttr
 from mlirls.ir.problems import Part, Problem, Undecided
 from mlirls.ir.types import MemRefType, Shape, Type
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 _RESULT = Part("result_type", 0)
@@ -68,9 +70,9 @@ def _stated(size: Size) -> str:
 def _check_static_entries(op: Op, noun: str, found: Shape) -> Iterator[Problem]:
     """What the result type states of its sizes, strides or offset is what the op's list says."""
     for dim, (entry, expected) in enumerate(zip(found, static_values(op, f"static_{noun}s"), strict=False)):
-        if entry is not None and entry != expected:
+        if entry != expected and (entry is not None or op.since(TRUNK)):
             where = "" if noun == "offset" else f" in dim = {dim}"
-            message = f"expected result type with {noun} = {_stated(expected)} instead of {entry}{where}"
+            message = f"expected result type with {noun} = {_stated(expected)} instead of {_stated(entry)}{where}"
             yield op.error(message, _RESULT, plain=True)
 
 
@@ -81,7 +83,8 @@ def result_has_the_stated_layout(op: Op) -> Iterator[Problem]:
     if source.space is not result.space:
         yield op.error(f"different memory spaces {both}", _RESULT, plain=True)
     if source.element is not result.element:
-        yield op.error(f"different element types {both}", _RESULT, plain=True)
+        message = element_mismatch(op, ("source", "result"), source, result, f"different element types {both}")
+        yield op.error(message, _RESULT, plain=not op.since(TRUNK))
     yield from _check_static_entries(op, "size", shape_of(result))
     if (layout := strides_and_offset(result)) is None:
         yield op.error(f"expected result type to have strided layout but found '{result}'", _RESULT, plain=True)

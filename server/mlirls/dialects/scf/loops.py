@@ -44,7 +44,7 @@ def each_carried_value_is_a_result(op: Op) -> Iterator[Problem]:
         )
     arguments = _body(op).argument_types
     if not arguments:
-        yield op.error("expected body to have an argument for the induction variable")
+        yield op.error("expected body to have at least 1 argument(s) for the induction variable, but got 0")
     yield from check_counted_loop(op, inits)
     if differ(arguments[0], op.type("lowerBound")):
         yield op.error("expected induction variable to be same type as bounds and step")

@@ -10,6 +10,7 @@ from mlirls.dialects.shared.index_lists import read_index_list, wrapped
 from mlirls.ir.attributes import UNIT, DenseArrayAttr
 from mlirls.ir.tree import Argument, Region
 from mlirls.ir.types import I1, I64, INDEX, Type
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax.op_parser import OpParser, Use
 
 
@@ -118,6 +119,8 @@ def read_in_parallel(p: OpParser) -> None:
 
 @dialect.syntax("scf.parallel")
 def read_parallel(p: OpParser) -> None:
+    if p.sees("unsigned") and p.since(TRUNK):
+        _flag(p, "unsigned", "unsignedCmp")
     counters = p.enclosed("(", lambda: read_counter(p))
     for separator in ("=", "to", "step"):
         p.expect(separator)

@@ -215,7 +215,7 @@ def check_call_types(op: Op, callee: Op) -> Iterator[Problem]:
     signature, operands, results = signature_of(callee), op.operand_types, op.result_types
     note = (f"the callee has type '{signature}'", callee)
     if len(operands) != len(signature.inputs):
-        counts = f"expected {len(signature.inputs)}, got {len(operands)}"
+        counts = f"expected {len(signature.inputs)}, but got {len(operands)}"
         yield op.error(f"incorrect number of operands for callee: {counts}", "callee", note=note)
     elif (at := first_difference(operands, signature.inputs)) is not None:
         yield op.error(
@@ -226,7 +226,7 @@ def check_call_types(op: Op, callee: Op) -> Iterator[Problem]:
             note=note,
         )
     elif len(results) != len(signature.results):
-        counts = f"expected {len(signature.results)}, got {len(results)}"
+        counts = f"expected {len(signature.results)}, but got {len(results)}"
         yield op.error(f"incorrect number of results for callee: {counts}", "callee", note=note)
     elif (at := first_difference(results, signature.results)) is not None:
         yield op.error(

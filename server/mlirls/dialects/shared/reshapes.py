@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.shared.index_lists import static_values
-from mlirls.dialects.shared.shapes import shape_of
+from mlirls.dialects.shared.shapes import check_dynamic_size_count, shape_of
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import Shape
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op, integers_of
 
 Reassociation = list[tuple[int, ...]]
@@ -34,12 +35,29 @@ def check_output_shape(op: Op, rank: int) -> Iterator[Problem]:
         )
 
 
+def check_stated_sizes(op: Op, shape: Shape) -> Iterator[Problem]:
+    """What an `expand_shape` states is the shape of its result."""
+    sizes = static_values(op, "static_output_shape")
+    if sizes.count(None) != shape.count(None) and op.since(TRUNK):
+        yield from check_dynamic_size_count(op, op.result_type, "output_shape")
+    for dim, (size, stated) in enumerate(zip(shape, sizes, strict=True)):
+        if size is not None and size != stated:
+            yield op.error(f"invalid output shape provided at pos {dim}", "static_output_shape")
+
+
+def no_group_is_empty(op: Op) -> Iterator[Problem]:
+    """Each dimension of the collapsed shape stands for at least one of the expanded shape."""
+    if not all(reassociation_of(op)):
+        yield op.error("reassociation indices must not be empty", "reassociation")
+
+
 def check_shape_operand(op: Op, result: Shape | None) -> Iterator[Problem]:
     """The `shape` operand of a `reshape` has an item for each dimension of a ranked result."""
-    if result is None:
-        return
     (length,), noun = shape_of(op.type("shape")), op.definition.dialect
-    if length is None:
+    if result is None:
+        if noun == "memref" and length is not None and op.since(TRUNK):
+            yield op.error("cannot use shape operand with static length to reshape to unranked memref type", "shape")
+    elif length is None:
         yield op.error(
             f"cannot use shape operand with dynamic length to reshape to statically-ranked {noun} type", "shape"
         )

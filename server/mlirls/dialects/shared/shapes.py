@@ -10,7 +10,8 @@ from mlirls.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim
 from mlirls.ir.attributes import StridedLayoutAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Fix, Part, Problem, Undecided
-from mlirls.ir.types import FloatType, IntegerType, MemRefType, Shape, ShapedType, Type
+from mlirls.ir.types import FloatType, IntegerType, MemRefType, Shape, ShapedType, Type, element_or_self
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 T = TypeVar("T", bound=Type)
@@ -162,6 +163,12 @@ def check_dynamic_size_count(op: Op, type: Type, group: str) -> Iterator[Problem
     given, needed = len(op.positions(group)), (as_kind(type, ShapedType).shape or ()).count(None)
     if given != needed:
         yield op.error(f"incorrect number of dynamic sizes, has {given}, expected {needed}", group)
+
+
+def element_mismatch(op: Op, roles: tuple[str, str], one: Type, other: Type, older_words: str) -> str:
+    """Trunk words all such faults alike."""
+    elements = (f"{role} element type ('{element_or_self(type)}')" for role, type in zip(roles, (one, other), strict=True))
+    return " does not match ".join(elements) if op.since(TRUNK) else older_words
 
 
 def wrong_result(op: Op, message: str, expected: Type, plain: bool = False) -> Problem:

@@ -6,7 +6,13 @@ from collections.abc import Iterator
 
 from mlirls.dialects.shared.casts import cast_rule
 from mlirls.dialects.shared.functions import differ
-from mlirls.dialects.shared.reshapes import check_output_shape, check_shape_operand, reassociation_of
+from mlirls.dialects.shared.reshapes import (
+    check_output_shape,
+    check_shape_operand,
+    check_stated_sizes,
+    no_group_is_empty,
+    reassociation_of,
+)
 from mlirls.dialects.shared.shapes import (
     as_kind,
     bit_width,
@@ -17,6 +23,8 @@ from mlirls.dialects.shared.shapes import (
 from mlirls.dialects.tensor import dialect
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import TensorType, Type, element_or_self
+from mlirls.ir.versions import TRUNK
+from mlirls.syntax.numbers import INT64_MAX
 from mlirls.verify.view import Op
 
 _UNSIGNED = 1 << 32
@@ -53,15 +61,19 @@ def both_sides_are_ranked(op: Op) -> Iterator[Problem]:
             yield op.error(f"expected a ranked tensor, but got '{op.type(group)}'", op.type_part(group))
 
 
+dialect.rule("tensor.collapse_shape")(no_group_is_empty)
+dialect.rule("tensor.expand_shape", since=TRUNK)(no_group_is_empty)
+
+
 @dialect.rule("tensor.expand_shape", foreign=True)
 def output_shape_is_complete(op: Op) -> Iterator[Problem]:
     yield from check_output_shape(op, len(shape_of(op.result_type)))
 
 
-@dialect.rule("tensor.collapse_shape")
-def no_group_is_empty(op: Op) -> Iterator[Problem]:
-    if not all(reassociation_of(op)):
-        yield op.error("reassociation indices must not be empty", "reassociation")
+@dialect.rule("tensor.expand_shape", foreign=True, since=TRUNK)
+def output_shape_is_that_of_the_result(op: Op) -> Iterator[Problem]:
+    """`output_shape` has a value for each dynamic size of the result, and a number for each static one."""
+    yield from check_stated_sizes(op, shape_of(op.result_type))
 
 
 @dialect.rule("tensor.expand_shape", "tensor.collapse_shape", foreign=True)
@@ -92,3 +104,16 @@ def groups_multiply_to_the_collapsed_sizes(op: Op) -> Iterator[Problem]:
     if differ(expanded.element, collapsed.element):
         message = f"expected collapsed type to be '{TensorType(sizes, expanded.element)}', but got '{collapsed}'"
         yield op.error(message, op.type_part(narrow))
+
+
+@dialect.rule("tensor.expand_shape", "tensor.collapse_shape", foreign=True, since=TRUNK)
+def number_of_elements_is_kept(op: Op) -> Iterator[Problem]:
+    """A reshape between static shapes neither adds nor drops elements."""
+    sides = ("result", "src") if op.name == "tensor.expand_shape" else ("src", "result")
+    expanded, collapsed = (as_kind(op.type(side), TensorType).element_count for side in sides)
+    if expanded is None or collapsed is None:
+        return
+    if max(expanded, collapsed) > INT64_MAX:
+        yield op.error("number of elements exceeds the int64 range", "result")
+    if expanded != collapsed:
+        yield op.error(f"number of elements must be preserved: {expanded} != {collapsed}", "result")

@@ -20,6 +20,7 @@ from mlirls.dialects.tensor import dialect
 from mlirls.dialects.tensor.elements import check_yields_an_element
 from mlirls.ir.problems import Fix, Part, Problem
 from mlirls.ir.types import INDEX, TensorType, element_or_self
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 
@@ -44,6 +45,15 @@ def slice_has_the_stated_sizes(op: Op) -> Iterator[Problem]:
     if differ(piece.element, whole.element):
         yield op.error(f"expected element type to be '{whole.element}'", place, plain=True)
     yield from check_slice_in_bounds(op, shape_of(whole))
+
+
+@dialect.rule("tensor.pad", since=TRUNK)
+def padding_is_not_negative(op: Op) -> Iterator[Problem]:
+    """Padding only ever adds elements."""
+    for name in ("static_low", "static_high"):
+        for amount in static_values(op, name):
+            if amount is not None and amount < 0:
+                yield op.error(f"padding must be non-negative, got {amount}", name)
 
 
 @dialect.rule("tensor.pad")

@@ -8,6 +8,7 @@ from mlirls.dialects.shared.shapes import (
     as_kind,
     check_index_count,
     contiguous_strides,
+    element_mismatch,
     has_unit_last_stride,
     is_identity_layout,
     shape_of,
@@ -17,9 +18,14 @@ from mlirls.dialects.vector import dialect
 from mlirls.ir.attributes import StridedLayoutAttr
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import MemRefType, Shape, ShapedType, VectorType, element_or_self
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 _INDEX_COUNT = "requires {rank} indices"
+_PLAIN = ("vector.load", "vector.store")
+_PACKING = ("vector.expandload", "vector.compressstore")
+_MASKED = ("vector.maskedload", "vector.maskedstore", *_PACKING)
+_INDEXED = ("vector.gather", "vector.scatter")
 
 
 def _moved(op: Op) -> str:
@@ -27,12 +33,30 @@ def _moved(op: Op) -> str:
     return "valueToStore" if "valueToStore" in op.definition.groups else "result"
 
 
-@dialect.rule("vector.load", "vector.store")
+@dialect.rule(*_PLAIN)
 def accesses_contiguous_elements(op: Op) -> Iterator[Problem]:
-    name, is_load = _moved(op), op.name == "vector.load"
-    memref, vector = as_kind(op.type("base"), MemRefType), as_kind(op.type(name), VectorType)
+    """Unless only one element is moved, the memref's innermost stride is 1."""
+    memref, vector = as_kind(op.type("base"), MemRefType), as_kind(op.type(_moved(op)), VectorType)
     if (vector.is_scalable or vector.element_count != 1) and not has_unit_last_stride(memref):
         yield op.error("most minor memref dim must have unit stride", "base")
+
+
+dialect.rule(*_MASKED, since=TRUNK)(accesses_contiguous_elements)
+
+
+@dialect.rule(*_PLAIN, *_MASKED, *_INDEXED, since=TRUNK)
+def strides_are_not_negative(op: Op) -> Iterator[Problem]:
+    """A vector cannot be moved to or from a memref that runs backwards."""
+    base = op.type("base")
+    layout = strides_and_offset(base) if isinstance(base, MemRefType) and base.shape is not None else None
+    if layout and any(stride is not None and stride < 0 for stride in layout.strides):
+        yield op.error("memref strides must be non-negative", "base")
+
+
+@dialect.rule(*_PLAIN)
+def vector_fits_the_memref(op: Op) -> Iterator[Problem]:
+    name, is_load = _moved(op), op.name == "vector.load"
+    memref, vector = as_kind(op.type("base"), MemRefType), as_kind(op.type(name), VectorType)
     if len(shape_of(memref)) < vector.rank:
         yield op.error(
             "destination memref has lower rank than the result vector"
@@ -47,29 +71,38 @@ def accesses_contiguous_elements(op: Op) -> Iterator[Problem]:
     yield from check_index_count(op, "base", "indices", _INDEX_COUNT)
 
 
-@dialect.rule("vector.gather", "vector.scatter")
+@dialect.rule(*_INDEXED)
 def base_is_ranked(op: Op) -> Iterator[Problem]:
     if as_kind(op.type("base"), ShapedType).shape is None:
         yield op.error("requires base to be a memref or ranked tensor type", "base")
 
 
-@dialect.rule(
-    *(f"vector.{name}" for name in ("maskedload", "maskedstore", "expandload", "compressstore", "gather", "scatter"))
-)
+@dialect.rule(*_MASKED, *_INDEXED)
 def masked_access_is_consistent(op: Op) -> Iterator[Problem]:
-    name, is_indexed = _moved(op), "offsets" in op.definition.groups
-    vector, mask = as_kind(op.type(name), VectorType), shape_of(op.type("mask"))
+    name, is_indexed = _moved(op), op.name in _INDEXED
+    vector, mask = as_kind(op.type(name), VectorType), as_kind(op.type("mask"), VectorType)
     if element_or_self(op.type("base")) is not vector.element:
-        yield op.error(f"base and {name} element type should match", name)
+        older_words = f"base and {name} element type should match"
+        yield op.error(element_mismatch(op, ("base", name), op.type("base"), vector, older_words), name)
     yield from check_index_count(op, "base", "offsets" if is_indexed else "indices", _INDEX_COUNT)
     if is_indexed and vector.shape != shape_of(op.type("indices")):
         yield op.error(f"expected {name} dim to match indices dim", "indices")
-    compared = slice(1 if op.name in ("vector.expandload", "vector.compressstore") else None)
-    if vector.shape[compared] != mask[compared]:
-        noun = "shape" if op.name.startswith("vector.masked") else "dim"
-        yield op.error(f"expected {name} {noun} to match mask {noun}", "mask")
+    if vector.shape != mask.shape:
+        is_loose = op.name in _PACKING and not op.since(TRUNK)
+        if not is_loose or vector.shape[:1] != mask.shape[:1]:
+            noun = "dim" if is_loose or is_indexed else "shape"
+            yield op.error(f"expected {name} {noun} to match mask {noun}", "mask")
+    elif op.name in _PACKING and vector.scalable != mask.scalable and op.since(TRUNK):
+        yield op.error(f"expected {name} scalable dims to match mask scalable dims", "mask")
     if name == "result" and op.type("pass_thru") is not vector:
         yield op.error("expected pass_thru of same type as result type", "pass_thru")
+
+
+@dialect.rule(*_INDEXED, since=TRUNK)
+def only_memrefs_are_aligned(op: Op) -> Iterator[Problem]:
+    """A tensor has no address, so an access to one has no alignment."""
+    if op.has("alignment") and not isinstance(op.type("base"), MemRefType):
+        yield op.error("alignment is only supported for memref bases, not tensor bases", "alignment")
 
 
 def _is_contiguous(memref: MemRefType) -> bool:

@@ -11,6 +11,7 @@ from mlirls.dialects.vector.dims import Extent, extents, source_and_result, vect
 from mlirls.ir.affine import AffineExpr, AffineMap, Dim
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import INDEX, FloatType, IntegerType, Type, VectorType, element_or_self
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
 
 _RESULT = Part("result_type", 0)
@@ -61,6 +62,9 @@ def operands_agree_on_each_loop(op: Op) -> Iterator[Problem]:
     shared: dict[AffineExpr, str] = {
         Dim(at): kind for at, kind in enumerate(kinds) if Dim(at) in lhs and Dim(at) in rhs
     }
+    for at, kind in enumerate(kinds):
+        if kind == "reduction" and Dim(at) not in shared and op.since(TRUNK):
+            yield op.error(f"reduction dim at index {at} must appear in both LHS and RHS", _MAPS)
     if "reduction" not in shared.values():
         yield op.error("expected at least one contracting dimension pair", "iterator_types")
     for wanted, role in (("reduction", "contracting"), ("parallel", "batch")):
@@ -68,9 +72,15 @@ def operands_agree_on_each_loop(op: Op) -> Iterator[Problem]:
             yield op.error(f"invalid {role} dimension map", "rhs")
     loops = rhs | lhs
     leaves_dims = any(shared.get(dim) != "reduction" for dim in loops)
+    if op.type("acc") is not result and op.since(TRUNK):
+        yield op.error("expected same accumulator and result type", _RESULT)
+    if not leaves_dims and extents(result) and op.since(TRUNK):
+        yield op.error("expected scalar or 0-D vector result when there are no batch or free dimensions", _RESULT)
     if any(isinstance(type, VectorType) != leaves_dims for type in (op.type("acc"), result)):
-        yield op.error("invalid accumulator/result vector shape", _RESULT)
-    if isinstance(result, VectorType):
+        is_rank_zero = not leaves_dims and not extents(result) and op.type("acc") is result
+        if not is_rank_zero or op.until(BASE):
+            yield op.error("invalid accumulator/result vector shape", _RESULT)
+    if isinstance(result, VectorType) and leaves_dims:
         if len(loops) != len(kinds):
             yield op.error("expected all dimensions to be either a LHS or a RHS dimension", _MAPS)
         shape = tuple(loops[dim] for dim in maps[2].results)
@@ -79,6 +89,9 @@ def operands_agree_on_each_loop(op: Op) -> Iterator[Problem]:
             yield op.error(f"invalid accumulator/result vector shape, expected: '{expected}'", _RESULT)
     if not _can_combine(op, result.element if isinstance(result, VectorType) else result):
         yield op.error("unsupported contraction type", "kind")
+    if len(loops) != len(kinds):
+        joined = AffineMap(len(kinds), 0, tuple(dim for indexing in maps for dim in indexing.results))
+        yield op.error(f"invalid indexing maps are non-invertible: ({joined.body})", _MAPS)
 
 
 @dialect.rule("vector.outerproduct")
@@ -107,6 +120,17 @@ def reduces_one_dimension(op: Op) -> Iterator[Problem]:
         yield op.error(f"unsupported reduction rank: {rank}", "vector")
     if not _can_combine(op, op.result_type):
         yield op.error(f"unsupported reduction type ''{op.result_type}'' for kind '{op.enum('kind')}'", "kind")
+
+
+@dialect.rule("vector.multi_reduction", since=TRUNK)
+def reduces_distinct_dimensions(op: Op) -> Iterator[Problem]:
+    """Each reduced dimension is one of the source's, and is named once."""
+    rank, reduced = len(extents(op.type("source"))), op.integers("reduction_dims")
+    for at, dim in enumerate(reduced):
+        if not 0 <= dim < rank:
+            yield op.error(f"reduction dimension out of range: {dim}", "reduction_dims")
+        if dim in reduced[:at]:
+            yield op.error(f"duplicate reduction dimension: {dim}", "reduction_dims")
 
 
 @dialect.rule("vector.multi_reduction")

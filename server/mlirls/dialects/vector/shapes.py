@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirls.dialects.shared.shapes import as_kind, check_inferred_results
+from mlirls.dialects.shared.shapes import as_kind, check_inferred_results, element_mismatch
 from mlirls.dialects.vector import dialect
 from mlirls.dialects.vector.dims import Extent, extents, source_and_result
 from mlirls.dialects.vector.transfers import minor_width
@@ -35,7 +35,8 @@ def source_stretches_to_the_result(op: Op) -> Iterator[Problem]:
 def shape_cast_keeps_the_elements(op: Op) -> Iterator[Problem]:
     source, result = source_and_result(op)
     if source.element is not result.element:
-        yield op.error("has different source and result element types", _RESULT)
+        older_words = "has different source and result element types"
+        yield op.error(element_mismatch(op, ("source", "result"), source, result, older_words), _RESULT)
     for noun, before, after in (
         ("elements", source.element_count, result.element_count),
         ("scalable dims", sum(source.scalable), sum(result.scalable)),
