@@ -24,9 +24,8 @@ from mlirls.verify.view import Op
 
 def _read_case(p: OpParser, flag: Type) -> tuple[int, Destination]:
     start = p.position
-    if p.peek() != "-" and not p.peek()[:1].isdigit() or not isinstance(flag, IntegerType) or p.until(BASE):
+    if not isinstance(flag, IntegerType) or p.until(BASE) or (value := p.optional_integer()) is None:
         return read_case(p)
-    value = p.integer(bits=None)
     if not -(1 << flag.width) // 2 <= value < 1 << flag.width:
         p.fail(f"case value is out of range for '{flag}'", start)
     p.expect(":")

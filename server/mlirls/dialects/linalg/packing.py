@@ -54,10 +54,11 @@ def sides_are_both_tensors_or_both_memrefs(op: Op) -> Iterator[Problem]:
 
 def _tile_fault(op: Op, found: Shape, tiles: Shape) -> str:
     at = next(at for at, (size, tile) in enumerate(zip(found, tiles, strict=True)) if size != tile)
+    size, fault = DYNAMIC if found[at] is None else found[at], "mismatch in inner tile sizes specified"
     if tiles[at] is None and op.since(TRUNK):
-        return f"mismatch in inner tile sizes specified at index {at}: got static shape {found[at]} but dynamic tile size"
-    sizes = f"got {DYNAMIC if found[at] is None else found[at]} != {show_size(tiles[at])}"
-    return f"mismatch in inner tile sizes specified and shaped of tiled dimension in the packed type at index {at}: {sizes}"
+        return f"{fault} at index {at}: got static shape {size} but dynamic tile size"
+    place = f"of tiled dimension in the packed type at index {at}"
+    return f"{fault} and shaped {place}: got {size} != {show_size(tiles[at])}"
 
 
 @dialect.rule(*_RELAYOUTS)

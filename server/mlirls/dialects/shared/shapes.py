@@ -167,8 +167,8 @@ def check_dynamic_size_count(op: Op, type: Type, group: str) -> Iterator[Problem
 
 def element_mismatch(op: Op, roles: tuple[str, str], one: Type, other: Type, older_words: str) -> str:
     """Trunk words all such faults alike."""
-    elements = (f"{role} element type ('{element_or_self(type)}')" for role, type in zip(roles, (one, other), strict=True))
-    return " does not match ".join(elements) if op.since(TRUNK) else older_words
+    found, wanted = (f"element type ('{element_or_self(type)}')" for type in (one, other))
+    return f"{roles[0]} {found} does not match {roles[1]} {wanted}" if op.since(TRUNK) else older_words
 
 
 def wrong_result(op: Op, message: str, expected: Type, plain: bool = False) -> Problem:
