@@ -11,6 +11,7 @@ from mlirls.dialects.shared.index_lists import check_index_list
 from mlirls.ir.attributes import DialectAttr, IntegerAttr
 from mlirls.ir.problems import Part, Problem, Undecided
 from mlirls.ir.types import INDEX, Type
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Block, Op
 
 _MASKS = ("gpu.mask",)
@@ -31,6 +32,10 @@ def check_counted_loop(op: Op, inits: Sequence[Type]) -> Iterator[Problem]:
     body = _body(op)
     carried, terminator = body.argument_types[1:], _terminator(body)
     yielded = terminator.operand_types
+    if len(inits) == len(carried) == len(yielded) == len(op.result_types):
+        edges = ((None, 0, inits, carried), (None, None, inits, op.result_types), (terminator, 0, yielded, carried))
+        # Trunk leaves the types to the rule of these edges.
+        yield from (fault for edge in edges for fault in check_edge(op, *edge) if op.since(TRUNK))
     yield from check_loop_values(op, inits, carried, yielded or None, op.result_types)
     yield from check_edge(op, terminator, 0, yielded, carried)
 

@@ -14,6 +14,7 @@ from mlirls.ir import tree
 from mlirls.ir.attributes import DenseElementsAttr
 from mlirls.ir.problems import Code, Part, Problem
 from mlirls.ir.types import IntegerType, Type, VectorType
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.verify.view import Op, Region
 
@@ -117,7 +118,7 @@ def check_edge(
             return
         fault = f"successor operand type #{at} '{found[at]}' should match successor input type #{at} '{expected[at]}'"
     start = f"Operation {source.name}" if source else "parent"
-    end = "parent" if target is None else f"Region #{target}"
+    end = f"Region #{target}" if target is not None else f"Operation {op.name}" if op.since(TRUNK) else "parent"
     note = ("region branch point", source) if source else None
     yield op.error(f"along control flow edge from {start} to {end}: {fault}", note=note)
 
