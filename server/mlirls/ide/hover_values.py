@@ -28,6 +28,7 @@ _BRIEFS: dict[type, str] = {
     types.IndexType: "An integer as wide as the target's addresses, for sizes and subscripts.",
     types.NoneType: "The type that has no values.",
     types.TokenType: "A value that only ties its users to the op that made it. It holds no data.",
+    types.MicroscaledIntType: "An 8-bit integer in a block whose elements share a scale.",
     types.ComplexType: "A complex number: a real and an imaginary part.",
     types.TupleType: "A fixed list of values, each of its own type.",
     types.FunctionType: "The type of a function: its inputs, then its results.",

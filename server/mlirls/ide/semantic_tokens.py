@@ -26,7 +26,7 @@ KINDS = (
     "enumMember",
     "keyword",
 )
-TYPE_WORDS = ("index", "none", "token", "tensor", "memref", "vector", "complex", "tuple", *FLOAT_WIDTHS)
+TYPE_WORDS = ("index", "none", "token", "mxi8", "tensor", "memref", "vector", "complex", "tuple", *FLOAT_WIDTHS)
 
 _names = re.compile(
     rf"""//[^\r\n]*+

@@ -62,6 +62,14 @@ class TokenType(Type):
 
 
 @interned
+class MicroscaledIntType(Type):
+    """An element of a block of 8-bit integers that share a scale."""
+
+    def _print(self) -> str:
+        return "mxi8"
+
+
+@interned
 class ComplexType(Type):
     element: Type
 
@@ -225,6 +233,7 @@ F16, BF16, F32, F64 = (FloatType(name) for name in ("f16", "bf16", "f32", "f64")
 INDEX = IndexType()
 NONE = NoneType()
 TOKEN = TokenType()
+MXI8 = MicroscaledIntType()
 UNKNOWN = ForeignType("<<unknown>>")
 """The type of a value whose op we could not read, or that we cannot infer."""
 

@@ -9,6 +9,7 @@ from mlirls.catalog.predicates import accepts_blocks
 from mlirls.ir.attributes import StringAttr
 from mlirls.ir.problems import NAME, Code, Note, Part, Problem
 from mlirls.ir.tree import Block, Node, Region, Status
+from mlirls.ir.types import TOKEN
 from mlirls.verify import scopes
 from mlirls.verify.inspection import Inspection
 
@@ -114,6 +115,7 @@ def _check_regions(node: Node, definition: OpDef) -> Iterator[Problem]:
             continue
         if "NoRegionArguments" in traits and blocks[0].arguments:
             yield _error(node, f"region{f' #{index}' * (len(node.regions) > 1)} should have no arguments")
+        yield from _check_token_arguments(blocks, "TokenProducerTrait" in traits)
         if "NoTerminator" in traits and len(blocks) == 1:
             continue
         if "SingleBlock" in traits and not region.terminator and not scopes.last_op(blocks[0]):
@@ -121,6 +123,16 @@ def _check_regions(node: Node, definition: OpDef) -> Iterator[Problem]:
         yield from _check_terminators(node, region)
         if implicit := traits.get("SingleBlockImplicitTerminator"):
             yield from _check_implicit_terminator(node, blocks[0], implicit[0])
+
+
+def _check_token_arguments(blocks: list[Block], may_produce: bool) -> Iterator[Problem]:
+    for block in blocks:
+        for at in (argument.position for argument in block.arguments if argument.type is TOKEN):
+            if block is not blocks[0]:
+                yield Problem(Code.STRUCTURE, f"token block argument #{at} is only allowed in a region entry block")
+            elif not may_produce:
+                message = f"token entry block argument #{at} requires the parent operation to have the"
+                yield Problem(Code.STRUCTURE, f"{message} TokenProducerTrait")
 
 
 def _check_terminators(node: Node, region: Region) -> Iterator[Problem]:

@@ -12,7 +12,7 @@ from mlirls.catalog.predicates.evaluation import CANNOT_TELL, Compiled, compile_
 from mlirls.catalog.store import Catalog
 from mlirls.ir.attributes import Attribute, type_of
 from mlirls.ir.interning import Interned
-from mlirls.ir.types import UNKNOWN, Type
+from mlirls.ir.types import TOKEN, UNKNOWN, Type
 
 MOST_REMEMBERED = 512
 """Verdicts, for each constraint."""
@@ -28,12 +28,16 @@ def _is_foreign(value: object) -> bool:
 class Verdicts(dict[Hashable, bool | None]):
     """What one constraint says of each value: `verdicts[value]`."""
 
-    def __init__(self, predicate: Expr) -> None:
+    def __init__(self, predicate: Expr, is_of_values: bool) -> None:
+        self._bars_tokens = is_of_values and predicate is True
+        """Where there are tokens, an operand or result "of any type" may be none."""
         self._takes_all = predicate is True
         self._predicate = compile_expression(predicate)
 
     def __missing__(self, value: Hashable) -> bool | None:
         found = True if self._takes_all else None if _is_foreign(value) else verdict(self._predicate, value)
+        if value is TOKEN and self._bars_tokens:
+            found = False
         if len(self) >= MOST_REMEMBERED:
             self.clear()
         self[value] = found
@@ -46,7 +50,7 @@ _verdicts: WeakKeyDictionary[Constraint, Verdicts] = WeakKeyDictionary()
 def verdicts_of(constraint: Constraint) -> Verdicts:
     found = _verdicts.get(constraint)
     if found is None:
-        found = _verdicts[constraint] = Verdicts(constraint.predicate)
+        found = _verdicts[constraint] = Verdicts(constraint.predicate, isinstance(constraint, TypeConstraint))
     return found
 
 

@@ -38,7 +38,7 @@ def _dense_of(*kinds: str) -> Test:
 
 def _holds_strings(value: object) -> bool:
     is_dense = isinstance(value, attrs.DenseElementsAttr)
-    return is_dense and not _dense_of("integer", "index", "builtin_float", "complex")(value)
+    return is_dense and not _dense_of("integer", "index", "builtin_float", "complex", "mxi8")(value)
 
 
 _TYPES: dict[str, Test] = {
@@ -86,7 +86,7 @@ _ATTRIBUTES: dict[str, Test] = {
     "dense": _instance(attrs.DenseElementsAttr),
     "dense_integers": _dense_of("integer", "index"),
     "dense_floats": _dense_of("builtin_float"),
-    "dense_numbers": _dense_of("integer", "index", "builtin_float", "complex"),
+    "dense_numbers": _dense_of("integer", "index", "builtin_float", "complex", "mxi8"),
     "dense_strings": _holds_strings,
     "dense_resource": _instance(attrs.DenseResourceAttr),
     "sparse": _instance(attrs.SparseElementsAttr),
@@ -97,7 +97,7 @@ _UNDECLARED_IMPLEMENTERS = {
     "FloatType": ("builtin_float",),
     "ValueSemantics": ("vector", "tensor"),
     "PtrLikeTypeInterface": ("memref",),
-    "VectorElementTypeInterface": ("integer", "index", "builtin_float"),
+    "VectorElementTypeInterface": ("integer", "index", "builtin_float", "mxi8"),
     "TypedAttr": ("integer_value", "float_value", "string", "builtin_elements"),
     "ElementsAttr": ("builtin_elements",),
     "MemRefLayoutAttrInterface": ("affine_map", "strided"),
@@ -132,6 +132,7 @@ KIND_OF_CLASS = {
     "IndexType": "index",
     "NoneType": "none",
     "TokenType": "token",
+    "MXI8Type": "mxi8",
     "BFloat16Type": "bf16",
     "FloatTF32Type": "tf32",
     **{f"Float{name[1:]}Type": name for name in types.FLOAT_WIDTHS if name.startswith("f")},
@@ -211,7 +212,7 @@ def scalar_type(name: str) -> types.Type | None:
         return types.IntegerType(int(integer[2]), sign)
     if name in types.FLOAT_WIDTHS:
         return types.FloatType(name)
-    return {"index": types.INDEX, "none": types.NONE, "token": types.TOKEN}.get(name)
+    return {"index": types.INDEX, "none": types.NONE, "token": types.TOKEN, "mxi8": types.MXI8}.get(name)
 
 
 @cache

@@ -72,10 +72,10 @@ def read_basis(p: OpParser, *_: str) -> tuple[list[Use], DenseArrayAttr]:
 
 def _read_basis(p: OpParser) -> list[Use]:
     start = p.position
-    values, static = read_basis(p)
-    p.set("static_basis", static, start)
+    basis = read_index_list(p, "(")
+    p.set("static_basis", basis.static, start)
     p.attr_dict()
-    return values
+    return basis.values
 
 
 @dialect.syntax("affine.delinearize_index", since=TRUNK)

@@ -104,8 +104,7 @@ def contract(p: OpParser) -> None:
 
 @dialect.syntax("linalg.elementwise")
 def elementwise(p: OpParser) -> None:
-    is_keyed = p.sees("kind") or p.until(BASE)  # Trunk wrote it so for a while.
-    if is_keyed:
+    if is_keyed := p.until(BASE):
         p.expect("kind", "=")
     start = p.position
     kind = p.attribute() if is_keyed else p.short_attribute("linalg.elementwise_kind")

@@ -8,7 +8,7 @@ from functools import reduce
 from itertools import count
 
 from mlirls.dialects.memref import dialect
-from mlirls.dialects.shared.casts import cast_rule
+from mlirls.dialects.shared.casts import cast_rule, incompatible_cast
 from mlirls.dialects.shared.index_lists import check_slice_in_bounds, static_values
 from mlirls.dialects.shared.shapes import (
     Size,
@@ -30,7 +30,7 @@ from mlirls.ir.affine import AffineMap, Constant, Dim, Symbol, add, multiply
 from mlirls.ir.attributes import StridedLayoutAttr
 from mlirls.ir.problems import Part, Problem, Undecided
 from mlirls.ir.types import MemRefType, Shape, Type
-from mlirls.ir.versions import TRUNK
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
 
 _RESULT = Part("result_type", 0)
@@ -40,18 +40,27 @@ def source_and_result(op: Op) -> tuple[MemRefType, MemRefType]:
     return as_kind(op.operand_types[0], MemRefType), as_kind(op.result_type, MemRefType)
 
 
-def _can_cast(source: Type, target: Type) -> bool:
-    a, b = as_kind(source, MemRefType), as_kind(target, MemRefType)
+def _can_cast(a: MemRefType, b: MemRefType, is_lenient: bool) -> bool:
+    """If lenient, a type may be cast to itself, and the stride of a dimension of size 1 means nothing."""
     if a.element is not b.element or a.space is not b.space or not shapes_compatible(a.shape, b.shape):
         return False
     if a.shape is None or b.shape is None:
-        return a.shape != b.shape
+        return is_lenient or a.shape != b.shape
     if a.layout is b.layout:
         return True
     one, other = strides_and_offset(a), strides_and_offset(b)
-    if one is None or other is None:
+    if one is None or other is None or not sizes_compatible(one.offset, other.offset):
         return False
-    return sizes_compatible(one.offset, other.offset) and shapes_compatible(one.strides, other.strides)
+    dims = zip(one.strides, other.strides, a.shape, b.shape, strict=True)
+    return all(sizes_compatible(ours, theirs) or (is_lenient and 1 in sizes) for ours, theirs, *sizes in dims)
+
+
+@dialect.rule("memref.cast")
+def cast_only_hides_or_states_what_is_static(op: Op) -> Iterator[Problem]:
+    """Each size, stride and offset is the same on both sides, or dynamic on one."""
+    sides = source_and_result(op)
+    if not _can_cast(*sides, is_lenient=False) and (not _can_cast(*sides, is_lenient=True) or op.until(BASE)):
+        yield incompatible_cast(op)
 
 
 def _differ_only_in_space(source: Type, target: Type) -> bool:
@@ -59,7 +68,6 @@ def _differ_only_in_space(source: Type, target: Type) -> bool:
     return (a.shape, a.element, a.layout) == (b.shape, b.element, b.layout)
 
 
-dialect.rule("memref.cast")(cast_rule(_can_cast))
 dialect.rule("memref.memory_space_cast")(cast_rule(_differ_only_in_space))
 
 

@@ -11,6 +11,7 @@ from mlirls.dialects.vector.dims import extents, source_and_result, vector_or_sc
 from mlirls.dialects.vector.shapes import POISON
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import VectorType
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 _POSITION = "static_position"
@@ -38,11 +39,12 @@ def extracts_what_the_position_leaves(op: Op) -> Iterator[Problem]:
         yield op.error("expected position attribute of rank no greater than vector rank", _POSITION)
     yield from _check_position(op, source, "vector dimension or poison (-1)")
     expected = vector_or_scalar(extents(source)[depth:], source.element)
-    # A scalar and a vector of one element pass for each other.
-    if not any(
+    # Before trunk, a scalar and a vector of one element pass for each other.
+    is_one_element = any(
         isinstance(one, VectorType) and one.shape == (1,) and one.element is other
         for one, other in ((expected, result), (result, expected))
-    ):
+    )
+    if not is_one_element or op.since(TRUNK):
         yield from check_inferred_results(op, [expected])
 
 

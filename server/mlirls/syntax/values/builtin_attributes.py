@@ -26,11 +26,12 @@ from mlirls.ir.attributes import (
 from mlirls.ir.problems import Code
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import F64, I64, NONE, DialectType, FloatType, IndexType, IntegerType, ShapedType, Type
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax import numbers, tokens
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.grammars import NO_MATCH, Grammar, Piece, wrong_token
-from mlirls.syntax.values import affine, builtin_types, elements
+from mlirls.syntax.values import affine, builtin_types, elements, typed_elements
 from mlirls.syntax.values.builder import ValueBuilder
 from mlirls.syntax.values.elements import Literal
 
@@ -42,6 +43,7 @@ KEYWORDS = frozenset(
 )
 _LONGEST_KEPT_LITERAL = 80
 _blob = re.compile(r'"0x(?:[0-9A-Fa-f]{8})[0-9A-Fa-f]*+"').fullmatch
+_negative = re.compile(r"(?<![eE])-").search
 Entry = tuple[Piece[str], Attribute]
 Resource = tuple[str, Piece[str]]
 
@@ -104,6 +106,11 @@ class AttributeBuilder(ValueBuilder):
             self.reader.advance(block.parts[0].end)
         return block
 
+    def DENSE_TYPE_FIRST(self) -> object:
+        reader = self.reader
+        is_typed = reader.values.starts_type(reader) and not reader.at("(") and reader.target.may_be(since=TRUNK)
+        return typed_elements.read(reader) if is_typed else NO_MATCH
+
     def HASH_LOCATION(self) -> object:
         start = self.reader.position
         if not self.reader.at("#"):
@@ -125,6 +132,7 @@ class AttributeBuilder(ValueBuilder):
         if type.is_foreign:
             return ForeignAttr("<<number>>", f"<{literal[:_LONGEST_KEPT_LITERAL]}>", type)
         if isinstance(type, FloatType):
+            self._check_signs([number], type)
             try:
                 return FloatAttr(numbers.float_value(literal, type), type)
             except numbers.Misfit as misfit:
@@ -187,6 +195,8 @@ class AttributeBuilder(ValueBuilder):
         return tuple(stride.value for stride in strides)
 
     def strided(self, strides: Piece[tuple[int | None, ...]], offset: Piece[int | None] | None = None) -> Attribute:
+        if 0 in strides.value and not self.reader.target.may_be(since=20):
+            strides.fail("strides must not be zero", Code.INVALID_ATTRIBUTE)
         return StridedLayoutAttr(strides.value, offset.value if offset else 0)
 
     def distinct(self, number: Piece[str], value: Piece[Attribute] | None = None) -> Attribute:
@@ -237,6 +247,7 @@ class AttributeBuilder(ValueBuilder):
             stated.fail("element type bitwidth must be a multiple of 8", Code.INVALID_ATTRIBUTE)
         if number := next((part for part in parts if type.width == 1 and part.value[0] not in "tf"), None):
             number.fail("expected 'true' or 'false' values for i1 type", Code.INVALID_ATTRIBUTE)
+        self._check_signs(parts, type)
         # Unlike a dense constant, an array takes a negative literal for an unsigned type.
         is_unsigned = isinstance(type, IntegerType) and type.sign == "u"
         values = elements.scalar_values(parts, IntegerType(type.width) if is_unsigned else type)
@@ -248,20 +259,30 @@ class AttributeBuilder(ValueBuilder):
         type = self._elements_type(pieces[-1])
         if not isinstance(type, ShapedType):
             return ForeignAttr("<<dense>>", "", type)
-        return elements.dense(block if block.value else pieces[0] if len(pieces) > 1 else self._no_elements(), type)
+        literal = block if block.value else pieces[0] if len(pieces) > 1 else self._no_elements()
+        self._check_signs(literal.value.parts, type.element)
+        return elements.dense(literal, type, self.reader.target)
 
     def sparse(self, *pieces: Piece[Any]) -> Attribute:
         type = self._elements_type(pieces[-1])
         if not isinstance(type, ShapedType):
             return ForeignAttr("<<sparse>>", "", type)
         indices, values = pieces[:-1] or (self._no_elements(), self._no_elements())
-        return elements.sparse(indices, values, type)
+        return elements.sparse(indices, values, type, self.reader.target)
 
     def dense_resource(self, key: Piece[str], stated: Piece[Type | None]) -> Attribute:
         type = self._shaped_type(stated, "`dense_resource` expected a shaped type")
         if not isinstance(type, ShapedType):
             return ForeignAttr("<<dense_resource>>", f"<{key.value}>", type)
         return DenseResourceAttr(type, key.value)
+
+    def _check_signs(self, literals: Sequence[Piece[str]], type: Type) -> None:
+        if not isinstance(type, FloatType) or not type.name.endswith("FNU"):
+            return
+        if self.reader.target.first.version == TRUNK or type.name == "f8E5M3FNU":
+            for literal in filter(lambda each: _negative(each.value), literals):
+                message = "negative floating point literal for a type with no signed representation"
+                literal.fail(message, Code.INVALID_ATTRIBUTE)
 
     def _no_elements(self) -> Piece[Literal]:
         return Piece(Literal((), 0, []), self.start, self.reader.end)
@@ -302,7 +323,7 @@ class AttributeBuilder(ValueBuilder):
             if len(blob.value) % 2 or not _blob(blob.value):
                 message = f"expected hex string blob for key '{key}' to encode alignment in first 4 bytes"
                 blob.fail(message, Code.INVALID_ATTRIBUTE)
-            if (alignment := int.from_bytes(bytes.fromhex(blob.value[3:11]), "little")).bit_count() > 1:
+            if (alignment := int.from_bytes(bytes.fromhex(blob.value[3:11]), "little")).bit_count() != 1:
                 blob.fail(
                     f"expected hex string blob for key '{key}' to encode alignment in first 4 bytes, "
                     f"but got non-power-of-2 value: {alignment}",

@@ -28,6 +28,7 @@ from mlirls.ir.types import (
     IndexType,
     IntegerType,
     MemRefType,
+    MicroscaledIntType,
     Shape,
     TensorType,
     TupleType,
@@ -43,10 +44,12 @@ from mlirls.syntax.values.builder import ValueBuilder
 
 WIDEST_INTEGER = 2**24 - 1
 MOST_DIMENSIONS = 200
-KEYWORDS = frozenset(("index", "none", "token", "complex", "tuple", "vector", "tensor", "memref", *types.FLOAT_WIDTHS))
+KEYWORDS = frozenset(
+    ("index", "none", "token", "mxi8", "complex", "tuple", "vector", "tensor", "memref", *types.FLOAT_WIDTHS)
+)
 _FIRST_VERSIONS = {
     **dict.fromkeys(("f4E2M1FN", "f6E2M3FN", "f6E3M2FN", "f8E3M4", "f8E8M0FNU"), 20),
-    **dict.fromkeys(("f8E5M3FNU", "token"), TRUNK),
+    **dict.fromkeys(("f8E5M3FNU", "token", "mxi8"), TRUNK),
 }
 _SCALARS = (IntegerType, IndexType, FloatType, ForeignType)
 _size = re.compile(r"\?|[0-9]++(?!\.)").match
@@ -117,9 +120,9 @@ class TypeBuilder(ValueBuilder):
         self._require_version(token)
         return FloatType(token.value)
 
-    def token(self, keyword: Piece[str]) -> Type:
+    def newer(self, keyword: Piece[str]) -> Type:
         self._require_version(keyword)
-        return types.TOKEN
+        return types.TOKEN if keyword.value == "token" else types.MXI8
 
     def _require_version(self, keyword: Piece[str]) -> None:
         if not self.reader.target.may_be(since := _FIRST_VERSIONS.get(keyword.value, OLDEST)):
@@ -162,7 +165,8 @@ class TypeBuilder(ValueBuilder):
     def vector(self, sizes: Piece[list[tuple[int, bool]]], element: Piece[Type]) -> Type:
         shape = tuple(size for size, _ in sizes.value)
         _limit_rank(len(shape), sizes.start)
-        if not (isinstance(element.value, _SCALARS) or self._implements(element.value, "VectorElementTypeInterface")):
+        is_builtin_element = isinstance(element.value, (*_SCALARS, MicroscaledIntType))
+        if not (is_builtin_element or self._implements(element.value, "VectorElementTypeInterface")):
             element.fail("failed to verify 'elementType': VectorElementTypeInterface instance", Code.INVALID_TYPE)
         if 0 in shape:
             got = ", ".join(map(str, shape))
@@ -172,7 +176,7 @@ class TypeBuilder(ValueBuilder):
     def tensor(
         self, shape: Piece[Shape | None], element: Piece[Type], encoding: Piece[Attribute] | None = None
     ) -> Type:
-        if not isinstance(element.value, (*_SCALARS, ComplexType, VectorType, DialectType)):
+        if not isinstance(element.value, (*_SCALARS, MicroscaledIntType, ComplexType, VectorType, DialectType)):
             element.fail(f"invalid tensor element type: '{element.value}'", Code.INVALID_TYPE)
         tensor = TensorType(shape.value, element.value, encoding.value if encoding else None)
         if encoding:
@@ -202,7 +206,7 @@ class TypeBuilder(ValueBuilder):
             shape.value,
             element.value,
             _layout(layout, len(shape.value or ())) if layout else None,
-            _space(space) if space else None,
+            _space(space, takes_any=self.reader.target.may_be(since=TRUNK)) if space else None,
         )
 
     def _implements(self, type: Type, interface: str) -> bool:
@@ -231,8 +235,10 @@ def _layout(layout: Piece[Attribute], rank: int) -> Attribute | None:
     return layout.value
 
 
-def _space(space: Piece[Attribute]) -> Attribute | None:
-    if not isinstance(space.value, IntegerAttr | StringAttr | DictionaryAttr | DialectAttr | ForeignAttr):
+def _space(space: Piece[Attribute], takes_any: bool) -> Attribute | None:
+    if not (
+        takes_any or isinstance(space.value, IntegerAttr | StringAttr | DictionaryAttr | DialectAttr | ForeignAttr)
+    ):
         space.fail("unsupported memory space Attribute", Code.INVALID_TYPE)
     return None if isinstance(space.value, IntegerAttr) and space.value.value == 0 else space.value
 

@@ -6,13 +6,15 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mlirls.ir.attributes import DenseElementsAttr, Scalar, SparseElementsAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Code
 from mlirls.ir.types import (
+    I8,
     I64,
+    MXI8,
     ComplexType,
     FloatType,
     IndexType,
@@ -21,10 +23,14 @@ from mlirls.ir.types import (
     TensorType,
     Type,
 )
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax import numbers, tokens
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.grammars import DEEPEST_NESTING, Piece, too_deep
 from mlirls.syntax.numbers import Misfit
+
+if TYPE_CHECKING:
+    from mlirls.syntax.target import Target
 
 MOST_KEPT_VALUES = 4096
 SMALLEST_BLOCK = 20_000
@@ -154,13 +160,13 @@ def _digest(parts: list[Piece[str]]) -> int:
     return digest
 
 
-def dense(literal: Piece[Literal], type: ShapedType) -> DenseElementsAttr:
+def dense(literal: Piece[Literal], type: ShapedType, target: Target) -> DenseElementsAttr:
     shape, count, parts = literal.value.shape, literal.value.count, literal.value.parts
-    element, expected = type.element, type.element_count or 0
+    element, expected = I8 if type.element is MXI8 else type.element, type.element_count or 0
     scalar, per_element = (element.element, 2) if isinstance(element, ComplexType) else (element, 1)
     is_string = not shape and count == 1 and parts[0].value[0] == '"'
     if is_string and isinstance(scalar, IntegerType | IndexType | FloatType):
-        return _from_hex(parts[0], type, scalar, per_element)
+        return _from_hex(parts[0], type, scalar, per_element, target)
     if shape and shape != type.shape:
         message = (
             f"inferred shape of elements literal ([{comma(shape)}]) does not match type ([{comma(type.shape or ())}])"
@@ -178,48 +184,51 @@ def dense(literal: Piece[Literal], type: ShapedType) -> DenseElementsAttr:
             for doubtful in _doubtful_scalars(part.value, scalar):
                 _value_in(part, doubtful, scalar)
         return DenseElementsAttr(type, None, _digest(parts))
-    return _of_values(type, scalar_values(parts, scalar), per_element)
+    return of_values(type, scalar_values(parts, scalar), per_element)
 
 
-def _of_values(type: ShapedType, values: list[Any], per_element: int) -> DenseElementsAttr:
+def of_values(type: ShapedType, values: list[Any], per_element: int) -> DenseElementsAttr:
     if per_element == 2:
         values = list(zip(values[::2], values[1::2], strict=True))
     return DenseElementsAttr(type, tuple(values[:1] if len(set(values)) == 1 else values))
 
 
 def _from_hex(
-    string: Piece[str], type: ShapedType, scalar: IntegerType | IndexType | FloatType, per_element: int
+    string: Piece[str], type: ShapedType, scalar: IntegerType | IndexType | FloatType, per_element: int, target: Target
 ) -> DenseElementsAttr:
     if len(string.value) % 2 or not _hex(string.value):
         string.fail("expected string containing hex digits starting with `0x`", Code.INVALID_ATTRIBUTE)
     size, count, width = len(string.value) // 2 - 2, type.element_count or 0, numbers.width_of(scalar)
     step = (width + 7) // 8
-    if is_packed := width == 1 and per_element == 1:
-        fits = size == (count + 7) // 8 or string.value.upper() in ('"0X00"', '"0XFF"')
-    else:
-        fits = size in (step * per_element, step * per_element * count)
-    if not fits:
+    # The releases pack eight booleans into a byte. Trunk gives each its own.
+    are_bits = width == 1 and per_element == 1
+    fits_packed = size == (count + 7) // 8 or string.value.upper() in ('"0X00"', '"0XFF"')
+    fits = size in (step * per_element, step * per_element * count) and (not are_bits or target.may_be(since=TRUNK))
+    is_packed = are_bits and fits_packed and not (fits and target.first.version == TRUNK)
+    if not fits and not is_packed:
         string.fail(f"elements hex data size is invalid for provided type: '{type}'", Code.INVALID_ATTRIBUTE)
     if not step or size * (8 if is_packed else 1) > MOST_KEPT_VALUES * step:
         return DenseElementsAttr(type, None, _digest([string]))
     data = bytes.fromhex(string.value[3:-1])
     if is_packed:
-        return _of_values(type, [byte >> bit & 1 for byte in data for bit in range(8)][:count], 1)
+        return of_values(type, [byte >> bit & 1 for byte in data for bit in range(8)][:count], 1)
+    if are_bits:
+        return of_values(type, [int(byte != 0) for byte in data], 1)
     words = [int.from_bytes(data[at : at + step], "little") % (1 << width) for at in range(0, size, step)]
     if isinstance(scalar, FloatType):
-        return _of_values(type, [numbers.float_from_bits(word, scalar) for word in words], per_element)
-    return _of_values(type, [numbers.integer_from_bits(word, scalar) for word in words], per_element)
+        return of_values(type, [numbers.float_from_bits(word, scalar) for word in words], per_element)
+    return of_values(type, [numbers.integer_from_bits(word, scalar) for word in words], per_element)
 
 
-def sparse(indices: Piece[Literal], values: Piece[Literal], type: ShapedType) -> SparseElementsAttr:
+def sparse(indices: Piece[Literal], values: Piece[Literal], type: ShapedType, target: Target) -> SparseElementsAttr:
     shape = type.shape or ()
     is_empty = not indices.value.count and not indices.value.shape
     index_shape = indices.value.shape or (0 if is_empty else 1, len(shape))
     value_shape = values.value.shape or index_shape[:1]
     if indices.value.count and indices.value.parts[0].value[0] == '"':
         indices.fail("expected integer elements, but parsed string", Code.INVALID_ATTRIBUTE)
-    positions = dense(indices, TensorType(index_shape, I64))
-    contents = dense(values, TensorType(value_shape, type.element))
+    positions = dense(indices, TensorType(index_shape, I64), target)
+    contents = dense(values, TensorType(value_shape, type.element), target)
     if len(value_shape) != 1:
         values.fail("expected 1-d tensor for sparse element values", Code.INVALID_ATTRIBUTE)
     if index_shape != (value_shape[0], len(shape)) and not (len(shape) == 1 and index_shape == value_shape):
