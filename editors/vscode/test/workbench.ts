@@ -247,7 +247,6 @@ export class Workbench {
    */
   async takeFirstCodeAction(): Promise<void> {
     const first = this.page.locator(".action-widget .monaco-list-row.action.focused");
-    await this.editor.locator(".lightBulbWidget:visible, [class*=codicon-gutter-lightbulb]").first().waitFor();
     await eventually("the menu of code actions", async () => {
       await this.page.keyboard.press("Control+.");
       return first.waitFor({ timeout: 10_000 }).then(
