@@ -285,6 +285,8 @@ class _Speller:
         elif name == "qualified":
             inner = self.words(directive.arguments, is_branch=True)
             yield from (word._replace(form="qualified") if word.form == "short" else word for word in inner)
+        elif name == "enum":
+            yield from (self.variable(each.name) for each in directive.arguments if isinstance(each, Variable))
         elif name in _DICTIONARIES:
             yield from self.sketched(name)
         elif name in ("params", "struct") and isinstance(self.definition, ParametricDef):

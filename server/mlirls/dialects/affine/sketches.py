@@ -22,3 +22,5 @@ dialect.sketch(
 )
 dialect.sketch("affine.dma_wait", "%tag [ %indices… ] , %size : ‹type›")
 dialect.loop("affine.for", Loop("inits"))
+dialect.sketch("affine.delinearize_index", "%linear_index into ( %dynamic_basis… ) : ‹types›")
+dialect.sketch("affine.linearize_index", "⟦ disjoint ⟧ [ %multi_index… ] by ( %dynamic_basis… ) : ‹type›")

@@ -4,12 +4,19 @@ from mlirls.catalog.model import OpDef
 from mlirls.dialects.linalg import dialect
 from mlirls.dialects.linalg.layouts import ELEMENTWISE_INPUTS, layout_of
 from mlirls.dialects.sketching import Snippet
+from mlirls.ir.versions import TRUNK
 
 _INS_OUTS = "ins ( %inputs… : ‹types› ) outs ( %outputs… : ‹types› )"
 _ONE_IN_ONE_OUT = "ins ( %input : ‹type› ) outs ( %init : ‹type› )"
 
 dialect.sketch("linalg.generic", f"‹attributes› {_INS_OUTS} ⟦ attrs = ‹dictionary› ⟧ {{…}} ⟦ -> ‹types› ⟧")
 dialect.sketch("linalg.elementwise", f"kind = #linalg.elementwise_kind < ‹kind› > {_INS_OUTS} ⟦ -> ‹types› ⟧")
+dialect.sketch("linalg.elementwise", f"< ‹kind› > {_INS_OUTS} ⟦ -> ‹types› ⟧", since=TRUNK)
+dialect.sketch(
+    "linalg.scaled_contract",
+    "indexing_maps = [ ‹maps…› ] ins ( %lhs , %lhs_scale , %rhs , %rhs_scale : ‹type› , ‹type› , ‹type› , ‹type› ) "
+    "outs ( %output : ‹type› ) ⟦ -> ‹types› ⟧",
+)
 dialect.sketch(
     "linalg.contract",
     "indexing_maps = [ ‹maps…› ] ins ( %lhs , %rhs : ‹type› , ‹type› ) outs ( %output : ‹type› ) ⟦ -> ‹types› ⟧",
