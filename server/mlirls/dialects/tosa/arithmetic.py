@@ -7,14 +7,17 @@ from collections.abc import Iterator
 
 from mlirls.dialects.shared.shapes import broadcast_shapes, shapes_compatible
 from mlirls.dialects.tosa import dialect
+from mlirls.dialects.tosa.scaled_type import check_scaled_constant
 from mlirls.dialects.tosa.tensors import (
     check_inferred,
+    check_output_shape,
     check_same_elements,
     check_zero_point_type,
     check_zero_points,
     constant_scalar,
     element,
     has_one_scale,
+    is_block_scaled,
     is_integer,
     shape,
     show,
@@ -26,6 +29,7 @@ from mlirls.ir.attributes import ElementsAttr, FloatAttr, IntegerAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import INDEX, FloatType, IntegerType, TensorType
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 _REDUCTIONS = tuple(f"tosa.reduce_{name}" for name in ("all", "any", "max", "min", "product", "sum"))
@@ -38,7 +42,9 @@ def values_have_the_result_type(op: Op) -> Iterator[Problem]:
         yield op.error("expected tensors for attr/result type", "values")
     if type.shape and shape(op, "output") is None:
         yield op.error("failed to verify that all of {values, output} have same shape", "output")
-    if type.element not in (element(op, "output"), stored(op, "output")):
+    if is_block_scaled(type.element):
+        yield from check_scaled_constant(op, type)
+    elif type.element not in (element(op, "output"), stored(op, "output")):
         yield op.error("expected same attr/result element types", "values")
 
 
@@ -84,6 +90,14 @@ def factors_fit_the_product(op: Op) -> Iterator[Problem]:
     for name, factor in (("a", a), ("b", b)):
         if factor is not None and output is not None and len(factor) != len(output):
             yield op.error(f"result type has different rank than {name}, got {len(output)} vs {len(factor)}", "output")
+
+
+@dialect.rule("tosa.mul", since=TRUNK)
+def product_has_the_broadcast_shape(op: Op) -> Iterator[Problem]:
+    """The result has the shape that the factors broadcast to."""
+    a, b = shape(op, "input1"), shape(op, "input2")
+    if a is not None and b is not None and (both := broadcast_shapes(a, b)) is not None:
+        yield from check_output_shape(op, both)
 
 
 @dialect.rule("tosa.negate")
@@ -152,28 +166,7 @@ def each_channel_has_a_multiplier(op: Op) -> Iterator[Problem]:
             yield op.error(message, op.type_part(name))
 
 
-@dialect.rule("tosa.matmul")
-def matrices_are_quantized_alike(op: Op) -> Iterator[Problem]:
-    a, b = element(op, "a"), element(op, "b")
-    if has_one_scale(a) != has_one_scale(b):
-        message = f"expect operands to be both quantized or both not quantized, got '{a}' and '{b}'"
-        yield op.error(message, op.type_part("b"))
-    a, b = stored(op, "a"), stored(op, "b")
-    if (
-        has_one_scale(element(op, "a"))
-        and isinstance(a, IntegerType)
-        and isinstance(b, IntegerType)
-        and a.width != b.width
-    ):
-        yield op.error(f"expect quantized operands to have same widths, got {a.width} and {b.width}", op.type_part("b"))
-    for name, type in (("a", a), ("b", b)):
-        if type is not (point := stored(op, f"{name}_zp")):
-            message = f"expect input {name} and {name}_zp have the same element type, got '{type}' and '{point}'"
-            yield op.error(message, op.type_part(f"{name}_zp"))
-    yield from check_zero_points(op, "a_zp", "b_zp")
-
-
-@dialect.rule("tosa.argmax")
+@dialect.rule("tosa.argmax", "tosa.argmin")
 def argmax_drops_its_axis(op: Op) -> Iterator[Problem]:
     if not isinstance(index := element(op, "output"), IntegerType) and index is not INDEX:
         yield op.error("result tensor is not of integer type", "output")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 from mlirls.dialects.shared.shapes import as_kind, is_permutation, sizes_compatible
 from mlirls.dialects.tosa import dialect
@@ -11,8 +11,10 @@ from mlirls.dialects.tosa.arithmetic import check_axis
 from mlirls.dialects.tosa.tensors import (
     check_inferred,
     check_same_elements,
+    constant_scalar,
     constant_shape,
     element,
+    match_sizes,
     shape,
     shape_rank,
     sizes,
@@ -208,3 +210,26 @@ def indexed_dimensions_agree(op: Op) -> Iterator[Problem]:
                 )
     if op.name == "tosa.scatter" and "K" in known and known["K"] < known.get("W", 0):
         yield op.error(f"requires dimensions K >= W, got K={known['K']} and W={known['W']}", op.type_part("indices"))
+
+
+def gathered_rows(op: Op) -> Generator[Problem, None, int | None]:
+    """How many rows a gather of rows gives, if that is known."""
+    count = constant_scalar(op, "row_count")
+    if count is not None and count <= 0:
+        yield op.error(f"requires row_count to be > 0, got {count}", "row_count")
+    starts = sizes(op, "indices", 2)[1]
+    return None if count is None or starts is None else starts * int(count)
+
+
+@dialect.rule("tosa.row_gather")
+def each_index_gives_its_rows(op: Op) -> Iterator[Problem]:
+    """The output has `row_count` rows for each index, with the batches and channels of the values."""
+    yield from check_same_elements(op, "values")
+    rows = yield from gathered_rows(op)
+    known: dict[str, int] = {}
+    for name, last in (("values", "channels"), ("indices", None), ("output", "channels")):
+        yield from match_sizes(op, name, ("batch", None, last), known)
+    if not sizes_compatible(rows, stated := sizes(op, "output", 3)[1]):
+        yield op.error(
+            f"requires output dimension to be equal to indices[1]*row_count ({rows}), got {stated}", "output"
+        )

@@ -25,7 +25,13 @@ def _attribute_or_bare_case(p: OpParser, name: str) -> Attribute:
 )
 def op_with_bare_enum(p: OpParser) -> None:
     """Like any other TOSA op, but its enum may be a bare keyword in the dictionary."""
+    operands = p.separated(p.operand)
+    dictionary_with_bare_cases(p)
+    _read_types(p, operands, [])
 
+
+@dialect.directive("DictionaryWithBareCases")
+def dictionary_with_bare_cases(p: OpParser) -> None:
     def entry() -> None:
         start = p.position
         name = p.keyword()
@@ -34,9 +40,7 @@ def op_with_bare_enum(p: OpParser) -> None:
         start = p.position
         p.set(name, _attribute_or_bare_case(p, name), start)
 
-    operands = p.separated(p.operand)
     p.optional_enclosed("{", entry)
-    _read_types(p, operands, [])
 
 
 def _read_types(p: OpParser, operands: list[Use], arguments: list[Argument]) -> None:

@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from mlirls.dialects.shared.shapes import as_kind, not_inferred, shapes_compatible, show_size
 from mlirls.ir.attributes import DenseElementsAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Problem, Undecided
-from mlirls.ir.types import DialectType, FloatType, IndexType, IntegerType, Shape, ShapedType, Type, element_or_self
+from mlirls.ir.types import (
+    F32,
+    DialectType,
+    FloatType,
+    IndexType,
+    IntegerType,
+    Shape,
+    ShapedType,
+    Type,
+    element_or_self,
+    is_dialect_type,
+)
 from mlirls.verify.view import Op, integers_of
 
 
@@ -35,8 +46,12 @@ def stored(op: Op, group: str) -> Type:
     type = element(op, group)
     if not (isinstance(type, DialectType) and type.name.startswith("quant.")):
         return type
-    storage = as_kind(type.get("storageType"), IntegerType)
-    return storage if type["isSigned"] else IntegerType(storage.width, "u")
+    storage = as_kind(type.get("storageType"), Type)
+    return IntegerType(storage.width, "u") if isinstance(storage, IntegerType) and not type["isSigned"] else storage
+
+
+def is_block_scaled(type: Type) -> bool:
+    return is_dialect_type(type, "tosa.block_scaled")
 
 
 def is_integer(type: Type, width: int) -> bool:
@@ -82,10 +97,10 @@ def constant_scalar(op: Op, group: str) -> int | float | None:
 
 
 def check_same_elements(
-    op: Op, one: str, other: str = "output", position: int = 0, nouns: str = "input and output"
+    op: Op, one: str, other: str = "output", position: int = 0, nouns: str = "input and output", other_position: int = 0
 ) -> Iterator[Problem]:
     """Types that are quantized along an axis, and other dialects' types, are not compared."""
-    types = element_or_self(op.types(one)[position]), element(op, other)
+    types = element_or_self(op.types(one)[position]), element_or_self(op.types(other)[other_position])
     comparable = all(isinstance(type, IntegerType | IndexType | FloatType) or has_one_scale(type) for type in types)
     if comparable and types[0] is not types[1]:
         message = f"expect {nouns} to have same element type, got '{types[0]}' and '{types[1]}'"
@@ -93,7 +108,12 @@ def check_same_elements(
 
 
 def check_zero_point_type(op: Op, group: str, point: str) -> Iterator[Problem]:
-    if (type := stored(op, group)) is not (found := stored(op, point)):
+    type, found = stored(op, group), stored(op, point)
+    if is_block_scaled(type) and "conv" in op.name:
+        if found is not F32:
+            message = f"expect block scaled {group} to have fp32 zero point, got '{type}' and '{found}'"
+            yield op.error(message, op.type_part(point))
+    elif type is not found:
         message = f"expect both {group} and its zero point are the same element type, got '{type}' and '{found}'"
         yield op.error(message, op.type_part(point))
 
@@ -108,3 +128,21 @@ def check_inferred(op: Op, inferred: ShapedType) -> Iterator[Problem]:
     stated = as_kind(op.result_type, ShapedType)
     if inferred.element is not stated.element or not shapes_compatible(inferred.shape, stated.shape):
         yield not_inferred(op, inferred)
+
+
+def check_output_shape(op: Op, inferred: Shape) -> Iterator[Problem]:
+    if (stated := shape(op, "output")) is not None and not shapes_compatible(stated, inferred):
+        message = f"expected output shape {show(stated)} to be compatible with inferred shape {show(inferred)}"
+        yield op.error(message, "output")
+
+
+def match_sizes(
+    op: Op, name: str, dims: Sequence[str | None], known: dict[str, int], position: int | None = None
+) -> Iterator[Problem]:
+    """Each named dimension has one size throughout an op. `known` gathers them."""
+    found = as_kind(op.types(name)[position or 0], ShapedType).shape or ()
+    label = name if position is None else f"{name}[{position}]"
+    for dim, size in zip(dims, found, strict=False):
+        if dim and size is not None and known.setdefault(dim, size) != size:
+            message = f"expected {dim.removeprefix('b ').removeprefix('scale ')} of {label} to match size {known[dim]}, got {size}"
+            yield op.error(message, op.type_part(name))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from mlirls.dialects.shared.shapes import Size
 from mlirls.dialects.tosa import dialect
 from mlirls.dialects.tosa.tensors import (
     check_same_elements,
@@ -33,6 +34,8 @@ _PLANE = _AXES[1:]
 # A convolution's axes, and where the first of them stands in its weight.
 _CONVOLUTIONS = {"tosa.conv2d": (_PLANE, 1), "tosa.conv3d": (_AXES, 1), "tosa.depthwise_conv2d": (_PLANE, 0)}
 _TRANSPOSED = "tosa.transpose_conv2d"
+_MAX_POOLS = ("tosa.max_pool2d", "tosa.max_pool2d_adaptive")
+_AVERAGE_POOLS = ("tosa.avg_pool2d", "tosa.avg_pool2d_adaptive")
 _FLOATS_8 = (FloatType("f8E5M2"), FloatType("f8E4M3FN"))
 _ACCUMULATORS = {
     "i8": ("i32",),
@@ -44,8 +47,13 @@ _ACCUMULATORS = {
 }
 
 
+def _numbers(op: Op, name: str) -> tuple[int, ...]:
+    """Of an attribute, or of the shape that stands for it in an adaptive op. Empty if that is no constant."""
+    return op.integers(name) if name in op.definition.attributes else constant_shape(op, name) or ()
+
+
 def _check_at_least(op: Op, name: str, least: int) -> Iterator[Problem]:
-    if min(values := op.integers(name)) < least:
+    if min(values := _numbers(op, name), default=least) < least:
         noun = "padding" if name == "pad" else name
         listed = f"[{comma(values)}]" if op.name == _TRANSPOSED else comma(values)
         yield op.error(f"expect all {noun} values to be >= {least}, got {listed}", name)
@@ -86,18 +94,21 @@ def convolution_elements_agree(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_CONVOLUTIONS)
 def convolution_gives_the_output_size(op: Op) -> Iterator[Problem]:
+    axes, first = _CONVOLUTIONS[op.name]
+    input, weight = sizes(op, "input", len(axes) + 2), sizes(op, "weight", len(axes) + 2)
+    yield from check_convolution_size(op, input[1:-1], weight[first : first + len(axes)])
+
+
+def check_convolution_size(op: Op, image: Sequence[Size], window: Sequence[Size]) -> Iterator[Problem]:
     for name, least in (("pad", 0), ("stride", 1), ("dilation", 1)):
         yield from _check_at_least(op, name, least)
-    if (output := shape(op, "output")) is None:
+    pads, strides, dilations = (_numbers(op, name) for name in ("pad", "stride", "dilation"))
+    if (output := shape(op, "output")) is None or not (pads and strides and dilations):
         return
-    axes, first = _CONVOLUTIONS[op.name]
-    input, weight = sizes(op, "input", len(output)), sizes(op, "weight", len(output))
-    for at, axis in enumerate(axes):
-        size, kernel = input[at + 1], weight[at + first]
+    for at, (axis, size, kernel) in enumerate(zip(_AXES[-len(image) :], image, window, strict=True)):
         if size is None or kernel is None:
             continue
-        before, after = op.integers("pad")[2 * at : 2 * at + 2]
-        stride, dilation = op.integers("stride")[at], op.integers("dilation")[at]
+        before, after, stride, dilation = *pads[2 * at : 2 * at + 2], strides[at], dilations[at]
         uneven = (
             f"expected input_{axis.extent} - 1 + pad_{axis.before} + pad_{axis.after} - (kernel_{axis.extent} - 1) * "
             f"dilation_{axis.letter} to be wholly divisible by stride_{axis.letter}, "
@@ -142,17 +153,17 @@ def bias_covers_the_channels(op: Op) -> Iterator[Problem]:
         yield op.error(message, op.type_part("bias"))
 
 
-@dialect.rule("tosa.max_pool2d")
+@dialect.rule(*_MAX_POOLS)
 def pool_keeps_the_elements(op: Op) -> Iterator[Problem]:
     yield from check_same_elements(op, "input")
 
 
-@dialect.rule("tosa.max_pool2d", "tosa.avg_pool2d")
+@dialect.rule(*_MAX_POOLS, *_AVERAGE_POOLS)
 def pool_gives_the_output_size(op: Op) -> Iterator[Problem]:
     for name, least in (("kernel", 1), ("stride", 1), ("pad", 0)):
         yield from _check_at_least(op, name, least)
-    pads = op.integers("pad")
-    windows = list(zip(_PLANE, op.integers("kernel"), op.integers("stride"), pads[::2], pads[1::2], strict=True))
+    kernels, strides, pads = (_numbers(op, name) for name in ("kernel", "stride", "pad"))
+    windows = list(zip(_PLANE, kernels, strides, pads[::2], pads[1::2], strict=False))
     for axis, kernel, _, before, after in reversed(windows):
         if max(before, after) >= kernel:
             yield op.error(
@@ -170,7 +181,7 @@ def pool_gives_the_output_size(op: Op) -> Iterator[Problem]:
             yield from _check_steps(op, axis, size + before + after - kernel, stride, output[at], uneven)
 
 
-@dialect.rule("tosa.avg_pool2d")
+@dialect.rule(*_AVERAGE_POOLS)
 def average_elements_agree(op: Op) -> Iterator[Problem]:
     input = stored(op, "input")
     if isinstance(input, IntegerType):
