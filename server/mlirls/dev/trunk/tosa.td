@@ -103,6 +103,9 @@ def : Amend<["tosa.cast"]> {
   let setArguments = (ins DefaultValuedOptionalAttr<BoolAttr, "false">:$input_unsigned);
   let hasVerifier = 1;
 }
+def : Amend<["tosa.reverse"]> {
+  let addTraits = [SameOperandsAndResultRank, SameOperandsAndResultShape, SameOperandsAndResultElementType];
+}
 def : Amend<["tosa.variable"]> { let setArguments = (ins OptionalAttr<StrAttr>:$sym_visibility); }
 def : Respell<["tosa.variable"], "$sym_name", "($sym_visibility^)? $sym_name">;
 

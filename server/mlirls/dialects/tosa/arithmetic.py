@@ -19,6 +19,7 @@ from mlirls.dialects.tosa.tensors import (
     has_one_scale,
     is_block_scaled,
     is_integer,
+    rank_mismatch,
     shape,
     show,
     sizes,
@@ -32,10 +33,10 @@ from mlirls.ir.types import INDEX, FloatType, IntegerType, TensorType
 from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
-_REDUCTIONS = tuple(f"tosa.reduce_{name}" for name in ("all", "any", "max", "min", "product", "sum"))
+_REDUCTIONS = tuple(f"tosa.reduce_{name}" for name in ("all", "any", "max", "min", "prod", "product", "sum"))
 
 
-@dialect.rule("tosa.const")
+@dialect.rule("tosa.const", since=20)
 def values_have_the_result_type(op: Op) -> Iterator[Problem]:
     type = op.require("values", ElementsAttr).type
     if not isinstance(type, TensorType):
@@ -110,19 +111,21 @@ def negation_keeps_the_type(op: Op) -> Iterator[Problem]:
     yield from check_zero_points(op, "input1_zp", "output_zp")
 
 
-@dialect.rule("tosa.select")
+@dialect.rule("tosa.select", since=21)
 def choices_have_the_result_elements(op: Op) -> Iterator[Problem]:
     yield from check_same_elements(op, "input2")
     yield from check_same_elements(op, "input3")
 
 
-@dialect.rule("tosa.table")
+@dialect.rule("tosa.table", since=20)
 def lookup_keeps_the_shape(op: Op) -> Iterator[Problem]:
     input, output = shape(op, "input1"), shape(op, "output")
     if input is None or output is None:
         return
     if len(input) != len(output):
-        yield op.error("expected input tensor rank to equal result tensor rank", "output")
+        yield rank_mismatch(
+            op, len(input), len(output), "result", "expected input tensor rank to equal result tensor rank"
+        )
     for dim, (size, stated) in enumerate(zip(input, output, strict=True)):
         if stated not in (None, size):
             yield op.error(f"dim(result, {dim}) = {stated} doesn't match dim(input, {dim}) = {show([size])}", "output")
@@ -166,6 +169,13 @@ def each_channel_has_a_multiplier(op: Op) -> Iterator[Problem]:
             yield op.error(message, op.type_part(name))
 
 
+@dialect.rule("tosa.rescale", since=TRUNK)
+def rescaling_keeps_the_shape(op: Op) -> Iterator[Problem]:
+    """The result has the input's shape."""
+    if (input := shape(op, "input")) is not None:
+        yield from check_output_shape(op, input)
+
+
 @dialect.rule("tosa.argmax", "tosa.argmin")
 def argmax_drops_its_axis(op: Op) -> Iterator[Problem]:
     if not isinstance(index := element(op, "output"), IntegerType) and index is not INDEX:
@@ -200,14 +210,14 @@ def reduced_axis_has_size_one(op: Op) -> Iterator[Problem]:
     yield from check_inferred(op, TensorType(input and (*input[:axis], 1, *input[axis + 1 :]), element(op, "input")))
 
 
-@dialect.rule("tosa.rfft2d")
+@dialect.rule("tosa.rfft2d", since=21)
 def spectra_have_one_shape(op: Op) -> Iterator[Problem]:
     if not shapes_compatible(shape(op, "output_real"), shape(op, "output_imag")):
         got = comma(f"'{type}'" for type in op.result_types)
         yield op.error(f"expected output shapes to match, got {got}", "output_imag")
 
 
-@dialect.rule("tosa.fft2d", "tosa.rfft2d")
+@dialect.rule("tosa.fft2d", "tosa.rfft2d", since=21)
 def signal_sizes_are_powers_of_two(op: Op) -> Iterator[Problem]:
     parts = [sizes(op, name, 3) for name in ("input_real", "input_imag") if op.has(name)]
     for at, name in ((1, "height"), (2, "width")):
@@ -215,7 +225,7 @@ def signal_sizes_are_powers_of_two(op: Op) -> Iterator[Problem]:
             yield op.error(f"expected {name} to be a power of two, got {size}", op.type_part("input_real"))
 
 
-@dialect.rule("tosa.rfft2d")
+@dialect.rule("tosa.rfft2d", since=21)
 def spectrum_has_half_the_width(op: Op) -> Iterator[Problem]:
     input, output = shape(op, "input_real"), shape(op, "output_real")
     if input is None or output is None:

@@ -30,8 +30,8 @@ from mlirls.verify.view import Op
 _PRODUCT_DIMENSIONS = {
     "a_data": ("batch", "height", "channels"),
     "a_scale": ("batch", "height", "C/block_size"),
-    "b_data": ("b batch", "width", "channels"),
-    "b_scale": ("b batch", "width", "C/block_size"),
+    "b_data": ("batch#b", "width", "channels"),
+    "b_scale": ("batch#b", "width", "C/block_size"),
 }
 
 
@@ -75,7 +75,7 @@ def scaled_matrices_agree(op: Op) -> Iterator[Problem]:
     known: dict[str, int] = {}
     for name, dims in _PRODUCT_DIMENSIONS.items():
         yield from match_sizes(op, name, dims, known)
-    batch, other, channels = known.get("batch"), known.get("b batch"), known.get("channels")
+    batch, other, channels = known.get("batch"), known.get("batch#b"), known.get("channels")
     if batch is not None and other not in (None, 1, batch):
         message = f"expect B matrix batch size to be broadcast compatible with A, got D={other} vs N={batch}"
         yield op.error(message, op.type_part("b_data"))
@@ -197,12 +197,12 @@ def data_and_scales_are_gathered_alike(op: Op) -> Iterator[Problem]:
         yield op.error(
             f"expects channels of values[0] ({channels}) to be divisible by block_size ({BLOCK_SIZE})", "values"
         )
-    for at, last in enumerate(("channels", "scale channels")[:count]):
+    for at, last in enumerate(("channels", "channels#scale")[:count]):
         yield from match_sizes(op, "values", ("batch", "rows", last), known, at)
         yield from match_sizes(op, "output", ("batch", None, last), known, at)
         if (output := as_kind(op.result_types[at], ShapedType).shape) and not sizes_compatible(rows, output[1]):
             yield op.error(f"requires output[{at}] dimension 1 to have size {rows}, got {output[1]}", "output")
-    if (channels := known.get("channels")) and (blocks := known.get("scale channels")) not in (
+    if (channels := known.get("channels")) and (blocks := known.get("channels#scale")) not in (
         None,
         channels // BLOCK_SIZE,
     ):

@@ -12,6 +12,7 @@ from mlirls.dialects.tosa.tensors import is_integer
 from mlirls.ir.attributes import DYNAMIC, SymbolRefAttr
 from mlirls.ir.problems import Problem, Undecided
 from mlirls.ir.types import ShapedType, TensorType, Type, element_or_self
+from mlirls.ir.versions import BASE
 from mlirls.verify.view import Block, Op
 
 
@@ -56,7 +57,7 @@ def _holds_one(type: Type) -> bool:
     return not isinstance(type, ShapedType) or type.element_count in (None, 1)
 
 
-@dialect.rule("tosa.cond_if")
+@dialect.rule("tosa.cond_if", since=21)
 def branches_fit_the_conditional(op: Op) -> Iterator[Problem]:
     yield from _check_arguments(op, "then_graph", "else_graph")
     for graph in ("then_graph", "else_graph"):
@@ -65,7 +66,7 @@ def branches_fit_the_conditional(op: Op) -> Iterator[Problem]:
         yield op.error(f"'condition' must be a size 1 tensor, got '{condition}'", "condition")
 
 
-@dialect.rule("tosa.while_loop")
+@dialect.rule("tosa.while_loop", since=21)
 def loop_carries_its_inputs(op: Op) -> Iterator[Problem]:
     yield from _check_list(op, "'input_list'", op.operand_types, "output_list")
     yield from _check_arguments(op, "cond_graph", "body_graph")
@@ -79,7 +80,7 @@ def loop_carries_its_inputs(op: Op) -> Iterator[Problem]:
         yield op.error(f"'cond_graph' result must be a boolean tensor, got '{conditions[0]}'")
 
 
-@dialect.rule("tosa.variable_read", "tosa.variable_write")
+@dialect.rule("tosa.variable_read", "tosa.variable_write", since=BASE)
 def access_fits_the_variable(op: Op) -> Iterator[Problem]:
     name, group = op.string("name") or "", "output1" if op.result_types else "input1"
     message = f"'{name}' has not been declared by 'tosa.variable'"

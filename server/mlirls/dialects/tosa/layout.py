@@ -14,7 +14,9 @@ from mlirls.dialects.tosa.tensors import (
     constant_scalar,
     constant_shape,
     element,
+    is_block_scaled,
     match_sizes,
+    rank_mismatch,
     shape,
     shape_rank,
     sizes,
@@ -23,6 +25,7 @@ from mlirls.dialects.tosa.tensors import (
 from mlirls.ir.attributes import DYNAMIC
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import Shape, ShapedType, TensorType
+from mlirls.ir.versions import BASE
 from mlirls.verify.view import Op
 
 _UNKNOWN_SIZE = -1
@@ -33,12 +36,12 @@ _DIMENSIONS = {
 }
 
 
-@dialect.rule("tosa.pad", "tosa.slice", "tosa.tile", "tosa.reshape", "tosa.reverse")
+@dialect.rule("tosa.pad", "tosa.slice", "tosa.tile", "tosa.reshape", "tosa.reverse", since=21)
 def elements_are_kept(op: Op) -> Iterator[Problem]:
     yield from check_same_elements(op, "input1")
 
 
-@dialect.rule("tosa.concat")
+@dialect.rule("tosa.concat", since=21)
 def parts_differ_only_along_the_axis(op: Op) -> Iterator[Problem]:
     parts, axis = [as_kind(type, ShapedType) for type in op.operand_types], op.integer("axis")
     if not parts:
@@ -51,7 +54,14 @@ def parts_differ_only_along_the_axis(op: Op) -> Iterator[Problem]:
         yield op.error(message, "axis")
     if len(shapes) == len(parts):
         yield from _check_ranked_parts(op, shapes, axis)
-    if shapes and all(len(each) == len(shapes[0]) for each in shapes):
+
+
+@dialect.rule("tosa.concat")
+def parts_give_the_result_type(op: Op) -> Iterator[Problem]:
+    """The result has the parts' sizes, added up along the axis."""
+    parts, axis = [as_kind(type, ShapedType) for type in op.operand_types], op.integer("axis")
+    shapes = [part.shape for part in parts if part.shape is not None]
+    if shapes and all(0 <= axis < len(each) == len(shapes[0]) for each in shapes):
         joined = []
         for dim, column in enumerate(zip(*shapes, strict=True)):
             known = [size for size in column if size is not None]
@@ -77,6 +87,8 @@ def _check_ranked_parts(op: Op, shapes: list[Shape], axis: int) -> Iterator[Prob
     if output is None:
         return
     if len(output) != len(first):
+        if not op.since(BASE):
+            return
         yield op.error(f"expect output rank to match inputs rank, got {len(output)} vs {len(first)}", "output")
     lengths = [length for each in shapes if (length := each[axis]) is not None]
     if len(lengths) == len(shapes) and output[axis] not in (None, sum(lengths)):
@@ -85,7 +97,7 @@ def _check_ranked_parts(op: Op, shapes: list[Shape], axis: int) -> Iterator[Prob
 
 
 @dialect.rule("tosa.pad")
-def padding_gives_the_output(op: Op) -> Iterator[Problem]:
+def padding_has_the_inputs_rank(op: Op) -> Iterator[Problem]:
     yield from check_same_elements(op, "pad_const")
     input, output = shape(op, "input1"), shape(op, "output")
     if input is None or output is None:
@@ -94,12 +106,20 @@ def padding_gives_the_output(op: Op) -> Iterator[Problem]:
         message = (
             f"expect same input and output tensor rank, but got inputRank: {len(input)}, outputRank: {len(output)}"
         )
-        yield op.error(message, "output")
+        yield rank_mismatch(op, len(input), len(output), "output", message)
     if (padding := constant_shape(op, "padding")) is None:
         return
     if len(padding) != 2 * len(input):
         message = f"padding tensor must have {len(input)} * 2 = {2 * len(input)} elements, but got {len(padding)}"
         yield op.error(message, "padding")
+
+
+@dialect.rule("tosa.pad", until=BASE)
+def padding_gives_the_output(op: Op) -> Iterator[Problem]:
+    """Each size of the output is the input's plus its padding."""
+    input, output, padding = shape(op, "input1"), shape(op, "output"), constant_shape(op, "padding")
+    if input is None or output is None or padding is None:
+        return
     for dim, (size, stated, before, after) in enumerate(zip(input, output, padding[::2], padding[1::2], strict=True)):
         if min(before, after) < _UNKNOWN_SIZE:
             message = (
@@ -128,9 +148,9 @@ def each_dimension_has_a_multiple(op: Op) -> Iterator[Problem]:
     input, output, count = tensor(op, "input1").rank, tensor(op, "output").rank, shape_rank(op, "multiples")
     if input not in (None, count):
         yield op.error(f"expect 'multiples' to have rank {input} but got {count}.", op.type_part("multiples"))
-    if output not in (None, count):
+    if output is not None and output != count:
         if input is not None:
-            yield op.error("expect same input and output tensor rank.", "output")
+            yield rank_mismatch(op, input, output, "output", "expect same input and output tensor rank.")
         yield op.error(f"expect 'multiples' array to have length {output} but got {count}.", op.type_part("multiples"))
     if any(multiple <= 0 and multiple != _UNKNOWN_SIZE for multiple in constant_shape(op, "multiples") or ()):
         yield op.error("expect element of 'multiples' to be positive integer or -1.", "multiples")
@@ -138,11 +158,14 @@ def each_dimension_has_a_multiple(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.reshape")
 def new_shape_holds_the_elements(op: Op) -> Iterator[Problem]:
-    target, output = constant_shape(op, "shape"), tensor(op, "output")
-    if target is None:
-        return
+    if (target := constant_shape(op, "shape")) is not None:
+        yield from check_new_shape(op, target, "shape")
+
+
+def check_new_shape(op: Op, target: tuple[int, ...], at: str) -> Iterator[Problem]:
+    output = tensor(op, "output")
     if target.count(_UNKNOWN_SIZE) > 1:
-        yield op.error("expected at most one target dimension to be -1", "shape")
+        yield op.error("expected at most one target dimension to be -1", at)
     if output.shape is None:
         return
     if len(target) != len(output.shape):
@@ -151,14 +174,14 @@ def new_shape_holds_the_elements(op: Op) -> Iterator[Problem]:
         if size not in (_UNKNOWN_SIZE, DYNAMIC) and stated not in (None, size):
             yield op.error("new shape is inconsistent with result shape", "output")
         if DYNAMIC < size < _UNKNOWN_SIZE:
-            yield op.error(f"new shape has invalid tensor dimension size {size}", "shape")
+            yield op.error(f"new shape has invalid tensor dimension size {size}", at)
     if (count := tensor(op, "input1").element_count) is None:
         return
     if output.element_count not in (None, count):
         yield op.error(f"cannot reshape {count} elements into {output.element_count}", "output")
     fixed = math.prod(size for size in target if size > 0)
-    if fixed > count or (fixed < count and min(target, default=1) > 0):
-        yield op.error(f"cannot reshape {count} elements into {fixed}", "shape")
+    if op.since(20) and (fixed > count or (fixed < count and min(target, default=1) > 0)):
+        yield op.error(f"cannot reshape {count} elements into {fixed}", at)
 
 
 @dialect.rule("tosa.reshape")
@@ -185,17 +208,24 @@ def output_is_the_permuted_input(op: Op) -> Iterator[Problem]:
             )
     if not is_permutation(order):
         yield op.error("expected valid permutation indices", "perms")
+    if is_block_scaled(input.element) and order[-1] != len(order) - 1:
+        yield op.error("expected no-op permutation on innermost dimension for block scaled input", "perms")
     if not sizes_compatible(input.element_count, output.element_count):
         got = f"got {input.element_count} and {output.element_count}"
         yield op.error(f"expected input1 and output to have same numbers of elements, {got}", "output")
+    yield from check_permuted_sizes(op, order)
+
+
+def check_permuted_sizes(op: Op, order: tuple[int, ...]) -> Iterator[Problem]:
+    input, output = shape(op, "input1"), shape(op, "output")
     for dim, source in enumerate(order):
-        if input.shape and output.shape and not sizes_compatible(size := input.shape[source], output.shape[dim]):
+        if input and output and not sizes_compatible(size := input[source], output[dim]):
             yield op.error(
                 f"expected output tensor dim {dim} to match input dim {source} with value of {size}", "output"
             )
 
 
-@dialect.rule(*_DIMENSIONS)
+@dialect.rule(*_DIMENSIONS, since=21)
 def indexed_dimensions_agree(op: Op) -> Iterator[Problem]:
     *operands, result = _DIMENSIONS[op.name]
     for name in operands:

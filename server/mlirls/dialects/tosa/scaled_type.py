@@ -77,7 +77,7 @@ def check_scaled_constant(op: Op, type: ShapedType) -> Iterator[Problem]:
     if not held["scale_values"]:
         yield op.error("attribute block scaled type must have scale values", "values")
     if fault := _fault(type, True):
-        yield op.error(f"block scaled attribute type is not valid, got '{type}': {fault}", "values")
+        yield op.error(f"attribute block scaled type is invalid: {fault}", "values")
     if not is_block_scaled(result):
         yield op.error("result type must be block scaled type if attribute is block scaled type", "output")
     if as_kind(result, DialectType).params[:-1] != held.params[:-1]:
@@ -104,11 +104,3 @@ def scaled_images_are_not_interpolated(op: Op) -> Iterator[Problem]:
     """A block-scaled image is resized by its nearest neighbours."""
     if is_block_scaled(element(op, "input")) and op.enum("mode") != "NEAREST_NEIGHBOR":
         yield op.error("requires NEAREST_NEIGHBOR mode for block scaled input", "mode")
-
-
-@dialect.rule("tosa.transpose", since=TRUNK)
-def blocks_stay_innermost(op: Op) -> Iterator[Problem]:
-    """Transposing a block-scaled tensor leaves its last dimension in place."""
-    order = op.integers("perms")
-    if is_block_scaled(element(op, "input1")) and order[-1:] != (len(order) - 1,):
-        yield op.error("expected no-op permutation on innermost dimension for block scaled input", "perms")

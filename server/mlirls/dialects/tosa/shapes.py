@@ -10,6 +10,7 @@ from mlirls.dialects.tosa.tensors import constant_scalar, shape_rank, tensor
 from mlirls.ir.attributes import ElementsAttr
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import DialectType, is_dialect_type
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 
@@ -61,6 +62,10 @@ def dimension_exists(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.concat_shape")
 def ranks_add_up(op: Op) -> Iterator[Problem]:
+    if not op.operand_types and op.since(TRUNK):
+        yield op.error("requires at least one input shape")
+    if 0 in _operand_ranks(op) and op.since(TRUNK):
+        yield op.error("requires all inputs shapes have a rank greater than 0", "input")
     if (total := sum(_operand_ranks(op))) != (rank := shape_rank(op, "output")):
         message = f"requires output shape rank to be equal to the sum of the input shape ranks ({total}), got {rank}"
         yield op.error(message, "output")

@@ -5,7 +5,8 @@ from __future__ import annotations
 from mlirls.dialects.tosa import dialect
 from mlirls.ir.attributes import Attribute, DenseElementsAttr, DialectAttr, TypeAttr, type_of
 from mlirls.ir.tree import Argument, Region
-from mlirls.ir.types import INDEX, ShapedType, TensorType
+from mlirls.ir.types import I1, INDEX, ShapedType, TensorType
+from mlirls.ir.versions import BASE
 from mlirls.syntax.errors import Unreadable
 from mlirls.syntax.op_parser import OpParser, Use
 
@@ -66,9 +67,9 @@ def conditional(p: OpParser) -> None:
         p.expect("=")
         return p.operand()
 
-    condition, has_inputs = p.operand(), p.at("(")
-    inputs = p.optional_enclosed("(", assignment)
-    p.add_operand(condition, p.colon_type())
+    condition, has_inputs = p.operand(), p.at("(") and p.since(BASE)
+    inputs = p.enclosed("(", assignment) if has_inputs else []
+    p.add_operand(condition, p.colon_type() if p.since(BASE) else TensorType((), I1))
     if has_inputs:
         start = p.position
         type = p.function_type()
@@ -109,3 +110,16 @@ def type_or_initial_value(p: OpParser) -> tuple[DenseElementsAttr, TypeAttr, Att
     sizes = tuple(-1 if size is None else size for size in type.shape)
     stored = sizes[:1] if len(set(sizes)) == 1 else sizes
     return DenseElementsAttr(TensorType((len(sizes),), INDEX), stored), TypeAttr(type.element), value
+
+
+@dialect.directive("TypeOrAttr", until=20)
+def type_or_attribute(p: OpParser) -> tuple[TypeAttr, Attribute | None]:
+    if not p.accept("="):
+        return TypeAttr(p.colon_type()), None
+    start = p.position
+    value = p.attribute()
+    if (type := type_of(value)) is None:
+        if value.is_foreign:
+            raise Unreadable
+        p.fail("expected Typed attr", start)
+    return TypeAttr(type), value

@@ -20,6 +20,7 @@ from mlirls.ir.types import (
     element_or_self,
     is_dialect_type,
 )
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op, integers_of
 
 
@@ -90,6 +91,10 @@ def constant_shape(op: Op, group: str) -> tuple[int, ...] | None:
     return integers_of(found)
 
 
+def constant_integers(op: Op, group: str) -> tuple[int, ...] | None:
+    return None if (found := _constant(op, group)) is None else integers_of(found)
+
+
 def constant_scalar(op: Op, group: str) -> int | float | None:
     found = _constant(op, group)
     first = found.values[0] if found and found.values else None
@@ -139,10 +144,18 @@ def check_output_shape(op: Op, inferred: Shape) -> Iterator[Problem]:
 def match_sizes(
     op: Op, name: str, dims: Sequence[str | None], known: dict[str, int], position: int | None = None
 ) -> Iterator[Problem]:
-    """Each named dimension has one size throughout an op. `known` gathers them."""
+    """Each named dimension has one size throughout an op. `known` gathers them.
+
+    What follows a `#` tells apart two dimensions that messages call the same.
+    """
     found = as_kind(op.types(name)[position or 0], ShapedType).shape or ()
     label = name if position is None else f"{name}[{position}]"
     for dim, size in zip(dims, found, strict=False):
         if dim and size is not None and known.setdefault(dim, size) != size:
-            message = f"expected {dim.removeprefix('b ').removeprefix('scale ')} of {label} to match size {known[dim]}, got {size}"
+            message = f"expected {dim.partition('#')[0]} of {label} to match size {known[dim]}, got {size}"
             yield op.error(message, op.type_part(name))
+
+
+def rank_mismatch(op: Op, input: int, output: int, noun: str, before_trunk: str) -> Problem:
+    words = f"input rank ({input}) does not match {noun} rank ({output})"
+    return op.error(words if op.since(TRUNK) else before_trunk, "output")

@@ -19,6 +19,7 @@ from mlirls.dialects.tosa.tensors import (
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import BF16, F16, F32, FloatType, IntegerType
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
 
 
@@ -81,13 +82,19 @@ def convolution_elements_agree(op: Op) -> Iterator[Problem]:
             f"expect both bias and result to have same element type, got '{bias}' and '{output}'", op.type_part("bias")
         )
     pair, at = f"got '{input}' and '{weight}'", op.type_part("weight")
-    if (input in _FLOATS_8 or weight in _FLOATS_8) and input is not weight:
+    if (input in _FLOATS_8 or weight in _FLOATS_8) and input is not weight and op.until(BASE):
         yield op.error(f"expect both input and weight to have same element type, {pair}", at)
     if isinstance(input, FloatType) != isinstance(weight, FloatType):
         yield op.error(f"expect both input and weight to be float or not together, {pair}", at)
     yield from check_zero_point_type(op, "input", "input_zp")
     yield from check_zero_point_type(op, "weight", "weight_zp")
     yield from check_zero_points(op, "input_zp", "weight_zp")
+
+
+@dialect.rule(*_CONVOLUTIONS, _TRANSPOSED, until=BASE)
+def accumulator_suits_the_input(op: Op) -> Iterator[Problem]:
+    """The input's element type decides which `acc_type` is allowed."""
+    input = stored(op, "input")
     kind = "f8" if input in _FLOATS_8 else str(input).lstrip("su")
     yield from _check_accumulator(op, kind, _ACCUMULATORS.get(kind, ()))
 
@@ -153,12 +160,13 @@ def bias_covers_the_channels(op: Op) -> Iterator[Problem]:
         yield op.error(message, op.type_part("bias"))
 
 
-@dialect.rule(*_MAX_POOLS)
+@dialect.rule(*_MAX_POOLS, *_AVERAGE_POOLS, since=21)
 def pool_keeps_the_elements(op: Op) -> Iterator[Problem]:
-    yield from check_same_elements(op, "input")
+    if op.name in _MAX_POOLS or op.since(TRUNK):
+        yield from check_same_elements(op, "input")
 
 
-@dialect.rule(*_MAX_POOLS, *_AVERAGE_POOLS)
+@dialect.rule(*_MAX_POOLS, *_AVERAGE_POOLS, since=21)
 def pool_gives_the_output_size(op: Op) -> Iterator[Problem]:
     for name, least in (("kernel", 1), ("stride", 1), ("pad", 0)):
         yield from _check_at_least(op, name, least)
@@ -183,17 +191,21 @@ def pool_gives_the_output_size(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_AVERAGE_POOLS)
 def average_elements_agree(op: Op) -> Iterator[Problem]:
-    input = stored(op, "input")
-    if isinstance(input, IntegerType):
-        yield from _check_accumulator(op, "integer", ("i32",))
-    elif input in (F16, BF16, F32):
-        yield from _check_accumulator(op, str(input), _ACCUMULATORS[str(input)])
+    yield from check_average_accumulator(op)
     yield from check_zero_point_type(op, "input", "input_zp")
     yield from check_zero_point_type(op, "output", "output_zp")
     yield from check_zero_points(op, "input_zp", "output_zp")
 
 
-@dialect.rule("tosa.resize")
+def check_average_accumulator(op: Op) -> Iterator[Problem]:
+    input = stored(op, "input")
+    if isinstance(input, IntegerType):
+        yield from _check_accumulator(op, "integer", ("i32",))
+    elif input in (F16, BF16, F32):
+        yield from _check_accumulator(op, str(input), _ACCUMULATORS[str(input)])
+
+
+@dialect.rule("tosa.resize", until=BASE)
 def resizing_gives_the_output_size(op: Op) -> Iterator[Problem]:
     scales, offsets, borders = (constant_shape(op, name) for name in ("scale", "offset", "border"))
     if not (scales and offsets and borders):
