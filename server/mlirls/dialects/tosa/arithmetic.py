@@ -30,7 +30,7 @@ from mlirls.ir.attributes import ElementsAttr, FloatAttr, IntegerAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import INDEX, FloatType, IntegerType, TensorType
-from mlirls.ir.versions import TRUNK
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
 
 _REDUCTIONS = tuple(f"tosa.reduce_{name}" for name in ("all", "any", "max", "min", "prod", "product", "sum"))
@@ -42,14 +42,15 @@ def values_have_the_result_type(op: Op) -> Iterator[Problem]:
     if not isinstance(type, TensorType):
         yield op.error("expected tensors for attr/result type", "values")
     if type.shape and shape(op, "output") is None:
-        yield op.error("failed to verify that all of {values, output} have same shape", "output")
+        name = next(iter(op.definition.attributes))
+        yield op.error(f"failed to verify that all of {{{name}, output}} have same shape", "output")
     if is_block_scaled(type.element):
         yield from check_scaled_constant(op, type)
     elif type.element not in (element(op, "output"), stored(op, "output")):
         yield op.error("expected same attr/result element types", "values")
 
 
-@dialect.rule("tosa.clamp")
+@dialect.rule("tosa.clamp", since=21)
 def bounds_are_ordered_elements(op: Op) -> Iterator[Problem]:
     type = (stored if has_one_scale(element(op, "input")) else element)(op, "input")
     low, high = op.attr("min_val"), op.attr("max_val")
@@ -67,13 +68,13 @@ def bounds_are_ordered_elements(op: Op) -> Iterator[Problem]:
         yield op.error(f"expected min_val <= max_val, {got}", "max_val")
 
 
-@dialect.rule("tosa.mul")
+@dialect.rule("tosa.mul", since=21)
 def factors_fit_the_product(op: Op) -> Iterator[Problem]:
     left, right, product = (element(op, name) for name in ("input1", "input2", "output"))
     if not isinstance(product, IntegerType):
         if not left is right is product:
             yield op.error("requires the same element type for all operands and results", "output")
-        if constant_scalar(op, "shift"):
+        if constant_scalar(op, "shift") and op.until(BASE):
             yield op.error("require shift to be 0 for float type", "shift")
     elif not isinstance(left, IntegerType) or left is not right:
         yield op.error("requires the same element type for all operands", op.type_part("input2"))
@@ -101,7 +102,7 @@ def product_has_the_broadcast_shape(op: Op) -> Iterator[Problem]:
         yield from check_output_shape(op, both)
 
 
-@dialect.rule("tosa.negate")
+@dialect.rule("tosa.negate", since=21)
 def negation_keeps_the_type(op: Op) -> Iterator[Problem]:
     yield from check_same_elements(op, "input1")
     if not shapes_compatible(shape(op, "input1"), shape(op, "output")):
@@ -131,7 +132,7 @@ def lookup_keeps_the_shape(op: Op) -> Iterator[Problem]:
             yield op.error(f"dim(result, {dim}) = {stated} doesn't match dim(input, {dim}) = {show([size])}", "output")
 
 
-@dialect.rule("tosa.rescale")
+@dialect.rule("tosa.rescale", since=21)
 def rescaling_has_integer_zero_points(op: Op) -> Iterator[Problem]:
     sides = ("input", "output")
     for side in sides:
@@ -142,7 +143,12 @@ def rescaling_has_integer_zero_points(op: Op) -> Iterator[Problem]:
         if not (isinstance(point, IntegerType) and is_integer(type, point.width)):
             message = f"expected {side} and {side}_zp to both be integer of the same bitwidth"
             yield op.error(f"{message}, but got '{type}' vs. '{point}'", op.type_part(f"{side}_zp"))
-    for side in sides:
+
+
+@dialect.rule("tosa.rescale", since=21, until=BASE)
+def wide_zero_points_are_zero(op: Op) -> Iterator[Problem]:
+    """Only an 8-bit zero point is free. That of an unsigned 16-bit tensor may also be 32768."""
+    for side in ("input", "output"):
         point, value = element(op, f"{side}_zp"), constant_scalar(op, f"{side}_zp")
         if not value or is_integer(point, 8):
             continue
@@ -152,7 +158,7 @@ def rescaling_has_integer_zero_points(op: Op) -> Iterator[Problem]:
             yield op.error(f"expect {side}_zp of 0 or 32768 for unsigned int16 {side}, got {value}", f"{side}_zp")
 
 
-@dialect.rule("tosa.rescale")
+@dialect.rule("tosa.rescale", since=21)
 def each_channel_has_a_multiplier(op: Op) -> Iterator[Problem]:
     width, flag = (32, "true") if op.flag("scale32") else (16, "false")
     if not is_integer(found := element(op, "multiplier"), width):
@@ -185,7 +191,8 @@ def argmax_drops_its_axis(op: Op) -> Iterator[Problem]:
         return
     if not 0 <= axis < len(input):
         yield op.error("specified axis is outside the rank of the tensor", "axis")
-    if output is not None and not shapes_compatible(expected := input[:axis] + input[axis + 1 :], output):
+    expected = input[:axis] + input[axis + 1 :]
+    if output is not None and not shapes_compatible(expected, output) and op.since(21):
         yield op.error(f"expected output shape '{show(expected)}', got '{show(output)}'", "output")
 
 

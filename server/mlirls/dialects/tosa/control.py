@@ -12,7 +12,6 @@ from mlirls.dialects.tosa.tensors import is_integer
 from mlirls.ir.attributes import DYNAMIC, SymbolRefAttr
 from mlirls.ir.problems import Problem, Undecided
 from mlirls.ir.types import ShapedType, TensorType, Type, element_or_self
-from mlirls.ir.versions import BASE
 from mlirls.verify.view import Block, Op
 
 
@@ -80,11 +79,27 @@ def loop_carries_its_inputs(op: Op) -> Iterator[Problem]:
         yield op.error(f"'cond_graph' result must be a boolean tensor, got '{conditions[0]}'")
 
 
-@dialect.rule("tosa.variable_read", "tosa.variable_write", since=BASE)
+def _variable_without_symbol(op: Op, name: str) -> Op | None:
+    """In MLIR 21, a variable is no symbol, and may be declared anywhere in the module."""
+    module = op.enclosing("builtin.module")
+    variables = (each for each in module.walk() if each.name == "tosa.variable") if module else ()
+    return next((each for each in variables if each.string("name") == name), None)
+
+
+@dialect.rule("tosa.variable", since=21, until=21)
+def variable_is_declared_once(op: Op) -> Iterator[Problem]:
+    """No two variables of a module have one name."""
+    if _variable_without_symbol(op, name := op.string("name") or "") != op:
+        yield op.error(f"illegal to have multiple declaration of '{name}'", "name")
+
+
+@dialect.rule("tosa.variable_read", "tosa.variable_write")
 def access_fits_the_variable(op: Op) -> Iterator[Problem]:
     name, group = op.string("name") or "", "output1" if op.result_types else "input1"
     message = f"'{name}' has not been declared by 'tosa.variable'"
-    variable = yield from resolve(op, "name", SymbolRefAttr((name,)), ("tosa.variable",), message)
+    variable = None if op.lookup(name) else _variable_without_symbol(op, name)
+    if variable is None:
+        variable = yield from resolve(op, "name", SymbolRefAttr((name,)), ("tosa.variable",), message)
     if element := variable.type_attr("type"):
         declared = TensorType(
             tuple(None if size in (-1, DYNAMIC) else size for size in variable.integers("var_shape")), element

@@ -96,7 +96,7 @@ def _check_ranked_parts(op: Op, shapes: list[Shape], axis: int) -> Iterator[Prob
         yield op.error(f"{message}, got {sum(lengths)} and {output[axis]}", "output")
 
 
-@dialect.rule("tosa.pad")
+@dialect.rule("tosa.pad", since=21)
 def padding_has_the_inputs_rank(op: Op) -> Iterator[Problem]:
     yield from check_same_elements(op, "pad_const")
     input, output = shape(op, "input1"), shape(op, "output")
@@ -114,7 +114,7 @@ def padding_has_the_inputs_rank(op: Op) -> Iterator[Problem]:
         yield op.error(message, "padding")
 
 
-@dialect.rule("tosa.pad", until=BASE)
+@dialect.rule("tosa.pad", since=21, until=BASE)
 def padding_gives_the_output(op: Op) -> Iterator[Problem]:
     """Each size of the output is the input's plus its padding."""
     input, output, padding = shape(op, "input1"), shape(op, "output"), constant_shape(op, "padding")
@@ -131,7 +131,7 @@ def padding_gives_the_output(op: Op) -> Iterator[Problem]:
             yield op.error(f"{message}, but got {stated}", "output")
 
 
-@dialect.rule("tosa.slice")
+@dialect.rule("tosa.slice", since=21)
 def slice_has_the_inputs_rank(op: Op) -> Iterator[Problem]:
     rank, output = tensor(op, "input1").rank, tensor(op, "output").rank
     if rank is None:
@@ -143,7 +143,7 @@ def slice_has_the_inputs_rank(op: Op) -> Iterator[Problem]:
             yield op.error(f"length of {name} is not equal to rank of input shape", op.type_part(name))
 
 
-@dialect.rule("tosa.tile")
+@dialect.rule("tosa.tile", since=20)
 def each_dimension_has_a_multiple(op: Op) -> Iterator[Problem]:
     input, output, count = tensor(op, "input1").rank, tensor(op, "output").rank, shape_rank(op, "multiples")
     if input not in (None, count):
@@ -156,7 +156,7 @@ def each_dimension_has_a_multiple(op: Op) -> Iterator[Problem]:
         yield op.error("expect element of 'multiples' to be positive integer or -1.", "multiples")
 
 
-@dialect.rule("tosa.reshape")
+@dialect.rule("tosa.reshape", since=21)
 def new_shape_holds_the_elements(op: Op) -> Iterator[Problem]:
     if (target := constant_shape(op, "shape")) is not None:
         yield from check_new_shape(op, target, "shape")
@@ -184,7 +184,7 @@ def check_new_shape(op: Op, target: tuple[int, ...], at: str) -> Iterator[Proble
         yield op.error(f"cannot reshape {count} elements into {fixed}", at)
 
 
-@dialect.rule("tosa.reshape")
+@dialect.rule("tosa.reshape", since=21)
 def reshaping_keeps_any_element_type(op: Op) -> Iterator[Problem]:
     yield from check_inferred(op, TensorType(shape(op, "output"), element(op, "input1")))
 
@@ -196,7 +196,7 @@ def reversed_axis_exists(op: Op) -> Iterator[Problem]:
     yield from check_axis(op, "reverse", "input1")
 
 
-@dialect.rule("tosa.transpose")
+@dialect.rule("tosa.transpose", since=21)
 def output_is_the_permuted_input(op: Op) -> Iterator[Problem]:
     input, output, order = tensor(op, "input1"), tensor(op, "output"), op.integers("perms")
     for side, rank in (("input", input.rank), ("output", output.rank)):

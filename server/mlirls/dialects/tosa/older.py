@@ -15,15 +15,16 @@ from mlirls.ir.types import FloatType, IntegerType, ShapedType
 from mlirls.verify.view import Op
 
 _CONVOLUTIONS = ("tosa.conv2d", "tosa.conv3d", "tosa.depthwise_conv2d")
-_SUMS = {"i8": "i32", "i16": "i48", "f8E5M2": "f16", "f8E4M3FN": "f16", "f16": "f16", "bf16": "bf16", "f32": "f32"}
 
-# Their enums were strings, which no rule reads.
+
+# The rules that read a part which has changed say from which version they hold.
 dialect.carries_over(
-    *("tosa.apply_scale", "tosa.argmax", "tosa.max_pool2d", "tosa.maximum", "tosa.minimum"),
-    *("tosa.reduce_max", "tosa.reduce_min"),
+    *("tosa.apply_scale", "tosa.argmax", "tosa.avg_pool2d", "tosa.clamp", "tosa.matmul", "tosa.max_pool2d"),
+    *("tosa.maximum", "tosa.minimum", "tosa.mul", "tosa.negate", "tosa.pad", "tosa.reduce_max", "tosa.reduce_min"),
+    *("tosa.rescale", "tosa.reshape", "tosa.resize", "tosa.slice", "tosa.tile", "tosa.transpose", "tosa.variable"),
+    *(*_CONVOLUTIONS, "tosa.transpose_conv2d"),
     until=21,
 )
-dialect.carries_over("tosa.clamp", "tosa.rescale", "tosa.resize", since=21, until=21)
 dialect.renamed({"values": "value"}, "tosa.const", "tosa.const_shape", until=20)
 
 
@@ -56,12 +57,7 @@ def integers_come_with_their_quantization(op: Op) -> Iterator[Problem]:
         yield op.error("quantizationattr is required for quantized type, and not allowed for float type")
 
 
-@dialect.rule(*_CONVOLUTIONS, "tosa.transpose_conv2d", since=20, until=20)
-def sums_suit_the_input(op: Op) -> Iterator[Problem]:
-    """The input's element type decides those of the accumulator and of the output."""
-    yield from accumulator_suits_the_input(op)
-    if _SUMS.get(_signless(op, "input")) != _signless(op, "output"):
-        yield op.error("input/output element types are incompatible.", "output")
+dialect.rule(*_CONVOLUTIONS, "tosa.transpose_conv2d", since=20, until=20)(accumulator_suits_the_input)
 
 
 @dialect.rule("tosa.avg_pool2d", until=20)
@@ -83,12 +79,12 @@ def float_bounds_hold_the_elements(op: Op) -> Iterator[Problem]:
         yield op.error("min/max attributes types are incompatible with input/output element types.", "min_fp")
 
 
-@dialect.rule("tosa.mul", since=20, until=20)
+@dialect.rule("tosa.mul", until=20)
 def older_factors_fit_the_product(op: Op) -> Iterator[Problem]:
     """The factors have one element type and one rank, and the product is at least as wide."""
     left, right, product = (element(op, name) for name in ("input1", "input2", "output"))
     if not isinstance(product, IntegerType):
-        if any(as_kind(type, ShapedType).element is not product for type in op.operand_types):
+        if not left is right is product:
             yield op.error("requires the same element type for all operands and results", "output")
     elif not isinstance(left, IntegerType) or left is not right:
         yield op.error("requires the same element type for all operands", op.type_part("input2"))
@@ -123,7 +119,7 @@ def stated_shape_holds_the_elements(op: Op) -> Iterator[Problem]:
 def each_dimension_has_a_start_and_a_size(op: Op) -> Iterator[Problem]:
     """`start` and `size` are as long as the input's rank."""
     for name in ("start", "size"):
-        if tensor(op, "input1").rank not in (None, len(op.integers(name))):
+        if as_kind(op.operand_types[0], ShapedType).rank not in (None, len(op.integers(name))):
             yield op.error(f"length of {name} attribute is not equal rank of input shape", name)
 
 

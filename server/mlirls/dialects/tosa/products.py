@@ -24,7 +24,7 @@ from mlirls.verify.view import Op
 _PRODUCTS = ("tosa.matmul", "tosa.matmul_t")
 
 
-@dialect.rule(*_PRODUCTS)
+@dialect.rule(*_PRODUCTS, since=21)
 def matrices_are_quantized_alike(op: Op) -> Iterator[Problem]:
     """Both matrices are quantized to one width, or neither is, and each has a zero point of its own type."""
     a, b = element(op, "a"), element(op, "b")

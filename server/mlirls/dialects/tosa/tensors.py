@@ -20,7 +20,7 @@ from mlirls.ir.types import (
     element_or_self,
     is_dialect_type,
 )
-from mlirls.ir.versions import TRUNK
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op, integers_of
 
 
@@ -48,7 +48,9 @@ def stored(op: Op, group: str) -> Type:
     if not (isinstance(type, DialectType) and type.name.startswith("quant.")):
         return type
     storage = as_kind(type.get("storageType"), Type)
-    return IntegerType(storage.width, "u") if isinstance(storage, IntegerType) and not type["isSigned"] else storage
+    if isinstance(storage, IntegerType) and not type["isSigned"] and op.since(BASE):
+        return IntegerType(storage.width, "u")
+    return storage
 
 
 def is_block_scaled(type: Type) -> bool:

@@ -74,7 +74,7 @@ def _check_steps(op: Op, axis: Axis, span: int, stride: int, stated: int | None,
         yield op.error(message, "output")
 
 
-@dialect.rule(*_CONVOLUTIONS, _TRANSPOSED)
+@dialect.rule(*_CONVOLUTIONS, _TRANSPOSED, since=21)
 def convolution_elements_agree(op: Op) -> Iterator[Problem]:
     input, weight, bias, output = (stored(op, name) for name in ("input", "weight", "bias", "output"))
     if isinstance(bias, FloatType) and isinstance(output, FloatType) and bias is not output:
@@ -91,7 +91,7 @@ def convolution_elements_agree(op: Op) -> Iterator[Problem]:
     yield from check_zero_points(op, "input_zp", "weight_zp")
 
 
-@dialect.rule(*_CONVOLUTIONS, _TRANSPOSED, until=BASE)
+@dialect.rule(*_CONVOLUTIONS, _TRANSPOSED, since=21, until=BASE)
 def accumulator_suits_the_input(op: Op) -> Iterator[Problem]:
     """The input's element type decides which `acc_type` is allowed."""
     input = stored(op, "input")
@@ -99,7 +99,7 @@ def accumulator_suits_the_input(op: Op) -> Iterator[Problem]:
     yield from _check_accumulator(op, kind, _ACCUMULATORS.get(kind, ()))
 
 
-@dialect.rule(*_CONVOLUTIONS)
+@dialect.rule(*_CONVOLUTIONS, since=21)
 def convolution_gives_the_output_size(op: Op) -> Iterator[Problem]:
     axes, first = _CONVOLUTIONS[op.name]
     input, weight = sizes(op, "input", len(axes) + 2), sizes(op, "weight", len(axes) + 2)
@@ -126,7 +126,7 @@ def check_convolution_size(op: Op, image: Sequence[Size], window: Sequence[Size]
         )
 
 
-@dialect.rule(_TRANSPOSED)
+@dialect.rule(_TRANSPOSED, since=21)
 def transposed_convolution_gives_the_output_size(op: Op) -> Iterator[Problem]:
     yield from _check_at_least(op, "stride", 1)
     input, weight, output = (sizes(op, name, 4) for name in ("input", "weight", "output"))
@@ -152,7 +152,7 @@ def transposed_convolution_gives_the_output_size(op: Op) -> Iterator[Problem]:
             )
 
 
-@dialect.rule(*_CONVOLUTIONS, _TRANSPOSED)
+@dialect.rule(*_CONVOLUTIONS, _TRANSPOSED, since=21)
 def bias_covers_the_channels(op: Op) -> Iterator[Problem]:
     bias, channels = sizes(op, "bias", 1)[0], sizes(op, "output", 1)[-1]
     if channels is not None and bias not in (None, 1, channels):
@@ -189,7 +189,7 @@ def pool_gives_the_output_size(op: Op) -> Iterator[Problem]:
             yield from _check_steps(op, axis, size + before + after - kernel, stride, output[at], uneven)
 
 
-@dialect.rule(*_AVERAGE_POOLS)
+@dialect.rule(*_AVERAGE_POOLS, since=21)
 def average_elements_agree(op: Op) -> Iterator[Problem]:
     yield from check_average_accumulator(op)
     yield from check_zero_point_type(op, "input", "input_zp")
@@ -205,7 +205,7 @@ def check_average_accumulator(op: Op) -> Iterator[Problem]:
         yield from _check_accumulator(op, str(input), _ACCUMULATORS[str(input)])
 
 
-@dialect.rule("tosa.resize", until=BASE)
+@dialect.rule("tosa.resize", since=21, until=BASE)
 def resizing_gives_the_output_size(op: Op) -> Iterator[Problem]:
     scales, offsets, borders = (constant_shape(op, name) for name in ("scale", "offset", "border"))
     if not (scales and offsets and borders):
