@@ -97,7 +97,7 @@ def variable_is_declared_once(op: Op) -> Iterator[Problem]:
 def access_fits_the_variable(op: Op) -> Iterator[Problem]:
     name, group = op.string("name") or "", "output1" if op.result_types else "input1"
     message = f"'{name}' has not been declared by 'tosa.variable'"
-    variable = None if op.lookup(name) else _variable_without_symbol(op, name)
+    variable = _variable_without_symbol(op, name) if op.until(21) else None
     if variable is None:
         variable = yield from resolve(op, "name", SymbolRefAttr((name,)), ("tosa.variable",), message)
     if element := variable.type_attr("type"):

@@ -22,7 +22,7 @@ class Kind(Enum):
 
 _KINDS = {
     "pdl.operation": Kind.OPERATION,
-    **dict.fromkeys(("transform.any_op", "transform.op", "pdl.operation"), Kind.OPERATION),
+    **dict.fromkeys(("transform.any_op", "transform.op", "transform.normalized_op"), Kind.OPERATION),
     "transform.any_value": Kind.VALUE,
     **dict.fromkeys(("transform.any_param", "transform.param"), Kind.PARAMETER),
     **dict.fromkeys(("transform.affine_map", "transform.type"), Kind.PARAMETER),
@@ -32,12 +32,16 @@ _KINDS = {
 _CONSUME_THE_FIRST = {
     "transform.affine.simplify_bounded_affine_ops",
     "transform.affine.simplify_min_max_affine_ops",
+    "transform.affine.super_vectorize",
     "transform.alternatives",
     "transform.apply_registered_pass",
     "transform.foreach_match",
     "transform.func.deduplicate_func_args",
     "transform.func.replace_func_signature",
     "transform.loop.promote_if_one_iteration",
+    "transform.loop.coalesce_nested",
+    "transform.loop.unroll_full",
+    "transform.memref.alloc_to_global",
     "transform.memref.alloca_to_global",
     "transform.nvgpu.create_async_groups",
     "transform.structured.fuse",

@@ -52,7 +52,10 @@ def _operand_markers(option: Attribute) -> Iterator[int]:
             yield from _operand_markers(item)
 
 
-@dialect.rule("transform.apply_registered_pass")
+dialect.carries_over("transform.apply_registered_pass", until=20)
+
+
+@dialect.rule("transform.apply_registered_pass", since=21)
 def each_dynamic_option_has_one_marker(op: Op) -> Iterator[Problem]:
     options, count = op.get("options", DictionaryAttr), len(op.positions("dynamic_options"))
     used = set()

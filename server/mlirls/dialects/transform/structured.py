@@ -46,25 +46,6 @@ def sizes_have_one_type(op: Op) -> Iterator[Problem]:
             yield op.error("expects all results type to be the same", Part("result_type", at))
 
 
-@_rule("fuse")
-def fusion_has_a_loop_for_each_size(op: Op) -> Iterator[Problem]:
-    name = "static_tile_interchange"
-    sizes, order = op.integers("static_tile_sizes"), op.integers(name)
-    if len(order) > len(sizes):
-        message = f"interchange length exceeds iteration space dimensions ({len(sizes)})"
-        yield op.error(f"{message}, found {len(order)} entries", name)
-    seen = set()
-    for dim in (dim for dim in order if dim != DYNAMIC):
-        if not 0 <= dim < len(sizes):
-            yield op.error(f"expects interchange values to be in range [0, {len(sizes)}), found: {dim}", name)
-        if dim in seen:
-            yield op.error(f"found duplicate interchange value: {dim}", name)
-        seen.add(dim)
-    loops = 1 if op.flag("use_forall") else len(sizes) - sizes.count(0)
-    if len(op.positions("loops")) != loops:
-        yield op.error(f"expects {loops} loop results", "loops")
-
-
 def _check_permutation(op: Op, name: str) -> Iterator[Problem]:
     if not is_permutation(op.integers(name)):
         yield op.error(f'"{name}" is not a valid permutation', name)
@@ -95,9 +76,9 @@ def some_permutation_is_given(op: Op) -> Iterator[Problem]:
 
 @_rule("pad")
 def padding_options_agree(op: Op) -> Iterator[Problem]:
-    if not set(op.integers("nofold_flags")) <= {0, 1}:
-        message = f"expects nofold_flags to contain booleans (0/1), found {op.attr('nofold_flags')}"
-        yield op.error(message, "nofold_flags")
+    flags = "nofold_flags" if op.since(20) else "pack_paddings"
+    if not set(op.integers(flags)) <= {0, 1}:
+        yield op.error(f"expects {flags} to contain booleans (0/1), found {op.attr(flags)}", flags)
     dims, multiples = op.integers("padding_dimensions"), op.integers("static_pad_to_multiple_of")
     if min(dims, default=0) < 0:
         message = f"expects padding_dimensions to contain positive integers, found {op.attr('padding_dimensions')}"
@@ -115,33 +96,3 @@ def padding_options_agree(op: Op) -> Iterator[Problem]:
 def split_point_is_given_once(op: Op) -> Iterator[Problem]:
     if (op.integer("static_chunk_sizes") == DYNAMIC) != op.has("dynamic_chunk_sizes"):
         yield op.error("expects either a dynamic or a static split point to be provided", "static_chunk_sizes")
-
-
-def _check_scalable_flags(op: Op, name: str, noun: str) -> Iterator[Problem]:
-    sizes, flags = len(op.integers(name)), len(op.integers("scalable_sizes"))
-    if sizes != flags:
-        yield op.error(f"expected same number of {noun} ({sizes}) and scalable sizes ({flags})", name)
-
-
-@_rule("vectorize")
-def each_vector_size_has_a_flag(op: Op) -> Iterator[Problem]:
-    yield from _check_scalable_flags(op, "static_vector_sizes", "vector sizes")
-
-
-@_rule("tile_using_for")
-def tiling_has_a_loop_for_each_size(op: Op) -> Iterator[Problem]:
-    yield from _check_scalable_flags(op, "static_sizes", "sizes")
-    sizes, loops = op.integers("static_sizes"), len(op.positions("loops"))
-    if (tiled := len(sizes) - sizes.count(0)) != loops:
-        message = f"expected number of loops to tile ({tiled}) to match number of `loops` results ({loops})"
-        yield op.error(message, "static_sizes")
-
-
-@_rule("tile_using_forall")
-def threads_or_sizes_are_given(op: Op) -> Iterator[Problem]:
-    names = ("num_threads", "tile_sizes")
-    for name in names:
-        if op.integers(f"static_{name}") and op.has(f"packed_{name}"):
-            yield op.error(f"{name} and packed_{name} are mutually exclusive", f"packed_{name}")
-    if not any(op.integers(f"static_{name}") or op.has(f"packed_{name}") for name in names):
-        yield op.error("either (packed_)num_threads or (packed_)tile_sizes must be specified")

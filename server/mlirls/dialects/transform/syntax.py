@@ -16,14 +16,18 @@ from mlirls.ir.attributes import (
     IntegerAttr,
     SymbolRefAttr,
 )
-from mlirls.ir.types import I64, INDEX, Type
+from mlirls.ir.types import I1, I64, INDEX, Type
 from mlirls.syntax.errors import Unreadable
 from mlirls.syntax.op_parser import OpParser, Use
 
 PARAM_OPERAND = "transform.param_operand"
+ALIGNMENTS = ("Unknown", "Multiple", "Equal")
 _DEEPEST_OPTION = 50
 
 dialect.syntax("transform.named_sequence")(read_function)
+
+
+dialect.carries_over("transform.structured.split", until=19)
 
 
 @dialect.syntax("transform.structured.split")
@@ -40,7 +44,7 @@ def split(p: OpParser) -> None:
     if sizes:
         p.expect(",")
         p.add_operand(sizes, p.read_type())
-    p.add_results(handle)
+    p.add_results(*[handle] * len(p.definition.results))
 
 
 @dialect.directive("SequenceOpOperands")
@@ -115,13 +119,22 @@ def positions(p: OpParser) -> tuple[DenseArrayAttr, Attribute | None, Attribute 
 
 @dialect.directive("PackedOrDynamicIndexList")
 def packed_or_listed(p: OpParser) -> tuple[Use | None, list[Use], DenseArrayAttr]:
+    return packed_or_scalable(p)[:3]
+
+
+@dialect.directive("PackedOrScalableIndexList")
+def packed_or_scalable(p: OpParser) -> tuple[Use | None, list[Use], DenseArrayAttr, DenseArrayAttr]:
     if p.accept("*"):
         p.expect("(")
         packed = p.operand()
         p.expect(")")
-        return packed, [], DenseArrayAttr(I64, ())
-    listed = read_index_list(p)
-    return None, listed.values, listed.static
+        return packed, [], DenseArrayAttr(I64, ()), DenseArrayAttr(I1, ())
+    return None, *read_index_list(p)
+
+
+@dialect.directive("InnerTileAlignmentArray")
+def tile_alignments(p: OpParser) -> DenseArrayAttr:
+    return DenseArrayAttr(I64, tuple(p.enclosed("[", lambda: ALIGNMENTS.index(p.keyword(ALIGNMENTS)))))
 
 
 @dialect.directive("AlternativesOpSelectedRegion")
