@@ -11,6 +11,7 @@ from mlirls.dialects.transform.handles import Kind, consumers, kind_of
 from mlirls.dialects.transform.sequences import check_yielded
 from mlirls.ir.problems import Part, Problem, Undecided
 from mlirls.ir.types import I1, DialectType, IntegerType, Type, is_dialect_type
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Block, Op, Region, Value
 
 _TOP_LEVEL = "PossibleTopLevelTransformOpTrait"
@@ -89,6 +90,14 @@ def sequence_holds_transforms(op: Op) -> Iterator[Problem]:
     for child in children:
         for at, result in enumerate(child.results if child.is_known else ()):
             yield from _check_consumed_once(child, result, "result", Part("result", at))
+
+
+@dialect.rule("transform.named_sequence", since=TRUNK)
+def named_sequence_holds_transforms(op: Op) -> Iterator[Problem]:
+    """Each op of the body is a transform op."""
+    if stranger := first_without(_ops(op.regions[0])[:-1], "TransformOpInterface"):
+        message = "expected children ops to implement TransformOpInterface"
+        yield op.error(message, plain=True, note=("this one does not", stranger))
 
 
 @dialect.rule("transform.alternatives")

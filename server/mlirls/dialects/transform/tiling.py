@@ -39,6 +39,8 @@ def _check_interchange(op: Op, name: str, count: int) -> Iterator[Problem]:
 @dialect.rule(_FUSE, since=BASE)
 def fusion_has_a_loop_for_each_size(op: Op) -> Iterator[Problem]:
     """The interchange orders the tile sizes, and each size that is not 0 gives a loop."""
+    if "tile_sizes" in op.attributes and not (op.until(BASE) or op.since(TRUNK)):
+        return  # MLIR 21 has the sizes in this attribute, and we were not told the version.
     yield from _check_listed_or_packed(op, "tile_sizes", "static_tile_sizes")
     sizes = op.integers("static_tile_sizes")
     yield from _check_interchange(op, "static_tile_interchange", len(sizes))
