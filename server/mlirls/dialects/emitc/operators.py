@@ -21,6 +21,7 @@ from mlirls.dialects.shared.casts import cast_rule
 from mlirls.ir.attributes import ArrayAttr, DialectAttr, FloatAttr, IntegerAttr, StringAttr, TypeAttr, type_of
 from mlirls.ir.problems import Code, Problem
 from mlirls.ir.types import INDEX, IntegerType, Type, is_dialect_type
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 _BRACES = re.compile(r"\{[{}]?")
@@ -65,7 +66,7 @@ def literal_has_text(op: Op) -> Iterator[Problem]:
         yield op.error("value must not be empty", "value")
 
 
-@dialect.rule("emitc.verbatim")
+@dialect.rule("emitc.verbatim", since=21)
 def each_placeholder_has_an_operand(op: Op) -> Iterator[Problem]:
     """Without operands the text is taken as it is."""
     if op.operand_types:
@@ -106,6 +107,10 @@ def operator_fits_its_operand(op: Op) -> Iterator[Problem]:
     operator = op.string("applicableOperator")
     if operator not in ("&", "*"):
         yield op.error(f"applicable operator {'is illegal' if operator else 'must not be empty'}", "applicableOperator")
+    if not op.since(20):
+        if (owner := op.value("operand").owner) and owner.name == "emitc.constant":
+            yield op.error("cannot apply to constant", "operand")
+        return
     if operator == "&" and not is_lvalue(op.type("operand")):
         yield op.error("operand type must be an lvalue when applying `&`", "operand")
     pointer = "result" if operator == "&" else "operand"
@@ -116,7 +121,7 @@ def operator_fits_its_operand(op: Op) -> Iterator[Problem]:
 dialect.covered_by_ods("emitc.address_of", "emitc.dereference")
 
 
-@dialect.rule("emitc.assign")
+@dialect.rule("emitc.assign", *(f"emitc.{name}_assign" for name in ("add", "div", "mul", "rem", "sub")), since=20)
 def variable_takes_the_value(op: Op) -> Iterator[Problem]:
     if op.value("var").owner is None:
         yield op.error("cannot assign to block argument", "var")
@@ -147,13 +152,23 @@ def subscript_reaches_one_element(op: Op) -> Iterator[Problem]:
         yield op.error(message, "result", code=Code.TYPE_MISMATCH)
 
 
-@dialect.rule("emitc.call_opaque")
+@dialect.rule("emitc.member", since=TRUNK)
+def member_is_an_lvalue_if_its_owner_is(op: Op) -> Iterator[Problem]:
+    """The member of an lvalue is an lvalue or an array, and that of any other value is neither."""
+    is_place = is_lvalue(op.result_type) or is_array(op.result_type)
+    if is_lvalue(op.type("operand")) != is_place:
+        fault = "non-lvalues cannot" if is_place else "lvalues must"
+        yield op.error(f"{fault} return lvalues or arrays", op.results[0])
+
+
+@dialect.rule("emitc.call_opaque", "emitc.member_call_opaque")
 def opaque_call_can_be_written_in_c(op: Op) -> Iterator[Problem]:
     if not op.string("callee"):
         yield op.error("callee must not be empty", "callee")
+    count = len(op.operand_types) - op.has("receiver")
     for argument in op.array("args"):
         is_index = isinstance(argument, IntegerAttr) and argument.type is INDEX
-        if isinstance(argument, IntegerAttr) and is_index and not 0 <= argument.value < len(op.operand_types):
+        if isinstance(argument, IntegerAttr) and is_index and not 0 <= argument.value < count:
             yield op.error("index argument is out of range", "args")
         if isinstance(argument, ArrayAttr):
             yield op.error("array argument has no type", "args")

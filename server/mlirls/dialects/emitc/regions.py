@@ -6,16 +6,31 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mlirls.dialects.emitc import dialect
-from mlirls.dialects.emitc.types import is_scalar
+from mlirls.dialects.emitc.types import is_lvalue, is_scalar
 from mlirls.dialects.scf.choices import each_region_has_a_case_of_its_own
 from mlirls.dialects.shared.functions import differ
 from mlirls.ir.problems import Code, Problem, Undecided
 from mlirls.ir.types import IntegerType, Type, is_dialect_type
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op, Region
 
 _YIELD = "emitc.yield"
-_ALWAYS_WITH_EFFECTS = ("emitc.load", "emitc.call_opaque")
-_NEVER_WITH_EFFECTS = ("emitc.address_of", "emitc.call", "emitc.cast", "emitc.conditional")
+_ALWAYS_WITH_EFFECTS = (
+    *("emitc.load", "emitc.call_opaque", "emitc.member_call_opaque"),
+    *("emitc.pre_increment", "emitc.pre_decrement", "emitc.post_increment", "emitc.post_decrement"),
+)
+_ALWAYS_INLINED = (
+    *("emitc.dereference", "emitc.get_field", "emitc.get_global", "emitc.literal", "emitc.member_of_ptr"),
+    "emitc.subscript",
+)
+_NEVER_WITH_EFFECTS = (
+    "emitc.address_of",
+    "emitc.call",
+    "emitc.cast",
+    "emitc.conditional",
+    "emitc.member",
+    *_ALWAYS_INLINED,
+)
 
 
 def _ops(region: Region) -> list[Op]:
@@ -28,6 +43,8 @@ def _is_fundamental(type: Type) -> bool:
 
 def _has_side_effects(op: Op) -> bool:
     """An operator on any but the fundamental types may be overloaded."""
+    if op.name == "emitc.cast" and op.since(TRUNK):
+        return not op.flag("pure")
     if op.name in _ALWAYS_WITH_EFFECTS or op.name in _NEVER_WITH_EFFECTS:
         return op.name in _ALWAYS_WITH_EFFECTS
     if op.name == "emitc.apply":
@@ -47,7 +64,7 @@ def _repeated_terms(root: Op) -> Iterator[Op]:
             pending += (owner for operand in term.operands if (owner := operand.owner))
 
 
-@dialect.rule("emitc.expression")
+@dialect.rule("emitc.expression", since=BASE)
 def expression_is_one_tree_of_operators(op: Op) -> Iterator[Problem]:
     *terms, last = _ops(op.regions[0]) or [op]
     if not last.is_a(_YIELD) or not last.operand_types:
@@ -59,6 +76,9 @@ def expression_is_one_tree_of_operators(op: Op) -> Iterator[Problem]:
         raise Undecided  # The region is isolated, so that use is an error already.
     if differ(last.operand_types[0], op.result_type):
         yield op.error("requires yielded type to match return type", "result", code=Code.TYPE_MISMATCH)
+    is_inlined = root.name in _ALWAYS_INLINED or (root.name == "emitc.member" and is_lvalue(root.type("operand")))
+    if is_inlined and op.flag("do_not_inline") and op.since(TRUNK):
+        yield op.error("root operation must be inlined but expression is marked do-not-inline", "do_not_inline")
     for term in terms:
         if not term.has_trait("CExpressionInterface"):
             yield op.error("contains an unsupported operation", note=("it is here", term))
@@ -68,6 +88,23 @@ def expression_is_one_tree_of_operators(op: Op) -> Iterator[Problem]:
             yield op.error("contains an unused operation", note=("it is here", term))
     for term in filter(_has_side_effects, _repeated_terms(root)):
         yield op.error("requires exactly one use for operations with side effects", note=("it is here", term))
+
+
+@dialect.rule("emitc.expression", until=21)
+def each_term_is_used_once(op: Op) -> Iterator[Problem]:
+    """The body has only operators, each with one result that is used once, and yields a value of the result's type."""
+    *terms, last = _ops(op.regions[0]) or [op]
+    if not last.is_a(_YIELD) or not last.operand_types:
+        yield op.error("must yield a value at termination")
+    if differ(last.operand_types[0], op.result_type):
+        yield op.error("requires yielded type to match return type", "result", code=Code.TYPE_MISMATCH)
+    for term in terms:
+        if not (term.has_trait("CExpressionInterface") or term.has_trait("CExpression")):
+            yield op.error("contains an unsupported operation", note=("it is here", term))
+        if len(term.result_types) != 1:
+            yield op.error("requires exactly one result for each operation", note=("it is here", term))
+        if len(term.results[0].uses) != 1:
+            yield op.error("requires exactly one use for each operation", note=("it is here", term))
 
 
 @dialect.rule(_YIELD)

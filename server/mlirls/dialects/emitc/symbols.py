@@ -84,7 +84,10 @@ def result_refers_to_the_global(op: Op) -> Iterator[Problem]:
     variable = yield from resolve(op, "name", name, ["emitc.global"], complaint)
     wanted = variable.require("type", TypeAttr).value
     mismatch = f"to match type '{wanted}' of the global {name}"
-    if is_array(wanted):
+    if op.until(19):
+        if differ(found, wanted):
+            yield wrong_result(op, f"result type '{found}' does not match type '{wanted}' of the global {name}", wanted)
+    elif is_array(wanted):
         if differ(found, wanted):
             yield wrong_result(op, f"on array type expects result type '{found}' {mismatch}", wanted)
     elif not is_lvalue(found):

@@ -20,6 +20,7 @@ from mlirls.ir.attributes import (
 from mlirls.ir.problems import Code
 from mlirls.ir.tree import Argument
 from mlirls.ir.types import I1, INDEX, FunctionType
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser
 
@@ -100,6 +101,11 @@ def read_expression(p: OpParser) -> None:
     names = [use.name for use in uses]
     if any("#" in name for name in names):
         raise Unreadable  # We have no argument that is named as one of a group of results.
+    if len(set(names)) < len(names) and p.since(TRUNK):
+        start, region = p.position, p.add_region(p.region())
+        if not region.blocks or not region.blocks[0].arguments:
+            p.fail("with recurring operands expected block arguments", start)
+        return
     seen: set[str] = set()
     for name, start in uses:
         if name in seen:

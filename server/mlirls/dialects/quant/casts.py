@@ -12,11 +12,13 @@ from mlirls.ir.types import DialectType, ShapedType, Type, element_or_self
 from mlirls.verify.view import Op
 
 
-@dialect.rule("quant.qcast", "quant.dcast", "quant.scast")
+@dialect.rule("quant.qcast", "quant.dcast", "quant.scast", since=20)
 def cast_fits_the_quantized_type(op: Op) -> Iterator[Problem]:
     container, other = "input", "result"
     if not is_quantized(element_or_self(op.type(container))):
         container, other = other, container
+    if not is_quantized(element_or_self(op.type(container))):
+        yield op.error("requires a quantized type, of which a table of quantiles is only the storage")
     quantized, plain = as_kind(element_or_self(op.type(container)), DialectType), element_or_self(op.type(other))
     at: Part = op.type_part(other)
     if op.name == "quant.scast" and quantized["storageType"] is not plain:

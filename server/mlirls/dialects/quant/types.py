@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import struct
 from typing import Any
@@ -9,7 +10,8 @@ from typing import Any
 from mlirls.dialects.quant import dialect
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Code
-from mlirls.ir.types import DialectType, FloatType, IntegerType, Type
+from mlirls.ir.types import DialectType, FloatType, IntegerType, Type, is_dialect_type
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax.reader import Reader
 
 _WIDEST_STORAGE = 32
@@ -32,11 +34,12 @@ _SCALE_RANGES = {
     "f6E3M2FN": (0.0625, 28.0),
     "f4E2M1FN": (0.5, 6.0),
 }
+_FLOAT_STORAGE_LIMITS = {"f8E5M2": 57344, "f8E4M3FN": 448, "f4E2M1FN": 6}
 _WIDEST_SCALES = (5e-324, 1.7976931348623157e308)
 
 
 def is_quantized(type: Type) -> bool:
-    return isinstance(type, DialectType) and type.name.startswith("quant.")
+    return is_dialect_type(type, "quant.any", "quant.calibrated", "quant.uniform")
 
 
 def _type(name: str, body: str, params: dict[str, Any]) -> DialectType:
@@ -59,21 +62,41 @@ def _read_number(p: Reader) -> float:
     return value
 
 
+def _held(storage: Any) -> IntegerType | FloatType:
+    """What is stored: for a table of quantiles, the index into it."""
+    held: IntegerType | FloatType = storage["storageType"] if isinstance(storage, DialectType) else storage
+    return held
+
+
+def _full_range(storage: Type, is_signed: bool) -> tuple[int, int]:
+    if isinstance(storage, DialectType) and (stated := storage["range"]):
+        return stated[0], stated[1]
+    if limit := _FLOAT_STORAGE_LIMITS.get(str(storage)):
+        return -limit, limit
+    width = _held(storage).width
+    least = -(1 << width - 1) if is_signed else 0
+    return least, least + (1 << width) - 1
+
+
 def _read_storage(p: Reader) -> tuple[dict[str, Any], str]:
     """`i8` or `u8<0:254>`: its parameters and its print."""
     start = p.position
+    storage: Type
     if unsigned := p.match(_unsigned):
         storage, is_signed = IntegerType(int(unsigned[1])), False
     elif (written := p.optional_type()) is None:
         p.fail("expected storage type width" if p.at("u") else "illegal storage type prefix")
     elif isinstance(written, IntegerType):
         storage, is_signed = written, written.sign != "u"
+    elif p.since(TRUNK):
+        if str(written) not in _FLOAT_STORAGE_LIMITS and not is_dialect_type(written, "quant.quantile"):
+            p.fail("illegal storage type prefix", start, Code.INVALID_TYPE)
+        storage, is_signed = written, not (isinstance(held := _held(written), IntegerType) and held.sign == "u")
     else:
         p.fail("invalid kind of type specified: the storage type must be integral", start, Code.INVALID_TYPE)
-    if not 0 < storage.width <= _WIDEST_STORAGE:
-        p.fail(f"illegal storage type size: {storage.width}", start, Code.INVALID_TYPE)
-    least = -(1 << storage.width - 1) if is_signed else 0
-    low, high = full = least, least + (1 << storage.width) - 1
+    if not 0 < (width := _held(storage).width) <= _WIDEST_STORAGE:
+        p.fail(f"illegal storage type size: {width}", start, Code.INVALID_TYPE)
+    low, high = full = _full_range(storage, is_signed)
     if p.accept("<"):
         start = p.position
         low = p.integer()
@@ -86,7 +109,10 @@ def _read_storage(p: Reader) -> tuple[dict[str, Any], str]:
         if high <= low:
             p.fail(f"illegal storage min and storage max: ({low}:{high})", start, Code.INVALID_TYPE)
         p.expect(">")
-    text = f"{'i' if is_signed else 'u'}{storage.width}" + ("" if (low, high) == full else f"<{low}:{high}>")
+    is_plain = isinstance(storage, IntegerType) and not (storage.sign and p.since(TRUNK))
+    text = (f"{'i' if is_signed else 'u'}{width}" if is_plain else str(storage)) + (
+        "" if (low, high) == full else f"<{low}:{high}>"
+    )
     return {"isSigned": is_signed, "storageType": storage, "storageTypeMin": low, "storageTypeMax": high}, text
 
 
@@ -103,7 +129,9 @@ def _read_scale(p: Reader, expressed: FloatType) -> str:
     start = p.position
     scale = _read_number(p)
     low, high = _SCALE_RANGES.get(expressed.name, _WIDEST_SCALES)
-    if scale < low or scale > high:
+    if (scale <= 0 or not math.isfinite(scale)) and p.until(19):
+        p.fail(f"illegal scale: {scale:e}", start, Code.INVALID_TYPE)
+    if (scale < low or scale > high) and p.since(20):
         p.fail(f"scale {scale:e} out of expressed type range [{low:e}, {high:e}]", start, Code.INVALID_TYPE)
     zero_point = p.integer() if p.accept(":") else 0
     return _number(scale) + (f":{zero_point}" if zero_point else "")
@@ -148,7 +176,7 @@ def uniform(p: Reader) -> Type:
     axis, blocks = None, None
     text += f":{expressed}"
     if p.accept(":"):
-        if p.at("{"):
+        if p.at("{") and p.since(21):
             blocks = tuple(p.enclosed("{", lambda: _read_block(p)))
             text += f":{{{comma(f'{axis}:{size}' for axis, size in blocks)}}}"
         else:
@@ -194,3 +222,41 @@ def calibrated(p: Reader) -> Type:
     p.expect(">", ">")
     params = {"storageType": None, "expressedType": expressed, "min": low, "max": high}
     return _type("quant.calibrated", f"{expressed}<{_number(low)}:{_number(high)}>", params)
+
+
+def _quantile_fault(storage: Type, value: Type, table: list[float], bounds: tuple[int, ...]) -> str | None:
+    if not isinstance(storage, IntegerType | FloatType):
+        return "storage type must be an integer or float type"
+    if not isinstance(value, IntegerType | FloatType):
+        return "quantile type must be a float or integer type"
+    if not table:
+        return "quantile values must not be empty"
+    if bounds and bounds[0] >= bounds[1]:
+        return "storage min must be less than storage max"
+    if len(table) != (count := bounds[1] - bounds[0] + 1 if bounds else 1 << min(storage.width, 63)):
+        return f"quantile LUT size ({len(table)}) must equal the number of representable storage values ({count})"
+    return None if all(map(math.isfinite, table)) else "quantile values must be finite (no NaN or infinity)"
+
+
+@dialect.type_syntax("quant.quantile", since=TRUNK)
+def quantile(p: Reader) -> Type:
+    """`<storage:value, {table}>`, where `, <min:max>` may narrow the stored numbers."""
+    start = p.position
+    p.expect("<")
+    storage, value = p.read_type(), p.colon_type()
+    p.expect(",")
+    table = p.enclosed("{", lambda: _read_number(p))
+    text = f"{storage}:{value}, {{{','.join(map(_number, table))}}}"
+    bounds: tuple[int, ...] = ()
+    if p.accept(","):
+        p.expect("<")
+        low = p.integer()
+        p.expect(":")
+        bounds = low, p.integer()
+        p.expect(">")
+        text += f", <{low}:{bounds[1]}>"
+    p.expect(">")
+    if fault := _quantile_fault(storage, value, table, bounds):
+        p.fail(fault, start, Code.INVALID_TYPE)
+    params = {"storageType": storage, "quantileType": value, "quantiles": tuple(table), "range": bounds}
+    return _type("quant.quantile", text, params)

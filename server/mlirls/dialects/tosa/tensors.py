@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from mlirls.dialects.quant.types import is_quantized
 from mlirls.dialects.shared.shapes import as_kind, not_inferred, shapes_compatible, show_size
 from mlirls.ir.attributes import DenseElementsAttr
 from mlirls.ir.base import comma
@@ -45,7 +46,7 @@ def element(op: Op, group: str) -> Type:
 def stored(op: Op, group: str) -> Type:
     """The element type, or the integer that stores a quantized one."""
     type = element(op, group)
-    if not (isinstance(type, DialectType) and type.name.startswith("quant.")):
+    if not (isinstance(type, DialectType) and is_quantized(type)):
         return type
     storage = as_kind(type.get("storageType"), Type)
     if isinstance(storage, IntegerType) and not type["isSigned"] and op.since(BASE):

@@ -119,7 +119,8 @@ def positions(p: OpParser) -> tuple[DenseArrayAttr, Attribute | None, Attribute 
 
 @dialect.directive("PackedOrDynamicIndexList")
 def packed_or_listed(p: OpParser) -> tuple[Use | None, list[Use], DenseArrayAttr]:
-    return packed_or_scalable(p)[:3]
+    packed, values, static, _ = packed_or_scalable(p)
+    return packed, values, static
 
 
 @dialect.directive("PackedOrScalableIndexList")
