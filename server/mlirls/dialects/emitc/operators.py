@@ -107,8 +107,9 @@ def operator_fits_its_operand(op: Op) -> Iterator[Problem]:
     operator = op.string("applicableOperator")
     if operator not in ("&", "*"):
         yield op.error(f"applicable operator {'is illegal' if operator else 'must not be empty'}", "applicableOperator")
-    if not op.since(20):
-        if (owner := op.value("operand").owner) and owner.name == "emitc.constant":
+    owner = op.value("operand").owner
+    if op.until(19) or (owner and owner.is_known and owner.versions.until == 19):  # There were no lvalues yet.
+        if owner and owner.name == "emitc.constant":
             yield op.error("cannot apply to constant", "operand")
         return
     if operator == "&" and not is_lvalue(op.type("operand")):

@@ -80,7 +80,8 @@ def expression_is_one_tree_of_operators(op: Op) -> Iterator[Problem]:
     if is_inlined and op.flag("do_not_inline") and op.since(TRUNK):
         yield op.error("root operation must be inlined but expression is marked do-not-inline", "do_not_inline")
     for term in terms:
-        if not term.has_trait("CExpressionInterface"):
+        is_newly_allowed = term.name in (*_ALWAYS_INLINED, "emitc.member") and not op.until(BASE)
+        if not term.has_trait("CExpressionInterface") and not is_newly_allowed:
             yield op.error("contains an unsupported operation", note=("it is here", term))
         if len(term.result_types) != 1:
             yield op.error("requires exactly one result for each operation", note=("it is here", term))

@@ -12,6 +12,7 @@ from mlirls.dialects.shared.shapes import wrong_result
 from mlirls.dialects.shared.symbols import resolve
 from mlirls.ir.attributes import ElementsAttr, FloatAttr, IntegerAttr, SymbolRefAttr, TypeAttr
 from mlirls.ir.problems import Code, Problem
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 
@@ -108,7 +109,10 @@ def field_is_a_named_member(op: Op) -> Iterator[Problem]:
 @dialect.rule("emitc.get_field")
 def result_is_a_field_of_the_class(op: Op) -> Iterator[Problem]:
     if not op.enclosing("emitc.class"):
-        yield op.error("must be nested within an emitc.class operation")
+        words = (
+            "expects ancestor op 'emitc.class'" if op.since(TRUNK) else "must be nested within an emitc.class operation"
+        )
+        yield op.error(words)
     name = op.require("field_name", SymbolRefAttr)
     field = yield from resolve(op, "field_name", name, ["emitc.field"], f"field '{name}' not found in the class")
     if differ(op.result_type, wanted := field.require("type", TypeAttr).value):
