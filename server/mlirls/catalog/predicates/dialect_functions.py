@@ -28,13 +28,13 @@ def _is_llvm_pointer(type: Type) -> bool:
 def _is_llvm_outer(type: Type) -> bool:
     if isinstance(type, VectorType):
         return type.rank == 1
-    return is_kind(type, "signless", *_LLVM_FLOATS, "!llvm.") or _is_llvm_pointer(type)
+    return is_kind(type, "signless", "token", *_LLVM_FLOATS, "!llvm.") or _is_llvm_pointer(type)
 
 
 def _is_llvm_vector(type: Type) -> bool:
     if not isinstance(type, VectorType) or type.rank != 1:
-        return False
-    return is_kind(type.element, "signless", *_LLVM_FLOATS) or _is_llvm_pointer(type.element)
+        return isinstance(type, DialectType) and type.name == "llvm.vec"
+    return is_kind(type.element, "signless", "!llvm.byte", *_LLVM_FLOATS) or _is_llvm_pointer(type.element)
 
 
 def _is_llvm_loadable(type: Type) -> bool:
@@ -87,6 +87,8 @@ def _is_shared_memory(memref: types.MemRefType) -> bool:
 
 
 def _booleans_like(type: Type) -> Type:
+    if isinstance(type, DialectType) and type.name == "llvm.vec":
+        return VectorType((type["numElements"],), I1, (type["scalable"],))
     return with_element(type, I1) if is_kind(type, ":ShapedType") else I1
 
 

@@ -9,7 +9,7 @@ defvar FastmathFlag = (ins DefaultValuedAttr<LLVM_FastmathFlagsAttr, "{}">:$fast
 include "llvm-attributes.inc"
 include "llvm-intrinsics.inc"
 
-def LLVMByteType : TypeDef<LLVM_Dialect, "LLVMByte"> {
+def LLVMByteType : TypeDef<LLVM_Dialect, "LLVMByte", [VectorElementTypeInterface]> {
   let mnemonic = "byte";
   let parameters = (ins "unsigned":$bitWidth);
   let assemblyFormat = "`<` $bitWidth `>`";

@@ -15,9 +15,10 @@ _LOCAL_SCOPES = _debug_info("lexical_block", "lexical_block_file", "subprogram")
 _SCOPES = _AGGREGATES | _LOCAL_SCOPES | _debug_info("common_block", "compile_unit", "file", "module", "namespace")
 _VARIABLES = _debug_info("global_variable", "local_variable")
 _OTHERS = _debug_info("annotation", "generic_subrange", "imported_entity", "label", "subrange")
+NODES = _TYPES | _SCOPES | _VARIABLES | _OTHERS
 
 dialect.attribute_classes.update(
-    DINodeAttr=_TYPES | _SCOPES | _VARIABLES | _OTHERS,
+    DINodeAttr=NODES,
     DIScopeAttr=_SCOPES,
     DITypeAttr=_TYPES,
     DIVariableAttr=_VARIABLES,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from mlirls.dialects.llvm import dialect
 from mlirls.ir.attributes import ArrayAttr, Attribute, DialectAttr, DistinctAttr, IntegerAttr, StringAttr
 from mlirls.ir.types import IntegerType
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.syntax.reader import Reader
 
 
@@ -54,6 +55,25 @@ def _is(value: Attribute, name: str) -> bool:
     return isinstance(value, DialectAttr) and value.name == name
 
 
+@dialect.attribute_rule("llvm.mlir.module_flag", until=BASE)
+def other_flags_hold_a_number_or_a_string(flag: DialectAttr) -> str | None:
+    key, value = flag["key"], flag["value"]
+    if key.value in ("CG Profile", "ProfileSummary") or isinstance(value, IntegerAttr | StringAttr):
+        return None
+    return f"only integer and string values are currently supported for unknown key '{key}'"
+
+
+def _is_plain(value: Attribute) -> bool:
+    """A target's dialect may have attributes that stand for integers."""
+    if isinstance(value, ArrayAttr):
+        return bool(value.items) and all(isinstance(item, StringAttr) for item in value.items)
+    return isinstance(value, IntegerAttr | StringAttr) or is_from_a_target(value)
+
+
+def is_from_a_target(value: Attribute) -> bool:
+    return isinstance(value, DialectAttr) and not value.name.startswith("llvm.")
+
+
 @dialect.attribute_rule("llvm.mlir.module_flag")
 def value_suits_the_key(flag: DialectAttr) -> str | None:
     key, value = flag["key"], flag["value"]
@@ -63,6 +83,25 @@ def value_suits_the_key(flag: DialectAttr) -> str | None:
     if key.value == "ProfileSummary":
         fits = _is(value, "llvm.profile_summary")
         return None if fits else "'ProfileSummary' key expects a '#llvm.profile_summary' attribute"
-    if isinstance(value, IntegerAttr | StringAttr):
+    kinds = "integer, integer-like dialect attributes, string, and string-array"
+    return None if _is_plain(value) else f"only {kinds} values are currently supported for unknown key '{key}'"
+
+
+@dialect.attribute_rule("llvm.md_addrspacecast", since=TRUNK)
+def only_a_pointer_is_cast(cast: DialectAttr) -> str | None:
+    if any(_is(cast["arg"], f"llvm.md_{name}") for name in ("global_value", "null", "addrspacecast")):
         return None
-    return f"only integer and string values are currently supported for unknown key '{key}'"
+    return f"expected #llvm.md_global_value, #llvm.md_null, or #llvm.md_addrspacecast operand, but got {cast['arg']}"
+
+
+@dialect.attribute_rule("llvm.func_metadata", since=TRUNK)
+def metadata_has_a_free_name(entry: DialectAttr) -> str | None:
+    name = entry["metadataName"].value
+    if name in ("dbg", "prof"):
+        return f"reserved function_metadata entry '{name}' is not supported by the generic carrier"
+    return None if name else "function_metadata entry name must not be empty"
+
+
+@dialect.attribute_rule("llvm.memprof_mib", since=TRUNK)
+def block_has_a_call_stack(block: DialectAttr) -> str | None:
+    return None if block["call_stack"].values else "call stack of a memprof MemInfoBlock must not be empty"

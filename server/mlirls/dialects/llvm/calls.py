@@ -14,6 +14,7 @@ from mlirls.dialects.shared.functions import differ, first_difference, read_call
 from mlirls.ir.attributes import ArrayAttr, StringAttr, SymbolRefAttr, TypeAttr
 from mlirls.ir.problems import Code, Fix, Part, Problem
 from mlirls.ir.types import DialectType, Type
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.verify.view import Op
 
@@ -48,7 +49,7 @@ def _optional_bundles(p: OpParser) -> list[Bundle]:
 
 def _read_bundles(p: OpParser) -> list[Bundle]:
     start = p.position
-    bundles = _optional_bundles(p)
+    bundles = _optional_bundles(p) if p.at("[") and p.since(20) else []
     if bundles:
         p.set("op_bundle_tags", ArrayAttr(tuple(bundle.tag for bundle in bundles)), start)
     return bundles
@@ -64,6 +65,10 @@ def bundles_directive(p: OpParser) -> tuple[list[list[Use]] | None, list[list[Ty
 
 
 def _add_bundles(p: OpParser, bundles: list[Bundle], *other_segments: int) -> None:
+    if "op_bundle_sizes" not in p.definition.attributes:
+        if len(other_segments) > 1:
+            p.set_segments(other_segments)
+        return
     for bundle in bundles:
         p.add_operands(bundle.uses, bundle.types)
     sizes = [len(bundle.uses) for bundle in bundles]
@@ -101,9 +106,14 @@ def _read_types(p: OpParser, pointer: Use | None, arguments: list[Use]) -> None:
         p.fail("expected function with 0 or 1 result", start)
     if signature.results == [VOID]:
         p.fail("expected a non-void result type", start)
+    if any((*signature.input_attributes, *signature.result_attributes)) and p.until(20):
+        p.fail("expected ')': a call's parameters take no attributes before MLIR 21", start)
     set_parameter_attributes(p, signature)
     p.add_operands(arguments, signature.inputs)
     p.add_results(*signature.results)
+
+
+dialect.carries_over("llvm.call", "llvm.invoke", "llvm.call_intrinsic", "llvm.intr.assume", until=19)
 
 
 @dialect.syntax("llvm.call")
@@ -135,7 +145,7 @@ def read_invoke(p: OpParser) -> None:
     _add_bundles(p, bundles, callee_operands, len(normal.uses), len(unwind.uses))
 
 
-@dialect.syntax("llvm.call_intrinsic")
+@dialect.syntax("llvm.call_intrinsic", since=21)
 def read_intrinsic_call(p: OpParser) -> None:
     p.set("intrin", p.attribute_of_kind(StringAttr))
     arguments, bundles = p.operands("("), _read_bundles(p)
@@ -189,18 +199,23 @@ def variadic_type_fits_the_call(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("llvm.call")
+@dialect.rule("llvm.invoke", since=TRUNK)
 def callee_can_be_called(op: Op) -> Iterator[Problem]:
+    """The callee is a function or a pointer, and the operands and the result fit a function's type."""
     reference = op.get("callee", SymbolRefAttr)
     if reference is None:
-        if not op.operand_types:
+        if not op.types("callee_operands"):
             yield op.error("must have either a `callee` attribute or at least an operand")
         elif not is_llvm(op.operand_types[0], "ptr"):
             yield op.error(f"indirect call expects a pointer as callee: '{op.operand_types[0]}'", Part("operand", 0))
     elif (callee := op.lookup(reference)) is None:
         message = f"'{reference.leaf}' does not reference a symbol in the current scope"
         yield op.undefined_symbol("callee", reference, message)
+    elif callee.is_a("llvm.mlir.alias") and not op.until(BASE):
+        return
     elif not callee.is_a(*_TYPE_ATTRIBUTES):
-        message = f"'{reference.leaf}' does not reference a valid LLVM function or IFunc"
+        others = ", IFunc, or alias" if op.versions.since == TRUNK else " or IFunc" * (op.versions.until >= BASE)
+        message = f"'{reference.leaf}' does not reference a valid LLVM function{others}"
         yield op.error(message, "callee", note=(f"it names this '{callee.name}'", callee))
     elif is_llvm(type := callee.require(_TYPE_ATTRIBUTES[callee.name], TypeAttr).value, "func"):
         yield from _check_signature(op, type, (f"the callee has type '{type}'", callee))

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.llvm import dialect
-from mlirls.dialects.llvm.constant_table import ROWS, row_for
+from mlirls.dialects.llvm.constant_table import row_for, table_of
 from mlirls.ir.attributes import Attribute, ElementsAttr
-from mlirls.ir.problems import Code, Part, Problem
+from mlirls.ir.problems import Code, Part, Problem, Undecided
 from mlirls.ir.types import Type
+from mlirls.ir.versions import BASE, Versions, listed
 from mlirls.verify.hooks import Explanation
 from mlirls.verify.view import Op
 
@@ -17,10 +18,14 @@ _LONGEST_SHOWN = 80
 
 @dialect.rule("llvm.mlir.constant")
 def attribute_fits_the_type(op: Op) -> Iterator[Problem]:
+    """The attribute suits the result type, by the table of the version in use."""
     value, type = op.require("value", Attribute), op.result_type
-    row = row_for(value, type)
-    if fault := row.fault(value, type):
-        yield op.error(fault, "value", fix=row.mend(value, type), code=Code.LLVM_CONSTANT)
+    first, last = (row_for(value, type, version) for version in op.versions)
+    fault = first.fault(value, type)
+    if bool(fault) != bool(last.fault(value, type)):
+        raise Undecided
+    if fault:
+        yield op.error(fault, "value", fix=first.mend(value, type), code=Code.LLVM_CONSTANT)
 
 
 def _brief(shown: Attribute | Type) -> str:
@@ -31,11 +36,29 @@ def _brief(shown: Attribute | Type) -> str:
     return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}..."
 
 
+def _sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:].removesuffix('.')}."
+
+
+def _verdicts(value: Attribute, type: Type, pair: str, shown: int, versions: Versions) -> Iterator[str]:
+    row = row_for(value, type, shown)
+    fault = row.fault(value, type)
+    yield _sentence(row.rule)
+    yield _sentence(f"it does not hold for {pair}: {fault}" if fault else f"it holds for {pair}")
+    for version in sorted(set(versions) - {shown}):
+        other = row_for(value, type, version)
+        if bool(other.fault(value, type)) != bool(fault):
+            outcome = "holds" if fault else "does not hold"
+            yield f"In {listed([version])}, where {other.rule}, it {outcome}. Set `mlirVersion` to say which you use."
+
+
 @dialect.explains("llvm.mlir.constant")
 def explain_the_rule(op: Op, part: Part) -> list[Explanation]:
+    shown = min(max(BASE, op.versions.since), op.versions.until)
     table = Explanation(
-        "All constant rules: the first row that applies decides",
-        table=[("when", "the rule"), *((row.when, row.rule) for row in ROWS)],
+        f"All constant rules for {listed([shown])}: the first row that applies decides",
+        [f"They are those of MLIR {BASE}; `mlir-opt` {shown} checks fewer."] if shown < BASE else [],
+        [("when", "the rule"), *((row.when, row.rule) for row in table_of(shown))],
     )
     # Read from the signature, so that a constant which fails a declared check is explained too.
     value, types = op.node.signature.attributes.get("value"), op.node.signature.result_types
@@ -44,7 +67,5 @@ def explain_the_rule(op: Op, part: Part) -> list[Explanation]:
     pair = f"`{_brief(value)}` as `{_brief(types[0])}`"
     if value.is_foreign or types[0].is_foreign:
         return [Explanation("Constant rule", [f"{pair} is not checked: part of it has no known definition."]), table]
-    row = row_for(value, types[0])
-    fault = row.fault(value, types[0])
-    verdict = f"It does not hold for {pair}: {fault.removesuffix('.')}." if fault else f"It holds for {pair}."
-    return [Explanation(f"Constant rule: {row.when}", [f"{row.rule[0].upper()}{row.rule[1:]}.", verdict]), table]
+    title = f"Constant rule: {row_for(value, types[0], shown).when}"
+    return [Explanation(title, list(_verdicts(value, types[0], pair, shown, op.versions))), table]

@@ -50,3 +50,12 @@ OPERATIONS = """
     regval_type regx reinterpret rot shl shr shra skip stack_value swap WASM_location WASM_location_int xderef
     xderef_size xderef_type xor
 """ + " ".join(f"{kind}{number}" for kind in ("lit", "reg", "breg") for number in range(32))
+LANGUAGE_NAMES = """
+    Ada Algol68 Assembly BLISS C C_plus_plus C_sharp Cobol CPP_for_OpenCL Crystal D Dylan Elixir Erlang Fortran Gleam
+    GLSL GLSL_ES Go Haskell HIP HLSL Hylo Java Julia Kotlin Metal Modula2 Modula3 Mojo Move Nim ObjC ObjC_plus_plus
+    OCaml Odin OpenCL_C OpenCL_CPP P4 Pascal PLI Python RenderScript Roc Ruby Rust Swift SYCL UPC V Zig
+"""
+LANGUAGE_DIALECTS = "simt tile"
+
+TRUNK_TAGS = "property property_getter property_setter property_stored"
+TRUNK_LANGUAGES = "Algol68 C23 C_plus_plus_23 Elixir Erlang Fortran23 Gleam Nim Odin P4 Roc V"

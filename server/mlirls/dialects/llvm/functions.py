@@ -12,6 +12,7 @@ from mlirls.dialects.shared.functions import differ, read_signature, set_signatu
 from mlirls.ir.attributes import Attribute, DialectAttr, IntegerAttr, TypeAttr, UnitAttr
 from mlirls.ir.problems import Code, Problem
 from mlirls.ir.types import I32, IntegerType, Type
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op
@@ -20,7 +21,7 @@ _KIND_WORDS = {UnitAttr: "a unit", TypeAttr: "a type", IntegerAttr: "an integer"
 _PARAMETER_ATTRIBUTES: dict[str, tuple[type[Attribute], str | None]] = {
     f"llvm.{name}": (kind, carrier)
     for kind, carrier, names in (
-        (UnitAttr, "pointer", "noalias readonly readnone writeonly nest nocapture nofree nonnull"),
+        (UnitAttr, "pointer", "noalias readonly readnone writeonly nest nocapture nofree nofreeobj nonnull"),
         (TypeAttr, "pointer", "sret byval byref elementtype inalloca preallocated"),
         (IntegerAttr, "pointer", "align dereferenceable dereferenceable_or_null"),
         (UnitAttr, "integer", "signext zeroext"),
@@ -34,6 +35,9 @@ _ARGUMENTS_ONLY = {
     *("allocalign", "allocptr", "alignstack", "byref", "byval", "inalloca", "nest", "nocapture", "nofree"),
     *("preallocated", "readnone", "readonly", "returned", "sret", "writeonly"),
 }
+
+
+dialect.carries_over("llvm.func", since=TRUNK)
 
 
 @dialect.syntax("llvm.func")
@@ -83,7 +87,7 @@ def attribute_suits_its_parameter(
         yield op.error("cannot attach result attributes to functions with a void return", at, plain=True)
     if is_result and name.removeprefix("llvm.") in _ARGUMENTS_ONLY:
         yield op.error(f'"{name}" is not a valid result attribute', at, plain=True)
-    if name not in _PARAMETER_ATTRIBUTES or value.is_foreign:
+    if name not in _PARAMETER_ATTRIBUTES or value.is_foreign or (name == "llvm.nofreeobj" and not op.since(TRUNK)):
         return
     kind, carrier = _PARAMETER_ATTRIBUTES[name]
     if not isinstance(value, kind):
@@ -101,6 +105,8 @@ def linkage_and_inlining_suit_the_function(op: Op) -> Iterator[Problem]:
     if op.regions[0].entry is None:
         if linkage not in ("external", "extern_weak"):
             yield op.error("external functions must have 'external' or 'extern_weak' linkage", "linkage")
+        if op.has("function_entry_count") and op.since(TRUNK):
+            yield op.error('external functions cannot have "function_entry_count" attribute', "function_entry_count")
         return
     if op.has("no_inline") and op.has("always_inline"):
         yield op.error("no_inline and always_inline attributes are incompatible", "always_inline", plain=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.llvm import dialect
+from mlirls.dialects.llvm.attributes import is_from_a_target
 from mlirls.dialects.llvm.keywords import read_enum_keyword, read_flag
 from mlirls.dialects.llvm.types import (
     array_type,
@@ -29,11 +30,15 @@ from mlirls.ir.attributes import (
 )
 from mlirls.ir.problems import Code, Fix, Part, Problem
 from mlirls.ir.tree import Region
-from mlirls.ir.types import I8, IntegerType, Type
+from mlirls.ir.types import I8, TOKEN, IntegerType, Type
+from mlirls.ir.versions import BASE, TRUNK
+from mlirls.syntax.cursor import one_of
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op
 
 _DEFINING_LINKAGES = ("private", "internal", "linkonce", "weak", "linkonce_odr", "weak_odr", "external")
+_GENERAL_DYNAMIC = 1
+"""The mode of a bare `thread_local`."""
 
 
 def read_comdat(p: OpParser) -> None:
@@ -43,11 +48,29 @@ def read_comdat(p: OpParser) -> None:
         p.expect(")")
 
 
+def _read_thread_local(p: OpParser) -> None:
+    start = p.position
+    if not p.sees("thread_local") or not p.since(TRUNK):
+        return read_flag(p, "thread_local", "thread_local_")
+    p.expect("thread_local")
+    mode, modes = _GENERAL_DYNAMIC, p.definition.attributes["tls_mode"].constraint.enum
+    if modes and p.accept("("):
+        if not p.peek() or p.peek() not in modes.cases:
+            p.fail(f"invalid value for thread_local: expected {one_of([*filter(None, modes.cases)])}")
+        mode = p.enum(modes).number
+        p.expect(")")
+    return p.set("tls_mode", IntegerAttr(mode), start)
+
+
 def _read_qualifiers(p: OpParser) -> None:
     read_enum_keyword(p, "linkage", "external")
     read_enum_keyword(p, "visibility_")
-    read_flag(p, "thread_local", "thread_local_")
+    is_address_first = p.peek().endswith("unnamed_addr") and p.until(20)
+    if not is_address_first:
+        _read_thread_local(p)
     read_enum_keyword(p, "unnamed_addr")
+    if is_address_first:
+        _read_thread_local(p)
 
 
 def _read_type(p: OpParser, name: str) -> None:
@@ -90,7 +113,7 @@ def read_alias(p: OpParser) -> None:
 
 
 def _can_be_stored(type: Type) -> bool:
-    return is_compatible_outside(type) and not is_llvm(type, "void", "token", "metadata", "label")
+    return type is not TOKEN and is_compatible_outside(type) and not is_llvm(type, "void", "token", "metadata", "label")
 
 
 def _may_be_zero(value: Attribute) -> bool:
@@ -135,6 +158,22 @@ def global_type_suits_its_value(op: Op) -> Iterator[Problem]:
     alignment = op.optional_integer("alignment")
     if alignment is not None and (alignment % (1 << 64)).bit_count() != 1:
         yield op.error("alignment attribute is not a power of 2", "alignment", plain=True)
+
+
+@dialect.rule("llvm.mlir.global", since=TRUNK)
+def metadata_suits_the_global(op: Op) -> Iterator[Problem]:
+    """`associated` names another symbol, and `absolute_symbol` lists pairs of integers of one type."""
+    if (associated := op.get("associated", SymbolRefAttr)) and associated.leaf == op.symbol_name:
+        yield op.error("associated cannot refer to the global itself", "associated")
+    at = "absolute_symbol"
+    bounds = op.array(at)
+    if op.has(at) and (not bounds or len(bounds) % 2):
+        yield op.error(f"{at} must contain one or more integer range pairs", at)
+    types = [bound.type for bound in bounds if isinstance(bound, IntegerAttr)]
+    if len(types) != len(bounds):
+        yield op.error(f"{at} operands must be integers", at)
+    if len(set(types)) > 1:
+        yield op.error(f"{at} range pair types must match", at)
 
 
 @dialect.rule("llvm.mlir.global", "llvm.linker_options", "llvm.module_flags")
@@ -217,10 +256,16 @@ def holds_only_selectors(op: Op) -> Iterator[Problem]:
                 yield inner.error("only comdat selector symbols can appear in a comdat region", plain=True)
 
 
+dialect.carries_over("llvm.mlir.global_ctors", "llvm.mlir.global_dtors", until=20)
+
+
 @dialect.rule("llvm.mlir.global_ctors", "llvm.mlir.global_dtors")
 def structors_are_defined_functions(op: Op) -> Iterator[Problem]:
     name = op.name.removeprefix("llvm.mlir.global_")
-    if len({len(op.array(each)) for each in (name, "priorities", "data")}) != 1:
+    if "data" not in op.definition.attributes:
+        if len(op.array(name)) != len(op.array("priorities")):
+            yield op.error(f"mismatch between the number of {name} and the number of priorities", name, plain=True)
+    elif len({len(op.array(each)) for each in (name, "priorities", "data")}) != 1:
         yield op.error(f"{name}, priorities, and data must have the same number of elements", name, plain=True)
     for item in op.array("data"):
         is_symbol = isinstance(item, SymbolRefAttr) and item.is_flat
@@ -238,5 +283,13 @@ def structors_are_defined_functions(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("llvm.module_flags")
 def holds_only_module_flags(op: Op) -> Iterator[Problem]:
-    if not all(isinstance(flag, DialectAttr) and flag.name == "llvm.mlir.module_flag" for flag in op.array("flags")):
-        yield op.error("expected a module flag attribute", "flags")
+    """Each item is a module flag. On trunk, only flags that `require` may share a key."""
+    keys: set[Attribute] = set()
+    for flag in op.array("flags"):
+        if not (isinstance(flag, DialectAttr) and flag.name == "llvm.mlir.module_flag"):
+            if not is_from_a_target(flag) or op.until(BASE):
+                yield op.error("expected a module flag attribute", "flags")
+        elif str(flag["behavior"]) != "require":
+            if (key := flag["key"]) in keys and op.since(TRUNK):
+                yield op.error(f"expected module flag key '{key.value}' to be unique for non-require flags", "flags")
+            keys.add(key)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from mlirls.dialects.llvm import dialect
 from mlirls.dialects.llvm.keywords import read_flag
 from mlirls.dialects.llvm.types import (
+    as_vector,
     fields_of,
     is_compatible_float,
     is_llvm,
@@ -14,16 +15,17 @@ from mlirls.dialects.llvm.types import (
     scalar_of,
     with_scalar,
 )
-from mlirls.ir.attributes import DenseArrayAttr, IntegerAttr, TypeAttr
+from mlirls.ir.attributes import DenseArrayAttr, DialectAttr, IntegerAttr, TypeAttr
 from mlirls.ir.problems import Problem, Undecided
 from mlirls.ir.types import I32, FloatType, ForeignType, FunctionType, IntegerType, Type, VectorType
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.verify.view import Op
 
 _DYNAMIC_INDEX = -(2**31)
 _BARE_INBOUNDS_FLAG = 1
 _WEAK_ORDERINGS = ("not_atomic", "unordered")
-_FLOAT_UPDATES = ("fadd", "fsub", "fmin", "fmax", "fminimum", "fmaximum")
+_FLOAT_UPDATES = ("fadd", "fsub", "fmin", "fmax", "fminimum", "fmaximum", "fminimumnum", "fmaximumnum")
 
 
 @dialect.syntax("llvm.alloca")
@@ -80,8 +82,8 @@ def indices_follow_the_type(op: Op) -> Iterator[Problem]:
     for position, index in enumerate(indices[1:], 1):
         if isinstance(type, ForeignType):
             raise Undecided
-        if isinstance(type, VectorType):
-            type = type.element
+        if vector := as_vector(type):
+            type = vector.element
         elif is_llvm(type, "array"):
             type = type["elementType"]
         elif (fields := fields_of(type)) is None:
@@ -117,6 +119,16 @@ def only_a_pointer_is_dereferenceable(op: Op) -> Iterator[Problem]:
         yield op.error("expected op to return a single LLVM pointer type", "dereferenceable")
 
 
+@dialect.rule("llvm.load", since=TRUNK)
+def range_suits_the_result(op: Op) -> Iterator[Problem]:
+    """A range has the result's integer type, and two different bounds."""
+    if bounds := op.get("range", DialectAttr):
+        if bounds["lower"].type is not scalar_of(op.result_type):
+            yield op.error("expected range bitwidth to match the integer (element) result type", "range")
+        if bounds["lower"] is bounds["upper"]:
+            yield op.error("expected range to be neither empty nor full", "range")
+
+
 @dialect.rule("llvm.load", "llvm.store")
 def access_is_ordered_soundly(op: Op) -> Iterator[Problem]:
     is_load = op.name == "llvm.load"
@@ -143,6 +155,8 @@ def _update_fault(update: str | None, type: Type) -> str | None:
 def update_suits_the_type(op: Op) -> Iterator[Problem]:
     if fault := _update_fault(op.enum("bin_op"), op.type("val")):
         yield op.error(fault, "val")
+    if op.has("ignore_denormal_mode") and op.since(TRUNK) and op.enum("bin_op") not in _FLOAT_UPDATES:
+        yield op.error("expected floating-point operation with 'ignore_denormal_mode'", "ignore_denormal_mode")
     if op.enum("ordering") in _WEAK_ORDERINGS:
         yield op.error("expected at least 'monotonic' ordering", "ordering")
 
@@ -162,6 +176,9 @@ def exchange_is_ordered_soundly(op: Op) -> Iterator[Problem]:
 def fence_orders_something(op: Op) -> Iterator[Problem]:
     if op.enum("ordering") in (*_WEAK_ORDERINGS, "monotonic"):
         yield op.error("can be given only acquire, release, acq_rel, and seq_cst orderings", "ordering")
+
+
+dialect.carries_over("llvm.intr.masked.gather", "llvm.intr.masked.scatter", since=TRUNK)
 
 
 @dialect.rule("llvm.intr.masked.gather", "llvm.intr.masked.scatter")

@@ -71,6 +71,10 @@ def retype_elements(value: Attribute, type: Type) -> Fix | None:
     return None
 
 
+def retype_splat(value: Attribute, type: Type) -> Fix | None:
+    return retype_elements(value, type) if isinstance(value, DenseElementsAttr) and value.is_splat else None
+
+
 def retype_fields(value: Attribute, type: Type) -> Fix | None:
     fields, items = fields_of(type) or (), value.items if isinstance(value, ArrayAttr) else ()
     numbers = [item.value for item in items if isinstance(item, IntegerAttr | FloatAttr)]

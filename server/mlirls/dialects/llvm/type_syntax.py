@@ -5,12 +5,23 @@ from __future__ import annotations
 from functools import partial
 
 from mlirls.dialects.llvm import dialect
-from mlirls.dialects.llvm.types import SIMPLE_TYPES, array_type, function_type, is_llvm, pointer_type, struct_type
+from mlirls.dialects.llvm.types import (
+    SIMPLE_TYPES,
+    array_type,
+    byte_type,
+    function_type,
+    is_compatible_float,
+    is_llvm,
+    old_vector_type,
+    pointer_type,
+    struct_type,
+)
 from mlirls.ir.attributes import quoted
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Code
 from mlirls.ir.spelling import did_you_mean, nearest
-from mlirls.ir.types import DialectType, Type, TypeReference
+from mlirls.ir.types import TOKEN, DialectType, IntegerType, Type, TypeReference
+from mlirls.ir.versions import BASE, TRUNK, Versions
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.reader import Reader
 
@@ -20,18 +31,32 @@ Enclosing = tuple[str, ...]
 _PREFIX = "!llvm."
 _NOT_RECURSIVE = "struct without a body only allowed in a recursive struct"
 _NOT_DATA = ("void", "label", "metadata", "func", "token")
+_TOO_MANY_BITS = 1 << 23
+_VECTOR_FORMS = "expected '? x <integer> x <type>' or '<integer> x <type>'"
+_LIFETIMES = {
+    "x86_mmx": Versions(until=19),
+    "vec": Versions(until=20),
+    "x86_amx": Versions(since=20),
+    "token": Versions(until=BASE),
+    "byte": Versions(since=TRUNK),
+}
+
+
+def _exists(mnemonic: str, r: Reader) -> bool:
+    versions = _LIFETIMES.get(mnemonic)
+    return versions is None or (r.since(versions.since) and r.until(versions.until))
 
 
 def _inner_type(r: Reader, enclosing: Enclosing) -> Type:
     start, saved = r.position, r.save()
     if r.at(_PREFIX):
         r.advance(start + len(_PREFIX))
-    if mnemonic := r.optional_keyword(_MNEMONICS):
+    if (mnemonic := r.optional_keyword(_MNEMONICS)) and _exists(mnemonic, r):
         return _after_mnemonic(mnemonic, r, enclosing)
     r.restore(saved)
     if not r.values.starts_type(r):
         word = r.keyword()
-        near = nearest(word, _MNEMONICS)
+        near = nearest(word, [each for each in _MNEMONICS if _exists(each, r)])
         raise ParseError(f"unknown LLVM type: {word}{did_you_mean(near)}", start, r.end, Code.INVALID_TYPE, near)
     try:
         return r.read_type()
@@ -45,7 +70,7 @@ def _inner_type(r: Reader, enclosing: Enclosing) -> Type:
 def _member(r: Reader, enclosing: Enclosing, role: str, forbidden: tuple[str, ...]) -> Type:
     start = r.position
     found = _inner_type(r, enclosing)
-    if is_llvm(found, *forbidden):
+    if is_llvm(found, *forbidden) or (found is TOKEN and "token" in forbidden):
         r.fail(f"invalid {role} type: '{found}'", start, Code.INVALID_TYPE)
     return found
 
@@ -65,6 +90,34 @@ def _array(r: Reader, enclosing: Enclosing) -> Type:
     element = _member(r, enclosing, "array element", _NOT_DATA)
     r.expect(">")
     return array_type(count, element)
+
+
+def _byte(r: Reader, enclosing: Enclosing) -> Type:
+    r.expect("<")
+    start, width = r.position, r.integer(32)
+    if width <= 0:
+        r.fail("bitwidth must be greater than 0", start, Code.INVALID_TYPE)
+    if width >= _TOO_MANY_BITS:
+        r.fail(f"bitwidth must be less than {_TOO_MANY_BITS}, but got {width}", start, Code.INVALID_TYPE)
+    r.expect(">")
+    return byte_type(width)
+
+
+def _vector(r: Reader, enclosing: Enclosing) -> Type:
+    r.expect("<")
+    start, sizes = r.position, r.dimensions()
+    count = sizes[-1] if sizes else None
+    if count is None or sizes[:-1] not in ((), (None,)):
+        r.fail(_VECTOR_FORMS, start, Code.INVALID_TYPE)
+    if not count:
+        r.fail("the number of vector elements must be positive", start, Code.INVALID_TYPE)
+    start, element = r.position, _inner_type(r, enclosing)
+    if not (is_llvm(element, "ptr", "ppc_fp128") or element.is_foreign):
+        is_builtin = isinstance(element, IntegerType) or is_compatible_float(element)
+        advice = "cannot use !llvm.vec for built-in primitives, use 'vector' instead"
+        r.fail(advice if is_builtin else "invalid vector element type", start, Code.INVALID_TYPE)
+    r.expect(">")
+    return old_vector_type(count, element, len(sizes) == 2)
 
 
 def _function(r: Reader, enclosing: Enclosing) -> Type:
@@ -122,7 +175,15 @@ def _target(r: Reader, enclosing: Enclosing) -> Type:
     return DialectType("llvm.target", params, f"!llvm.target<{comma([quoted(name), *types, *numbers])}>")
 
 
-_READERS = {"ptr": _pointer, "array": _array, "func": _function, "struct": _struct, "target": _target}
+_READERS = {
+    "ptr": _pointer,
+    "array": _array,
+    "func": _function,
+    "struct": _struct,
+    "target": _target,
+    "byte": _byte,
+    "vec": _vector,
+}
 _MNEMONICS = (*_READERS, *SIMPLE_TYPES)
 
 
@@ -131,4 +192,5 @@ def _after_mnemonic(mnemonic: str, r: Reader, enclosing: Enclosing = ()) -> Type
 
 
 for _mnemonic in _MNEMONICS:
-    dialect.type_syntax(f"llvm.{_mnemonic}")(partial(_after_mnemonic, _mnemonic))
+    _since, _until = _LIFETIMES.get(_mnemonic, Versions())
+    dialect.type_syntax(f"llvm.{_mnemonic}", since=_since, until=_until)(partial(_after_mnemonic, _mnemonic))

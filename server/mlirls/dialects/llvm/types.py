@@ -7,10 +7,11 @@ from typing import TypeGuard
 
 from mlirls.ir.attributes import DialectAttr, quoted
 from mlirls.ir.base import comma
-from mlirls.ir.types import DialectType, FloatType, IdentifiedType, IntegerType, Type, VectorType
+from mlirls.ir.types import TOKEN, DialectType, FloatType, IdentifiedType, IntegerType, Type, VectorType
 
 SIMPLE_TYPES = {
-    name: DialectType(f"llvm.{name}") for name in ("void", "token", "label", "metadata", "ppc_fp128", "x86_amx")
+    name: DialectType(f"llvm.{name}")
+    for name in ("void", "token", "label", "metadata", "ppc_fp128", "x86_amx", "x86_mmx")
 }
 VOID = SIMPLE_TYPES["void"]
 
@@ -35,6 +36,16 @@ def pointer_type(space: int = 0) -> DialectType:
 def array_type(count: int, element: Type) -> DialectType:
     params = (("elementType", element), ("numElements", count))
     return DialectType("llvm.array", params, f"!llvm.array<{count} x {_inner(element)}>")
+
+
+def old_vector_type(count: int, element: Type, scalable: bool) -> DialectType:
+    """Until MLIR 20, a builtin vector could not hold LLVM's own types."""
+    params = (("elementType", element), ("numElements", count), ("scalable", scalable))
+    return DialectType("llvm.vec", params, f"!llvm.vec<{'? x ' * scalable}{count} x {_inner(element)}>")
+
+
+def byte_type(width: int) -> DialectType:
+    return DialectType("llvm.byte", (("bitWidth", width),), f"!llvm.byte<{width}>")
 
 
 def struct_type(body: Sequence[Type] | None, name: str = "", packed: bool = False) -> DialectType:
@@ -79,7 +90,9 @@ def is_compatible_outside(type: Type) -> bool:
     if isinstance(type, DialectType) and type.name == "ptr.ptr":
         space = type["memorySpace"]
         return isinstance(space, DialectAttr) and space.name in _ADDRESS_SPACES
-    return is_compatible_float(type) or (isinstance(type, DialectType) and type.name.startswith("llvm."))
+    return (
+        type is TOKEN or is_compatible_float(type) or (isinstance(type, DialectType) and type.name.startswith("llvm."))
+    )
 
 
 def is_compatible(type: Type) -> bool:
@@ -95,13 +108,20 @@ def is_compatible(type: Type) -> bool:
     return True
 
 
+def as_vector(type: Type) -> VectorType | None:
+    """Either kind of vector, as a builtin one."""
+    if is_llvm(type, "vec"):
+        return VectorType((type["numElements"],), type["elementType"], (type["scalable"],))
+    return type if isinstance(type, VectorType) else None
+
+
 def scalar_of(type: Type) -> Type:
-    return type.element if isinstance(type, VectorType) else type
+    return vector.element if (vector := as_vector(type)) else type
 
 
 def with_scalar(type: Type, scalar: Type) -> Type:
     """`scalar`, in a vector of the same shape if `type` is a vector."""
-    return VectorType(type.shape, scalar, type.scalable) if isinstance(type, VectorType) else scalar
+    return VectorType(vector.shape, scalar, vector.scalable) if (vector := as_vector(type)) else scalar
 
 
 def is_restricted_target_type(type: Type | None, *also_allowed: str) -> bool:

@@ -7,10 +7,12 @@ from collections.abc import Iterator, Sequence
 from mlirls.dialects.llvm import dialect
 from mlirls.dialects.llvm.types import (
     address_space,
+    as_vector,
     fields_of,
     is_compatible,
     is_llvm,
     is_restricted_target_type,
+    old_vector_type,
     scalar_of,
     with_scalar,
 )
@@ -19,7 +21,9 @@ from mlirls.ir.attributes import Attribute, IntegerAttr, StringAttr
 from mlirls.ir.problems import Code, Fix, Problem
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import I1, UNKNOWN, ForeignType, IntegerType, Type, VectorType
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax.errors import ParseError, Unreadable
+from mlirls.syntax.formats.properties import note_inherent_entries
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op, integers_of
 
@@ -42,7 +46,11 @@ def read_comparison(p: OpParser) -> None:
     left = p.operand()
     p.expect(",")
     right = p.operand()
-    p.attr_dict()
+    if p.name == "llvm.fcmp" and p.sees("fastmath") and p.since(TRUNK):
+        p.expect("fastmath")
+        p.set("fastmathFlags", p.short_attribute("llvm.fastmath"))
+    if (entries := p.attr_dict()) and p.edition.version == p.target.first.version == TRUNK:
+        note_inherent_entries(p, p.definition, entries)
     p.expect(":")
     start = p.position
     type = p.read_type()
@@ -50,6 +58,18 @@ def read_comparison(p: OpParser) -> None:
         p.fail("expected LLVM dialect-compatible type", start, Code.INVALID_TYPE)
     p.add_operands([left, right], type)
     p.add_results(UNKNOWN if isinstance(type, ForeignType) else with_scalar(type, I1))
+
+
+@dialect.directive("LLVMOpAttrs", until=19)
+def read_attributes(p: OpParser) -> dict[str, Attribute]:
+    return p.attr_dict()
+
+
+@dialect.directive("OverflowFlags", until=20)
+def read_overflow_flags(p: OpParser) -> Attribute:
+    if p.accept("overflow"):
+        return p.short_attribute("llvm.overflow")
+    return p.values.parse_attribute("#llvm.overflow<none>")
 
 
 def _member_at(container: Type, position: Sequence[int]) -> Type | str:
@@ -106,6 +126,8 @@ def value_has_the_type_of_the_member(op: Op) -> Iterator[Problem]:
 def shuffled_type(p: OpParser, source: Type, mask: Attribute) -> Type:
     if isinstance(source, ForeignType):
         return UNKNOWN
+    if is_llvm(source, "vec"):
+        return old_vector_type(len(integers_of(mask)), source["elementType"], source["scalable"])
     if not isinstance(source, VectorType) or source.rank != 1:
         p.fail("expected an LLVM compatible vector type", p.start, Code.INVALID_TYPE)
     return VectorType((len(integers_of(mask)),), source.element, source.scalable)
@@ -113,8 +135,8 @@ def shuffled_type(p: OpParser, source: Type, mask: Attribute) -> Type:
 
 @dialect.rule("llvm.shufflevector")
 def scalable_shuffle_is_a_splat(op: Op) -> Iterator[Problem]:
-    source = op.type("v1")
-    if isinstance(source, VectorType) and source.is_scalable and any(op.integers("mask")):
+    source = as_vector(op.type("v1"))
+    if source and source.is_scalable and any(op.integers("mask")):
         yield op.error("expected a splat operation for scalable vectors", "mask")
 
 
@@ -136,14 +158,16 @@ def extension_widens(op: Op) -> Iterator[Problem]:
 @dialect.rule("llvm.bitcast")
 def pointers_stay_pointers(op: Op) -> Iterator[Problem]:
     source, result = op.type("arg"), op.result_type
+    if is_llvm(scalar_of(source), "byte") or is_llvm(scalar_of(result), "byte"):
+        return
     source_space, result_space = address_space(scalar_of(source)), address_space(scalar_of(result))
     if (source_space is None) != (result_space is None):
         yield op.error("can only cast pointers from and to pointers", "res")
     if source_space is None:
         return
-    if isinstance(result, VectorType) and not isinstance(source, VectorType):
+    if as_vector(result) and not as_vector(source):
         yield op.error("cannot cast pointer to vector of pointers", "res")
-    if isinstance(source, VectorType) and not isinstance(result, VectorType):
+    if as_vector(source) and not as_vector(result):
         yield op.error("cannot cast vector of pointers to pointer", "res")
     if source_space != result_space:
         yield op.error("cannot cast pointers of different address spaces, use 'llvm.addrspacecast' instead", "res")
@@ -155,8 +179,9 @@ def type_has_a_zero(op: Op) -> Iterator[Problem]:
         yield op.error("target extension type does not support zero-initializer", "res")
 
 
-@dialect.rule("llvm.intr.sincos")
+@dialect.rule("llvm.intr.sincos", "llvm.intr.modf")
 def gives_a_pair(op: Op) -> Iterator[Problem]:
+    """The result is a struct of two values of the operand's type."""
     if fields_of(op.result_type) != (op.type("val"),) * 2:
-        expected = "an homogeneous struct with two elements matching the operand type"
+        expected = f"{'a' if op.versions.since == TRUNK else 'an'} homogeneous struct with two elements matching the operand type"
         yield op.error(f"expected result type to be {expected}, but got '{op.result_type}'", "res")
