@@ -8,6 +8,7 @@ from mlirls.dialects.dlti import dialect
 from mlirls.ir.attributes import Attribute, DialectAttr, ForeignAttr, StringAttr
 from mlirls.ir.problems import Code
 from mlirls.ir.types import Type
+from mlirls.ir.versions import OLDEST
 from mlirls.syntax.reader import Reader
 
 Key = Type | StringAttr
@@ -46,7 +47,7 @@ def read_entry(r: Reader) -> Attribute:
     return make_entry(key, value)
 
 
-def _entry_fault(name: str, entry: DialectAttr, is_repeated: bool) -> str | None:
+def _entry_fault(r: Reader, name: str, entry: DialectAttr, is_repeated: bool) -> str | None:
     key, value = entry["key"], entry["value"]
     if name == _SYSTEM:
         if isinstance(key, Type):
@@ -56,7 +57,7 @@ def _entry_fault(name: str, entry: DialectAttr, is_repeated: bool) -> str | None
         return f"repeated device ID in dlti.target_system_spec: {key}" if is_repeated else None
     if name == _DEVICE and isinstance(key, Type):
         return "type as DLTI key is not allowed"
-    if key is StringAttr(""):
+    if key is StringAttr("") and r.since(20):
         return "empty string as DLTI key is not allowed"
     return f"repeated DLTI key: {key}" if is_repeated else None
 
@@ -66,13 +67,17 @@ def _read_list(name: str, r: Reader) -> Attribute:
 
     def item() -> Attribute:
         start = r.position
-        if key := _optional_key(r, name in _LAYOUTS):
+        if name == _SYSTEM and r.until(19):
+            device = StringAttr(r.string())
+            r.expect(":")
+            entry: Attribute = make_entry(device, r.attribute())
+        elif not r.at("#") and r.since(20) and (key := _optional_key(r, name in _LAYOUTS)):
             r.expect("=")
-            entry: Attribute = make_entry(key, r.attribute())
+            entry = make_entry(key, r.attribute())
         else:
             entry = r.attribute()
         if isinstance(entry, DialectAttr) and entry.name == "dlti.dl_entry":
-            if fault := _entry_fault(name, entry, entry["key"] in keys):
+            if fault := _entry_fault(r, name, entry, entry["key"] in keys):
                 r.fail(fault, start, Code.INVALID_ATTRIBUTE)
             keys.add(entry["key"])
         elif not isinstance(entry, ForeignAttr):
@@ -87,4 +92,5 @@ def _read_list(name: str, r: Reader) -> Attribute:
 
 
 for _name in (*_LAYOUTS, _DEVICE, _SYSTEM):
-    dialect.attribute_syntax(_name)(partial(_read_list, _name))
+    dialect.attribute_syntax(_name, since=20 if _name == "dlti.map" else OLDEST)(partial(_read_list, _name))
+dialect.carries_over(_SYSTEM, until=19)

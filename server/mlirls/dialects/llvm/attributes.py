@@ -6,19 +6,20 @@ from mlirls.dialects.llvm import dialect
 from mlirls.ir.attributes import ArrayAttr, Attribute, DialectAttr, DistinctAttr, IntegerAttr, StringAttr
 from mlirls.ir.types import IntegerType
 from mlirls.ir.versions import BASE, TRUNK
+from mlirls.syntax.numbers import integer_from_bits
 from mlirls.syntax.reader import Reader
 
 
 @dialect.attribute_syntax("llvm.constant_range")
 def read_constant_range(r: Reader) -> Attribute:
-    def bound() -> int:
+    def bound(type: IntegerType) -> int:
         r.expect(",")
         found = r.optional_integer()
-        return r.fail("expected integer value") if found is None else found
+        return r.fail("expected integer value") if found is None else integer_from_bits(found % (1 << type.width), type)
 
     r.expect("<")
     type = r.type_of_kind(IntegerType)
-    lower, upper = bound(), bound()
+    lower, upper = bound(type), bound(type)
     r.expect(">")
     params = (("lower", IntegerAttr(lower, type)), ("upper", IntegerAttr(upper, type)))
     return DialectAttr("llvm.constant_range", params, text=f"#llvm.constant_range<{type}, {lower}, {upper}>")

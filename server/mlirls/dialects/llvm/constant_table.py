@@ -1,4 +1,4 @@
-"""Which attribute `llvm.mlir.constant` may pair with which type. The verifier, the hover and the fix read `table_of`."""
+"""Which attribute `llvm.mlir.constant` may pair with which type. The verifier, hover and fix read `table_of`."""
 
 from __future__ import annotations
 

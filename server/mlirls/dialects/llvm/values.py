@@ -23,7 +23,6 @@ from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import I1, UNKNOWN, ForeignType, IntegerType, Type, VectorType
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax.errors import ParseError, Unreadable
-from mlirls.syntax.formats.properties import note_inherent_entries
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op, integers_of
 
@@ -49,8 +48,9 @@ def read_comparison(p: OpParser) -> None:
     if p.name == "llvm.fcmp" and p.sees("fastmath") and p.since(TRUNK):
         p.expect("fastmath")
         p.set("fastmathFlags", p.short_attribute("llvm.fastmath"))
-    if (entries := p.attr_dict()) and p.edition.version == p.target.first.version == TRUNK:
-        note_inherent_entries(p, p.definition, entries)
+    start = p.position
+    if "fastmathFlags" in p.attr_dict() and p.name == "llvm.fcmp" and p.since(TRUNK):
+        p.fail("inherent attribute 'fastmathFlags' cannot be parsed from attr-dict", start)
     p.expect(":")
     start = p.position
     type = p.read_type()
@@ -183,5 +183,6 @@ def type_has_a_zero(op: Op) -> Iterator[Problem]:
 def gives_a_pair(op: Op) -> Iterator[Problem]:
     """The result is a struct of two values of the operand's type."""
     if fields_of(op.result_type) != (op.type("val"),) * 2:
-        expected = f"{'a' if op.versions.since == TRUNK else 'an'} homogeneous struct with two elements matching the operand type"
+        article = "a" if op.versions.since == TRUNK else "an"
+        expected = f"{article} homogeneous struct with two elements matching the operand type"
         yield op.error(f"expected result type to be {expected}, but got '{op.result_type}'", "res")
