@@ -19,7 +19,10 @@ def LLVMByteType : TypeDef<LLVM_Dialect, "LLVMByte", [VectorElementTypeInterface
 // Values
 
 def : Amend<["llvm.fpext", "llvm.fptrunc"]> { let setArguments = FastmathFlag; }
-def : Respell<!foreach(name, ["fadd", "fsub", "fmul", "fdiv", "frem", "fneg", "fpext", "fptrunc", "select"],
+def : Amend<["llvm.icmp", "llvm.fcmp"]> {
+  let assemblyFormat = "custom<CmpPredicate>($predicate) $lhs `,` $rhs attr-dict `:` type($lhs)";
+}
+def : Respell<!foreach(name, ["fadd", "fsub", "fmul", "fdiv", "frem", "fneg", "fcmp", "fpext", "fptrunc", "select"],
                        "llvm." # name), "attr-dict", Fastmath>;
 
 def LLVM_PtrToAddrOp : LLVM_CastOp<"ptrtoaddr", "PtrToAddr", LLVM_ScalarOrVectorOf<LLVM_AnyPointer>,

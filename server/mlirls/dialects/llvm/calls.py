@@ -106,14 +106,14 @@ def _read_types(p: OpParser, pointer: Use | None, arguments: list[Use]) -> None:
         p.fail("expected function with 0 or 1 result", start)
     if signature.results == [VOID]:
         p.fail("expected a non-void result type", start)
-    if any((*signature.input_attributes, *signature.result_attributes)) and p.until(20):
+    if any(each.entries for each in (*signature.input_attributes, *signature.result_attributes)) and p.until(20):
         p.fail("expected ')': a call's parameters take no attributes before MLIR 21", start)
     set_parameter_attributes(p, signature)
     p.add_operands(arguments, signature.inputs)
     p.add_results(*signature.results)
 
 
-dialect.carries_over("llvm.call", "llvm.invoke", "llvm.call_intrinsic", "llvm.intr.assume", until=19)
+dialect.carries_over("llvm.call", "llvm.invoke", "llvm.call_intrinsic", until=19)
 
 
 @dialect.syntax("llvm.call")
@@ -169,7 +169,7 @@ def unwinds_to_a_landing_pad(op: Op) -> Iterator[Problem]:
         yield op.error("first operation in unwind destination should be a llvm.landingpad operation", at, plain=True)
 
 
-@dialect.rule("llvm.call", "llvm.invoke", "llvm.call_intrinsic", "llvm.intr.assume")
+@dialect.rule("llvm.call", "llvm.invoke", "llvm.call_intrinsic", "llvm.intr.assume", since=20)
 def each_bundle_has_a_tag(op: Op) -> Iterator[Problem]:
     tags, count = op.array("op_bundle_tags"), len(op.integers("op_bundle_sizes"))
     if not all(isinstance(tag, StringAttr) for tag in tags):
@@ -225,15 +225,21 @@ def callee_can_be_called(op: Op) -> Iterator[Problem]:
 
 def _check_signature(op: Op, type: DialectType, note: tuple[str, Op]) -> Iterator[Problem]:
     arguments, params, returned = op.types("callee_operands"), type["params"], type["returnType"]
-    count = f"incorrect number of operands ({len(arguments)})"
+    count, is_trunk = f"incorrect number of operands ({len(arguments)})", op.versions.since == TRUNK
     if type["varArg"] and not op.has("var_callee_type"):
         yield op.error(f"missing var_callee_type attribute for vararg call: add vararg({type})", "callee", note=note)
+    if is_trunk and len(arguments) != len(params) and (len(arguments) < len(params) or not type["varArg"]):
+        message = f"incorrect number of operands for callee: expected {len(params)}, but got {len(arguments)}"
+        yield op.error(message, "callee", note=note)
     if type["varArg"] and len(arguments) < len(params):
         yield op.error(f"{count} for varargs callee (expecting at least: {len(params)})", "callee", note=note)
     if not type["varArg"] and len(arguments) != len(params):
         yield op.error(f"{count} for callee (expecting: {len(params)})", "callee", note=note)
     if (at := first_difference(arguments, params)) is not None:
         message = f"operand type mismatch for operand {at}: '{arguments[at]}' != '{params[at]}'"
+        if is_trunk:
+            types = f"expected operand type '{params[at]}', but provided '{arguments[at]}'"
+            message = f"operand type mismatch: {types} for operand number {at}"
         yield op.error(message, Part("operand", at), code=Code.TYPE_MISMATCH, note=note)
     result = op.optional_type("result")
     if result is None and returned is not VOID:

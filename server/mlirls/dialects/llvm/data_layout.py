@@ -30,6 +30,7 @@ _FORMS = {
     **dict.fromkeys("PAG", _SPACE),
 }
 """For each specifier: how LLVM describes the rest, a pattern for the rest, and the role of each of its groups."""
+_LAX_IN_19 = re.compile("[eE]|S0+$|[ifv]0*:").match
 
 
 def _number(text: str, bits: int) -> int | None:
@@ -132,6 +133,8 @@ def data_layout_is_well_formed(op: Op, layout: Attribute) -> Iterator[Problem]:
         yield op.error(f"expected '{_ATTRIBUTE}' to be a string attributes", _ATTRIBUTE)
         return
     for specification in layout.value.split("-") if layout.value else ():
+        if _LAX_IN_19(specification) and op.until(19):
+            continue
         for fault in _faults(specification):
             place = f", in '{specification}'" if specification else ""
             yield op.error(f"invalid data layout descriptor: {fault}{place}", _ATTRIBUTE)

@@ -12,6 +12,7 @@ from mlirls.dialects.llvm.types import (
     is_compatible_float,
     is_llvm,
     is_restricted_target_type,
+    old_vector_type,
     scalar_of,
     with_scalar,
 )
@@ -185,5 +186,7 @@ dialect.carries_over("llvm.intr.masked.gather", "llvm.intr.masked.scatter", sinc
 def each_lane_has_a_pointer(op: Op) -> Iterator[Problem]:
     lanes = op.result_type if op.result_types else op.type("value")
     expected = with_scalar(lanes, scalar_of(op.type("ptrs")))
-    if op.type("ptrs") is not expected:
+    if as_vector(op.type("ptrs")) is not expected:
+        if is_llvm(op.type("ptrs"), "vec") and isinstance(expected, VectorType):
+            expected = old_vector_type(expected.element_count, expected.element, expected.is_scalable)
         yield op.error(f"expected operand #{op.positions('ptrs')[0] + 1} type to be '{expected}'", "ptrs")

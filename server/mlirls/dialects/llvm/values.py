@@ -21,14 +21,14 @@ from mlirls.ir.attributes import Attribute, IntegerAttr, StringAttr
 from mlirls.ir.problems import Code, Fix, Problem
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import I1, UNKNOWN, ForeignType, IntegerType, Type, VectorType
-from mlirls.ir.versions import TRUNK
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op, integers_of
 
 
-@dialect.syntax("llvm.icmp", "llvm.fcmp")
-def read_comparison(p: OpParser) -> None:
+@dialect.directive("CmpPredicate", since=TRUNK)
+def read_predicate(p: OpParser) -> Attribute:
     start, enum = p.position, p.definition.attributes["predicate"].constraint.enum
     if enum is None:
         raise Unreadable
@@ -41,16 +41,17 @@ def read_comparison(p: OpParser) -> None:
         p.restore(saved)
         p.marks.pop()
         p.enum(enum)
-    p.set("predicate", IntegerAttr(enum.cases[word]), start)
+    return IntegerAttr(enum.cases[word])
+
+
+@dialect.syntax("llvm.icmp", "llvm.fcmp", until=BASE)
+def read_comparison(p: OpParser) -> None:
+    start = p.position
+    p.set("predicate", read_predicate(p), start)
     left = p.operand()
     p.expect(",")
     right = p.operand()
-    if p.name == "llvm.fcmp" and p.sees("fastmath") and p.since(TRUNK):
-        p.expect("fastmath")
-        p.set("fastmathFlags", p.short_attribute("llvm.fastmath"))
-    start = p.position
-    if "fastmathFlags" in p.attr_dict() and p.name == "llvm.fcmp" and p.since(TRUNK):
-        p.fail("inherent attribute 'fastmathFlags' cannot be parsed from attr-dict", start)
+    p.attr_dict()
     p.expect(":")
     start = p.position
     type = p.read_type()
