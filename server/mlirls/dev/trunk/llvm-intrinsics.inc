@@ -115,6 +115,8 @@ defvar Aligned = "(`,` `alignment` `(` $alignment^ `)`)? prop-dict attr-dict";
 def : Amend<LLVM_Intrinsics<["masked.load", "masked.store", "masked.gather", "masked.scatter"]>.full> {
   let setArguments = !con((ins OptionalAttr<I64Attr>:$alignment), LLVM_LoadOp.aliasAttrs);
 }
+foreach op = [LLVM_MaskedLoadOp, LLVM_MaskedStoreOp, LLVM_masked_gather, LLVM_masked_scatter] in
+  def : Amend<["llvm." # op.opName]> { let otherFormats = [op.assemblyFormat]; }
 def : Amend<["llvm.intr.masked.store"]> { let setArguments = (ins UnitAttr:$nontemporal); }
 def : Respell<LLVM_Intrinsics<["masked.load", "masked.gather"]>.full,
               "operands attr-dict", !strconcat("`(` operands `)` ", Aligned)>;

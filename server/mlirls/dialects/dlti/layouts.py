@@ -17,10 +17,12 @@ from mlirls.verify.view import Op
 _LAYOUT = "dlti.dl_spec"
 _ATTRIBUTES = (_LAYOUT, "dlti.map", "dlti.target_system_spec")
 _ENDIANNESS = "dlti.endianness"
+_KEYS_SINCE_21 = ("dlti.default_memory_space", "dlti.mangling_mode", "dlti.function_pointer_alignment", "dlti.legal_int_widths")
 _NAMED_KEYS = (
     _ENDIANNESS,
-    *(f"dlti.{kind}_memory_space" for kind in ("default", "alloca", "program", "global")),
-    *("dlti.mangling_mode", "dlti.stack_alignment", "dlti.function_pointer_alignment", "dlti.legal_int_widths"),
+    "dlti.stack_alignment",
+    *(f"dlti.{kind}_memory_space" for kind in ("alloca", "program", "global")),
+    *_KEYS_SINCE_21,
 )
 _UNDER_ALIGNED = "preferred alignment is expected to be at least as large as ABI alignment"
 
@@ -82,8 +84,10 @@ def _name_fault(name: str, value: Attribute) -> str | None:
     return None
 
 
-def _entry_fault(key: Key, value: Attribute) -> str | None:
+def _entry_fault(op: Op, key: Key, value: Attribute) -> str | None:
     if isinstance(key, StringAttr):
+        if key.value in _KEYS_SINCE_21 and op.until(20):
+            return f"unknown data layout entry name: {key.value}"
         return _name_fault(key.value, value)
     if isinstance(key, IndexType):
         fits = isinstance(value, IntegerAttr)
@@ -108,7 +112,7 @@ def _has_layout(op: Op) -> bool:
 def _check_layout(op: Op, spec: Attribute) -> Iterator[Problem]:
     entries = entries_of(spec)
     for key, value in entries.items():
-        if not (key.is_foreign or value.is_foreign) and (fault := _entry_fault(key, value)):
+        if not (key.is_foreign or value.is_foreign) and (fault := _entry_fault(op, key, value)):
             yield op.error(fault, _LAYOUT, plain=True)
     for outer in filter(_has_layout, op.ancestors()):
         outer_spec = outer.attributes[_LAYOUT]

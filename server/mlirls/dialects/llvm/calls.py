@@ -199,7 +199,6 @@ def variadic_type_fits_the_call(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("llvm.call")
-@dialect.rule("llvm.invoke", since=TRUNK)
 def callee_can_be_called(op: Op) -> Iterator[Problem]:
     """The callee is a function or a pointer, and the operands and the result fit a function's type."""
     reference = op.get("callee", SymbolRefAttr)
@@ -221,6 +220,12 @@ def callee_can_be_called(op: Op) -> Iterator[Problem]:
         yield from _check_signature(op, type, (f"the callee has type '{type}'", callee))
     elif not type.is_foreign:
         yield op.error(f"callee does not have a functional type: '{type}'", "callee")
+
+
+@dialect.rule("llvm.invoke")
+def invoked_callee_can_be_called(op: Op) -> Iterator[Problem]:
+    """On trunk, the callee is checked as that of a call is."""
+    return (problem for problem in callee_can_be_called(op) if op.since(TRUNK))
 
 
 def _check_signature(op: Op, type: DialectType, note: tuple[str, Op]) -> Iterator[Problem]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from mlirls.dialects.llvm import dialect
 from mlirls.ir.attributes import Attribute, StringAttr
 from mlirls.ir.problems import Problem
+from mlirls.ir.versions import BASE
 from mlirls.verify.view import Op
 
 _ATTRIBUTE = "llvm.data_layout"
@@ -30,6 +31,7 @@ _FORMS = {
     **dict.fromkeys("PAG", _SPACE),
 }
 """For each specifier: how LLVM describes the rest, a pattern for the rest, and the role of each of its groups."""
+_POINTER_FLAGS = re.compile(r"p([A-Za-z]*)[0-9]*(\()?").match
 _LAX_IN_19 = re.compile("[eE]|S0+$|[ifv]0*:").match
 
 
@@ -127,14 +129,27 @@ def _faults(specification: str) -> Iterator[str]:
             yield "index size cannot be larger than the pointer size"
 
 
+def _faults_in_version(op: Op, specification: str) -> Iterator[str]:
+    if (_LAX_IN_19(specification) and op.until(19)) or (specification == "ve" and not op.until(BASE)):
+        return
+    flagged = _POINTER_FLAGS(specification)
+    flags = flagged[1] if flagged else ""
+    if flagged and (flags or flagged[2]) and op.until(21):
+        yield "address space must be a 24-bit integer"
+    # On trunk, a flag may say whether a null pointer is all zeros or all ones.
+    if (nulls := flags.count("z") + flags.count("o")) and not op.until(BASE):
+        if nulls > 1:
+            yield "only one of 'z' or 'o' may be specified"
+        specification = re.sub("[zo]", "", specification, count=1)
+    yield from _faults(specification)
+
+
 @dialect.discardable_rule(_ATTRIBUTE)
 def data_layout_is_well_formed(op: Op, layout: Attribute) -> Iterator[Problem]:
     if not isinstance(layout, StringAttr):
         yield op.error(f"expected '{_ATTRIBUTE}' to be a string attributes", _ATTRIBUTE)
         return
     for specification in layout.value.split("-") if layout.value else ():
-        if _LAX_IN_19(specification) and op.until(19):
-            continue
-        for fault in _faults(specification):
+        for fault in _faults_in_version(op, specification):
             place = f", in '{specification}'" if specification else ""
             yield op.error(f"invalid data layout descriptor: {fault}{place}", _ATTRIBUTE)

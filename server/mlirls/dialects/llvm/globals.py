@@ -160,12 +160,14 @@ def global_type_suits_its_value(op: Op) -> Iterator[Problem]:
         yield op.error("alignment attribute is not a power of 2", "alignment", plain=True)
 
 
-@dialect.rule("llvm.mlir.global", since=TRUNK)
+@dialect.rule("llvm.mlir.global")
 def metadata_suits_the_global(op: Op) -> Iterator[Problem]:
     """`associated` names another symbol, and `absolute_symbol` lists pairs of integers of one type."""
+    at = "absolute_symbol"
+    if not (op.has(at) or op.has("associated")) or not op.since(TRUNK):
+        return
     if (associated := op.get("associated", SymbolRefAttr)) and associated.leaf == op.symbol_name:
         yield op.error("associated cannot refer to the global itself", "associated")
-    at = "absolute_symbol"
     bounds = op.array(at)
     if op.has(at) and (not bounds or len(bounds) % 2):
         yield op.error(f"{at} must contain one or more integer range pairs", at)

@@ -120,10 +120,10 @@ def only_a_pointer_is_dereferenceable(op: Op) -> Iterator[Problem]:
         yield op.error("expected op to return a single LLVM pointer type", "dereferenceable")
 
 
-@dialect.rule("llvm.load", since=TRUNK)
+@dialect.rule("llvm.load")
 def range_suits_the_result(op: Op) -> Iterator[Problem]:
     """A range has the result's integer type, and two different bounds."""
-    if bounds := op.get("range", DialectAttr):
+    if (bounds := op.get("range", DialectAttr)) and op.since(TRUNK):
         if bounds["lower"].type is not scalar_of(op.result_type):
             yield op.error("expected range bitwidth to match the integer (element) result type", "range")
         if bounds["lower"] is bounds["upper"]:

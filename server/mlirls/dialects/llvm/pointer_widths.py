@@ -50,10 +50,10 @@ def address_is_as_wide_as_an_index(op: Op) -> Iterator[Problem]:
         yield op.error(f"bit-width of integer result type '{type}' {expected}", "res")
 
 
-@dialect.rule("llvm.getelementptr", since=TRUNK)
+@dialect.rule("llvm.getelementptr")
 def inrange_is_a_range_of_indices(op: Op) -> Iterator[Problem]:
     """`inrange` has the pointer's index width in the data layout, and ends after it starts."""
-    if bounds := op.get("inrange", DialectAttr):
+    if (bounds := op.get("inrange", DialectAttr)) and op.since(TRUNK):
         lower, upper, width = bounds["lower"], bounds["upper"], _index_width(op, op.type("base"))
         if lower.type.width != width:
             expected = f"must match the pointer index bitwidth ({width}) specified in the datalayout"
