@@ -58,9 +58,8 @@ def LLVM_TrunkAtomicBinOp : I64EnumAttr<"AtomicBinOp", AtomicBinOp.summary, Atom
     I64EnumAttrCase<"fmaximumnum", 21>, I64EnumAttrCase<"fminimumnum", 22>]> {
   let cppNamespace = "::mlir::LLVM";
 }
-def : Amend<["llvm.atomicrmw"]> {
-  let setArguments = (ins LLVM_TrunkAtomicBinOp:$bin_op, UnitAttr:$ignore_denormal_mode);
-}
+def : Replace<"AtomicBinOp", "LLVM_TrunkAtomicBinOp">;
+def : Amend<["llvm.atomicrmw"]> { let setArguments = (ins UnitAttr:$ignore_denormal_mode); }
 def : Respell<["llvm.atomicrmw"], "$bin_op", "(`ignore_denormal_mode` $ignore_denormal_mode^)? $bin_op">;
 
 // Branches
