@@ -34,8 +34,6 @@ def LLVM_MDStringAttr : LLVM_Bracketed<"MDString", "md_string", (ins "StringAttr
 def LLVM_MDConstantAttr : LLVM_Bracketed<"MDConstant", "md_const", (ins "Attribute":$value), "$value">;
 def LLVM_MDGlobalValueAttr : LLVM_Bracketed<"MDGlobalValue", "md_global_value",
     (ins "FlatSymbolRefAttr":$name), "$name">;
-// Its name at the commits before it took any global.
-def LLVM_MDFuncAttr : LLVM_Bracketed<"MDFunc", "md_func", (ins "FlatSymbolRefAttr":$name), "$name">;
 def LLVM_MDNullAttr : LLVM_Bracketed<"MDNull", "md_null", (ins "unsigned":$addressSpace), "$addressSpace">;
 def LLVM_MDAddrSpaceCastAttr : LLVM_Bracketed<"MDAddrSpaceCast", "md_addrspacecast",
     (ins "Attribute":$arg, "unsigned":$addressSpace), "$arg `,` $addressSpace">;
@@ -46,7 +44,7 @@ def LLVM_FunctionMetadataAttr : LLVM_Bracketed<"FunctionMetadata", "func_metadat
 
 def LLVM_AnyMDAttr : AnyAttrOf<
     [LLVM_MDStringAttr, LLVM_MDConstantAttr, LLVM_MDGlobalValueAttr, LLVM_MDNullAttr, LLVM_MDAddrSpaceCastAttr,
-     LLVM_MDNodeAttr, LLVM_MDFuncAttr],
+     LLVM_MDNodeAttr],
     "LLVM metadata attribute (md_string, md_const, md_global_value, md_null, md_addrspacecast, or md_node)">;
 def LLVM_MDNodeArrayAttr : TypedArrayAttrBase<LLVM_MDNodeAttr, "array of #llvm.md_node attributes">;
 def LLVM_FunctionMetadataArrayAttr

@@ -25,6 +25,15 @@ def read_constant_range(r: Reader) -> Attribute:
     return DialectAttr("llvm.constant_range", params, text=f"#llvm.constant_range<{type}, {lower}, {upper}>")
 
 
+@dialect.attribute_syntax("llvm.md_func", since=TRUNK)
+def read_function_metadata(r: Reader) -> Attribute:
+    """What `md_global_value` was called at the commits before it took any global."""
+    r.expect("<")
+    name = r.symbol_reference()
+    r.expect(">")
+    return r.values.make_attribute("llvm.md_global_value", name=name)
+
+
 @dialect.parameter("llvm.tbaa_type_desc.members")
 def read_members(r: Reader) -> tuple[Attribute, ...]:
     r.expect("{")
