@@ -1,11 +1,15 @@
-"""The quick fixes of `llvm.mlir.constant`, and its example."""
+"""The quick fixes and the hover of `llvm.mlir.constant`, and its example."""
 
 from pathlib import Path
 
 import pytest
 
-from marks import analysed, messages_by_line
+from marks import analysed, engine_for, messages_by_line
+from mlirls.ide import markup
+from mlirls.ide.hover import hover
+from mlirls.ide.site import Site
 from mlirls.ir.problems import Code
+from mlirls.ir.versions import TRUNK
 from test_mission_fixes import FUNCTION, mended_lines
 
 
@@ -34,6 +38,40 @@ def constant(value, type):
 )
 def test_the_attribute_is_retyped(value, type, retyped):
     assert mended_lines(FUNCTION, constant(value, type)) == [constant(retyped, type)]
+
+
+@pytest.mark.parametrize(
+    ("value", "type", "retyped"),
+    [
+        ("1 : index", "i64", ["1 : i64"]),
+        ("-1 : i8", "i32", ["-1 : i32"]),
+        ("true", "i8", ["1 : i8"]),
+        ("300 : i32", "i8", []),
+        ("dense<[1, 2]> : vector<2xindex>", "vector<2xi64>", ["dense<[1, 2]> : vector<2xi64>"]),
+        ("dense<1> : vector<[4]xi32>", "vector<[4]xf32>", ["dense<1.0> : vector<[4]xf32>"]),
+        ("dense<[1, 2]> : vector<2xi8>", "vector<[2]xi8>", []),
+    ],
+)
+def test_trunk_retypes_integers(value, type, retyped):
+    mended = mended_lines(FUNCTION, constant(value, type), engine_for(TRUNK))
+    assert mended == [constant(each, type) for each in retyped]
+
+
+@pytest.mark.parametrize(
+    ("version", "words"),
+    [
+        (TRUNK, ["rules for MLIR trunk", "exactly the attribute's integer type", "It does not hold", "of pointers"]),
+        (22, ["rules for MLIR 22", "the widths may differ", "It holds"]),
+        (20, ["rules for MLIR 20", "follow MLIR 22's", "It holds"]),
+        (None, ["rules for MLIR 22", "It holds", "In MLIR trunk, where the type is exactly", "Set mlirVersion"]),
+    ],
+)
+def test_the_hover_shows_the_table_of_the_version_in_use(version, words):
+    document = analysed(constant("1 : index", "i64"), engine_for(version))
+    shown = markup.render(hover(Site.at(document, len("%c = llvm")), lambda _: "").pieces, False)
+    assert [each for each in words if each not in " ".join(shown.split())] == []
+    assert ("trunk" in shown) == (version in (TRUNK, None))
+    assert bool(document.diagnostics()) == (version == TRUNK)
 
 
 def test_a_string_resizes_its_array():

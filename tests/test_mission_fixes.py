@@ -15,16 +15,16 @@ FUNCTION = "func.func @f(%i: i32) {\n  LINE\n  return\n}"
 ANY = "#acc.device_type<none>"
 
 
-def mended_lines(frame, line):
+def mended_lines(frame, line, engine=ENGINE):
     """What each fix of the line's one diagnostic makes of it. Each result must be clean."""
     before, after = frame.split("LINE")
-    (diagnostic,) = analysed(before + line + after).diagnostics()
+    (diagnostic,) = analysed(before + line + after, engine).diagnostics()
     results = []
     for fix in diagnostic.fixes:
         text = before + line + after
         for span, new in sorted(fix.edits, reverse=True):
             text = text[: span.start] + new + text[span.end :]
-        assert not analysed(text).diagnostics(), text
+        assert not analysed(text, engine).diagnostics(), text
         results.append(text.removeprefix(before).removesuffix(after))
     return results
 

@@ -17,7 +17,12 @@ from mlirls.verify.view import Op
 _LAYOUT = "dlti.dl_spec"
 _ATTRIBUTES = (_LAYOUT, "dlti.map", "dlti.target_system_spec")
 _ENDIANNESS = "dlti.endianness"
-_KEYS_SINCE_21 = ("dlti.default_memory_space", "dlti.mangling_mode", "dlti.function_pointer_alignment", "dlti.legal_int_widths")
+_KEYS_SINCE_21 = (
+    "dlti.default_memory_space",
+    "dlti.mangling_mode",
+    "dlti.function_pointer_alignment",
+    "dlti.legal_int_widths",
+)
 _NAMED_KEYS = (
     _ENDIANNESS,
     "dlti.stack_alignment",

@@ -57,7 +57,7 @@ def explain_the_rule(op: Op, part: Part) -> list[Explanation]:
     shown = min(max(BASE, op.versions.since), op.versions.until)
     table = Explanation(
         f"All constant rules for {listed([shown])}: the first row that applies decides",
-        [f"They are those of MLIR {BASE}; `mlir-opt` {shown} checks fewer."] if shown < BASE else [],
+        [f"They follow MLIR {BASE}'s: MLIR {shown} itself lets more mistakes through."] if shown < BASE else [],
         [("when", "the rule"), *((row.when, row.rule) for row in table_of(shown))],
     )
     # Read from the signature, so that a constant which fails a declared check is explained too.

@@ -83,7 +83,7 @@ def read_retained_nodes(r: Reader) -> list[Attribute]:
 
 @dialect.attribute_rule("llvm.di_source_language_name", since=TRUNK)
 def language_is_named_in_one_way(language: DialectAttr) -> str | None:
-    has_name, has_version = (language.get(key) is not None for key in ("name", "version"))
+    has_name, has_version = bool(language.get("name")), language.get("version") is not None
     if has_name == bool(language.get("language")):
         return "expected exactly one of language or name"
     if has_name != has_version:
