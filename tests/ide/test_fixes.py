@@ -46,6 +46,8 @@ def test_a_fix_loses_its_diagnostic_and_brings_no_syntax_error(folder):
         ("%sum = arith.addi %x, %x : i32\n%b = arith.addi %smu, %smu : i32", "arith.addi %sum, %sum"),
         ("%a = arith.negf %y : f64", "%y : f32"),
         ('"a.b"(%x, %y) : (i32, i32) -> ()', "(i32, f32) -> ()"),
+        ('"a.b"(%y, %y) : (i32, i32) -> ()', "(f32, f32) -> ()"),
+        ("%a = arith.addf %y, %y : f64", "%y : f32\n"),
         ("%a = arith.cmpi stl, %x, %x : i32", "cmpi slt,"),
         ('%a = "memref.alloc"(%i) : (index) -> memref<?xf32>', None),
         (

@@ -18,7 +18,7 @@ def check_operands(node: Node, problems: list[Problem]) -> None:
     """For an op that was read in full."""
     block = node.block
     values = block.region.values
-    mistyped: tuple[Type, ...] = ()
+    mistyped: dict[Type, str] = {}
     for index, (name, stated) in enumerate(zip(node.operands, node.signature.operand_types, strict=True)):
         definition = values.get(name)
         # The common case: defined just above, with the right type.
@@ -30,9 +30,8 @@ def check_operands(node: Node, problems: list[Problem]) -> None:
                 continue
         problem = _check_operand(node, index, stated)
         if problem and problem.code is Code.TYPE_MISMATCH:
-            if stated in mistyped:
+            if mistyped.setdefault(stated, name) != name:
                 continue  # One written type often stands for many operands.
-            mistyped += (stated,)
         if problem:
             problems.append(problem)
 
