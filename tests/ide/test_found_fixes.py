@@ -106,3 +106,9 @@ def test_a_function_without_results_gets_its_return(body):
 def test_a_suggestion_in_a_message_becomes_a_fix():
     text = '%a = arith.constant 1 loc({})\n#place = loc("a":1:1)'
     assert mended(text.format("#plcae")) == text.format("#place")
+
+
+def test_a_closing_brace_stays_when_its_opening_one_is_missing():
+    document = analysed(in_function("scf.execute_region\n    scf.yield\n  }"))
+    titles = [fix.title for each in document.diagnostics() for fix in with_fixes(document, each).fixes]
+    assert titles[0] == "Insert '{'" and "Remove the '}'" not in titles

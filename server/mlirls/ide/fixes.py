@@ -58,7 +58,8 @@ def _leaves_it_readable(chunk: Chunk, node: Node, fix: QuickFix) -> bool:
 
 def _fixes(chunk: Chunk, node: Node, diagnostic: Diagnostic, span: Span) -> Iterator[tuple[str, TextEdit]]:
     if diagnostic.code is Code.UNBALANCED_BRACE:
-        yield from brace_fixes(chunk.text, node, span)
+        if not (chunk.text.startswith("}", node.start) and _lacks_an_opening_brace(chunk, node.start)):
+            yield from brace_fixes(chunk.text, node, span)
     elif (mend := _suggested(chunk.text, span, diagnostic.message)) and parsed_after(chunk, node, [mend[1]]):
         yield mend
     elif diagnostic.code in (Code.SYNTAX, Code.INVALID_TYPE, Code.INVALID_ATTRIBUTE, Code.UNKNOWN_OP):
@@ -68,6 +69,12 @@ def _fixes(chunk: Chunk, node: Node, diagnostic: Diagnostic, span: Span) -> Iter
         yield from _missing_return(chunk, node)
     elif diagnostic.related and diagnostic.related[0].message == "the function is declared here":
         yield from _function_results(chunk, node)
+
+
+def _lacks_an_opening_brace(chunk: Chunk, before: int) -> bool:
+    """Then a `}` that closes nothing is not the mistake."""
+    above = (found for node, found in chunk.checker.problems.items() if node.syntax and node.start < before)
+    return any(problem.message.startswith("expected '{'") for found in above for problem in found)
 
 
 def _suggested(text: str, span: Span, message: str) -> tuple[str, TextEdit] | None:
