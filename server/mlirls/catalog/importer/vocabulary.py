@@ -212,6 +212,7 @@ DIALECT_FUNCTIONS: dict[tuple[str, int], Meaning] = {
     ("emitc::isSupportedIntegerType", 1): _apply("emitc.is_integer"),
     ("emitc::isSupportedFloatType", 1): _apply("emitc.is_float"),
     ("emitc::isIntegerIndexOrOpaqueType", 1): _apply("emitc.is_integer_like"),
+    ("memref::getTensorTypeFromMemRefType", 1): _apply("memref.tensor_like"),
     ("pdl_interp::getGetValueTypeOpValueType", 1): _apply("pdl.values_like"),
     ("smt::isAnySMTValueType", 1): _is(*_SMT_VALUES, "!smt.func"),
     ("smt::isAnyNonFuncSMTValueType", 1): _is(*_SMT_VALUES),

@@ -108,6 +108,7 @@ DIALECT_FUNCTIONS: dict[str, Callable[..., Any]] = {
     "emitc.is_integer": lambda type: is_kind(type, *_EMITC_INTEGERS),
     "emitc.is_float": lambda type: is_kind(type, *_EMITC_FLOATS),
     "emitc.is_integer_like": lambda type: is_kind(type, "!emitc.opaque", *_EMITC_INTEGERS, *_EMITC_SIZES),
+    "memref.tensor_like": lambda memref: types.TensorType(memref.shape, memref.element),
     "pdl.values_like": _pdl_values_like,
     "sparse_tensor.encoding": _sparse_encoding,
     "spirv.booleans_like": lambda type: VectorType((type.element_count,), I1) if is_kind(type, "vector") else I1,

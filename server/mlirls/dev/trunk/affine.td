@@ -19,10 +19,8 @@ def Indices : AnyTypeOf<[Index, VectorOfAnyRankOf<[Index]>], "index or vector of
 def : Amend<["affine.delinearize_index"]> {
   let setArguments = (ins Indices:$linear_index);
   let setResults = (outs Variadic<Indices>:$multi_index);
-  let hasCustomAssemblyFormat = 1;
 }
 def : Amend<["affine.linearize_index"]> {
   let setArguments = (ins Variadic<Indices>:$multi_index);
   let setResults = (outs Indices:$linear_index);
-  let hasCustomAssemblyFormat = 1;
 }

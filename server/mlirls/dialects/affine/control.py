@@ -53,7 +53,7 @@ def step_is_positive(op: Op) -> Iterator[Problem]:
 def bounds_are_affine(op: Op) -> Iterator[Problem]:
     for side in _SIDES:
         map, operands = op.require(f"{side}BoundMap", AffineMap), op.values(f"{side}BoundOperands")
-        if not map.results:
+        if not map.results and op.since(21):
             yield op.error(f"expected {side} bound map to have at least one result", f"{side}BoundMap")
         if map.inputs:
             yield from check_identifiers(op, operands, map.dims)
@@ -62,8 +62,13 @@ def bounds_are_affine(op: Op) -> Iterator[Problem]:
         yield op.error("mismatch between the number of loop-carried values and results")
 
 
+dialect.carries_over("affine.if", until=19)
+
+
 @dialect.rule("affine.if", foreign=True)
 def condition_is_affine(op: Op) -> Iterator[Problem]:
+    if not op.get("condition", IntegerSet):  # Only MLIR 19 leaves this to the verifier.
+        yield op.error("requires an integer set attribute named 'condition'", code=Code.MISSING_ATTRIBUTE)
     condition = op.require("condition", IntegerSet)
     if len(op.operand_types) != condition.inputs:
         yield op.error("operand count and condition integer set dimension and symbol count must match", "condition")
@@ -86,7 +91,7 @@ def each_counter_has_bounds_and_a_step(op: Op) -> Iterator[Problem]:
             f"upper bound ({len(upper)}), and the number of steps ({steps}) must all match"
         )
     for side, groups in zip(_SIDES, (lower, upper), strict=True):
-        if 0 in groups:
+        if 0 in groups and op.since(21):
             yield op.error(f"expected {side} bound map to have at least one result", f"{side}BoundsGroups")
         if (total := sum(groups) % (1 << 32)) != len(op.require(f"{side}BoundsMap", AffineMap).results):
             yield op.error(f"expected {side} bounds map to have {total} results", f"{side}BoundsMap")

@@ -20,11 +20,11 @@ def each_input_has_an_operand(op: Op) -> Iterator[Problem]:
         yield op.error("operand count and affine map dimension and symbol count must match", "map")
     if op.name == "affine.apply" and len(map.results) != 1:
         yield op.error("mapping must produce one value", "map")
-    if not map.results:
+    if not map.results and op.since(20):
         yield op.error("affine map expect at least one result", "map")
 
 
-@dialect.rule("affine.apply")
+@dialect.rule("affine.apply", since=21)
 def no_dimension_is_passed_as_a_symbol(op: Op) -> Iterator[Problem]:
     """Values that are neither are allowed, as the result need not be used in affine ops."""
     for value in op.operands[op.require("map", AffineMap).dims :]:
@@ -42,7 +42,16 @@ def indices_are_of_one_type(op: Op) -> Iterator[Problem]:
         yield op.error(f"failed to verify that {fault}", "linear_index")
 
 
-@dialect.rule("affine.delinearize_index", "affine.linearize_index")
+@dialect.rule("affine.delinearize_index", until=19)
+def an_index_for_each_basis_element(op: Op) -> Iterator[Problem]:
+    """The index is split into as many parts as the basis has elements, and there is at least one."""
+    if not op.has("basis"):
+        yield op.error("basis should not be empty")
+    if len(op.result_types) != len(op.types("basis")):
+        yield op.error("should return an index for each basis element", "basis")
+
+
+@dialect.rule("affine.delinearize_index", "affine.linearize_index", since=20)
 def basis_fits_the_indices(op: Op) -> Iterator[Problem]:
     basis, is_split = op.integers("static_basis"), op.name == "affine.delinearize_index"
     if len(op.types("multi_index")) - len(basis) not in (0, 1):

@@ -11,7 +11,11 @@ UNARY = ("exp", "log", "abs", "ceil", "floor", "negf", "reciprocal", "round", "s
 NEWER_UNARY = ("sin", "cos", "tan", "acos", "acosh", "asin", "asinh", "atan", "atanh", "log10", "log1p", "log2")
 """Kinds of `elementwise` that never were ops of their own."""
 BINARY = ("add", "sub", "mul", "div", "div_unsigned", "max", "min", "powf")
-ELEMENTWISE_INPUTS = {**dict.fromkeys((*UNARY, "copy", "fill"), 1), **dict.fromkeys(BINARY, 2), "select": 3}
+ELEMENTWISE_INPUTS = {
+    **dict.fromkeys((*UNARY, "copy", "fill", "elemwise_unary"), 1),
+    **dict.fromkeys((*BINARY, "elemwise_binary"), 2),
+    "select": 3,
+}
 """How many inputs each op has that works at any rank."""
 
 _CONVOLUTIONS = {
@@ -50,10 +54,14 @@ _OTHERS = {
     "matvec": "mk,k,m",
     "vecmat": "k,kn,n",
     "matmul": "mk,kn,mn",
+    "matmul_transpose_a": "km,kn,mn",
+    "matmul_transpose_b": "mk,nk,mn",
     "mmt4d": "mkac,nkbc,mnab",
     "batch_matvec": "zmk,zk,zm",
     "batch_vecmat": "zk,zkn,zn",
     "batch_matmul": "zmk,zkn,zmn",
+    "batch_matmul_transpose_a": "zkm,zkn,zmn",
+    "batch_matmul_transpose_b": "zmk,znk,zmn",
     "batch_reduce_matmul": "zmk,zkn,mn",
     "batch_mmt4d": "zmkac,znkbc,zmnab",
     "quantized_matmul": "mk,kn,,,mn",

@@ -201,3 +201,6 @@ def names_a_loop(op: Op) -> Iterator[Problem]:
     if dim >= loops:
         message = f"expected dim ({dim}) to be lower than the number of loops ({loops}) of the enclosing LinalgOp"
         yield op.error(message, "dim")
+
+
+dialect.covered_by_ods("linalg.generic", "linalg.elementwise", until=21)

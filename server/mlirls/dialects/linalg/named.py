@@ -173,7 +173,7 @@ def fills_with_an_element(op: Op) -> Iterator[Problem]:
     value, output = op.operand_types
     if isinstance(value, TensorType | MemRefType):
         yield op.error("expected op with scalar input", "inputs", plain=True)
-    if value is not scalar_of(output):
+    if value is not scalar_of(output) and op.since(22):
         message = f"expected fill value type ('{value}') to match output element type ('{scalar_of(output)}')"
         yield op.error(message, "inputs")
 

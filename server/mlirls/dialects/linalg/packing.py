@@ -63,7 +63,7 @@ def _tile_fault(op: Op, found: Shape, tiles: Shape) -> str:
 
 @dialect.rule(*_RELAYOUTS)
 def packed_type_has_the_tiles(op: Op) -> Iterator[Problem]:
-    plain_side, packed_side = ("source", "dest") if op.name == "linalg.pack" else ("dest", "source")
+    plain_side, packed_side = ("source", "dest") if op.name.endswith(".pack") else ("dest", "source")
     plain, packed = shape_of(op.type(plain_side)), shape_of(op.type(packed_side))
     tiles, inner, outer, rank = static_values(op, _TILES), op.integers(_INNER), op.integers(_OUTER), len(plain)
     if tiles.count(None) > len(op.positions("inner_tiles")):
@@ -90,12 +90,16 @@ def packed_type_has_the_tiles(op: Op) -> Iterator[Problem]:
         size = plain[dim]
         counts[dim] = None if size is None or tile is None else -(-size // tile)
     shape = (*(counts[dim] for dim in outer or range(rank)), *tiles)
-    if not shapes_compatible(shape, packed):
+    if not shapes_compatible(shape, packed) and op.since(22):
         found = op.type(packed_side)
         kind = MemRefType if isinstance(found, MemRefType) else TensorType
         expected = kind(shape, element_or_self(op.type(plain_side)))
         message = f"expected '{expected}' for the packed domain value, got '{found}'"
         yield op.error(message, op.type_part(packed_side), plain=True)
+    if any(least is not None and size is not None and least > size for least, size in zip(shape, packed, strict=True)):
+        needed = TensorType(shape, element_or_self(op.type(plain_side)))
+        message = f"the shape of output is not large enough to hold the packed data. Expected at least '{needed}'"
+        yield op.error(f"{message}, got '{op.type(packed_side)}'", op.type_part(packed_side), plain=True)
     if 0 in _known_tiles(op):
         yield op.error("invalid zero tile factor", _TILES, plain=True)
 

@@ -143,10 +143,14 @@ def softmax_keeps_the_shape(op: Op) -> Iterator[Problem]:
 
 def _tile_sizes(op: Op) -> tuple[int, int, int]:
     """Of F(m, r): an output tile, the filter, and an input tile."""
-    if (name := op.enum("fmr")) is None:
+    name = op.enum("fmr")
+    m, r = map(int, name.split("_")[1:]) if name else (op.integer("m"), op.integer("r"))
+    if m < 1:
         raise Undecided
-    m, r = map(int, name.split("_")[1:])
     return m, r, m + r - 1
+
+
+dialect.carries_over(*(f"linalg.winograd_{part}_transform" for part in ("filter", "input", "output")), until=20)
 
 
 def _check_output(op: Op, expected: Shape) -> Iterator[Problem]:

@@ -22,7 +22,6 @@ from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.declared import check_declared
 
 _GROUPS = ("ins", "outs")
-_TAKE_MAPS = ("matmul", "batch_matmul", "batch_reduce_matmul")
 
 
 class _Operands(NamedTuple):
@@ -87,7 +86,7 @@ def _optional_maps(p: OpParser) -> bool:
 @dialect.syntax("linalg.*")
 def named_op(p: OpParser) -> None:
     name = p.definition.name.removeprefix("linalg.")
-    if name in _TAKE_MAPS:
+    if "indexing_maps" in p.definition.attributes:
         _optional_maps(p)
     layout = layout_of(name)
     if not layout and name not in ELEMENTWISE_INPUTS:

@@ -34,6 +34,9 @@ def an_index_for_each_dimension(op: Op) -> Iterator[Problem]:
 dialect.rule("memref.generic_atomic_rmw", foreign=True, since=TRUNK)(an_index_for_each_dimension)
 
 
+dialect.carries_over("memref.assume_alignment", until=20)
+
+
 @dialect.rule("memref.assume_alignment")
 def alignment_is_a_power_of_two(op: Op) -> Iterator[Problem]:
     if op.integer("alignment").bit_count() != 1:

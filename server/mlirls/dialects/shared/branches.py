@@ -97,7 +97,7 @@ def each_successor_has_a_weight(op: Op) -> Iterator[Problem]:
     if weights and len(weights) != count:
         message = f"expects number of branch weights to match number of successors: {len(weights)} vs {count}"
         yield op.error(message, "branch_weights", plain=True)
-    if weights and not any(weights):
+    if weights and not any(weights) and op.since(21):
         yield op.error("branch weights cannot all be zero", "branch_weights", plain=True)
 
 

@@ -58,7 +58,7 @@ def _check_indexed_dims(op: Op, attribute: str, whole: str) -> Iterator[Problem]
         yield op.error(f"{attribute} must be non-empty", attribute)
     if len(dims) > rank:
         yield op.error(f"{attribute} overflow {whole} rank", attribute)
-    if shape_of(op.type("indices"))[-1:] != (len(dims),):
+    if shape_of(op.type("indices"))[-1:] != (len(dims),) and op.since(20):
         yield op.error(f"{attribute} length must match the size of last dimension of indices", attribute)
     for dim in dims:
         if dim < 0:

@@ -61,7 +61,7 @@ def both_sides_are_ranked(op: Op) -> Iterator[Problem]:
             yield op.error(f"expected a ranked tensor, but got '{op.type(group)}'", op.type_part(group))
 
 
-dialect.rule("tensor.collapse_shape")(no_group_is_empty)
+dialect.rule("tensor.collapse_shape", since=22)(no_group_is_empty)
 dialect.rule("tensor.expand_shape", since=TRUNK)(no_group_is_empty)
 
 

@@ -16,7 +16,10 @@ from mlirls.ir.types import I1, VectorType
 from mlirls.verify.view import Op
 
 _SIZES = "mask_dim_sizes"
-_MASKED_OPERAND = {"vector.reduction": "vector", "vector.multi_reduction": "source", "vector.gather": "indices"}
+_MASKED_OPERAND = {"vector.reduction": "vector", "vector.multi_reduction": "source", "vector.gather": "result"}
+
+
+dialect.carries_over("vector.constant_mask", until=19)
 
 
 @dialect.rule("vector.constant_mask")
@@ -89,7 +92,7 @@ def region_holds_one_maskable_op(op: Op) -> Iterator[Problem]:
         yield op.error("expects a MaskableOpInterface within the mask region")
     if len(masked.result_types) != len(results):
         yield op.error("expects number of results to match maskable operation number of results")
-    if is_written and masked.results != yielded:
+    if is_written and masked.results != yielded and op.since(21):
         yield op.error(
             "expects all the results from the MaskableOpInterface to match all the values returned by the terminator"
         )

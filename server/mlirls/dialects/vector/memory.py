@@ -17,7 +17,7 @@ from mlirls.dialects.shared.shapes import (
 from mlirls.dialects.vector import dialect
 from mlirls.ir.attributes import StridedLayoutAttr
 from mlirls.ir.problems import Problem
-from mlirls.ir.types import MemRefType, Shape, ShapedType, VectorType, element_or_self
+from mlirls.ir.types import MemRefType, Shape, TensorType, VectorType, element_or_self
 from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
@@ -57,7 +57,7 @@ def strides_are_not_negative(op: Op) -> Iterator[Problem]:
 def vector_fits_the_memref(op: Op) -> Iterator[Problem]:
     name, is_load = _moved(op), op.name == "vector.load"
     memref, vector = as_kind(op.type("base"), MemRefType), as_kind(op.type(name), VectorType)
-    if len(shape_of(memref)) < vector.rank:
+    if len(shape_of(memref)) < vector.rank and op.since(21):
         yield op.error(
             "destination memref has lower rank than the result vector"
             if is_load
@@ -71,9 +71,12 @@ def vector_fits_the_memref(op: Op) -> Iterator[Problem]:
     yield from check_index_count(op, "base", "indices", _INDEX_COUNT)
 
 
+dialect.carries_over(*_INDEXED, until=21)
+
+
 @dialect.rule(*_INDEXED)
 def base_is_ranked(op: Op) -> Iterator[Problem]:
-    if as_kind(op.type("base"), ShapedType).shape is None:
+    if not isinstance(base := op.type("base"), MemRefType | TensorType) or base.shape is None:
         yield op.error("requires base to be a memref or ranked tensor type", "base")
 
 
@@ -84,9 +87,10 @@ def masked_access_is_consistent(op: Op) -> Iterator[Problem]:
     if element_or_self(op.type("base")) is not vector.element:
         older_words = f"base and {name} element type should match"
         yield op.error(element_mismatch(op, ("base", name), op.type("base"), vector, older_words), name)
-    yield from check_index_count(op, "base", "offsets" if is_indexed else "indices", _INDEX_COUNT)
-    if is_indexed and vector.shape != shape_of(op.type("indices")):
-        yield op.error(f"expected {name} dim to match indices dim", "indices")
+    origin, steps = ("offsets", "indices") if "offsets" in op.definition.groups else ("indices", "index_vec")
+    yield from check_index_count(op, "base", origin, _INDEX_COUNT)
+    if is_indexed and vector.shape != shape_of(op.type(steps)):
+        yield op.error(f"expected {name} dim to match indices dim", steps)
     if vector.shape != mask.shape:
         is_loose = op.name in _PACKING and not op.since(TRUNK)
         if not is_loose or vector.shape[:1] != mask.shape[:1]:

@@ -19,7 +19,7 @@ _POSITION = "static_position"
 
 def _check_position(op: Op, vector: VectorType, dimension: str) -> Iterator[Problem]:
     for number, (index, size) in enumerate(zip(static_values(op, _POSITION), vector.shape, strict=False), 1):
-        if index is not None and not POISON <= index < size:
+        if index is not None and (not POISON <= index < size or (index == POISON and op.until(19))):
             message = f"expected position attribute #{number} to be a non-negative integer smaller than"
             yield op.error(f"{message} the corresponding {dimension}", _POSITION)
 
@@ -27,7 +27,7 @@ def _check_position(op: Op, vector: VectorType, dimension: str) -> Iterator[Prob
 @dialect.rule("vector.extract")
 def extracts_what_the_position_leaves(op: Op) -> Iterator[Problem]:
     source, result, depth = as_kind(op.type("source"), VectorType), op.result_type, len(op.integers(_POSITION))
-    if isinstance(result, VectorType) and not result.rank:
+    if isinstance(result, VectorType) and not result.rank and op.since(21):
         yield wrong_result(op, "expected a scalar instead of a 0-d vector as the result type", result.element, True)
     if static_values(op, _POSITION).count(None) != len(op.positions("dynamic_position")):
         yield op.error(
@@ -51,7 +51,7 @@ def extracts_what_the_position_leaves(op: Op) -> Iterator[Problem]:
 @dialect.rule("vector.insert")
 def inserts_what_the_position_leaves(op: Op) -> Iterator[Problem]:
     value, dest, depth = op.type("valueToStore"), as_kind(op.type("dest"), VectorType), len(op.integers(_POSITION))
-    if isinstance(value, VectorType) and not value.rank:
+    if isinstance(value, VectorType) and not value.rank and op.since(21):
         yield op.error("expected a scalar instead of a 0-d vector as the source operand", "valueToStore", plain=True)
     if depth > dest.rank:
         yield op.error("expected position attribute of rank no greater than dest vector rank", _POSITION)

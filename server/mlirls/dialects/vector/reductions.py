@@ -133,6 +133,9 @@ def reduces_distinct_dimensions(op: Op) -> Iterator[Problem]:
             yield op.error(f"duplicate reduction dimension: {dim}", "reduction_dims")
 
 
+dialect.carries_over("vector.multi_reduction", until=19)
+
+
 @dialect.rule("vector.multi_reduction")
 def result_has_the_other_dimensions(op: Op) -> Iterator[Problem]:
     source, reduced = op.type("source"), op.integers("reduction_dims")

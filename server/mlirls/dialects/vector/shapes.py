@@ -8,11 +8,10 @@ from mlirls.dialects.shared.shapes import as_kind, check_inferred_results, eleme
 from mlirls.dialects.vector import dialect
 from mlirls.dialects.vector.dims import Extent, extents, source_and_result
 from mlirls.dialects.vector.transfers import minor_width
-from mlirls.ir.attributes import DenseArrayAttr
 from mlirls.ir.problems import Part, Problem, Undecided
 from mlirls.ir.tree import Signature
 from mlirls.ir.types import Type, VectorType
-from mlirls.verify.view import Op
+from mlirls.verify.view import Op, integers_of
 
 POISON = -1
 _MOST_RESULTS = 1 << 16
@@ -79,9 +78,12 @@ def _shuffled(source: VectorType, count: int) -> VectorType:
 @dialect.infers("vector.shuffle")
 def a_row_for_each_mask_entry(signature: Signature) -> list[Type]:
     mask = signature.attributes.get("mask")
-    if not isinstance(mask, DenseArrayAttr) or not signature.operand_types:
+    if mask is None or not signature.operand_types:
         raise Undecided
-    return [_shuffled(as_kind(signature.operand_types[0], VectorType), len(mask.values))]
+    return [_shuffled(as_kind(signature.operand_types[0], VectorType), len(integers_of(mask)))]
+
+
+dialect.carries_over("vector.shuffle", until=19)
 
 
 @dialect.rule("vector.shuffle")
@@ -97,7 +99,7 @@ def mask_picks_rows(op: Op) -> Iterator[Problem]:
         yield op.error("mask length mismatch", "mask")
     rows = first.shape[0] + second.shape[0] if first.rank else 2
     for number, row in enumerate(mask, 1):
-        if not POISON <= row < rows:
+        if not POISON <= row < rows or (row == POISON and op.until(19)):
             yield op.error(f"mask index #{number} out of range", "mask")
     yield from check_inferred_results(op, [_shuffled(first, len(mask))])
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from mlirls.dialects.shared.shapes import as_kind, bit_width, check_index_count
 from mlirls.dialects.vector import dialect
 from mlirls.ir.affine import AffineMap, Constant, Dim
+from mlirls.ir.attributes import FALSE
 from mlirls.ir.problems import Problem, Undecided
 from mlirls.ir.types import I1, INDEX, ComplexType, MemRefType, ShapedType, TensorType, Type, VectorType
 from mlirls.verify.view import Op
@@ -96,6 +97,9 @@ def map_relates_base_and_vector(op: Op) -> Iterator[Problem]:
     if (count := len(op.array("in_bounds"))) != len(permutation.results):
         message = "expects the in_bounds attr of same rank as permutation_map results"
         yield op.error(f"{message}: {permutation} vs inBounds of size: {count}", "in_bounds")
+    stated = zip(permutation.results, op.array("in_bounds"), strict=True)
+    if (Constant(0), FALSE) in stated and op.until(19):
+        yield op.error("requires broadcast dimensions to be in-bounds", "in_bounds")
     if fault:
         yield op.error(fault, "permutation_map")
 
