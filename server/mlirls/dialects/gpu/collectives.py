@@ -85,7 +85,7 @@ def values_are_distributed_over_the_warp(op: Op) -> Iterator[Problem]:
     body = op.regions[0].blocks[0]
     if len(op.types("args")) != len(body.argument_types):
         yield op.error("expected same number op arguments and block arguments.")
-    if (terminator := body.last) is None or not terminator.is_a("gpu.yield"):
+    if (terminator := body.last) is None or not terminator.is_a(f"{op.definition.dialect}.yield"):
         if terminator is None or not op.since(TRUNK):
             raise Undecided
         yield op.error("expected body to be terminated with 'gpu.yield'")
