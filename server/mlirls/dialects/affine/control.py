@@ -10,17 +10,12 @@ from mlirls.dialects.scf.loops import check_counted_loop
 from mlirls.dialects.shared.branches import check_edge
 from mlirls.dialects.shared.functions import differ, first_difference
 from mlirls.ir.affine import AffineMap, IntegerSet
-from mlirls.ir.problems import Code, Part, Problem
+from mlirls.ir.problems import Code, Part, Problem, Undecided
 from mlirls.ir.types import INDEX, FloatType, IntegerType, Type
 from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 _SIDES = ("lower", "upper")
-_REDUCTIONS = (
-    *("addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu"),
-    *("minimumf", "minnumf", "mins", "minu", "mulf", "muli", "ori", "xori"),
-)
-"""By their numbers."""
 _REDUCIBLE: dict[str, Callable[[Type], bool]] = {
     "assign": lambda _: True,
     **dict.fromkeys(("addf", "mulf", "maximumf", "minimumf"), lambda type: isinstance(type, FloatType)),
@@ -97,15 +92,23 @@ def each_counter_has_bounds_and_a_step(op: Op) -> Iterator[Problem]:
             yield op.error(f"expected {side} bounds map to have {total} results", f"{side}BoundsMap")
 
 
+def _reduction_kinds(op: Op) -> dict[int, str]:
+    """They are those of `memref.atomic_rmw`, whose numbers differ between versions."""
+    atomic = op.definition_of("memref.atomic_rmw")
+    if atomic is None or (kinds := atomic.attributes["kind"].constraint.enum) is None:
+        raise Undecided
+    return {number: name for name, number in kinds.cases.items()}
+
+
 @dialect.rule("affine.parallel")
 def each_result_has_a_reduction(op: Op) -> Iterator[Problem]:
     reductions = op.integers("reductions")
     if len(reductions) != len(op.result_types):
         yield op.error("a reduction must be specified for each output", "reductions")
     for number, type in zip(reductions, op.result_types, strict=True):
-        if not 0 <= number < len(_REDUCTIONS):
+        if (kind := _reduction_kinds(op).get(number)) is None:
             yield op.error("invalid reduction attribute", "reductions")
-        accepts = _REDUCIBLE.get(_REDUCTIONS[number])
+        accepts = _REDUCIBLE.get(kind or "")
         if not accepts or not accepts(type):
             yield op.error("result type cannot match reduction attribute", "reductions")
 

@@ -108,7 +108,9 @@ def ops_combine_into_the_outputs(op: Op) -> Iterator[Problem]:
     loop = op.parent
     shared = _body(loop).arguments[len(loop.integers("staticLowerBound")) :]
     for inner in _body(op).ops:
-        if not inner.has_trait("ParallelCombiningOpInterface"):
+        if not inner.is_a("tensor.parallel_insert_slice") and op.until(21):
+            yield op.error("expected only tensor.parallel_insert_slice ops", note=("this is not one", inner))
+        if op.since(22) and not inner.has_trait("ParallelCombiningOpInterface"):
             yield op.error("expected only ParallelCombiningOpInterface ops", note=("this is not one", inner))
         if "dest" in inner.definition.groups and inner.value("dest") not in shared:
             yield inner.error("may only insert into an output block argument", "dest")

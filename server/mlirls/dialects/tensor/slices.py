@@ -26,8 +26,9 @@ from mlirls.verify.view import Op
 
 @dialect.rule("tensor.parallel_insert_slice")
 def stands_in_a_parallel_terminator(op: Op) -> Iterator[Problem]:
-    if not op.parent.has_trait("InParallelOpInterface"):
-        yield op.error(f"expected InParallelOpInterface parent, got:{op.parent.name}", plain=True)
+    interface = "ParallelCombiningOpInterface" if op.until(21) else "InParallelOpInterface"
+    if not op.parent.has_trait(interface):
+        yield op.error(f"expected {interface} parent, got:{op.parent.name}", plain=True)
 
 
 @dialect.rule("tensor.extract_slice", "tensor.insert_slice", "tensor.parallel_insert_slice", foreign=True)
