@@ -44,6 +44,11 @@ def scalar_of(type: Type) -> Type:
     return type.element if _is_indexed(type) and type.shape is not None else type
 
 
+def body_operands(op: Op) -> Sequence[Type]:
+    """Those of which the body takes an element. Before MLIR 22, a mapper gets none of the output."""
+    return op.types("inputs") if op.name == "linalg.map" and op.versions.until < 22 else op.operand_types
+
+
 def _without(rank: int, dims: Sequence[int]) -> AffineMap:
     return AffineMap(rank, 0, tuple(Dim(dim) for dim in range(rank) if dim not in dims))
 
@@ -159,12 +164,12 @@ def body_takes_an_element_of_each_operand(op: Op) -> Iterator[Problem]:
         return
     if len(region.blocks) != 1:
         yield op.error("expects to have 1 region with 1 block")
-    arguments = region.blocks[0].argument_types
-    if len(arguments) != len(op.operand_types):
+    arguments, operands = region.blocks[0].argument_types, body_operands(op)
+    if len(arguments) != len(operands):
         yield op.error(
             "expected as many non-induction variable region arguments as the number of input/output operands"
         )
-    for at, (argument, scalar) in enumerate(zip(arguments, map(scalar_of, op.operand_types), strict=True)):
+    for at, (argument, scalar) in enumerate(zip(arguments, map(scalar_of, operands), strict=True)):
         if differ(argument, scalar):
             message = f"expected type of bb argument #{at} ('{argument}') to match element or self type of the"
             yield op.error(f"{message} corresponding operand ('{scalar}')", Part("operand", at))

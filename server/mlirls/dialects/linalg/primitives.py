@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.linalg import dialect
-from mlirls.dialects.linalg.loops import scalar_of
+from mlirls.dialects.linalg.loops import body_operands, scalar_of
 from mlirls.dialects.shared.functions import differ
 from mlirls.dialects.shared.shapes import Size, as_kind, is_permutation, shape_of, shapes_compatible, show_size, times
 from mlirls.ir.attributes import DYNAMIC
@@ -25,14 +25,17 @@ def _mismatch(op: Op, message: str, at: str | Part) -> Problem:
     return op.error(message + f" ({DYNAMIC} stands for '?')" * (str(DYNAMIC) in message), at)
 
 
+def wrong_mapper_arity(operands: int, arguments: int) -> str:
+    return f"expects number of operands to match the arity of mapper, but got: {operands} and {arguments}"
+
+
 @dialect.rule("linalg.map")
 def mapper_takes_an_element_of_each_operand(op: Op) -> Iterator[Problem]:
     if op.regions[0].is_implied:
         return
     arguments = op.regions[0].blocks[0].argument_types
-    if len(arguments) != len(op.operand_types):
-        counts = f"{len(op.operand_types)} and {len(arguments)}"
-        yield op.error(f"expects number of operands to match the arity of mapper, but got: {counts}")
+    if len(arguments) != (count := len(body_operands(op))):
+        yield op.error(wrong_mapper_arity(count, len(arguments)))
     for at, (type, argument) in enumerate(zip(op.types("inputs"), arguments, strict=False)):
         if differ(scalar_of(type), argument):
             message = f"expected element type of input '{scalar_of(type)}' to match bbArg type '{argument}'"

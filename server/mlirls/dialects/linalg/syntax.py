@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mlirls.catalog.model import OpDef
 from mlirls.dialects.linalg import dialect
 from mlirls.dialects.linalg.layouts import ELEMENTWISE_INPUTS, NEWER_UNARY, UNARY, layout_of
+from mlirls.dialects.linalg.primitives import wrong_mapper_arity
 from mlirls.dialects.shared.index_lists import wrapped
 from mlirls.dialects.shared.iterators import read_trait_dictionary
 from mlirls.ir.affine import AffineMap
@@ -190,7 +191,12 @@ def map_or_reduce(p: OpParser) -> None:
     short = _payload(p) if p.at("{") else None
     _destination_style(p, "dimensions" if is_reduce else None)
     if not short:
-        p.add_region(p.region(p.enclosed("(", lambda: _body_argument(p))))
+        start, count = p.position, len(p.uses)
+        arguments = p.enclosed("(", lambda: _body_argument(p))
+        if not is_reduce and len(arguments) == count - 1 and p.target.may_be(until=21) and p.since(22):
+            # It lacks the output's element, as it did before MLIR 22, so it is read as that.
+            p.fail(wrong_mapper_arity(count, len(arguments)), start)
+        p.add_region(p.region(arguments))
         return
     # A reduction hands its payload the accumulator first; a map does not hand it the output at all.
     if p.operand_types:

@@ -23,7 +23,8 @@ def _flag(p: OpParser, keyword: str, name: str) -> None:
 @dialect.syntax("scf.execute_region")
 def read_execute_region(p: OpParser) -> None:
     p.add_results(*p.optional_arrow_types())
-    _flag(p, "no_inline", "no_inline")
+    if p.sees("no_inline") and p.since(22):
+        _flag(p, "no_inline", "no_inline")
     p.add_region(p.region())
     p.attr_dict()
 
@@ -62,7 +63,8 @@ def read_branches(p: OpParser) -> None:
 
 @dialect.syntax("scf.for")
 def read_for(p: OpParser) -> None:
-    _flag(p, "unsigned", "unsignedCmp")
+    if p.sees("unsigned") and p.since(22):
+        _flag(p, "unsigned", "unsignedCmp")
     counter = p.argument()
     bounds = []
     for separator in ("=", "to", "step"):
