@@ -23,7 +23,7 @@ from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import I32, INDEX, NONE, ForeignType, MemRefType, TensorType, Type, VectorType
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax import tokens
-from mlirls.syntax.errors import Unreadable
+from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.syntax.values.affine import MapOfValues
 
@@ -154,7 +154,8 @@ def read_for(p: OpParser) -> None:
         start = p.position
         step = p.attribute_of_kind(IntegerAttr, INDEX)
         if step.value < 0 or (not step.value and p.since(TRUNK)):
-            p.fail("expected step to be representable as a positive signed integer", start)
+            message = "expected step to be representable as a positive signed integer"
+            raise ParseError(message, start, p.end, is_final=True)
     p.set("step", step)
     mismatch = "mismatch between the number of loop-carried values and results"
     carried, inits, types = read_carried_values(p, "iter_args", mismatch)

@@ -29,7 +29,7 @@ def sizes_come_from_one_place(op: Op) -> Iterator[Problem]:
         yield op.error("expected that `copy` and return type match", "copy", plain=True)
 
 
-@dialect.rule("bufferization.to_tensor", "bufferization.to_buffer")
+@dialect.rule("bufferization.to_tensor", "bufferization.to_buffer", since=21)
 def tensor_and_buffer_have_one_shape(op: Op) -> Iterator[Problem]:
     source, result = (as_kind(type, ShapedType).shape or () for type in (op.operand_types[0], op.result_type))
     if source != result:
@@ -99,6 +99,8 @@ def argument_attribute_is_known(op: Op, name: str, value: Attribute, _: Type, is
             fault = f"invalid value for '{name}'"
         case "buffer_layout" if not isinstance(value, AffineMap | StridedLayoutAttr | DialectAttr):
             fault = f"'{name}' is expected to be a memref layout attribute"
+        case "buffer_layout" if not isinstance(value, AffineMap) and op.until(20):
+            fault = f"'{name}' is expected to be a affine map attribute"
         case other if other not in ("writable", "access", "buffer_layout"):
             fault = f"attribute '{quoted(name)}' not supported as a region arg attribute by the bufferization dialect"
     if fault:

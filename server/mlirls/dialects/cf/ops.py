@@ -18,6 +18,7 @@ from mlirls.ir.attributes import ElementsAttr
 from mlirls.ir.problems import Code, Problem
 from mlirls.ir.types import IntegerType, Type
 from mlirls.ir.versions import BASE
+from mlirls.syntax.errors import ParseError
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op
 
@@ -27,7 +28,7 @@ def _read_case(p: OpParser, flag: Type) -> tuple[int, Destination]:
     if not isinstance(flag, IntegerType) or p.until(BASE) or (value := p.optional_integer()) is None:
         return read_case(p)
     if not -(1 << flag.width) // 2 <= value < 1 << flag.width:
-        p.fail(f"case value is out of range for '{flag}'", start)
+        raise ParseError(f"case value is out of range for '{flag}'", start, p.end, is_final=True)
     p.expect(":")
     return value, read_destination(p)
 

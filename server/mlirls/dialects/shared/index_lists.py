@@ -123,8 +123,10 @@ def check_slice_in_bounds(op: Op, shape: Shape) -> Iterator[Problem]:
     for dim, (extent, offset, size, stride) in enumerate(zip(shape, *lists, strict=False)):
         if extent is None or offset is None:
             continue
-        if offset >= extent:
+        if offset >= extent and op.since(21):
             yield op.error(f"offset {dim} is out-of-bounds: {offset} >= {extent}", "static_offsets", plain=True)
-        if size is not None and stride is not None and (last := wrapped(offset + (size - 1) * stride)) >= extent:
+        if size is None or stride is None:
+            continue
+        if (last := wrapped(offset + (size - 1) * stride)) >= extent and op.since(21):
             message = f"slice along dimension {dim} runs out-of-bounds: {last} >= {extent}"
             yield op.error(message, "static_sizes", plain=True)
