@@ -31,6 +31,10 @@ class ParseError(Exception):
         self.custom_op: str | None = None
         """The op whose own syntax was being read."""
 
+    def final(self) -> ParseError:
+        self.is_final = True
+        return self
+
     def shifted(self, by: int) -> ParseError:
         moved = ParseError(self.message, self.start + by, self.end + by, self.code, self.replacement, self.severity)
         moved.is_final = self.is_final

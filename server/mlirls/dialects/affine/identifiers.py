@@ -16,7 +16,7 @@ from mlirls.ir.types import INDEX, MemRefType
 from mlirls.verify.view import Op, Region, Value
 
 _MOST_VALUES_TRACED = 1000
-_AFFINE_FUNCTIONS = ("affine.apply", "affine.delinearize_index", "affine.linearize_index")
+_INDEX_SPLITS = ("affine.delinearize_index", "affine.linearize_index")
 _DIM_OPS = ("memref.dim", "tensor.dim")
 _SIZED_BY_OPERANDS = {"memref.alloc": "dynamicSizes", "memref.view": "sizes", "memref.subview": "sizes"}
 _DIVISIONS = ("arith.divsi", "arith.divui", "arith.ceildivsi", "arith.ceildivui")
@@ -26,6 +26,7 @@ class Scope:
     """The affine scope around an op."""
 
     def __init__(self, op: Op) -> None:
+        self._op = op
         self._nested: set[Region] = set()
         """The regions between the op and the scope. Whatever is defined outside them is a symbol."""
         while not op.is_top and not op.parent.has_trait("AffineScope"):
@@ -63,15 +64,18 @@ class Scope:
             return ()
         if owner.name in _DIM_OPS:
             return _size_sources(owner)
-        return owner.operands if _is_pure(owner) else None
+        is_traced = owner.name == "affine.apply" or (_is_pure(owner) and not self._op.until(19))
+        return owner.operands if is_traced else None
 
     def _dimension_sources(self, value: Value) -> Sequence[Value] | None:
         owner = value.owner
         if owner is None:
             loop = value.block.region.owner
-            is_counter = loop.is_a("affine.parallel") or (loop.name == "affine.for" and value.position == 0)
+            is_counter = loop.is_a("affine.parallel") or (
+                loop.name == "affine.for" and (value.position == 0 or not self._op.since(21))
+            )
             return () if is_counter else None
-        if owner.name in _AFFINE_FUNCTIONS:
+        if owner.name == "affine.apply" or (owner.name in _INDEX_SPLITS and not self._op.until(20)):
             return owner.operands
         return () if self.is_symbol(value) else None
 

@@ -34,7 +34,8 @@ def subscripts_fit_the_memref(op: Op) -> Iterator[Problem]:
         yield op.error(f"affine map num results must equal memref rank: {len(map.results)} and {rank}", "map")
     if map.inputs != len(op.types("indices")):
         yield op.error("expects as many subscripts as affine map inputs", "map")
-    yield from check_identifiers(op, op.values("indices"), map.dims)
+    indices = op.values("indices")
+    yield from check_identifiers(op, indices, map.dims) if op.since(21) else _check_subscripts(op, indices)
 
 
 @dialect.rule("affine.vector_load", "affine.vector_store")

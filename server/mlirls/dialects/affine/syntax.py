@@ -155,7 +155,7 @@ def read_for(p: OpParser) -> None:
         step = p.attribute_of_kind(IntegerAttr, INDEX)
         if step.value < 0 or (not step.value and p.since(TRUNK)):
             message = "expected step to be representable as a positive signed integer"
-            raise ParseError(message, start, p.end, is_final=True)
+            raise ParseError(message, start, p.end).final()
     p.set("step", step)
     mismatch = "mismatch between the number of loop-carried values and results"
     carried, inits, types = read_carried_values(p, "iter_args", mismatch)

@@ -28,7 +28,7 @@ def _read_case(p: OpParser, flag: Type) -> tuple[int, Destination]:
     if not isinstance(flag, IntegerType) or p.until(BASE) or (value := p.optional_integer()) is None:
         return read_case(p)
     if not -(1 << flag.width) // 2 <= value < 1 << flag.width:
-        raise ParseError(f"case value is out of range for '{flag}'", start, p.end, is_final=True)
+        raise ParseError(f"case value is out of range for '{flag}'", start, p.end).final()
     p.expect(":")
     return value, read_destination(p)
 

@@ -83,7 +83,8 @@ def packed_type_has_the_tiles(op: Op) -> Iterator[Problem]:
     if len(packed) != rank + len(tiles):
         message = f"packed rank != (unpacked rank + num tiling factors), got {len(packed)} != {rank + len(tiles)}"
         yield op.error(message, packed_side, plain=True)
-    if packed[rank:] != tiles:
+    is_hidden = all(size in (None, tile) for size, tile in zip(packed[rank:], tiles, strict=True))
+    if packed[rank:] != tiles and (not is_hidden or op.since(20)):
         yield op.error(_tile_fault(op, packed[rank:], tiles), _TILES, plain=True)
     counts = list(plain)
     for dim, tile in zip(inner, tiles, strict=True):

@@ -88,6 +88,13 @@ def initial_value_fits(op: Op) -> Iterator[Problem]:
         yield op.error(f"initial value should be a unit or elements attribute, but got {value}", "initial_value")
 
 
+@dialect.rule("memref.global", until=21)
+def global_is_aligned_to_a_power_of_two(op: Op) -> Iterator[Problem]:
+    """A global's alignment is a power of two."""
+    if (alignment := op.optional_integer("alignment")) is not None and (alignment % (1 << 64)).bit_count() != 1:
+        yield op.error(f"alignment attribute value {alignment} is not a power of 2", "alignment", plain=True)
+
+
 @dialect.rule("memref.get_global")
 def names_a_global_of_its_type(op: Op) -> Iterator[Problem]:
     name = op.require("name", SymbolRefAttr)

@@ -30,7 +30,7 @@ from mlirls.ir.affine import AffineMap, Constant, Dim, Symbol, add, multiply
 from mlirls.ir.attributes import StridedLayoutAttr
 from mlirls.ir.problems import Part, Problem, Undecided
 from mlirls.ir.types import MemRefType, Shape, Type
-from mlirls.ir.versions import BASE, TRUNK
+from mlirls.ir.versions import BASE, OLDEST, TRUNK
 from mlirls.verify.view import Op
 
 _RESULT = Part("result_type", 0)
@@ -78,7 +78,7 @@ def _stated(size: Size) -> str:
 def _check_static_entries(op: Op, noun: str, found: Shape) -> Iterator[Problem]:
     """What the result type states of its sizes, strides or offset is what the op's list says."""
     for dim, (entry, expected) in enumerate(zip(found, static_values(op, f"static_{noun}s"), strict=False)):
-        if entry != expected and (entry is not None or op.since(TRUNK)):
+        if entry != expected and op.since(TRUNK if entry is None else 20 if expected is None else OLDEST):
             where = "" if noun == "offset" else f" in dim = {dim}"
             message = f"expected result type with {noun} = {_stated(expected)} instead of {_stated(entry)}{where}"
             yield op.error(message, _RESULT, plain=True)

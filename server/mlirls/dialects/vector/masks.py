@@ -89,6 +89,8 @@ def region_holds_one_maskable_op(op: Op) -> Iterator[Problem]:
         return
     masked = inner[0]
     if not masked.has_trait("MaskableOpInterface"):
+        if not op.since(20):
+            return
         yield op.error("expects a MaskableOpInterface within the mask region")
     if len(masked.result_types) != len(results):
         yield op.error("expects number of results to match maskable operation number of results")

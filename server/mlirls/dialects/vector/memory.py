@@ -37,7 +37,7 @@ def _moved(op: Op) -> str:
 def accesses_contiguous_elements(op: Op) -> Iterator[Problem]:
     """Unless only one element is moved, the memref's innermost stride is 1."""
     memref, vector = as_kind(op.type("base"), MemRefType), as_kind(op.type(_moved(op)), VectorType)
-    if (vector.is_scalable or vector.element_count != 1) and not has_unit_last_stride(memref):
+    if not has_unit_last_stride(memref) and (vector.is_scalable or vector.element_count != 1 or op.until(19)):
         yield op.error("most minor memref dim must have unit stride", "base")
 
 

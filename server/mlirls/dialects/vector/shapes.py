@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from operator import mul
 
 from mlirls.dialects.shared.shapes import as_kind, check_inferred_results, element_mismatch
 from mlirls.dialects.vector import dialect
@@ -40,8 +42,21 @@ def shape_cast_keeps_the_elements(op: Op) -> Iterator[Problem]:
         ("elements", source.element_count, result.element_count),
         ("scalable dims", sum(source.scalable), sum(result.scalable)),
     ):
-        if before != after:
+        if before != after and (noun == "elements" or op.since(20)):
             yield op.error(f"has different number of {noun} at source ({before}) and result ({after})", _RESULT)
+
+
+def _merges_into(fine: Sequence[int], coarse: Sequence[int]) -> bool:
+    """Whether each coarse size is the product of the next fine ones."""
+    return {1, *accumulate(coarse, mul)} <= {1, *accumulate(fine, mul)}
+
+
+@dialect.rule("vector.shape_cast", until=20)
+def shape_cast_only_merges_or_splits(op: Op) -> Iterator[Problem]:
+    """Between vectors of different ranks, each dimension of the one is a run of dimensions of the other."""
+    coarse, fine = sorted((side.shape for side in source_and_result(op)), key=len)
+    if len(coarse) != len(fine) and not _merges_into(fine, coarse):
+        yield op.error("invalid shape cast", _RESULT)
 
 
 @dialect.rule("vector.bitcast")
