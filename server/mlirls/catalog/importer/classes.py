@@ -28,6 +28,8 @@ _HAND_WRITTEN_TYPES = {
     "spirv::SampledImageType": "spirv.sampled_image",
     "spirv::CooperativeMatrixType": "spirv.coopmatrix",
     "spirv::TensorArmType": "spirv.arm.tensor",
+    "spirv::SamplerType": "spirv.sampler",
+    "spirv::NamedBarrierType": "spirv.named_barrier",
     "LLVM::LLVMVoidType": "llvm.void",
     "LLVM::LLVMTokenType": "llvm.token",
     "LLVM::LLVMLabelType": "llvm.label",
