@@ -241,11 +241,15 @@ class ForeignAttr(Attribute):
     name: str
     body: str = ""
     type: Type | None = None
+    elements: DenseElementsAttr | None = None
+    """Of a dense constant whose type is a dialect's: the same constant as a tensor, if we know the shape."""
 
     def _settle(self, is_foreign: bool = False, holds_identified: bool = False) -> None:
         Interned._settle(self, is_foreign=True)
 
     def _print(self) -> str:
+        if self.elements:
+            return f"{str(self.elements).removesuffix(str(self.elements.type))}{self.type}"
         return f"#{self.name}{self.body}" + (f" : {self.type}" if self.type else "")
 
 

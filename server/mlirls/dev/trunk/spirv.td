@@ -4,10 +4,11 @@ include "mlir/Dialect/SPIRV/IR/SPIRVOps.td"
 
 // Enums
 
-class Enum<string name, string mnemonic, int first, list<string> words>
-    : SPIRV_I32EnumAttr<name, "valid SPIR-V " # name, mnemonic, CasesFrom<first, words>.cases>;
-def Trunk_Direction : Enum<"QuadSwapDirection", "quad_swap_direction", 0, ["Horizontal", "Vertical", "Diagonal"]>;
-def : Enum<"FunctionParameterAttribute", "function_parameter_attribute", 0,
+class Enum<string name, string summary, string mnemonic, int first, list<string> words>
+    : SPIRV_I32EnumAttr<name, summary, mnemonic, CasesFrom<first, words>.cases>;
+def Trunk_Direction : Enum<"QuadSwapDirection", "Swap direction of a GroupNonUniformQuadSwap", "quad_swap_direction", 0,
+                           ["Horizontal", "Vertical", "Diagonal"]>;
+def : Enum<"FunctionParameterAttribute", "valid SPIR-V FunctionParameterAttribute", "function_parameter_attribute", 0,
            ["Zext", "Sext", "ByVal", "Sret", "NoAlias", "NoCapture", "NoWrite", "NoReadWrite"]>;
 
 class MoreCases<EnumAttr holder, dag numbered> : Amend<[!cast<string>(holder.enum)]> {
@@ -46,6 +47,9 @@ defvar lengths = [2, 3, 4, 8, 16];
 def Release_Lengths : Type<IsFixedVectorOfLengthPred<lengths>>;
 def Trunk_Lengths : Type<And<[IsFixedVectorOfLengthPred<lengths>, HasAnyRankOfPred<[1]>]>>;
 def : Replace<"Release_Lengths", "Trunk_Lengths">;
+def Release_Four : Type<IsVectorOfLengthPred<[4]>>;
+def Trunk_Four : Type<And<[IsVectorOfLengthPred<[4]>, HasAnyRankOfPred<[1]>]>>;
+def : Replace<"Release_Four", "Trunk_Four">;
 
 class VectorOf1D<list<Type> elements>
     : Type<And<[VectorOfLengthAndType<lengths, elements>.predicate, HasAnyRankOfPred<[1]>]>,
@@ -66,8 +70,14 @@ def Trunk_Selectable : AnyTypeOf<[Trunk_Value, SPIRV_AnyPtr, SPIRV_AnyMatrix, SP
 def : Replace<"SPIRV_Type", "Trunk_Type">;
 def : Replace<"SPIRV_Composite", "Trunk_Composite">;
 def : Replace<"SPIRV_SelectType", "Trunk_Selectable">;
-def : Replace<"SPIRV_ScalarOrVector", "Trunk_Value">;
-def : Replace<"SPIRV_Vector", "Trunk_Vector">;
+def Trunk_AnyVector : VectorOf1D<[SPIRV_Bool, SPIRV_Integer, Trunk_Float]>;
+def Trunk_Scalar : AnyTypeOf<[SPIRV_Integer, Trunk_Float, SPIRV_Bool]>;
+def Trunk_Number : AnyTypeOf<[SPIRV_Integer, SPIRV_Float]>;
+def Trunk_Bits : AnyTypeOf<[Trunk_Value, SPIRV_AnyPtr, SPIRV_AnyCooperativeMatrix]>;
+def : Replace<"SPIRV_ScalarOrVectorOrPtr", "Trunk_Bits">;
+def : Replace<"SPIRV_Vector", "Trunk_AnyVector">;
+def : Replace<"SPIRV_Scalar", "Trunk_Scalar">;
+def : Replace<"SPIRV_Numerical", "Trunk_Number">;
 
 // Ops of the release
 
@@ -78,6 +88,22 @@ def : Amend<["spirv.module", "spirv.func", "spirv.ARM.Graph", "spirv.GlobalVaria
 def : Respell<["spirv.ARM.GraphConstant"], "attr-dict", "`id` `=` $graph_constant_id attr-dict">;
 def : Respell<["spirv.FunctionCall"], "attr-dict",
               "(`arg_attrs` `=` $arg_attrs^)? (`res_attrs` `=` $res_attrs^)? attr-dict">;
+
+defvar convertible = SPIRV_ScalarOrVectorOrCoopMatrixOf<Trunk_Float>;
+def : Amend<["spirv.ConvertFToS", "spirv.ConvertFToU", "spirv.FConvert"]> { let arguments = (ins convertible:$operand); }
+def : Amend<["spirv.ConvertSToF", "spirv.ConvertUToF", "spirv.FConvert"]> { let results = (outs convertible:$result); }
+defvar factor = AnyTypeOf<[VectorOf1D<[SPIRV_Float]>, SPIRV_VectorOf<SPIRV_BFloat16KHR>]>;
+def : Amend<["spirv.Dot"]> { let arguments = (ins factor:$vector1, factor:$vector2); }
+def : Amend<["spirv.GroupNonUniformAllEqual"]> { let setArguments = (ins Trunk_Value:$value); }
+def : Amend<["spirv.GroupNonUniformRotateKHR", "spirv.GroupNonUniformShuffle*"]> {
+  let setArguments = (ins Trunk_Value:$value);
+  let setResults = (outs Trunk_Value:$result);
+}
+// The rule in groups.py has the scopes of all these ops.
+def : Amend<["spirv.GroupNonUniformAll", "spirv.GroupNonUniformAllEqual", "spirv.GroupNonUniformAny",
+             "spirv.GroupNonUniformBallotBitCount"]> {
+  let dropTraits = ["execution_scope must be"];
+}
 
 // New ops
 
@@ -127,11 +153,10 @@ def : NewOp<"OuterProduct", (ins SPIRV_VectorOf<SPIRV_Float>:$vector1, SPIRV_Vec
             (outs SPIRV_MatrixOf<SPIRV_Float>:$result), mixedPair>;
 
 defvar ordering = (ins SPIRV_ScopeAttr:$memory_scope, SPIRV_MemorySemanticsAttr:$semantics);
-defvar number = AnyTypeOf<[SPIRV_Integer, SPIRV_Float]>;
 defvar atomically = "$memory_scope $semantics operands attr-dict `:` type($pointer)";
-def : NewOp<"AtomicLoad", !con((ins SPIRV_AnyPtr:$pointer), ordering), (outs number:$result), atomically,
+def : NewOp<"AtomicLoad", !con((ins SPIRV_AnyPtr:$pointer), ordering), (outs Trunk_Number:$result), atomically,
             [PointeeTypeMatchTrait<"pointer", "result">]>;
-def : NewOp<"AtomicStore", !con((ins SPIRV_AnyPtr:$pointer), ordering, (ins number:$value)), (outs), atomically,
+def : NewOp<"AtomicStore", !con((ins SPIRV_AnyPtr:$pointer), ordering, (ins Trunk_Number:$value)), (outs), atomically,
             [PointeeTypeMatchTrait<"pointer", "value">]>;
 def : NewOp<"InBoundsAccessChain", SPIRV_AccessChainOp.arguments, SPIRV_AccessChainOp.results,
             SPIRV_AccessChainOp.assemblyFormat>;
@@ -142,9 +167,9 @@ foreach name = ["LifetimeStart", "LifetimeStop"] in
 
 defvar addresses = (ins SPIRV_VectorOf<SPIRV_AnyPtr>:$ptr_vector, SPIRV_Int32:$alignment,
                         SPIRV_VectorOf<SPIRV_Bool>:$mask);
-def : NewOp<"INTEL.MaskedGather", !con(addresses, (ins SPIRV_VectorOf<number>:$fill_empty)),
-            (outs SPIRV_VectorOf<number>:$result), mixedPair, [AllTypesMatch<["fill_empty", "result"]>]>;
-def : NewOp<"INTEL.MaskedScatter", !con(addresses, (ins SPIRV_VectorOf<number>:$input_vector)), (outs),
+def : NewOp<"INTEL.MaskedGather", !con(addresses, (ins SPIRV_VectorOf<Trunk_Number>:$fill_empty)),
+            (outs SPIRV_VectorOf<Trunk_Number>:$result), mixedPair, [AllTypesMatch<["fill_empty", "result"]>]>;
+def : NewOp<"INTEL.MaskedScatter", !con(addresses, (ins SPIRV_VectorOf<Trunk_Number>:$input_vector)), (outs),
             "operands attr-dict `:` type(operands)">;
 
 def : NewOp<"NamedBarrierInitialize", (ins SPIRV_Int32:$subgroup_count), (outs Trunk_NamedBarrier:$result), mixedPair>;
@@ -168,3 +193,5 @@ def : NewOp<"ExperimentalML.Call", (ins I32Attr:$opcode, Variadic<AnyType>:$para
 include "spirv_tosa.inc"
 
 def : Reword<["*"], "of length 2/3/4/8/16", "of length 2/3/4/8/16 of ranks 1">;
+def : Reword<["*"], "values of length 4", "values of length 4 of ranks 1">;
+def : Reword<["*"], "Float32 values of length 4 of ranks 1", "Float32 values of length 4">;

@@ -1,11 +1,13 @@
-// TOSA's operators, on the tensors of an ARM graph. Their shapes and accumulators are checked in dialects/spirv/tosa.py.
+// TOSA's operators, on the tensors of an ARM graph. Their shapes and accumulators are checked in tosa.py.
 
-class TosaEnum<string name, string mnemonic, list<string> words>
-    : SPIRV_I32EnumAttr<"TosaExt" # name, "Tosa Ext " # name, "tosa_ext_" # mnemonic, CasesFrom<1, words>.cases>;
-def Tosa_Accumulator : TosaEnum<"AccType", "acc_type", ["INT32", "FP16", "FP32", "INT48"]>;
-def Tosa_NaN : TosaEnum<"NaNPropagationModeType", "nan_propagation_mode_type", ["Propagate", "Ignore"]>;
-def Tosa_Sampling : TosaEnum<"ResizeModeType", "resize_mode_type", ["NearestNeighbor", "Bilinear"]>;
-def Tosa_Rounding : TosaEnum<"RoundingModeType", "rounding_mode_type", ["SingleRound", "InexactRound", "DoubleRound"]>;
+def Tosa_Accumulator : Enum<"TosaExtAccType", "Tosa Ext Acculumator Type", "tosa_ext_acc_type", 1,
+                            ["INT32", "FP16", "FP32", "INT48"]>;
+def Tosa_NaN : Enum<"TosaExtNaNPropagationModeType", "Tosa Ext NaN Propoagation Mode Type",
+                    "tosa_ext_nan_propagation_mode_type", 1, ["Propagate", "Ignore"]>;
+def Tosa_Sampling : Enum<"TosaExtResizeModeType", "Tosa Ext Resize Mode Type", "tosa_ext_resize_mode_type", 1,
+                         ["NearestNeighbor", "Bilinear"]>;
+def Tosa_Rounding : Enum<"TosaExtRoundingModeType", "Tosa Ext Rounding Mode Type", "tosa_ext_rounding_mode_type", 1,
+                         ["SingleRound", "InexactRound", "DoubleRound"]>;
 
 class IntegerList<string words> : Attr<CPred<"::llvm::isa<::mlir::DenseIntElementsAttr>($_self)">, words>;
 class ListOf<int length, string bound = "">

@@ -8,6 +8,7 @@ from mlirls.dialects.spirv import dialect, types
 from mlirls.dialects.spirv.types import component_count, component_type, total_width
 from mlirls.ir.problems import Code, Part, Problem
 from mlirls.ir.types import ForeignType, IntegerType, VectorType
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax.errors import Unreadable
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op
@@ -18,6 +19,7 @@ _DOT_PRODUCTS = tuple(f"spirv.{sign}Dot{saturation}" for sign in ("S", "U", "SU"
 
 
 @dialect.syntax("spirv.GL.FClamp", "spirv.GL.SClamp", "spirv.GL.UClamp", "spirv.GL.Fma")
+@dialect.syntax("spirv.GL.NClamp", "spirv.GL.SmoothStep", since=TRUNK)
 def read_ternary(p: OpParser) -> None:
     """`%x, %y, %z : type`, or `(%x, %y, %z) : (types) -> type`."""
     is_functional = p.at("(")
@@ -106,10 +108,10 @@ def result_holds_significand_and_exponent(op: Op) -> Iterator[Problem]:
         yield op.error(f"{subject} must have the same number of components as the operand type", _RESULT, plain=True)
 
 
-@dialect.rule("spirv.GL.Ldexp")
+@dialect.rule("spirv.GL.Ldexp", "spirv.CL.ldexp", "spirv.CL.pown", "spirv.CL.rootn")
 def each_significand_has_an_exponent(op: Op) -> Iterator[Problem]:
     significand, exponent = op.operand_types
     if isinstance(significand, VectorType) != isinstance(exponent, VectorType):
-        yield op.error("operands must both be scalars or vectors", "exp")
+        yield op.error("operands must both be scalars or vectors", Part("operand", 1))
     if component_count(significand) != component_count(exponent):
-        yield op.error("operands must have the same number of elements", "exp")
+        yield op.error("operands must have the same number of elements", Part("operand", 1))

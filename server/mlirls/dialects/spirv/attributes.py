@@ -6,16 +6,22 @@ from collections.abc import Iterator
 
 from mlirls.dialects.spirv import dialect
 from mlirls.dialects.spirv.enums import keyword_case
-from mlirls.ir.attributes import Attribute, DialectAttr
+from mlirls.ir.attributes import ArrayAttr, Attribute, DialectAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Code, Problem
 from mlirls.ir.types import FloatType, IndexType, IntegerType, Type
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax.reader import Reader
 from mlirls.verify.view import Op
 
 _OP_ATTRIBUTES = {
     "spirv.entry_point_abi": "attribute must be an entry point ABI attribute",
     "spirv.target_env": "must be a spirv::TargetEnvAttr",
+}
+_OP_ATTRIBUTES_OF_TRUNK = {
+    **_OP_ATTRIBUTES,
+    "spirv.loop_control": "must be a spirv::LoopControlAttr",
+    "spirv.selection_control": "must be a spirv::SelectionControlAttr",
 }
 _PARAMETER_ATTRIBUTES = {
     "spirv.interface_var_abi": "must be a spirv::InterfaceVarABIAttr",
@@ -95,10 +101,11 @@ def read_interface_variable_abi(p: Reader) -> Attribute:
 
 @dialect.discardable_rule("spirv.*")
 def op_attributes_are_known(op: Op, _: Attribute) -> Iterator[Problem]:
+    known = _OP_ATTRIBUTES_OF_TRUNK if op.versions.has(TRUNK) else _OP_ATTRIBUTES
     for name, value in op.attributes.items():
-        if name in _OP_ATTRIBUTES and not may_be(value, name):
-            yield op.error(f"'{name}' {_OP_ATTRIBUTES[name]}", name, plain=True)
-        elif name.startswith("spirv.") and name not in _OP_ATTRIBUTES:
+        if name in known and not may_be(value, name):
+            yield op.error(f"'{name}' {known[name]}", name, plain=True)
+        elif name.startswith("spirv.") and name not in known:
             yield op.error(f"found unsupported '{name}' attribute on operation", name, plain=True)
 
 
@@ -108,6 +115,12 @@ def parameter_attribute_is_known(op: Op, name: str, value: Attribute, type: Type
     if is_result and op.name != "spirv.ARM.Graph":
         message = "cannot attach SPIR-V attributes to region result which is not part of a spirv::GraphARMOp type"
         yield op.error(message, at, plain=True)
+    elif name == "spirv.func_param_attr" and op.versions.has(TRUNK):
+        items = value.items if isinstance(value, ArrayAttr) else ()
+        if not items or not all(may_be(item, "spirv.function_parameter_attribute") for item in items):
+            yield op.error(
+                f"'{name}' must be a non-empty array of spirv::FunctionParameterAttributeAttr", at, plain=True
+            )
     elif name not in _PARAMETER_ATTRIBUTES:
         yield op.error(f"found unsupported '{name}' attribute on region argument", at, plain=True)
     elif not may_be(value, name):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from mlirls.dialects.spirv import dialect, types
 from mlirls.dialects.spirv.types import component_type, component_width, pointee_of, storage_class_of, total_width
 from mlirls.ir.problems import Part, Problem
-from mlirls.ir.types import IntegerType
+from mlirls.ir.types import IntegerType, Type
 from mlirls.verify.view import Op
 
 _OPERAND, _RESULT = Part("operand_type"), Part("result_type")
@@ -30,6 +30,18 @@ def conversion_changes_the_width(op: Op) -> Iterator[Problem]:
         )
 
 
+def _cooperative_cast_keeps_the_layout(op: Op, operand: Type, result: Type) -> Iterator[Problem]:
+    if not types.is_a(operand, types.COOPERATIVE_MATRIX) or not types.is_a(result, types.COOPERATIVE_MATRIX):
+        message = "unhandled bit cast conversion from cooperative matrix type to non-cooperative matrix type"
+        yield op.error(message, _RESULT, plain=True)
+        return
+    for noun, parameters in (("dimensions", ("rows", "columns")), ("scope", ("scope",)), ("use", ("use",))):
+        if any(operand[name] != result[name] for name in parameters):
+            yield op.error(f"cooperative matrix {noun} must match", _RESULT, plain=True)
+    if component_width(operand) != component_width(result):
+        yield op.error("mismatch in result and operand type bitwidth", _RESULT)
+
+
 @dialect.rule("spirv.Bitcast")
 def bitcast_keeps_the_bits(op: Op) -> Iterator[Problem]:
     operand, result = op.operand_types[0], op.result_type
@@ -39,6 +51,8 @@ def bitcast_keeps_the_bits(op: Op) -> Iterator[Problem]:
     elif from_pointer != to_pointer:
         kinds = "pointer type to non-pointer type" if from_pointer else "non-pointer type to pointer type"
         yield op.error(f"unhandled bit cast conversion from {kinds}", _RESULT, plain=True)
+    elif types.is_a(operand, types.COOPERATIVE_MATRIX) or types.is_a(result, types.COOPERATIVE_MATRIX):
+        yield from _cooperative_cast_keeps_the_layout(op, operand, result)
     elif not from_pointer and total_width(operand) != total_width(result):
         widths = f"result type bitwidth {total_width(result)} and operand type bitwidth {total_width(operand)}"
         yield op.error(f"mismatch in {widths}", _RESULT)

@@ -10,6 +10,7 @@ from mlirls.dialects.spirv.types import component_count, component_type
 from mlirls.ir.attributes import ArrayAttr, IntegerAttr
 from mlirls.ir.problems import Code, Part, Problem
 from mlirls.ir.types import UNKNOWN, FloatType, ForeignType, IntegerType, Type, VectorType
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op
@@ -143,59 +144,81 @@ def _rows(matrix: Type) -> int:
     return component_count(types.member_type(matrix))
 
 
+def _size(op: Op, subject: str) -> int | None:
+    """`matrix rows`, `matrix columns` or `vector elements`, of a named operand or result."""
+    name, measure = subject.split()
+    return {"rows": _rows, "columns": _columns, "elements": component_count}[measure](op.type(name))
+
+
+def _agree(op: Op, one: str, other: str, words: str = "", plain: bool = False) -> Iterator[Problem]:
+    """`words` are those of MLIR 22, with `{0}` and `{1}` for the sizes."""
+    if (sizes := (_size(op, one), _size(op, other)))[0] != sizes[1]:
+        at = "result" if one.startswith("result") else other.split()[0]
+        problem = op.error(words.format(*sizes), at, plain=plain)
+        yield types.reworded(op, problem, f"{one} count matches {other} count")
+
+
+def _share_components(op: Op, names: str, odd_one: str, words: str, plain: bool = False) -> Iterator[Problem]:
+    """`names` are all that must share them, of which `odd_one` is compared with the last."""
+    last = names.rpartition(" ")[2]
+    if component_type(op.type(odd_one)) is not component_type(op.type(last)):
+        yield types.reworded(op, op.error(words, last, plain=plain), f"all of {{{names}}} have same element type")
+
+
 @dialect.rule("spirv.MatrixTimesScalar")
 def scalar_is_a_component(op: Op) -> Iterator[Problem]:
-    if op.type("scalar") is not component_type(op.type("matrix")):
-        yield op.error("input matrix components' type and scaling value must have the same type", "scalar")
+    words = "input matrix components' type and scaling value must have the same type"
+    yield from _share_components(op, "matrix, scalar", "matrix", words)
 
 
 @dialect.rule("spirv.Transpose")
 def transposing_swaps_rows_and_columns(op: Op) -> Iterator[Problem]:
-    matrix, result = op.type("matrix"), op.result_type
-    if _rows(matrix) != _columns(result):
-        yield op.error("input matrix rows count must be equal to output matrix columns count", _RESULT, plain=True)
-    if _columns(matrix) != _rows(result):
-        yield op.error("input matrix columns count must be equal to output matrix rows count", _RESULT, plain=True)
-    if component_type(matrix) is not component_type(result):
-        yield op.error("input and output matrices must have the same component type", _RESULT, plain=True)
+    for one, other in (("rows", "columns"), ("columns", "rows")):
+        words = f"input matrix {one} count must be equal to output matrix {other} count"
+        yield from _agree(op, f"matrix {one}", f"result {other}", words, plain=True)
+    words = "input and output matrices must have the same component type"
+    yield from _share_components(op, "matrix, result", "matrix", words, plain=True)
 
 
 @dialect.rule("spirv.MatrixTimesVector")
 def matrix_times_vector_conforms(op: Op) -> Iterator[Problem]:
-    matrix, size, result_size = op.type("matrix"), component_count(op.type("vector")), component_count(op.result_type)
-    if _columns(matrix) != size:
-        yield op.error(f"matrix columns ({_columns(matrix)}) must match vector operand size ({size})", "vector")
-    if _rows(matrix) != result_size:
-        yield op.error(f"result size ({result_size}) must match the matrix rows ({_rows(matrix)})", _RESULT)
-    if component_type(matrix) is not component_type(op.result_type):
-        yield op.error("matrix and result element types must match", _RESULT)
+    yield from _agree(
+        op, "matrix columns", "vector elements", "matrix columns ({0}) must match vector operand size ({1})"
+    )
+    yield from _agree(op, "matrix rows", "result elements", "result size ({1}) must match the matrix rows ({0})")
+    yield from _share_components(op, "matrix, result", "matrix", "matrix and result element types must match")
 
 
 @dialect.rule("spirv.VectorTimesMatrix")
 def vector_times_matrix_conforms(op: Op) -> Iterator[Problem]:
-    matrix, result = op.type("matrix"), op.result_type
-    if _rows(matrix) != component_count(op.type("vector")):
-        message = "number of components in vector must equal the number of components in each column in matrix"
-        yield op.error(message, "vector")
-    if _columns(matrix) != component_count(result):
-        yield op.error("number of columns in matrix must equal the number of components in result", _RESULT)
-    if component_type(matrix) is not component_type(result):
-        yield op.error("matrix must be a matrix with the same component type as the component type in result", "matrix")
+    words = "number of components in vector must equal the number of components in each column in matrix"
+    yield from _agree(op, "matrix rows", "vector elements", words)
+    words = "number of columns in matrix must equal the number of components in result"
+    yield from _agree(op, "matrix columns", "result elements", words)
+    words = "matrix must be a matrix with the same component type as the component type in result"
+    yield from _share_components(op, "matrix, result", "matrix", words)
 
 
 @dialect.rule("spirv.MatrixTimesMatrix")
 def matrix_product_conforms(op: Op) -> Iterator[Problem]:
-    (left, right), result = op.operand_types, op.result_type
-    if _columns(left) != _rows(right):
-        message = "left matrix columns' count must be equal to the right matrix rows' count"
-        yield op.error(message, "rightmatrix", plain=True)
-    if _columns(right) != _columns(result):
-        yield op.error("right and result matrices must have equal columns' count", _RESULT, plain=True)
-    for side, matrix in (("right", right), ("left", left)):
-        if component_type(matrix) is not component_type(result):
-            yield op.error(f"{side} and result matrices' component type must be the same", _RESULT, plain=True)
-    if _rows(left) != _rows(result):
-        yield op.error("left and result matrices must have equal rows' count", _RESULT, plain=True)
+    words = "left matrix columns' count must be equal to the right matrix rows' count"
+    yield from _agree(op, "leftmatrix columns", "rightmatrix rows", words, plain=True)
+    words = "right and result matrices must have equal columns' count"
+    yield from _agree(op, "rightmatrix columns", "result columns", words, plain=True)
+    for side in ("right", "left"):
+        words = f"{side} and result matrices' component type must be the same"
+        yield from _share_components(op, "leftmatrix, rightmatrix, result", f"{side}matrix", words, plain=True)
+    words = "left and result matrices must have equal rows' count"
+    yield from _agree(op, "leftmatrix rows", "result rows", words, plain=True)
+
+
+@dialect.rule("spirv.OuterProduct", since=TRUNK)
+def outer_product_conforms(op: Op) -> Iterator[Problem]:
+    """The result has a row for each component of the first vector, and a column for each of the second."""
+    if len({component_type(type) for type in (*op.operand_types, op.result_type)}) > 1:
+        yield types.unmet(op, "all of {vector1, vector2, result} have same element type", _RESULT)
+    yield from _agree(op, "result rows", "vector1 elements")
+    yield from _agree(op, "result columns", "vector2 elements")
 
 
 @dialect.rule("spirv.KHR.CooperativeMatrixMulAdd")

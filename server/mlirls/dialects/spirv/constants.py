@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mlirls.dialects.shared.functions import differ
 from mlirls.dialects.spirv import dialect, types
-from mlirls.dialects.spirv.structure import SPEC_CONSTANTS, declared_type, read_flat_symbol, resolve
+from mlirls.dialects.spirv.structure import SPEC_CONSTANTS, declared_type, define_symbol, read_flat_symbol, resolve
 from mlirls.ir.attributes import (
     ArrayAttr,
     Attribute,
@@ -20,7 +20,8 @@ from mlirls.ir.attributes import (
     type_of,
 )
 from mlirls.ir.problems import Code, Problem, Undecided
-from mlirls.ir.types import NONE, UNKNOWN, FloatType, IntegerType, ShapedType, TensorType, Type
+from mlirls.ir.types import NONE, UNKNOWN, DialectType, FloatType, IntegerType, ShapedType, TensorType, Type
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op
 
@@ -67,7 +68,17 @@ def _elements_mismatch(value_type: ShapedType, type: Type) -> str | None:
     return None
 
 
-def _mismatch(value: Attribute, type: Type) -> str | None:
+def _struct_mismatch(op: Op, value: ArrayAttr, type: DialectType) -> str | None:
+    members = type["memberTypes"]
+    if type["identifier"]:
+        return "cannot have an identified struct as a constant type"
+    if len(value.items) != len(members):
+        return f"number of constituents ({len(value.items)}) does not match number of struct members ({len(members)})"
+    pairs = dict.fromkeys(zip(value.items, members, strict=True))
+    return next(filter(None, (_mismatch(op, item, member) for item, member in pairs)), None)
+
+
+def _mismatch(op: Op, value: Attribute, type: Type) -> str | None:
     if types.is_a(type, types.COOPERATIVE_MATRIX) and not (isinstance(value, DenseElementsAttr) and value.is_splat):
         return f"expected a splat dense attribute for cooperative matrix constant, but found {value}"
     if isinstance(value, IntegerAttr | FloatAttr):
@@ -76,15 +87,17 @@ def _mismatch(value: Attribute, type: Type) -> str | None:
         return _elements_mismatch(value.type, type)
     if not isinstance(value, ArrayAttr):
         return f"cannot have attribute: {value}"
+    if types.is_a(type, types.STRUCT) and not op.until(BASE):
+        return _struct_mismatch(op, value, type)
     if not types.is_a(type, types.ARRAY):
-        return "must have spirv.array result type for array value"
+        return f"must have spirv.array{' or spirv.struct' * op.since(TRUNK)} result type for array value"
     # Aliases can repeat one item exponentially often.
-    return next(filter(None, (_mismatch(item, type["elementType"]) for item in dict.fromkeys(value.items))), None)
+    return next(filter(None, (_mismatch(op, item, type["elementType"]) for item in dict.fromkeys(value.items))), None)
 
 
 @dialect.rule("spirv.Constant")
 def value_fits_the_type(op: Op) -> Iterator[Problem]:
-    if message := _mismatch(op.require("value", Attribute), op.result_type):
+    if message := _mismatch(op, op.require("value", Attribute), op.result_type):
         yield op.error(message, "value", code=Code.TYPE_MISMATCH)
 
 
@@ -92,7 +105,7 @@ def value_fits_the_type(op: Op) -> Iterator[Problem]:
 def matrix_or_tensor_keeps_its_type(op: Op) -> Iterator[Problem]:
     """Elements of these types are not read, so such a value is foreign."""
     stated, type = type_of(op.require("value", Attribute)), op.result_type
-    if types.is_a(stated, types.COOPERATIVE_MATRIX, types.TENSOR) and not types.is_a(type, types.ARRAY):
+    if types.is_a(stated, types.COOPERATIVE_MATRIX, types.TENSOR, types.MATRIX) and not types.is_a(type, types.ARRAY):
         if differ(stated, type):
             yield op.error(_not_of_its_type(stated, type), "value", code=Code.TYPE_MISMATCH)
 
@@ -120,7 +133,7 @@ def replicated_value_is_a_member(op: Op) -> Iterator[Problem]:
 
 @dialect.syntax("spirv.SpecConstant")
 def read_spec_constant(p: OpParser) -> None:
-    p.define_symbol()
+    define_symbol(p)
     if p.accept("spec_id"):
         p.expect("(")
         p.set("spec_id", p.attribute_of_kind(IntegerAttr))
@@ -142,7 +155,7 @@ def default_value_is_a_scalar(op: Op) -> Iterator[Problem]:
 
 @dialect.syntax("spirv.SpecConstantComposite", _REPLICATE)
 def read_spec_constant_composite(p: OpParser) -> None:
-    p.define_symbol()
+    define_symbol(p)
     p.expect("(")
     start = p.position
     if p.name == _REPLICATE:
@@ -171,8 +184,16 @@ def constituents_fit_the_members(op: Op) -> Iterator[Problem]:
     for position, reference in enumerate(constituents):
         if not isinstance(reference, SymbolRefAttr):
             raise Undecided
-        message = f"constituent {reference} is not a spec constant"
-        constant = resolve(op, "constituents", reference, (*SPEC_CONSTANTS, _REPLICATE), message)
+        message, is_trunk = f"constituent {reference} is not a spec constant", op.versions.since == TRUNK
+        if is_trunk:
+            allowed = "must reference a spirv.SpecConstant or spirv.SpecConstantComposite"
+            name = f'"{reference.leaf}"'
+            message = (
+                f"unsupported constituent {name}: {allowed}"
+                if op.lookup(reference)
+                else f"unknown constituent symbol {name}"
+            )
+        constant = resolve(op, "constituents", reference, (*SPEC_CONSTANTS, _REPLICATE), message, plain=is_trunk)
         if isinstance(constant, Problem):
             yield constant
         elif differ(found := declared_type(constant), expected := types.member_type(type, position)):

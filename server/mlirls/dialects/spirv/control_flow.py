@@ -88,7 +88,7 @@ def read_structured_region(p: OpParser) -> None:
         p.expect(")")
     else:
         set_enum(p, attribute, enum_value(enum_named(p, enum), 0))
-    if p.accept("->"):
+    if p.definition.results and p.accept("->"):
         p.add_results(*p.types())
     p.add_region(p.region())
 

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 from mlirls.dialects.spirv import dialect
 from mlirls.dialects.spirv.memory import constant_integer
+from mlirls.dialects.spirv.types import reworded, unmet
 from mlirls.ir.attributes import DialectAttr
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import IntegerType, VectorType
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 
@@ -16,7 +18,7 @@ def _named(prefix: str, suffixes: str) -> tuple[str, ...]:
     return tuple(f"spirv.{prefix}{suffix}" for suffix in suffixes.split())
 
 
-_REDUCTIONS = _named(
+REDUCTIONS = _named(
     "GroupNonUniform",
     "BitwiseAnd BitwiseOr BitwiseXor FAdd FMax FMin FMul IAdd IMul LogicalAnd LogicalOr LogicalXor SMax SMin UMax UMin",
 )
@@ -26,22 +28,34 @@ _OTHERS = (
     *_named("KHR.Group", "FMul IMul"),
     *_named("GroupNonUniform", "Ballot BallotFindLSB BallotFindMSB Broadcast Elect RotateKHR"),
 )
+_OF_A_SUBGROUP = _named(
+    "GroupNonUniform",
+    "All AllEqual Any Ballot BallotBitCount BallotFindLSB BallotFindMSB Broadcast BroadcastFirst Elect QuadSwap",
+)
 _DYNAMIC_BROADCAST_SINCE = "v1.5"
 
 
-@dialect.rule(*_REDUCTIONS, *_SHUFFLES, *_OTHERS)
+@dialect.rule(*REDUCTIONS, *_SHUFFLES, *_OF_A_SUBGROUP, since=TRUNK)
+def scope_is_the_subgroup(op: Op) -> Iterator[Problem]:
+    """A non-uniform op runs in `Subgroup` scope."""
+    if op.enum("execution_scope") != "Subgroup":
+        yield unmet(op, "execution_scope must be 'Subgroup'", "execution_scope")
+
+
+@dialect.rule(*REDUCTIONS, *_SHUFFLES, *_OTHERS)
 def scope_is_a_group(op: Op) -> Iterator[Problem]:
     if op.enum("execution_scope") not in ("Workgroup", "Subgroup"):
-        yield op.error("execution scope must be 'Workgroup' or 'Subgroup'", "execution_scope")
+        problem = op.error("execution scope must be 'Workgroup' or 'Subgroup'", "execution_scope")
+        yield reworded(op, problem, "execution_scope must be 'Workgroup' or 'Subgroup'")
 
 
-@dialect.rule(*_REDUCTIONS)
+@dialect.rule(*REDUCTIONS)
 def clustered_reduction_has_a_size(op: Op) -> Iterator[Problem]:
     if op.enum("group_operation") == "ClusteredReduce" and not op.has("cluster_size"):
         yield op.error("cluster size operand must be provided for 'ClusteredReduce' group operation", "group_operation")
 
 
-@dialect.rule(*_REDUCTIONS, "spirv.GroupNonUniformRotateKHR")
+@dialect.rule(*REDUCTIONS, "spirv.GroupNonUniformRotateKHR")
 def cluster_size_is_a_power_of_two(op: Op) -> Iterator[Problem]:
     for operand in op.values("cluster_size"):
         if (size := constant_integer(operand)) is None:

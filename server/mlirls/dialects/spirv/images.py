@@ -10,6 +10,7 @@ from mlirls.dialects.spirv.types import component_count, component_type
 from mlirls.ir.attributes import Attribute
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import DialectType, FloatType, IntegerType, VectorType
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op, Value
 
@@ -121,3 +122,13 @@ def size_has_a_component_for_each_dimension(op: Op) -> Iterator[Problem]:
     if found != expected:
         message = f"expected the result to have {expected} component(s), but found {found} component(s)"
         yield op.error(message, Part("result_type"), plain=True)
+
+
+@dialect.rule("spirv.SampledImage", since=TRUNK)
+def result_wraps_the_image(op: Op) -> Iterator[Problem]:
+    """The result is the sampled form of an image that can be sampled."""
+    if types.as_a(op.result_type, types.SAMPLED_IMAGE)["imageType"] is not op.type("image"):
+        yield types.unmet(op, "type of 'result' wraps the image type of 'image'", Part("result_type"))
+    if str(_image_of(op)["samplerUseInfo"]) == "NoSampler":
+        message = "the sampled operand of the underlying image must be SamplerUnknown or NeedSampler"
+        yield types.unmet(op, message, "image")

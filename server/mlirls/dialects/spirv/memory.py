@@ -12,13 +12,14 @@ from mlirls.ir.attributes import IntegerAttr
 from mlirls.ir.base import EnumValue
 from mlirls.ir.problems import Code, Part, Problem, Undecided
 from mlirls.ir.types import I32, ForeignType, Type, VectorType
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.verify.view import Op, Value
 
 _INITIALIZERS = ("spirv.Constant", "spirv.mlir.referenceof", "spirv.mlir.addressof")
 _ORDERINGS = {"Acquire", "Release", "AcquireRelease", "SequentiallyConsistent"}
 _INTEGER_ATOMICS = "And IAdd IDecrement IIncrement ISub Or SMax SMin UMax UMin Xor"
-_ATOMICS = (*(f"spirv.Atomic{name}" for name in _INTEGER_ATOMICS.split()), "spirv.EXT.AtomicFAdd")
+_ATOMICS = (*(f"spirv.Atomic{name}" for name in f"{_INTEGER_ATOMICS} Load Store".split()), "spirv.EXT.AtomicFAdd")
 
 
 def _read_pointer(p: OpParser) -> tuple[EnumValue, Use]:
@@ -166,11 +167,11 @@ def constant_integer(value: Value) -> int | None:
     return constant.value if constant else None
 
 
-@dialect.rule("spirv.AccessChain", "spirv.PtrAccessChain", "spirv.InBoundsPtrAccessChain")
+@dialect.rule("spirv.AccessChain", "spirv.InBoundsAccessChain", "spirv.PtrAccessChain", "spirv.InBoundsPtrAccessChain")
 def chain_leads_to_the_result(op: Op) -> Iterator[Problem]:
     base = types.as_a(op.type("base_ptr"), types.POINTER)
     type = pointee_of(base)
-    # MLIR names `spirv.AccessChain` in these messages for all three ops.
+    # MLIR names `spirv.AccessChain` in these messages for all these ops.
     prefix, index = "'spirv.AccessChain' op", 0
     for operand in op.values("indices"):
         if isinstance(type, ForeignType):
@@ -196,7 +197,7 @@ def chain_leads_to_the_result(op: Op) -> Iterator[Problem]:
 dialect.covered_by_ods(*_ATOMICS)
 
 
-@dialect.rule(*_ATOMICS, "spirv.ControlBarrier", "spirv.MemoryBarrier")
+@dialect.rule(*_ATOMICS, "spirv.ControlBarrier", "spirv.MemoryBarrier", "spirv.MemoryNamedBarrier")
 def semantics_has_one_ordering(op: Op) -> Iterator[Problem]:
     name = "semantics" if op.name in _ATOMICS else "memory_semantics"
     if len(_ORDERINGS.intersection(op.flags(name))) > 1:
@@ -213,3 +214,23 @@ def payload_is_a_task_payload(op: Op) -> Iterator[Problem]:
     payload = op.optional_type("payload")
     if payload and types.storage_class_of(payload) != "TaskPayloadWorkgroupEXT":
         yield op.error("payload must be a variable with a storage class of TaskPayloadWorkgroupEXT", "payload")
+
+
+@dialect.rule("spirv.LifetimeStart", "spirv.LifetimeStop", since=TRUNK)
+def lifetime_is_of_a_local(op: Op) -> Iterator[Problem]:
+    """Only an object in `Function` storage has a lifetime."""
+    if types.storage_class_of(op.type("pointer")) != "Function":
+        yield op.error("pointer must have the Function storage class", "pointer")
+
+
+@dialect.rule("spirv.INTEL.MaskedGather", "spirv.INTEL.MaskedScatter", since=TRUNK)
+def each_component_has_a_pointer_and_a_mask(op: Op) -> Iterator[Problem]:
+    """The pointers point to the vector's components, and the mask has a bit for each."""
+    role, values = ("result", op.result_type) if op.result_types else ("input", op.type("input_vector"))
+    pointers, count = op.type("ptr_vector"), types.component_count(values)
+    if pointee_of(types.component_type(pointers)) is not types.component_type(values) or (
+        types.component_count(pointers) != count
+    ):
+        yield types.unmet(op, f"pointee type of ptr_vector must match {role} element type", "ptr_vector")
+    if types.component_count(op.type("mask")) != count:
+        yield types.unmet(op, f"mask must be a vector of i1 matching {role} shape", "mask")

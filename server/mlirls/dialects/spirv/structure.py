@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirls.dialects.shared.functions import differ, first_difference, read_signature, set_signature, signature_of
+from mlirls.dialects.shared.functions import (
+    differ,
+    first_difference,
+    read_signature,
+    read_visibility,
+    set_signature,
+    signature_of,
+)
 from mlirls.dialects.spirv import dialect, types
 from mlirls.dialects.spirv.attributes import read_attribute_named
 from mlirls.dialects.spirv.enums import read_keyword_attribute, read_string_attribute
@@ -16,6 +23,12 @@ from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op
 
 SPEC_CONSTANTS = ("spirv.SpecConstant", "spirv.SpecConstantComposite")
+
+
+def define_symbol(p: OpParser, optional: bool = False) -> None:
+    if "sym_visibility" in p.definition.attributes:
+        read_visibility(p)
+    p.define_symbol(optional)
 
 
 def read_flat_symbol(p: OpParser) -> SymbolRefAttr:
@@ -72,7 +85,7 @@ def is_imported(op: Op) -> bool:
 
 @dialect.syntax("spirv.module")
 def read_module(p: OpParser) -> None:
-    p.define_symbol(optional=True)
+    define_symbol(p, optional=True)
     read_keyword_attribute(p, "addressing_model", "AddressingModel")
     read_keyword_attribute(p, "memory_model", "MemoryModel")
     if p.accept("requires"):
@@ -137,7 +150,7 @@ def read_entry_point(p: OpParser) -> None:
 
 @dialect.syntax("spirv.func", "spirv.ARM.Graph")
 def read_function(p: OpParser) -> None:
-    p.define_symbol()
+    define_symbol(p)
     signature = read_signature(p)
     set_signature(p, signature)
     if p.name == "spirv.func":
@@ -275,7 +288,7 @@ def call_fits_the_callee(op: Op) -> Iterator[Problem]:
 
 @dialect.syntax("spirv.GlobalVariable")
 def read_global_variable(p: OpParser) -> None:
-    p.define_symbol()
+    define_symbol(p)
     if p.accept("initializer"):
         p.expect("(")
         p.set("initializer", read_flat_symbol(p))
@@ -305,7 +318,8 @@ def global_variable_is_a_static_pointer(op: Op) -> Iterator[Problem]:
         yield op.error(f"storage class cannot be '{storage_class}'", "type")
     if initializer := op.get("initializer", SymbolRefAttr):
         message = "initializer must be result of a spirv.SpecConstant or spirv.SpecConstantCompositeOp op"
-        if isinstance(found := resolve(op, "initializer", initializer, SPEC_CONSTANTS, message), Problem):
+        kinds = SPEC_CONSTANTS if op.since(22) else (*SPEC_CONSTANTS, "spirv.GlobalVariable")
+        if isinstance(found := resolve(op, "initializer", initializer, kinds, message), Problem):
             yield found
         if is_imported(op):
             yield op.error("with Import linkage type must not have an initializer", "initializer")

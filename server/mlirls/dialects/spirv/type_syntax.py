@@ -11,6 +11,7 @@ from mlirls.ir.attributes import Attribute
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Code
 from mlirls.ir.types import DialectType, FloatType, IdentifiedType, IntegerType, Type, TypeReference, VectorType
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax import tokens
 from mlirls.syntax.grammars import DEEPEST_NESTING, too_deep
 from mlirls.syntax.reader import Reader
@@ -67,11 +68,15 @@ def _unfit_as_element(type: Type) -> str | None:
         return f"only 1-D vector allowed but found '{type}'"
     if type.element_count > 4:
         return f"vector length has to be less than or equal to 4 but found {type.element_count}"
-    return _unfit_as_element(type.element) if isinstance(type.element, FloatType) else None
+    if isinstance(type.element, FloatType) and (complaint := _unfit_as_element(type.element)):
+        return f"vector element type must be a SPIR-V scalar type but found '{type.element}': {complaint}"
+    return None
 
 
 def _read_element(p: Reader, enclosing: Enclosing = ()) -> Type:
     start, element = p.position, _read_nested(p, enclosing)
+    if isinstance(element, FloatType) and element.name == "bf16" and p.until(20):
+        p.fail("cannot use 'bf16' to compose SPIR-V types", start, Code.INVALID_TYPE)
     if complaint := _unfit_as_element(element):
         p.fail(complaint, start, Code.INVALID_TYPE)
     return element
@@ -156,7 +161,7 @@ def read_struct(p: Reader, enclosing: Enclosing = ()) -> Type:
     offsets = tuple(offset for _, offset, _ in members if offset is not None)
     if offsets and len(offsets) != len(members):
         p.fail("offset specification must be given for all members", start, Code.INVALID_TYPE)
-    decorations = _read_decorations(p) if p.accept(",") else ()
+    decorations = _read_decorations(p) if p.sees(",") and p.since(22) and p.accept(",") else ()
     p.expect(">")
 
     def printed_member(type: Type, offset: int | None, decorations: tuple[Decoration, ...]) -> str:
@@ -237,7 +242,7 @@ def read_cooperative_matrix(p: Reader) -> Type:
     return DialectType(types.COOPERATIVE_MATRIX, params, text)
 
 
-@dialect.type_syntax(types.TENSOR)
+@dialect.type_syntax(types.TENSOR, since=21)
 def read_tensor(p: Reader) -> Type:
     p.expect("<")
     start, shape = p.position, None
@@ -252,9 +257,7 @@ def read_tensor(p: Reader) -> Type:
         p.fail("arm.tensor shape dimensions must be either fully dynamic or completed shaped", start, Code.INVALID_TYPE)
     element = _read_element(p)
     p.expect(">")
-    sizes = "x".join(str(size or "?") for size in shape) if shape else "*"
-    params = (("shape", shape), ("elementType", element))
-    return DialectType(types.TENSOR, params, f"!spirv.arm.tensor<{sizes}x{element}>")
+    return types.tensor_of(shape, element)
 
 
 @dialect.type_syntax(types.IMAGE)
@@ -279,3 +282,36 @@ def read_sampled_image(p: Reader) -> Type:
         p.fail(f"sampled image must be composed using image type, got '{image}'", start, Code.INVALID_TYPE)
     p.expect(">")
     return DialectType(types.SAMPLED_IMAGE, (("imageType", image),), f"!spirv.sampled_image<{image}>")
+
+
+@dialect.type_syntax(types.SAMPLER, since=TRUNK)
+def read_sampler(_: Reader) -> Type:
+    return DialectType(types.SAMPLER)
+
+
+@dialect.type_syntax(types.NAMED_BARRIER, since=TRUNK)
+def read_named_barrier(_: Reader) -> Type:
+    return DialectType(types.NAMED_BARRIER)
+
+
+@dialect.type_rule(types.STRUCT, since=TRUNK)
+def members_are_spirv_types(struct: DialectType) -> str | None:
+    def is_fit(type: Type) -> bool:
+        is_own = isinstance(type, DialectType) and type.name.startswith("spirv.")
+        return is_own or types.is_scalar(type) or types.is_composite(type)
+
+    return None if all(map(is_fit, struct["memberTypes"])) else "member type must be a valid SPIR-V type"
+
+
+@dialect.type_rule(
+    types.ARRAY, types.RUNTIME_ARRAY, types.POINTER, types.COOPERATIVE_MATRIX, types.TENSOR, types.IMAGE, since=TRUNK
+)
+def element_has_an_encoding(container: DialectType) -> str | None:
+    element = container["pointeeType" if container.name == types.POINTER else "elementType"]
+    if isinstance(element, FloatType) and not types.is_scalar(element):
+        return f"only 8/16/32/64-bit float type allowed but found '{element}'"
+    if isinstance(element, VectorType) and element.element_count == 1:
+        return "SPIR-V does not allow one-element vectors"
+    if isinstance(element, VectorType) and not types.is_scalar(element.element):
+        return f"vector element type must be a SPIR-V scalar type but found '{element.element}'"
+    return None

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TypeGuard
 
 from mlirls.dialects.shared.functions import differ
 from mlirls.ir.base import EnumValue
 from mlirls.ir.problems import Code, Fix, Part, Problem, Undecided
-from mlirls.ir.types import DialectType, FloatType, IntegerType, Type, VectorType
+from mlirls.ir.types import DialectType, FloatType, IntegerType, Shape, Type, VectorType
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 ARRAY, RUNTIME_ARRAY, POINTER, STRUCT = "spirv.array", "spirv.rtarray", "spirv.ptr", "spirv.struct"
 MATRIX, COOPERATIVE_MATRIX, TENSOR = "spirv.matrix", "spirv.coopmatrix", "spirv.arm.tensor"
 IMAGE, SAMPLED_IMAGE = "spirv.image", "spirv.sampled_image"
+SAMPLER, NAMED_BARRIER = "spirv.sampler", "spirv.named_barrier"
 INTEGER_WIDTHS = (1, 8, 16, 32, 64)
+FLOAT8 = ("f8E4M3FN", "f8E5M2")
 _VECTOR_LENGTHS = (2, 3, 4, 8, 16)
 
 
@@ -40,6 +44,11 @@ def array_of(element: Type, count: int, stride: int = 0) -> DialectType:
     return DialectType(ARRAY, params, f"!spirv.array<{count} x {element}{f', stride={stride}' if stride else ''}>")
 
 
+def tensor_of(shape: Shape | None, element: Type) -> DialectType:
+    sizes = "x".join("?" if size is None else str(size) for size in shape) if shape else "*"
+    return DialectType(TENSOR, (("shape", shape), ("elementType", element)), f"!spirv.arm.tensor<{sizes}x{element}>")
+
+
 def pointee_of(pointer: Type) -> Type:
     pointee: Type = as_a(pointer, POINTER)["pointeeType"]
     return pointee
@@ -55,13 +64,17 @@ def is_physical_buffer_pointer(type: Type) -> bool:
 
 def is_scalar(type: Type) -> bool:
     if isinstance(type, FloatType):
-        return type.width in (16, 32, 64)
+        return type.width in (16, 32, 64) or type.name in FLOAT8
     return isinstance(type, IntegerType) and type.width in INTEGER_WIDTHS
 
 
 def is_composite(type: Type) -> bool:
     if isinstance(type, VectorType):
-        return type.rank == 1 and type.shape[0] in _VECTOR_LENGTHS and is_scalar(type.element)
+        return (
+            type.rank == 1
+            and type.shape[0] in _VECTOR_LENGTHS
+            and (is_scalar(type.element) or is_a(type.element, POINTER))
+        )
     return is_a(type, ARRAY, RUNTIME_ARRAY, STRUCT, MATRIX, COOPERATIVE_MATRIX, TENSOR)
 
 
@@ -120,3 +133,12 @@ def check_result_type(op: Op, expected: Type, message: str, plain: bool = False)
         # A member of a recursive struct cannot be written alone.
         fix = None if expected.is_foreign else Fix.replace(Part("result_type"), str(expected))
         yield op.error(message, Part("result_type"), fix=fix, code=Code.TYPE_MISMATCH, plain=plain)
+
+
+def unmet(op: Op, condition: str, at: str | Part | None = None) -> Problem:
+    return op.error(f"failed to verify that {condition}", at)
+
+
+def reworded(op: Op, problem: Problem, condition: str) -> Problem:
+    """For a check that trunk has moved from C++ to ODS, where it has other words."""
+    return replace(problem, message=unmet(op, condition).message) if op.versions.since == TRUNK else problem

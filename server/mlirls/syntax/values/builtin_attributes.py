@@ -257,9 +257,11 @@ class AttributeBuilder(ValueBuilder):
 
     def dense(self, block: Piece[Any], *pieces: Piece[Any]) -> Attribute:
         type = self._elements_type(pieces[-1])
-        if not isinstance(type, ShapedType):
-            return ForeignAttr("<<dense>>", "", type)
         literal = block if block.value else pieces[0] if len(pieces) > 1 else self._no_elements()
+        if not isinstance(type, ShapedType):
+            tensor = elements.tensor_like(type)
+            held = elements.dense(literal, tensor, self.reader.target) if tensor else None
+            return ForeignAttr("<<dense>>", "", type, held)
         self._check_signs(literal.value.parts, type.element)
         return elements.dense(literal, type, self.reader.target)
 
