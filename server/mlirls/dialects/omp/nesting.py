@@ -87,6 +87,8 @@ def cancelled_construct_is_the_nearest(op: Op) -> Iterator[Problem]:
     if not nearest:
         yield op.error("Orphaned cancel construct" if cancels else "Orphaned cancellation point")
         return
+    if kind == "taskgroup" and not op.since(21):
+        return
     outer = nearest.parent
     if not {
         "parallel": nearest.name == "omp.parallel",

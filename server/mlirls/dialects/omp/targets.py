@@ -73,8 +73,9 @@ def map_types_fit_the_construct(op: Op) -> Iterator[Problem]:
         elif op.name in _FORBIDDEN_FLAGS:
             forbidden, message = _FORBIDDEN_FLAGS[op.name]
             if not entry.is_a(_MAP):
-                yield op.error("map argument is not a map entry operation", value, plain=True)
-            if forbidden & _map_flags(entry):
+                if op.since(21):
+                    yield op.error("map argument is not a map entry operation", value, plain=True)
+            elif forbidden & _map_flags(entry):
                 yield op.error(message, value, plain=True, note=("the map is here", entry))
 
 
@@ -82,7 +83,7 @@ def map_types_fit_the_construct(op: Op) -> Iterator[Problem]:
 def each_variable_moves_one_way(op: Op) -> Iterator[Problem]:
     ways: dict[Value, set[str]] = {}
     for value in op.values("map_vars"):
-        if entry := value.owner:
+        if (entry := value.owner) and entry.is_a(_MAP):
             flags = _map_flags(entry)
             if not (way := flags & {"to", "from"}):
                 yield op.error(_NEEDS_A_DIRECTION, value, plain=True)
@@ -92,7 +93,7 @@ def each_variable_moves_one_way(op: Op) -> Iterator[Problem]:
                 yield op.error("present, mapper and iterator map type modifiers are permitted", value, plain=True)
 
 
-@dialect.rule("omp.target")
+@dialect.rule("omp.target", since=20)
 def target_has_one_team_and_a_map_for_each_private(op: Op) -> Iterator[Problem]:
     if op.has("private_maps") and len(op.integers("private_maps")) != len(op.positions("private_vars")):
         message = "sizes of `private` operand range and `private_maps` attribute mismatch"

@@ -213,6 +213,8 @@ class TypeBuilder(ValueBuilder):
         if not isinstance(type, DialectType):
             return False
         definition = self.reader.target.catalog.type(type.name)
+        if (type.name, interface) == ("spirv.ptr", "VectorElementTypeInterface"):
+            return self.reader.target.may_be(since=TRUNK)
         if definition is None:
             return type.name.partition(".")[0] not in HAND_WRITTEN_DIALECTS
         return interface in definition.traits or "FloatType" in definition.traits
