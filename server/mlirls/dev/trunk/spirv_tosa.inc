@@ -91,10 +91,11 @@ defm : Binary<["IntDiv"], word>;
 defm : Binary<["LogicalAnd", "LogicalOr", "LogicalXor"], truth>;
 defm : Binary<["Pow"], real>;
 foreach name = ["Equal", "Greater", "GreaterEqual"] in
-  def : TosaOp<name, none, (ins Tensor<word # real>:$input1, Tensor<word # real>:$input2), Tensor<truth>, pair>;
+  def : TosaOp<name, none, (ins Tensor<word # real>:$input1, Tensor<word # real>:$input2), Tensor<truth>,
+               [Alike<["input1", "input2"]>]>;
 def : TosaOp<"Mul", none, (ins Tensor<whole # real>:$input1, Tensor<whole # real>:$input2, Row<byte>:$shift),
              Tensor<word # real>,
-             !listconcat([Table<"input1", "output", [[F16, F16], [F32, F32], [BF16, BF16], [AnyInteger, I32]]>], pair)>;
+             !listconcat(pair, [Table<"input1", "output", [[F16, F16], [F32, F32], [BF16, BF16], [AnyInteger, I32]]>])>;
 def : TosaOp<"Negate", none,
              (ins Tensor<whole # real>:$input1, Row<whole # real>:$input1_zp, Row<whole # real>:$output_zp),
              Tensor<whole # real>,

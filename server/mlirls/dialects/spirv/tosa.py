@@ -178,6 +178,11 @@ def windows_fill_the_output(op: Op) -> Iterator[Problem]:
             fits = made == (given - 1) * stride + padding + window
         else:
             fits = (made - 1) * stride == given - 1 + padding - (window - 1) * dilations[at]
+        if op.name in _POOLS and (given + padding - window) % stride:
+            _, axis, before, after = _AXES[at + 1]
+            span = f"input_{('height', 'width')[at]} + pad_{before} + pad_{after} - kernel_{axis}"
+            found = f"({given} + {pads[2 * at]} + {pads[2 * at + 1]} - {window}) / {stride}"
+            yield op.error(f"expected {span} to be wholly divisible by stride_{axis}, got {found}", "stride")
         if not fits:
             yield unmet(op, _window_law(op.name), "output")
 
@@ -187,7 +192,8 @@ def output_is_the_broadcast(op: Op) -> Iterator[Problem]:
     """Along each dimension, an input has the output's size or 1."""
     is_select = op.name == "spirv.Tosa.Select"
     names = ("condition", "true_value", "false_value") if is_select else ("input1", "input2")
-    for *given, made in zip(*(_shape(op, name) for name in (*names, "output")), strict=True):
+    shapes = [_shape(op, name) for name in (*names, "output")]
+    for *given, made in zip(*shapes, strict=True) if len(set(map(len, shapes))) == 1 else ():
         sizes = set(given) - {1} or {1}
         if None in sizes or made is None or sizes == {made}:
             continue
@@ -209,7 +215,7 @@ def axis_is_a_dimension(op: Op) -> Iterator[Problem]:
         yield unmet(op, "output rank must be equal to max(1, rank(input))", "output")
     if axis >= len(given):
         yield unmet(op, f"axis attribute value should be lower than rank({name})", "axis")
-    if op.name in _REDUCTIONS and _differ(made, (*given[:axis], 1, *given[axis + 1 :])):
+    if op.name in _REDUCTIONS and None not in given and _differ(made, (*given[:axis], 1, *given[axis + 1 :])):
         words = "shape of output must match the shape of input with the dimension at axis replaced by 1"
         yield unmet(op, words, "output")
 
@@ -232,13 +238,17 @@ def output_is_the_concatenation(op: Op) -> Iterator[Problem]:
         yield unmet(op, "shape of output must match the concatenation of input1 along axis", "output")
 
 
+@dialect.rule(*_named("Reshape Transpose"), foreign=True, since=TRUNK)
+def rearranging_keeps_the_elements(op: Op) -> Iterator[Problem]:
+    """The output has as many elements as the input."""
+    if len({types.member_count(op.type(name)) for name in ("input1", "output")} - {None}) > 1:
+        yield unmet(op, "all of {input1, output} have same element count", "output")
+
+
 @dialect.rule(*_named(" ".join(_PER_DIMENSION)), since=TRUNK)
 def operands_cover_each_dimension(op: Op) -> Iterator[Problem]:
     """A shape, a start or a size has an item for each dimension, and a padding has two."""
     names, tensor = _PER_DIMENSION[op.name.rpartition(".")[2]]
-    counts = {types.member_count(op.type(name)) for name in ("input1", "output")} - {None}
-    if op.name == "spirv.Tosa.Reshape" and len(counts) > 1:
-        yield unmet(op, "all of {input1, output} have same element count", "output")
     for name in names:
         each = 2 if name == "padding" else 1
         if _differ(_shape(op, name), (each * len(_shape(op, tensor)),)):
@@ -249,7 +259,7 @@ def operands_cover_each_dimension(op: Op) -> Iterator[Problem]:
 def table_covers_the_input(op: Op) -> Iterator[Problem]:
     """A table has 256 entries for bytes, and 513 for 16-bit integers."""
     for element, size in ((I8, 256), (I16, 513)):
-        if _element(op, "input1") is element and _differ(_shape(op, "table"), (size,)):
+        if _element(op, "input1") is element and _shape(op, "table") != (size,):
             words = f"table must have size {size} if input1 has element type {element.width}-bit signless integer"
             yield unmet(op, words, "table")
 
@@ -278,13 +288,13 @@ def spectrum_has_two_planes(op: Op) -> Iterator[Problem]:
     ):
         summary = op.definition.results[0].constraint.summary
         yield op.error(f"result #0 must be {summary}, but got '{op.result_type}'", "output")
-    if any(size and size.bit_count() != 1 for size in (height, width)):
-        yield unmet(op, "dimensions 1, 2 of input_real must be powers of two", "input_real")
     words = "match the shape of input_real"
     if op.name == "spirv.Tosa.RFFT2D":
         width, words = width and width // 2 + 1, "satisfy [N,H,W/2 + 1] when input_real has shape [N,H,W]"
     if any(_differ(_shape_of(plane), (batch, height, width)) for plane in planes):
         yield unmet(op, f"shapes of output_real and output_imag must {words}", "output")
+    if any(size and size.bit_count() != 1 for size in _shape(op, "input_real")[1:]):
+        yield unmet(op, "dimensions 1, 2 of input_real must be powers of two", "input_real")
 
 
 @dialect.rule("spirv.Tosa.Rescale", since=TRUNK)
