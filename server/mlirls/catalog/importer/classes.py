@@ -28,6 +28,7 @@ _HAND_WRITTEN_TYPES = {
     "spirv::SampledImageType": "spirv.sampled_image",
     "spirv::CooperativeMatrixType": "spirv.coopmatrix",
     "spirv::TensorArmType": "spirv.arm.tensor",
+    "spirv::JointMatrixINTELType": "spirv.jointmatrix",
     "spirv::SamplerType": "spirv.sampler",
     "spirv::NamedBarrierType": "spirv.named_barrier",
     "LLVM::LLVMVoidType": "llvm.void",

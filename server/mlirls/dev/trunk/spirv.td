@@ -94,10 +94,21 @@ def : Amend<["spirv.ConvertFToS", "spirv.ConvertFToU", "spirv.FConvert"]> { let 
 def : Amend<["spirv.ConvertSToF", "spirv.ConvertUToF", "spirv.FConvert"]> { let results = (outs convertible:$result); }
 defvar factor = AnyTypeOf<[VectorOf1D<[SPIRV_Float]>, SPIRV_VectorOf<SPIRV_BFloat16KHR>]>;
 def : Amend<["spirv.Dot"]> { let arguments = (ins factor:$vector1, factor:$vector2); }
-def : Amend<["spirv.GroupNonUniformAllEqual"]> { let setArguments = (ins Trunk_Value:$value); }
-def : Amend<["spirv.GroupNonUniformRotateKHR", "spirv.GroupNonUniformShuffle*"]> {
+def : Amend<["spirv.GroupNonUniformAllEqual", "spirv.GroupNonUniformShuffle*"]> {
+  let setArguments = (ins Trunk_Value:$value);
+}
+def : Amend<["spirv.GroupBroadcast", "spirv.GroupNonUniformBroadcast", "spirv.GroupNonUniformRotateKHR",
+             "spirv.GroupNonUniformShuffle"]> {
   let setArguments = (ins Trunk_Value:$value);
   let setResults = (outs Trunk_Value:$result);
+}
+def : Amend<["spirv.GroupNonUniformShuffle?*"]> { let setResults = (outs Trunk_Type:$result); }
+def Trunk_Text : Type<And<[SPIRV_IsPtrType,
+                           CPred<"::llvm::cast<::mlir::spirv::PointerType>($_self).getPointeeType().isInteger(8)">]>,
+                      "pointer to 8-bit integer">;
+def : Amend<["spirv.CL.printf"]> {
+  let setArguments = (ins Trunk_Text:$format);
+  let setResults = (outs SPIRV_Int32:$result);
 }
 // The rule in groups.py has the scopes of all these ops.
 def : Amend<["spirv.GroupNonUniformAll", "spirv.GroupNonUniformAllEqual", "spirv.GroupNonUniformAny",
@@ -188,7 +199,7 @@ def : NewOp<"GroupNonUniformQuadSwap",
             (outs Trunk_Value:$result), "$execution_scope $direction $value attr-dict `:` type($value)", keepsTheType>;
 
 def : NewOp<"ExperimentalML.Call", (ins I32Attr:$opcode, Variadic<AnyType>:$parameters), (outs AnyType:$output),
-            "`opcode` `=` $opcode `,` $parameters attr-dict `:` functional-type($parameters, $output)", [InGraphScope]>;
+            "`opcode` `=` $opcode `,` $parameters attr-dict `:` functional-type($parameters, $output)">;
 
 include "spirv_tosa.inc"
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlirls.ir.versions import TRUNK
 from mlirls.dialects.spirv import dialect, types
 from mlirls.dialects.spirv.types import component_type, component_width, pointee_of, storage_class_of, total_width
 from mlirls.ir.problems import Part, Problem
@@ -22,12 +23,12 @@ dialect.covered_by_ods(*_WIDTH_CHANGES, *_KIND_CHANGES)
 @dialect.rule(*_WIDTH_CHANGES)
 def conversion_changes_the_width(op: Op) -> Iterator[Problem]:
     operand, result = op.operand_types[0], op.result_type
-    if component_width(operand) == component_width(result):
-        yield op.error(
-            "expected the different bit widths for operand type and result type, but provided "
-            f"'{component_type(operand)}' and '{component_type(result)}'",
-            _RESULT,
-        )
+    given, made = component_type(operand), component_type(result)
+    may_keep_the_width = op.name == "spirv.FConvert" and given is not made and op.versions.has(TRUNK)
+    if component_width(operand) == component_width(result) and not may_keep_the_width:
+        is_by_type = op.name == "spirv.FConvert" and op.since(TRUNK)
+        wanted = "different component types" if is_by_type else "the different bit widths"
+        yield op.error(f"expected {wanted} for operand type and result type, but provided '{given}' and '{made}'", _RESULT)
 
 
 def _cooperative_cast_keeps_the_layout(op: Op, operand: Type, result: Type) -> Iterator[Problem]:

@@ -86,7 +86,7 @@ def indices_lead_to_the_member(op: Op) -> Iterator[Problem]:
 @dialect.rule("spirv.CompositeConstruct")
 def constituents_fill_the_composite(op: Op) -> Iterator[Problem]:
     given, result = op.operand_types, op.result_type
-    is_cooperative = types.is_a(result, types.COOPERATIVE_MATRIX)
+    is_cooperative = types.is_a(result, types.COOPERATIVE_MATRIX, types.JOINT_MATRIX)
     count = 1 if is_cooperative else types.member_count(result) or 0
     if len(given) == count:
         for at, type in enumerate(given):

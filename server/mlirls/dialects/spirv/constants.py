@@ -193,7 +193,8 @@ def constituents_fit_the_members(op: Op) -> Iterator[Problem]:
                 if op.lookup(reference)
                 else f"unknown constituent symbol {name}"
             )
-        constant = resolve(op, "constituents", reference, (*SPEC_CONSTANTS, _REPLICATE), message, plain=is_trunk)
+        kinds = SPEC_CONSTANTS if is_trunk else (*SPEC_CONSTANTS, _REPLICATE)
+        constant = resolve(op, "constituents", reference, kinds, message, plain=is_trunk)
         if isinstance(constant, Problem):
             yield constant
         elif differ(found := declared_type(constant), expected := types.member_type(type, position)):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlirls.dialects.spirv.structure import declared_type
 from mlirls.dialects.spirv import dialect, types
 from mlirls.dialects.spirv.enums import read_string_attribute, set_enum, string_case
 from mlirls.dialects.spirv.structure import holds_physical_buffer_pointer, read_pointer_type, read_variable_decorations
@@ -92,6 +93,23 @@ def copy_keeps_the_type(op: Op) -> Iterator[Problem]:
         yield op.error("both operands must be pointers to the same type", "source", code=Code.TYPE_MISMATCH)
 
 
+@dialect.rule("spirv.Load", "spirv.Store", "spirv.CopyMemory", since=TRUNK)
+def visibility_suits_the_direction(op: Op) -> Iterator[Problem]:
+    """A read may make a pointer visible, and a write available, if the pointer is not private."""
+    reads, writes = "MakePointerVisible", "MakePointerAvailable"
+    forbidden = {"memory_access": writes if op.name == "spirv.Load" else reads}
+    if op.name == "spirv.CopyMemory":
+        is_for_both = not op.has("source_memory_access")
+        forbidden = {"memory_access": ""} if is_for_both else {**forbidden, "source_memory_access": writes}
+    for access, flag in forbidden.items():
+        flags = op.flags(access)
+        if flag in flags:
+            yield op.error(f"not compatible with memory operand '{flag}'", access)
+        if (reads in flags or writes in flags) and "NonPrivatePointer" not in flags:
+            message = f"memory operand '{writes}' or '{reads}' requires 'NonPrivatePointer' to also be specified"
+            yield op.error(message, access)
+
+
 @dialect.rule("spirv.Load", "spirv.Store", "spirv.CopyMemory")
 def alignment_goes_with_aligned_access(op: Op) -> Iterator[Problem]:
     for prefix in ("", "source_") if op.name == "spirv.CopyMemory" else ("",):
@@ -150,8 +168,9 @@ def variable_is_local(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("spirv.Variable")
+@dialect.rule("spirv.GlobalVariable", since=TRUNK)
 def physical_pointer_states_its_aliasing(op: Op) -> Iterator[Problem]:
-    if not holds_physical_buffer_pointer(pointee_of(op.result_type)):
+    if not holds_physical_buffer_pointer(pointee_of(op.result_type if op.result_types else declared_type(op))):
         return
     stated = op.has("aliased_pointer") + op.has("restrict_pointer")
     if not stated:
@@ -198,9 +217,10 @@ dialect.covered_by_ods(*_ATOMICS)
 
 
 @dialect.rule(*_ATOMICS, "spirv.ControlBarrier", "spirv.MemoryBarrier", "spirv.MemoryNamedBarrier")
+@dialect.rule("spirv.AtomicCompareExchange", "spirv.AtomicCompareExchangeWeak", "spirv.AtomicExchange", since=TRUNK)
 def semantics_has_one_ordering(op: Op) -> Iterator[Problem]:
-    name = "semantics" if op.name in _ATOMICS else "memory_semantics"
-    if len(_ORDERINGS.intersection(op.flags(name))) > 1:
+    names = (name for name in op.definition.attributes if name.endswith("semantics"))
+    for name in (name for name in names if len(_ORDERINGS.intersection(op.flags(name))) > 1):
         yield op.error(
             "expected at most one of these four memory constraints to be set: "
             "`Acquire`, `Release`,`AcquireRelease` or `SequentiallyConsistent`",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlirls.ir.types import VectorType
 from mlirls.dialects.spirv import dialect, types
 from mlirls.dialects.spirv.enums import read_string_attribute, string_case
 from mlirls.dialects.spirv.groups import REDUCTIONS
@@ -31,6 +32,31 @@ def conversion_keeps_the_length(op: Op) -> Iterator[Problem]:
     """The operand and the result have as many components."""
     if types.component_count(op.operand_types[0]) != types.component_count(op.result_type):
         yield op.error("operand and result must have same number of elements", Part("result_type"))
+
+
+@dialect.rule("spirv.INTEL.JointMatrixLoad", "spirv.INTEL.JointMatrixStore", until=19)
+def joint_matrix_lives_in_shared_memory(op: Op) -> Iterator[Problem]:
+    """The pointer is to scalars or vectors, in memory that the invocations share."""
+    pointee, storage = types.pointee_of(op.type("pointer")), types.storage_class_of(op.type("pointer"))
+    if not types.is_scalar(pointee) and not isinstance(pointee, VectorType):
+        yield op.error(f"Pointer must point to a scalar or vector type but provided '{pointee}'", "pointer", plain=True)
+    if storage not in ("Workgroup", "CrossWorkgroup", "UniformConstant", "Generic"):
+        message = f"Pointer storage class must be Workgroup or CrossWorkgroup but provided {storage}"
+        yield op.error(message, "pointer", plain=True)
+
+
+@dialect.rule("spirv.INTEL.JointMatrixMad", until=19)
+def joint_product_conforms(op: Op) -> Iterator[Problem]:
+    """The sizes, scopes and elements of the three matrices agree."""
+    a, b, c = (types.as_a(type, types.JOINT_MATRIX) for type in op.operand_types)
+    if c is not op.result_type:
+        yield op.error("result and third operand must have the same type", Part("result_type"))
+    if (a["rows"], a["columns"], b["columns"]) != (c["rows"], b["rows"], c["columns"]):
+        yield op.error("matrix size must match")
+    if not a["scope"] == b["scope"] == c["scope"]:
+        yield op.error("matrix scope must match")
+    if a["elementType"] is not b["elementType"]:
+        yield op.error("matrix element type must match")
 
 
 @dialect.syntax(*REDUCTIONS, until=19)

@@ -170,6 +170,9 @@ def windows_fill_the_output(op: Op) -> Iterator[Problem]:
             op, "op pad values must satisfy pad_top/pad_bottom < kernel_y and pad_left/pad_right < kernel_x", "pad"
         )
     for at, stride in enumerate(strides):
+        if is_transposed and (extent := kernel[at]) and min(pads[2 * at : 2 * at + 2]) <= -extent:
+            size, _, before, after = _AXES[at + 1]
+            yield op.error(f"expected out_pad_{before} and out_pad_{after} to be > -K{size}", "out_pad")
         given, window, made = _shape(op, "input")[at + 1], kernel[at], _shape(op, "output")[at + 1]
         if given is None or window is None or made is None:
             continue

@@ -242,6 +242,20 @@ def read_cooperative_matrix(p: Reader) -> Type:
     return DialectType(types.COOPERATIVE_MATRIX, params, text)
 
 
+@dialect.type_syntax(types.JOINT_MATRIX, until=19)
+def read_joint_matrix(p: Reader) -> Type:
+    p.expect("<")
+    rows, columns = _read_static_sizes(p, 2, "expected rows and columns size")
+    element = _read_element(p)
+    p.expect(",")
+    layout = keyword_case(p, "MatrixLayout", "invalid matrixLayout <id> attribute specification: {}")
+    p.expect(",")
+    scope = keyword_case(p, "Scope", "invalid scope <id> attribute specification: {}")
+    p.expect(">")
+    params = (("elementType", element), ("rows", rows), ("columns", columns), ("layout", layout), ("scope", scope))
+    return DialectType(types.JOINT_MATRIX, params, f"!spirv.jointmatrix<{rows}x{columns}x{element}, {layout}, {scope}>")
+
+
 @dialect.type_syntax(types.TENSOR, since=21)
 def read_tensor(p: Reader) -> Type:
     p.expect("<")

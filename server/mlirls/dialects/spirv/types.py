@@ -17,7 +17,7 @@ from mlirls.verify.view import Op
 ARRAY, RUNTIME_ARRAY, POINTER, STRUCT = "spirv.array", "spirv.rtarray", "spirv.ptr", "spirv.struct"
 MATRIX, COOPERATIVE_MATRIX, TENSOR = "spirv.matrix", "spirv.coopmatrix", "spirv.arm.tensor"
 IMAGE, SAMPLED_IMAGE = "spirv.image", "spirv.sampled_image"
-SAMPLER, NAMED_BARRIER = "spirv.sampler", "spirv.named_barrier"
+SAMPLER, NAMED_BARRIER, JOINT_MATRIX = "spirv.sampler", "spirv.named_barrier", "spirv.jointmatrix"
 INTEGER_WIDTHS = (1, 8, 16, 32, 64)
 FLOAT8 = ("f8E4M3FN", "f8E5M2")
 _VECTOR_LENGTHS = (2, 3, 4, 8, 16)
@@ -75,7 +75,7 @@ def is_composite(type: Type) -> bool:
             and type.shape[0] in _VECTOR_LENGTHS
             and (is_scalar(type.element) or is_a(type.element, POINTER))
         )
-    return is_a(type, ARRAY, RUNTIME_ARRAY, STRUCT, MATRIX, COOPERATIVE_MATRIX, TENSOR)
+    return is_a(type, ARRAY, RUNTIME_ARRAY, STRUCT, MATRIX, COOPERATIVE_MATRIX, JOINT_MATRIX, TENSOR)
 
 
 def member_count(composite: Type) -> int | None:
@@ -95,7 +95,7 @@ def member_count(composite: Type) -> int | None:
 def member_type(composite: Type, index: int = 0) -> Type:
     if isinstance(composite, VectorType):
         return composite.element
-    composite = as_a(composite, ARRAY, RUNTIME_ARRAY, STRUCT, MATRIX, COOPERATIVE_MATRIX, TENSOR)
+    composite = as_a(composite, ARRAY, RUNTIME_ARRAY, STRUCT, MATRIX, COOPERATIVE_MATRIX, JOINT_MATRIX, TENSOR)
     if composite.name != STRUCT:
         element: Type = composite["columnType" if composite.name == MATRIX else "elementType"]
         return element
@@ -109,7 +109,7 @@ def component_type(type: Type) -> Type:
     """Of a vector or a matrix of either kind. Any other type is its own."""
     if isinstance(type, VectorType):
         return type.element
-    return component_type(member_type(type)) if is_a(type, MATRIX, COOPERATIVE_MATRIX) else type
+    return component_type(member_type(type)) if is_a(type, MATRIX, COOPERATIVE_MATRIX, JOINT_MATRIX) else type
 
 
 def component_count(type: Type) -> int:
