@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirls.ir.versions import TRUNK
 from mlirls.dialects.spirv import dialect, types
 from mlirls.dialects.spirv.types import component_type, component_width, pointee_of, storage_class_of, total_width
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import IntegerType, Type
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 _OPERAND, _RESULT = Part("operand_type"), Part("result_type")
@@ -28,7 +28,9 @@ def conversion_changes_the_width(op: Op) -> Iterator[Problem]:
     if component_width(operand) == component_width(result) and not may_keep_the_width:
         is_by_type = op.name == "spirv.FConvert" and op.since(TRUNK)
         wanted = "different component types" if is_by_type else "the different bit widths"
-        yield op.error(f"expected {wanted} for operand type and result type, but provided '{given}' and '{made}'", _RESULT)
+        yield op.error(
+            f"expected {wanted} for operand type and result type, but provided '{given}' and '{made}'", _RESULT
+        )
 
 
 def _cooperative_cast_keeps_the_layout(op: Op, operand: Type, result: Type) -> Iterator[Problem]:

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirls.dialects.spirv.structure import declared_type
 from mlirls.dialects.spirv import dialect, types
 from mlirls.dialects.spirv.enums import read_string_attribute, set_enum, string_case
-from mlirls.dialects.spirv.structure import holds_physical_buffer_pointer, read_pointer_type, read_variable_decorations
+from mlirls.dialects.spirv.structure import (
+    declared_type,
+    holds_physical_buffer_pointer,
+    read_pointer_type,
+    read_variable_decorations,
+)
 from mlirls.dialects.spirv.types import pointee_of, pointer_to
 from mlirls.ir.attributes import IntegerAttr
 from mlirls.ir.base import EnumValue

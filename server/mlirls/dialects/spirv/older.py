@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirls.ir.types import VectorType
 from mlirls.dialects.spirv import dialect, types
 from mlirls.dialects.spirv.enums import read_string_attribute, string_case
 from mlirls.dialects.spirv.groups import REDUCTIONS
 from mlirls.ir.problems import Code, Part, Problem
-from mlirls.ir.types import I32, UNKNOWN, Type
+from mlirls.ir.types import I32, UNKNOWN, Type, VectorType
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op
 
