@@ -8,7 +8,6 @@ from marks import analysed, engine_for, messages_by_line
 from mlirls.ide import markup
 from mlirls.ide.hover import hover
 from mlirls.ide.site import Site
-from mlirls.ir.problems import Code
 from mlirls.ir.versions import TRUNK
 from test_mission_fixes import FUNCTION, mended_lines
 
@@ -98,6 +97,6 @@ def test_no_fix_loses_the_value(value, type):
 def test_the_example_has_one_mistake():
     text = (Path(__file__).parents[1] / "examples" / "llvm-constant.mlir").read_text(encoding="utf-8")
     document = analysed(text)
-    assert [diagnostic.code for diagnostic in document.diagnostics()] == [Code.LLVM_CONSTANT]
+    assert [diagnostic.code for diagnostic in document.diagnostics()] == ["llvm-constant"]
     (line,) = messages_by_line(document)
     assert "%weights =" in text.split("\n")[line]

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mlirls.ir.problems import Code, Problem, Severity, Span
+from mlirls.ir.problems import AnyCode, Problem, Severity, Span
 from mlirls.syntax import tokens
 
-Levels = Mapping[Code, Severity | None]
-"""The severities that a user has set. `None` turns a code off."""
+Levels = Mapping[str, Severity | None]
+"""The severities that a user has set, by code or by a rule's id. `None` turns one off."""
 REPORTED_BY_MLIR = "MLIR reports it here"
 """The message of a related place whose line an `expected-error` must name."""
 
@@ -41,16 +41,22 @@ class Diagnostic:
     """All spans are offsets in the document."""
 
     span: Span
-    code: Code
+    code: AnyCode
     message: str
     severity: Severity = Severity.ERROR
     fixes: tuple[QuickFix, ...] = ()
     related: tuple[Related, ...] = ()
     op_start: int | None = None
     """Where the op at fault starts, which is the line that MLIR names for a verifier's error."""
+    rule: str = ""
+    """The id of the dialect's rule that found it, if one did."""
+
+
+def level_of(found: Problem | Diagnostic, levels: Levels) -> Severity | None:
+    return levels.get(found.rule, levels.get(found.code, found.severity))
 
 
 def rank(found: Problem | Diagnostic, levels: Levels) -> int:
     """Errors come first, and what is turned off comes last."""
-    level = levels.get(found.code, found.severity)
+    level = level_of(found, levels)
     return Severity.HINT + 1 if level is None else level

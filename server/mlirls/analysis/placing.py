@@ -20,7 +20,7 @@ from mlirls.analysis.diagnostics import (
 )
 from mlirls.analysis.layout import Layout, span_or_name
 from mlirls.analysis.logs import with_timestamps_explained
-from mlirls.ir.problems import NAME, Code, Fix, Note, Part, Place, Problem, Severity, Span
+from mlirls.ir.problems import NAME, Code, Fix, Note, OwnCode, Part, Place, Problem, Severity, Span
 from mlirls.ir.spelling import did_you_mean
 from mlirls.ir.tree import Node
 from mlirls.syntax.complaints import end_of_previous_token
@@ -36,7 +36,7 @@ _MOST_FIXES_FOR_AN_OP = 20
 _MOST_ERRORS_WHILE_UNBALANCED = 2
 _NEEDS_NO_NESTING = frozenset(
     (Code.INVALID_TYPE, Code.INVALID_ATTRIBUTE, Code.CONSTRAINT, Code.MISSING_ATTRIBUTE, Code.SEGMENT_SIZES)
-) | {Code.UNKNOWN_PROPERTY, Code.UNKNOWN_DIALECT, Code.LLVM_CONSTANT, Code.ACC_CLAUSE, Code.LIMIT}
+) | {Code.UNKNOWN_PROPERTY, Code.UNKNOWN_DIALECT, Code.LIMIT}
 _SYNTAX = frozenset((Code.SYNTAX, Code.UNKNOWN_OP, Code.UNDEFINED_ALIAS))
 
 
@@ -109,7 +109,7 @@ def place(chunk: Chunk, most: int | None, levels: Levels) -> list[Diagnostic]:
         if count < _MOST_SUGGESTIONS:
             fixes = tuple(mending_repeats(fix, repeats) for fix in fixes)
         diagnostics.append(
-            Diagnostic(at, problem.code, problem.message, problem.severity, fixes, tuple(related), start)
+            Diagnostic(at, problem.code, problem.message, problem.severity, fixes, tuple(related), start, problem.rule)
         )
     diagnostics = with_timestamps_explained(chunk.text, diagnostics)
     return sorted(set(diagnostics), key=lambda diagnostic: (diagnostic.span, diagnostic.message))
@@ -183,7 +183,11 @@ def _trusted(findings: list[_Finding]) -> list[_Finding]:
         elif code in _SYNTAX:
             is_kept, allowance = allowance > 0, allowance - 1
         else:
-            is_kept = id(finding) in shown or code in _NEEDS_NO_NESTING
+            is_kept = (
+                id(finding) in shown
+                or code in _NEEDS_NO_NESTING
+                or (isinstance(code, OwnCode) and not code.needs_nesting)
+            )
         if is_kept:
             kept.append(finding)
     return kept

@@ -22,6 +22,7 @@ _COMMANDS = {
     "serve": "speak LSP on standard input and output (the default)",
     "check": "report the mistakes in files and folders",
     "format": "mend the indentation and stray spaces of files",
+    "explain": "say what a rule or a diagnostic code asks, with a mistake and its mend",
     "init": "find the project's own dialects and write mlirls.toml",
     "catalog": "export the project's own dialects to a file that needs no llvm-tblgen",
 }

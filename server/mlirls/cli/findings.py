@@ -40,6 +40,8 @@ class Finding(NamedTuple):
     place: Place
     severity: Severity
     code: str
+    rule: str
+    """The code again, unless a dialect's rule found it."""
     message: str
     notes: tuple[tuple[Place, str], ...]
 
@@ -115,7 +117,16 @@ def _check(
             report.trouble = str(error)
     for each in review(document, buffer, settings, is_lit_test=lit.is_lit_test(text), verdicts=verdicts):
         notes = tuple((_place(buffer, note.span), note.message) for note in each.related)
-        report.findings.append(Finding(_place(buffer, each.span), each.severity, each.code.value, each.message, notes))
+        report.findings.append(
+            Finding(
+                _place(buffer, each.span),
+                each.severity,
+                str(each.code),
+                each.rule or str(each.code),
+                each.message,
+                notes,
+            )
+        )
     if job.with_statistics:
         report.statistics = statistics.collect(document)
     report.hook_failures = engine.registry.failures - earlier_failures

@@ -66,6 +66,7 @@ def as_json(reports: Sequence[FileReport], with_statistics: bool) -> str:
                 **located(each.place),
                 "severity": each.severity.name.lower(),
                 "code": each.code,
+                "rule": each.rule,
                 "message": each.message,
                 "related": [{**located(place), "message": note} for place, note in each.notes],
             }

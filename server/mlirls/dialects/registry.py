@@ -12,18 +12,23 @@ from functools import cache
 from mlirls import dialects
 from mlirls.dialects.dialect import Dialect
 
-_SHARED = "shared"
+SHARED = "shared"
 _EMPTY = Dialect()
 _log = logging.getLogger(__name__)
 
 
 @cache
-def _folders() -> frozenset[str]:
+def folders() -> frozenset[str]:
     return frozenset(module.name for module in pkgutil.iter_modules(dialects.__path__) if module.ispkg)
 
 
+def folder_of(dialect: str) -> str | None:
+    folder = f"{dialect}_" if keyword.iskeyword(dialect) else dialect
+    return folder if folder in folders() else None
+
+
 @cache
-def _load(folder: str) -> Dialect:
+def load(folder: str) -> Dialect:
     package = importlib.import_module(f"{dialects.__name__}.{folder}")
     for module in pkgutil.iter_modules(package.__path__):
         importlib.import_module(f"{package.__name__}.{module.name}")
@@ -35,15 +40,15 @@ class Registry:
     def __init__(self, ignored_dialects: frozenset[str] = frozenset()) -> None:
         self.failures: Counter[str] = Counter()
         """How often a hook raised, by its subject and the exception."""
-        self._ignored = ignored_dialects | {_SHARED}
+        self._ignored = ignored_dialects | {SHARED}
 
     def hooks(self, dialect: str) -> Dialect:
-        folder = f"{dialect}_" if keyword.iskeyword(dialect) else dialect
-        return _load(folder) if folder in _folders() and dialect not in self._ignored else _EMPTY
+        folder = folder_of(dialect)
+        return load(folder) if folder and dialect not in self._ignored else _EMPTY
 
     @property
     def shared(self) -> Dialect:
-        return _load(_SHARED)
+        return load(SHARED)
 
     def hook_failed(self, subject: str, error: Exception) -> None:
         failure = f"{subject}: {type(error).__name__}"

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
+from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
@@ -40,14 +42,28 @@ class Code(StrEnum):
     MISSING_ATTRIBUTE = "missing-attribute"
     SEGMENT_SIZES = "segment-sizes"
     VERIFIER = "verifier"
-    EXECUTION_MODE = "spirv-execution-mode"
-    LLVM_CONSTANT = "llvm-constant"
-    ACC_CLAUSE = "acc-clause"
     VERSION = "version"
     LIMIT = "limit"
     EXPECTATION = "expectation"
     OPT = "opt"
     OPT_FAILURE = "opt-failure"
+
+
+class OwnCode(str):
+    """A code of one dialect's own. Its errors hold in every version of MLIR, whatever a `*-opt` accepts."""
+
+    needs_nesting = True
+    """Whether its verdicts depend on which op is in which."""
+
+
+AnyCode = Code | OwnCode
+
+
+def rule_id(check: Callable[..., object]) -> str:
+    """Public and stable: the folder of a rule's function and its name, as in `scf-step-is-positive`."""
+    function = check.func if isinstance(check, partial) else check
+    folder = function.__module__.removeprefix("mlirls.dialects.").partition(".")[0]
+    return "-".join(filter(None, f"{folder}_{function.__name__}".split("_")))
 
 
 class Span(NamedTuple):
@@ -64,8 +80,8 @@ class Part(NamedTuple):
     """A part of an op, found in its text only when a problem is shown. One that is not written falls to the name.
 
     Operands, results, their types, regions and successors are keyed by position; an `argument`, an
-    `attribute` (its value)
-    and an `attribute_name` by name. `properties` is the empty place where a new entry can go.
+    `attribute` (its value) and an `attribute_name` by name.
+    `properties` is the empty place where a new entry can go.
     """
 
     kind: Literal[
@@ -113,7 +129,7 @@ class Note(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    code: Code
+    code: AnyCode
     message: str
     at: Place = NAME
     severity: Severity = Severity.ERROR
@@ -125,6 +141,8 @@ class Problem:
     """Problems with equal causes are one mistake, and are shown once."""
     blames: Node | None = None
     """It is not shown while this op has an error of its own."""
+    rule: str = ""
+    """The id of the dialect's rule that found it, if one did."""
 
 
 class Undecided(Exception):

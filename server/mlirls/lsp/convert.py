@@ -34,7 +34,8 @@ def diagnostic(buffer: TextBuffer, uri: str, ours: Diagnostic) -> types.Diagnost
         range=range_of(buffer, ours.span),
         message=ours.message,
         severity=types.DiagnosticSeverity(ours.severity.value),
-        code=ours.code.value,
+        code=str(ours.code),
+        data={"rule": ours.rule} if ours.rule else None,
         source="mlirls",
         related_information=related or None,
     )

@@ -7,11 +7,10 @@ from dataclasses import replace
 
 from mlirls.analysis.diagnostics import Diagnostic
 from mlirls.analysis.document import Document
-from mlirls.ir.problems import Code, Severity
+from mlirls.ir.problems import Code, OwnCode, Severity
 from mlirls.opt.locations import without_locations
 from mlirls.opt.opinion import Verdicts
 
-_FAMILIES = (Code.EXECUTION_MODE, Code.LLVM_CONSTANT, Code.ACC_CLAUSE)
 _UNREAD = (Code.SYNTAX, Code.UNKNOWN_OP, Code.INVALID_TYPE, Code.INVALID_ATTRIBUTE)
 _FORBIDDEN_BY_SPIRV = re.compile(r"float type allowed but found|must not have an initializer")
 """The errors that docs/accuracy.md lists as differences on purpose."""
@@ -27,7 +26,7 @@ def deferring(diagnostic: Diagnostic, document: Document, verdicts: Verdicts) ->
     verdict = verdicts.get(chunk.text)
     if not node or not verdict or verdict.dialects is None:
         return diagnostic
-    if diagnostic.code in _FAMILIES or _FORBIDDEN_BY_SPIRV.search(diagnostic.message):
+    if isinstance(diagnostic.code, OwnCode) or _FORBIDDEN_BY_SPIRV.search(diagnostic.message):
         return diagnostic
     start, end = diagnostic.span.shifted(-chunk.start)
     first = max(min(node.start, start), start - _MOST_LOOKED_AT)

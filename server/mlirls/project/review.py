@@ -6,8 +6,9 @@ from dataclasses import replace
 from operator import attrgetter
 
 from mlirls.analysis import lit
-from mlirls.analysis.diagnostics import Diagnostic
+from mlirls.analysis.diagnostics import Diagnostic, level_of
 from mlirls.analysis.document import Document
+from mlirls.analysis.ignoring import without_ignored
 from mlirls.ir.problems import Code, Severity
 from mlirls.opt.deference import deferring
 from mlirls.opt.merge import merged
@@ -24,11 +25,12 @@ def review(
     settings: Settings,
     *,
     is_lit_test: bool,
+    has_ignores: bool = True,
     verdicts: Verdicts | None = None,
     is_partial: bool = False,
 ) -> list[Diagnostic]:
-    # Which errors of a lit test are expected is known only once all are placed.
-    found = document.diagnostics(None if is_lit_test else MOST_DIAGNOSTICS + 1, settings.severity)
+    # Which errors are expected or ignored is known only once all are placed.
+    found = document.diagnostics(None if is_lit_test or has_ignores else MOST_DIAGNOSTICS + 1, settings.severity)
     opinion = placed(verdicts, document.chunks) if verdicts else []
     starts = [chunk.start for chunk in document.chunks] if opinion or is_lit_test else []
     if opinion:
@@ -40,7 +42,8 @@ def review(
     if is_lit_test:
         found = lit.apply(buffer, found, starts, lambda offset: not is_partial and document.is_fully_checked(offset))
         found = [_graded(each, settings) if each.code is Code.EXPECTATION else each for each in found]
-    return _cut([each for each in found if settings.severity.get(each.code, each.severity) is not None], settings)
+    found = [each for each in found if level_of(each, settings.severity) is not None]
+    return _cut(without_ignored(found, buffer) if has_ignores else found, settings)
 
 
 def _cut(found: list[Diagnostic], settings: Settings) -> list[Diagnostic]:
@@ -57,5 +60,5 @@ def _cut(found: list[Diagnostic], settings: Settings) -> list[Diagnostic]:
 
 
 def _graded(diagnostic: Diagnostic, settings: Settings) -> Diagnostic:
-    severity = settings.severity.get(diagnostic.code)
-    return diagnostic if severity is None else replace(diagnostic, severity=severity)
+    severity = level_of(diagnostic, settings.severity)
+    return diagnostic if severity in (None, diagnostic.severity) else replace(diagnostic, severity=severity)

@@ -10,7 +10,9 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from mlirls.ir.problems import Code, Severity
+from mlirls import reference
+from mlirls.analysis.diagnostics import Levels
+from mlirls.ir.problems import Severity
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.versions import WHAT_TO_STATE, stated
 
@@ -49,8 +51,7 @@ def _starts_with(names: tuple[str, ...], patterns: list[str]) -> bool:
 
 @dataclass(frozen=True)
 class Settings:
-    severity: Mapping[Code, Severity | None] = field(default_factory=dict)
-    """`None` turns a code off."""
+    severity: Levels = field(default_factory=dict)
     ignored_dialects: frozenset[str] = frozenset()
     exclude: tuple[Exclusion, ...] = ()
     opt_enable: bool | None = None
@@ -155,20 +156,19 @@ class SettingsReader:
             else:
                 self._complain("extensions", f"an entry of 'extensions' must look like '.air', not {each!r}")
 
-    def _severities(self) -> Iterator[tuple[Code, Severity | None]]:
-        codes = [code.value for code in Code]
+    def _severities(self) -> Iterator[tuple[str, Severity | None]]:
         for key, level in self._values.items():
             section, _, code = key.partition(".")
             if section != "severity":
                 continue
             if not code:
-                self._complain(key, "'severity' must be a table from diagnostic codes to levels")
-            elif code not in codes:
-                self._complain(key, f"unknown diagnostic code '{code}'{did_you_mean(nearest(code, codes, 3))}")
+                self._complain(key, "'severity' must be a table from diagnostic codes or rules to levels")
+            elif not reference.exists(code):
+                self._complain(key, f"unknown diagnostic code '{code}'{did_you_mean(reference.nearest_id(code))}")
             elif not isinstance(level, str) or level not in _LEVELS:
                 self._complain(key, f"'{key}' must be one of {', '.join(_LEVELS)}")
             else:
-                yield Code(code), _LEVELS[level]
+                yield code, _LEVELS[level]
 
     def _complain(self, key: str, message: str) -> None:
         self.complaints.append(Complaint(key, message))

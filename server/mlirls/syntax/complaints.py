@@ -36,7 +36,7 @@ def to_problem(error: ParseError, text: str, op: Span) -> Problem:
         end = end_of_previous_token(text, start, op.start)
         start = end - 1
     at = Span(max(start, op.start), max(end, op.start + 1)).shifted(-op.start)
-    return Problem(error.code, message, at, error.severity, fixes)
+    return Problem(error.code, message, at, error.severity, fixes, rule=error.rule)
 
 
 def _as_mlir_words_it(error: ParseError) -> str:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection
 from typing import NoReturn, TypeVar
 
-from mlirls.ir.problems import Code
+from mlirls.ir.problems import AnyCode, Code
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.syntax import tokens
 from mlirls.syntax.errors import ParseError
@@ -94,7 +94,7 @@ class Cursor:
             if not self.accept(literal):
                 self.expected(f"'{literal}'", (literal,))
 
-    def fail(self, message: str, start: int | None = None, code: Code = Code.SYNTAX) -> NoReturn:
+    def fail(self, message: str, start: int | None = None, code: AnyCode = Code.SYNTAX) -> NoReturn:
         """Blame the next token or, given `start`, the text from there to the last token read."""
         if start is not None and start < self.end:
             raise ParseError(message, start, self.end, code)

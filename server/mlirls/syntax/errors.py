@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mlirls.ir.problems import Code, Severity
+from mlirls.ir.problems import AnyCode, Code, Severity
 
 
 class ParseError(Exception):
@@ -13,7 +13,7 @@ class ParseError(Exception):
         message: str,
         start: int,
         end: int,
-        code: Code = Code.SYNTAX,
+        code: AnyCode = Code.SYNTAX,
         replacement: str | None = None,
         severity: Severity = Severity.ERROR,
     ) -> None:
@@ -30,6 +30,7 @@ class ParseError(Exception):
         """Whether it is inside a type or attribute that is written in full."""
         self.custom_op: str | None = None
         """The op whose own syntax was being read."""
+        self.rule = ""
 
     def final(self) -> ParseError:
         self.is_final = True
@@ -37,7 +38,7 @@ class ParseError(Exception):
 
     def shifted(self, by: int) -> ParseError:
         moved = ParseError(self.message, self.start + by, self.end + by, self.code, self.replacement, self.severity)
-        moved.is_final = self.is_final
+        moved.is_final, moved.rule = self.is_final, self.rule
         return moved
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from mlirls.ir.attributes import Attribute, DialectAttr
+from mlirls.ir.problems import OwnCode
 from mlirls.ir.types import DialectType, Type
 from mlirls.ir.versions import OLDEST, TRUNK, Versions
 
@@ -84,9 +85,16 @@ class SyntaxHooks:
         self.attribute_rules: Table[AttributeRule] = Table()
         self.attribute_classes: dict[str, frozenset[str]] = {}
         """The attributes that derive from each C++ base class that a parameter may name."""
+        self.codes: list[OwnCode] = []
         self.is_extensible = False
         """Whether other projects add ops, types and attributes to the dialect."""
         self._carried_over: Table[bool] = Table()
+
+    def code(self, name: str, needs_nesting: bool = True) -> OwnCode:
+        """A diagnostic code of the dialect's own. It starts with the dialect's name."""
+        self.codes.append(code := OwnCode(name))
+        code.needs_nesting = needs_nesting
+        return code
 
     def carries_over(self, *names: str, since: int = OLDEST, until: int = TRUNK) -> None:
         """The parsers and rules of these hold in these versions, though the definitions differ from `BASE`'s."""

@@ -6,15 +6,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from mlirls.ir.attributes import LocationAttr
-from mlirls.ir.problems import NAME, Code, Problem, Severity, Undecided
+from mlirls.ir.attributes import Attribute, LocationAttr
+from mlirls.ir.problems import NAME, Code, Problem, Severity, Undecided, rule_id
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.tree import Node, Signature, Status
 from mlirls.ir.versions import Versions
 from mlirls.syntax.reader import Aliases
 from mlirls.syntax.tree_parser import LABEL
 from mlirls.verify import names, structure
-from mlirls.verify.hooks import Rule
+from mlirls.verify.hooks import AttributeCheck, Rule
 from mlirls.verify.identities import Identities
 from mlirls.verify.inspection import Inspection, Surroundings, Watched, declared_of, has_foreign_part
 from mlirls.verify.view import Op
@@ -157,7 +157,7 @@ class Checker:
         inspection.admits_foreign = rule.foreign
         try:
             for problem in rule.check(op):
-                found.append(problem)
+                found.append(problem if problem.rule else replace(problem, rule=rule_id(rule.check)))
                 if problem.severity is Severity.ERROR and not rule.every:
                     break
             # The op's whole verdict depends on its place, and cannot be kept. This rule's does not.
@@ -177,7 +177,7 @@ class Checker:
         rulebook = self.surroundings.rulebook
         for name, value in signature.attributes.items():
             if "." in name and not value.is_foreign and (check := rulebook.discardable_rule(name, versions)):
-                yield Rule(partial(lambda check, value, op: check(op, value), check, value))
+                yield Rule(partial(_on_value, check, value))
 
     def _later_locations(self, node: Node) -> Iterator[Problem]:
         assert node.syntax
@@ -188,6 +188,10 @@ class Checker:
                 yield Problem(Code.UNDEFINED_ALIAS, message, span, cause=name)
             elif not isinstance(value := self._aliases[name], LocationAttr) and not value.is_foreign:
                 yield Problem(Code.INVALID_ATTRIBUTE, f"expected location, but found '{value}'", span, cause=name)
+
+
+def _on_value(check: AttributeCheck, value: Attribute, op: Op) -> Iterator[Problem]:
+    return (replace(problem, rule=rule_id(check)) for problem in check(op, value))
 
 
 _CLEAN: tuple[list[Problem], int] = ([], 0)

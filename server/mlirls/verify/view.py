@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
 from mlirls.catalog.model import OpDef
@@ -24,7 +25,7 @@ from mlirls.ir.attributes import (
     TypeAttr,
 )
 from mlirls.ir.base import EnumValue
-from mlirls.ir.problems import NAME, Code, Fix, Note, Part, Problem, Severity, Undecided
+from mlirls.ir.problems import NAME, AnyCode, Code, Fix, Note, Part, Problem, Severity, Undecided, rule_id
 from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.tree import Status
 from mlirls.ir.types import Type
@@ -137,7 +138,8 @@ class Op:
 
     def parameter_rule(self, attribute: str) -> ParameterCheck | None:
         """The rule that a dialect has for its attribute on this function's arguments and results."""
-        return self._inspection.rulebook.parameter_rule(attribute, self.versions)
+        check = self._inspection.rulebook.parameter_rule(attribute, self.versions)
+        return check and (lambda *given: (replace(each, rule=rule_id(check)) for each in check(*given)))
 
     # Types
 
@@ -371,7 +373,7 @@ class Op:
         at: str | Part | Value | None = None,
         *,
         fix: Fix | None = None,
-        code: Code = Code.VERIFIER,
+        code: AnyCode = Code.VERIFIER,
         plain: bool = False,
         note: tuple[str, Op] | None = None,
         severity: Severity = Severity.ERROR,

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from mlirls.dialects.acc import dialect
+from mlirls.dialects.acc import CLAUSE_CODE, dialect
 from mlirls.dialects.acc.clauses import (
     ASYNC,
     COLLAPSE,
@@ -22,7 +22,7 @@ from mlirls.dialects.acc.clauses import (
 )
 from mlirls.ir.attributes import Attribute, DialectAttr
 from mlirls.ir.base import comma
-from mlirls.ir.problems import Code, Edit, Fix, Part, Problem, Severity
+from mlirls.ir.problems import Edit, Fix, Part, Problem, Severity
 from mlirls.verify.declared import intended_property, misspelt_property
 from mlirls.verify.view import Op
 
@@ -77,12 +77,12 @@ def _fault(op: Op, clause: Clause, name: str, message: str, mended: str | None, 
     """The error for a property that is missing or does not fit. `mended` is a value that would."""
     if op.has(name):
         fix = Fix.replace(Part("attribute", name), mended) if mended and op.node.signature.is_generic else None
-        return op.error(message, name, fix=fix, code=Code.ACC_CLAUSE, plain=plain)
+        return op.error(message, name, fix=fix, code=CLAUSE_CODE, plain=plain)
     if written := intended_property(op.node.signature, name):
         return misspelt_property(op.node.signature, written, name)
     fix = _addition(op, clause, name, mended) if mended else None
     at = clause.values if _value_count(op, clause) else None
-    return op.error(f"{message}: '{name}' is missing", at, fix=fix, code=Code.ACC_CLAUSE, plain=plain)
+    return op.error(f"{message}: '{name}' is missing", at, fix=fix, code=CLAUSE_CODE, plain=plain)
 
 
 def _one_device_type_each(op: Op, clause: Clause) -> Iterator[Problem]:
@@ -150,7 +150,7 @@ def _each_device_type_once(op: Op, *names: str | None) -> Iterator[Problem]:
     for name in names:
         if repeated := _first_repeat(device_types(op, name)):
             which = "" if op.until(21) else f" `{repeated}`"
-            yield op.error(f"duplicate device_type{which} found in {name} attribute", name, code=Code.ACC_CLAUSE)
+            yield op.error(f"duplicate device_type{which} found in {name} attribute", name, code=CLAUSE_CODE)
 
 
 def _is_printable(op: Op, clause: Clause) -> bool:
@@ -174,7 +174,7 @@ def clauses_agree_with_their_properties(op: Op) -> Iterator[Problem]:
         faults = _one_device_type_a_segment(op, clause, segments) if segments else _one_device_type_each(op, clause)
         if (fault := next(faults, None)) is None:
             continue
-        is_tolerated = op.name in _UNVERIFIED and fault.code is Code.ACC_CLAUSE and _is_printable(op, clause)
+        is_tolerated = op.name in _UNVERIFIED and fault.code is CLAUSE_CODE and _is_printable(op, clause)
         yield replace(fault, severity=Severity.WARNING) if is_tolerated else fault
 
 
@@ -185,7 +185,7 @@ def clause_is_bare_or_has_values(op: Op) -> Iterator[Problem]:
             continue  # It called its bare clause `async`, and did not check it.
         if set(device_types(op, clause.bare)) & set(device_types(op, clause.device_types)):
             words = message.replace("asyncOnly", "async") if op.until(20) else message
-            yield op.error(words, clause.bare, code=Code.ACC_CLAUSE, plain=True)
+            yield op.error(words, clause.bare, code=CLAUSE_CODE, plain=True)
 
 
 @dialect.rule(*OPS_WITH_CLAUSES)
@@ -193,4 +193,4 @@ def device_types_describe_something(op: Op) -> Iterator[Problem]:
     for clause in clauses_of(op.definition):
         if op.array(clause.device_types) and not _value_count(op, clause):
             message = f"has '{clause.device_types}', but no {clause.keyword} value for it to describe"
-            yield op.error(message, clause.device_types, code=Code.ACC_CLAUSE, severity=Severity.WARNING)
+            yield op.error(message, clause.device_types, code=CLAUSE_CODE, severity=Severity.WARNING)

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mlirls.dialects.acc import dialect
+from mlirls.dialects.acc import CLAUSE_CODE, dialect
 from mlirls.dialects.acc.clause_rules import ANY_DEVICE, device_types
 from mlirls.dialects.acc.clauses import COLLAPSE, COMPUTE_OPS, GANG, GANG_DIM, VECTOR, WORKER
 from mlirls.dialects.shared import atomics
 from mlirls.dialects.shared.branches import check_edge, check_yields, exits
-from mlirls.ir.problems import Code, Part, Problem
+from mlirls.ir.problems import Part, Problem
 from mlirls.verify.view import Op, Region, Value
 
 _ENTRY_OR_EXIT = "expect data entry/exit operation or acc.getdeviceptr as defining op"
@@ -67,11 +67,11 @@ def data_region_has_a_clause(op: Op) -> Iterator[Problem]:
 @dialect.rule("acc.enter_data", "acc.exit_data", "acc.wait")
 def async_and_wait_are_bare_or_have_values(op: Op) -> Iterator[Problem]:
     if op.has("async") and op.has("asyncOperand"):
-        yield op.error("async attribute cannot appear with asyncOperand", "async", code=Code.ACC_CLAUSE, plain=True)
+        yield op.error("async attribute cannot appear with asyncOperand", "async", code=CLAUSE_CODE, plain=True)
     if op.name != "acc.wait" and op.has("wait") and op.has("waitOperands"):
-        yield op.error("wait attribute cannot appear with waitOperands", "wait", code=Code.ACC_CLAUSE, plain=True)
+        yield op.error("wait attribute cannot appear with waitOperands", "wait", code=CLAUSE_CODE, plain=True)
     if op.has("waitDevnum") and not op.has("waitOperands"):
-        yield op.error("wait_devnum cannot appear without waitOperands", "waitDevnum", code=Code.ACC_CLAUSE, plain=True)
+        yield op.error("wait_devnum cannot appear without waitOperands", "waitDevnum", code=CLAUSE_CODE, plain=True)
 
 
 @dialect.rule(*_SOURCES)

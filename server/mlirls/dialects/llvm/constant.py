@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirls.dialects.llvm import dialect
+from mlirls.dialects.llvm import CONSTANT_CODE, dialect
 from mlirls.dialects.llvm.constant_table import row_for, table_of
 from mlirls.ir.attributes import Attribute, ElementsAttr
-from mlirls.ir.problems import Code, Part, Problem, Undecided
+from mlirls.ir.problems import Part, Problem, Undecided
 from mlirls.ir.types import Type
 from mlirls.ir.versions import BASE, Versions, listed
 from mlirls.verify.hooks import Explanation
@@ -25,7 +25,7 @@ def attribute_fits_the_type(op: Op) -> Iterator[Problem]:
     if bool(fault) != bool(last.fault(value, type)):
         raise Undecided
     if fault:
-        yield op.error(fault, "value", fix=first.mend(value, type), code=Code.LLVM_CONSTANT)
+        yield op.error(fault, "value", fix=first.mend(value, type), code=CONSTANT_CODE)
 
 
 def _brief(shown: Attribute | Type) -> str:

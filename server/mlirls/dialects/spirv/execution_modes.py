@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from mlirls.dialects.spirv import dialect
+from mlirls.dialects.spirv import EXECUTION_MODE_CODE, dialect
 from mlirls.dialects.spirv.enums import read_string_attribute
 from mlirls.dialects.spirv.mode_schemas import SCHEMAS, Kind, Schema, counterpart
 from mlirls.dialects.spirv.structure import read_flat_symbol
 from mlirls.ir.attributes import ArrayAttr, Attribute, DialectAttr, IntegerAttr, SymbolRefAttr
 from mlirls.ir.base import comma
-from mlirls.ir.problems import NAME, Code, Edit, Fix, Part, Problem, Severity, Undecided
+from mlirls.ir.problems import NAME, Edit, Fix, Part, Problem, Severity, Undecided
 from mlirls.ir.types import I32
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.op_parser import OpParser
@@ -39,7 +39,7 @@ def read_execution_mode(p: OpParser) -> None:
     kind = Kind.ID if p.at("@") else Kind.LITERAL if p.sees(",") else None
     if kind and schema and schema.kind is kind and kind.value != p.name:
         _, start, end, _ = next(mark for mark in p.marks if mark[0] == "name")
-        raise ParseError(f"'{p.name}' op {_wrong_kind(mode, schema)}", start, end, Code.EXECUTION_MODE, kind.value)
+        raise ParseError(f"'{p.name}' op {_wrong_kind(mode, schema)}", start, end, EXECUTION_MODE_CODE, kind.value)
     if kind is Kind.ID and p.name != kind.value:
         p.expected("',' and integer literals")
     start, values = p.position, list[Attribute]()
@@ -55,7 +55,7 @@ def read_execution_mode(p: OpParser) -> None:
 
 def _read_literal(p: OpParser, mode: str, schema: Schema | None) -> Attribute:
     if p.at("@") and schema and schema.kind is Kind.ID:
-        p.fail(f"'{p.name}' op {_wrong_kind(mode, schema)}", code=Code.EXECUTION_MODE)
+        p.fail(f"'{p.name}' op {_wrong_kind(mode, schema)}", code=EXECUTION_MODE_CODE)
     return IntegerAttr(p.attribute_of_kind(IntegerAttr, I32).value, I32)
 
 
@@ -70,13 +70,13 @@ def operands_fit_the_mode(op: Op) -> Iterator[Problem]:
     if (schema := SCHEMAS.get(mode)) is None:
         raise Undecided
     if schema.op_name != op.name:
-        problem = op.error(_wrong_kind(mode, schema), _MODE, code=Code.EXECUTION_MODE)
+        problem = op.error(_wrong_kind(mode, schema), _MODE, code=EXECUTION_MODE_CODE)
         yield replace(problem, fixes=tuple(_kind_fixes(op, mode, schema)))
     elif len(values) != len(schema.operands):
         meanings = f": '{mode}' takes {comma(schema.operands) or 'none'}"
         message = f"expected {len(schema.operands)} value operand(s), got {len(values)}{meanings}"
         yield op.error(
-            message, _VALUES if values else _MODE, fix=_count_fix(op, mode, schema), code=Code.EXECUTION_MODE
+            message, _VALUES if values else _MODE, fix=_count_fix(op, mode, schema), code=EXECUTION_MODE_CODE
         )
 
 
@@ -85,7 +85,7 @@ def ids_resolve(op: Op) -> Iterator[Problem]:
     values = op.array("values")
     for value in values:
         if not isinstance(value, SymbolRefAttr) or not value.is_flat:
-            yield op.error("expected value operands to be symbol reference", _VALUES, code=Code.EXECUTION_MODE)
+            yield op.error("expected value operands to be symbol reference", _VALUES, code=EXECUTION_MODE_CODE)
         elif op.lookup(value) is None:
             message = f"cannot find symbol referenced by value operand: {value.leaf}"
             yield op.undefined_symbol("values", value, message)

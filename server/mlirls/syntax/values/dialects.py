@@ -21,7 +21,7 @@ from mlirls.syntax.formats.storage import is_stored_as, wrong_kind
 from mlirls.syntax.reader import Reader
 from mlirls.syntax.target import Edition
 from mlirls.syntax.values.extents import body_end
-from mlirls.syntax.values.parametrics import Parametric, Sigil, dialect_of
+from mlirls.syntax.values.parametrics import Breach, Parametric, Sigil, dialect_of
 
 if TYPE_CHECKING:
     from mlirls.syntax.values import Values
@@ -255,10 +255,12 @@ class DialectValues:
 
     def _judge(self, reader: Reader, sigil: Sigil, value: Parametric, start: int) -> None:
         by_ods = self.parametrics.complaint(sigil, value, reader.edition)
-        if complaint := by_ods or self.parametrics.broken_rule(sigil, value.name, value, reader.edition):
+        breach = Breach(by_ods) if by_ods else self.parametrics.broken_rule(sigil, value.name, value, reader.edition)
+        if breach:
             try:
-                reader.fail(complaint, start, _CODES[sigil])
+                reader.fail(breach.message, start, _CODES[sigil])
             except ParseError as error:
+                error.rule = breach.rule
                 error.is_final = not by_ods or self.target.choice.is_judged_by_one
                 raise
 

@@ -11,7 +11,7 @@ from mlirls.catalog.model import AttrConstraint, ParametricDef
 from mlirls.catalog.store import Catalog
 from mlirls.ir.attributes import Attribute, DialectAttr, IntegerAttr
 from mlirls.ir.base import Params
-from mlirls.ir.problems import Undecided
+from mlirls.ir.problems import Undecided, rule_id
 from mlirls.ir.types import NONE, DialectType, IntegerType, TensorType
 from mlirls.ir.versions import BASE
 from mlirls.syntax import numbers
@@ -40,6 +40,11 @@ class Spelling(NamedTuple):
     @property
     def exists(self) -> bool:
         return bool(self.hook or (self.definition and self.definition.has_mnemonic))
+
+
+class Breach(NamedTuple):
+    message: str
+    rule: str = ""
 
 
 def definition_in(catalog: Catalog, sigil: Sigil, name: str) -> ParametricDef | None:
@@ -91,11 +96,11 @@ class Parametrics:
                 return f"failed to verify '{param.name}': {param.summary}"
         return None
 
-    def broken_rule(self, sigil: Sigil, name: str, value: Parametric | TensorType, edition: Edition) -> str | None:
+    def broken_rule(self, sigil: Sigil, name: str, value: Parametric | TensorType, edition: Edition) -> Breach | None:
         for rule in () if value.is_foreign else self.rules(sigil, name, edition):
             try:
                 if complaint := rule(value):
-                    return complaint
+                    return Breach(complaint, rule_id(rule))
             except Undecided:
                 pass
             except Exception as error:
@@ -109,7 +114,7 @@ class Parametrics:
             if hook.versions.covers(versions) and self._serves(hook, sigil, name, edition):
                 yield hook.function
 
-    def judge_encoding(self, tensor: TensorType) -> str | None:
+    def judge_encoding(self, tensor: TensorType) -> Breach | None:
         """What a tensor's encoding says against the tensor: the type rule that has the attribute's name."""
         encoding = tensor.encoding
         if not isinstance(encoding, DialectAttr):
