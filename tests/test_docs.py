@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from marks import analysed
+from mlirls.facade.review import review
 from mlirls.ir.problems import Code
-from mlirls.project.review import review
 from mlirls.project.settings import Settings
 from mlirls.text.buffer import TextBuffer
 

@@ -2,8 +2,8 @@ import pytest
 
 from marks import analysed
 from mlirls.analysis.lit import is_lit_test
+from mlirls.facade.review import review
 from mlirls.ir.problems import Code, Severity
-from mlirls.project.review import review
 from mlirls.project.settings import Settings
 from mlirls.text.buffer import TextBuffer
 

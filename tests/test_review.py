@@ -6,8 +6,8 @@ import pytest
 
 from marks import analysed
 from mlirls.analysis import lit
+from mlirls.facade.review import MOST_DIAGNOSTICS, review
 from mlirls.ir.problems import Code, Severity
-from mlirls.project.review import MOST_DIAGNOSTICS, review
 from mlirls.project.settings import Settings
 from mlirls.text.buffer import TextBuffer
 

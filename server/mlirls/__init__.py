@@ -1,1 +1,5 @@
-"""A language server for MLIR. Its modules are internal; docs/interface.md lists what is public."""
+"""A language server and checker for MLIR. Only the names here are public; docs/python.md describes them."""
+
+from mlirls.api import Diagnostic, Related, check, format
+
+__all__ = ["Diagnostic", "Related", "check", "format"]

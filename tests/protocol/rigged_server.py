@@ -5,8 +5,8 @@ import time
 from pathlib import Path
 
 from mlirls.analysis.document import Document
-from mlirls.cli import main
-from mlirls.lsp.feature import feature
+from mlirls.lsp.features import all_features
+from mlirls.lsp.server import Server
 
 HOLD = Path(sys.argv[1])
 real_update = Document.update
@@ -21,15 +21,16 @@ def update(self, text, change=None, pause=None):
         time.sleep(0.005)
 
 
-@feature("textDocument/moniker")
 def last_line(context, _params):
-    return [{"scheme": "text", "identifier": context.document.text.splitlines()[-1], "unique": "document"}]
+    return [{"scheme": "text", "identifier": context.buffer.text.splitlines()[-1], "unique": "document"}]
 
 
-@feature("textDocument/linkedEditingRange")
 def broken(_context, _params):
     raise KeyError
 
 
 Document.update = update
-main([])
+features = all_features()
+features.request("textDocument/moniker", last_line)
+features.request("textDocument/linkedEditingRange", broken)
+Server("0", features).serve()

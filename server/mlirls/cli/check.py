@@ -6,16 +6,16 @@ import argparse
 import logging
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 
-from mlirls.cli import formats, sarif, terminal
+from mlirls.cli import output, sarif, terminal
 from mlirls.cli.findings import FileReport, Job
+from mlirls.cli.fixing import fix_files
 from mlirls.cli.inputs import STANDARD_INPUT, Inputs
 from mlirls.cli.outcome import CLEAN, FAULTY, MISUSE, Misuse, complain
 from mlirls.cli.workers import check_all
-from mlirls.ir.problems import Severity
-from mlirls.ir.versions import BASE, OLDEST, WHAT_TO_STATE, stated
+from mlirls.facade import BASE, OLDEST, WHAT_TO_STATE, Severity, stated
 from mlirls.opt import facts
 from mlirls.opt.tool import Tool, ToolError
 from mlirls.project.mlir_version import as_stated, of_llvm
@@ -46,7 +46,9 @@ def run(options: argparse.Namespace) -> int:
     names = inputs.files(options.paths)
     job = _job(options)
     if options.fix:
-        _fix(names, inputs, job, note)
+        if STANDARD_INPUT in names:
+            raise Misuse("--fix rewrites files, so it cannot take standard input")
+        fix_files(names, inputs, job, note)
     bar, reports = terminal.ProgressBar(len(names)), []
     try:
         with closing(check_all(names, inputs, job, bar.show)) as results:
@@ -65,7 +67,7 @@ def run(options: argparse.Namespace) -> int:
     _conclude(reports, counts, options)
     if complaints:
         return MISUSE
-    return FAULTY if counts[Severity.ERROR] or (options.stats and formats.hook_failures(reports)) else CLEAN
+    return FAULTY if counts[Severity.ERROR] or (options.stats and output.hook_failures(reports)) else CLEAN
 
 
 def _version(text: str) -> int:
@@ -80,14 +82,6 @@ def _job(options: argparse.Namespace) -> Job:
     return Job(tool, options.stats, options.tblgen, version, of_tool)
 
 
-def _fix(names: Sequence[str], inputs: Inputs, job: Job, note: Callable[[str], None]) -> None:
-    from mlirls.cli.fixing import fix_files  # slow to import, and few runs need it
-
-    if STANDARD_INPUT in names:
-        raise Misuse("--fix rewrites files, so it cannot take standard input")
-    fix_files(names, inputs, job, note)
-
-
 def _tool(options: argparse.Namespace) -> Tool | None:
     if not (options.opt or options.opt_path or options.opt_arg):
         return None
@@ -99,21 +93,19 @@ def _tool(options: argparse.Namespace) -> Tool | None:
 
 def _lines(report: FileReport, style: str) -> Iterator[str]:
     if style == "text":
-        yield from formats.as_text(report, terminal.wants_colour(sys.stdout))
+        yield from output.as_text(report, terminal.wants_colour(sys.stdout))
     elif style == "github":
-        yield from formats.as_github(report)
+        yield from output.as_github(report)
 
 
 def _conclude(reports: Sequence[FileReport], counts: Counter[Severity], options: argparse.Namespace) -> None:
     if options.format == "json":
-        print(formats.as_json(reports, options.stats))
+        print(output.as_json(reports, options.stats))
         return
     if options.format == "sarif":
         print(sarif.as_sarif(reports))
     if options.stats:
-        print(
-            "\n".join(formats.statistics_table(reports)), file=sys.stderr if options.format == "sarif" else sys.stdout
-        )
+        print("\n".join(output.statistics_table(reports)), file=sys.stderr if options.format == "sarif" else sys.stdout)
     if options.format == "text" and (checked := sum(report.is_checked for report in reports)):
         found = [terminal.counted(counts[Severity.ERROR], "error") if counts[Severity.ERROR] else "no errors"]
         found += [terminal.counted(counts[Severity.WARNING], "warning")] if counts[Severity.WARNING] else []

@@ -6,9 +6,9 @@ import argparse
 import textwrap
 from collections.abc import Iterator
 
-from mlirls import reference
 from mlirls.cli.outcome import CLEAN, Misuse
-from mlirls.ir.spelling import did_you_mean
+from mlirls.facade import reference
+from mlirls.text.spelling import did_you_mean
 
 _WIDTH = 100
 _MOST_SUBJECTS = 12
@@ -25,9 +25,8 @@ def run(options: argparse.Namespace) -> int:
     elif entries := reference.rules_of(name):
         print("\n".join(f"{each.id}\n{_wrapped(each.plain_text, '  ')}" for each in entries))
     else:
-        raise Misuse(
-            f"no rule or code is called '{name}', nor has an op of that name any rule{did_you_mean(reference.nearest_id(name))}"
-        )
+        advice = did_you_mean(reference.nearest_id(name))
+        raise Misuse(f"'{name}' is no rule, no diagnostic code and no op with rules of its own{advice}")
     return CLEAN
 
 

@@ -9,16 +9,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from mlirls.analysis import lit, statistics
-from mlirls.analysis.document import Document
 from mlirls.cli import inputs
-from mlirls.ir.problems import Severity, Span
+from mlirls.facade import Analysis, Severity, Span
 from mlirls.opt import opinion
 from mlirls.opt.tool import Tool, ToolError
 from mlirls.project.files import BYTE_ORDER_MARK, Unreadable
 from mlirls.project.mlir_version import InUse
 from mlirls.project.projects import Project
-from mlirls.project.review import review
 from mlirls.text.buffer import TextBuffer
 
 _EXCERPT_WIDTH = 160
@@ -87,11 +84,9 @@ def check_file(name: str, project: Project, job: Job, pause: Callable[[float], N
         _check(report, inputs.read(name).removeprefix(BYTE_ORDER_MARK), project, job, pause)
     except Unreadable as error:
         report.trouble = str(error)
-    except MemoryError:
-        report.trouble = "not checked: out of memory"
     except Exception as error:
         _log.error("could not check %r", name, exc_info=error)
-        report.trouble = f"not checked, because of an internal error ({type(error).__name__}); --stats has the details"
+        report.trouble = _why_not_checked(type(error).__name__)
     finally:
         gc.enable()
     return report
@@ -104,34 +99,33 @@ def _check(
     job: Job,
     pause: Callable[[float], None] | None,
 ) -> None:
-    settings = project.config.settings
-    engine = project.engine(settings.ignored_dialects, report.version.choice)
-    earlier_failures = engine.registry.failures.copy()
-    document, buffer = Document(engine), TextBuffer(text)
-    document.update(text, None, pause)
-    verdicts = None
+    analysis = Analysis(text, project.setup(version=report.version))
+    earlier_failures = analysis.hook_failures
+    analysis.update(pause)
+    if analysis.failure:
+        report.trouble = _why_not_checked(analysis.failure)
+        return
     if job.tool:
         try:
-            verdicts = opinion.ask(job.tool, opinion.questions(document.chunks))
+            analysis.take_verdicts(opinion.ask(job.tool, analysis.questions()))
         except ToolError as error:
             report.trouble = str(error)
-    for each in review(document, buffer, settings, is_lit_test=lit.is_lit_test(text), verdicts=verdicts):
+    buffer = analysis.buffer
+    for each in analysis.diagnostics():
         notes = tuple((_place(buffer, note.span), note.message) for note in each.related)
-        report.findings.append(
-            Finding(
-                _place(buffer, each.span),
-                each.severity,
-                str(each.code),
-                each.rule or str(each.code),
-                each.message,
-                notes,
-            )
-        )
+        code, rule = str(each.code), each.rule or str(each.code)
+        report.findings.append(Finding(_place(buffer, each.span), each.severity, code, rule, each.message, notes))
     if job.with_statistics:
-        report.statistics = statistics.collect(document)
-    report.hook_failures = engine.registry.failures - earlier_failures
+        report.statistics = analysis.statistics()
+    report.hook_failures = analysis.hook_failures - earlier_failures
     report.is_checked = True
-    document.close()
+    analysis.close()
+
+
+def _why_not_checked(exception: str) -> str:
+    if exception == MemoryError.__name__:
+        return "not checked: out of memory"
+    return f"not checked, because of an internal error ({exception}); --stats has the details"
 
 
 def _place(buffer: TextBuffer, span: Span) -> Place:

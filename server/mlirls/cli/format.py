@@ -6,11 +6,10 @@ import argparse
 import sys
 from pathlib import Path
 
-from mlirls.analysis.document import Document
 from mlirls.cli.inputs import STANDARD_INPUT, Inputs, shown_name
 from mlirls.cli.outcome import MISUSE, complain
 from mlirls.cli.terminal import harmless
-from mlirls.ide.formatting import formatted
+from mlirls.facade import Analysis
 from mlirls.project.files import Unreadable, decode, read_bytes, reason
 from mlirls.project.writing import Unwritable, rewrite
 
@@ -34,10 +33,12 @@ def run(options: argparse.Namespace) -> int:
         try:
             old = sys.stdin.buffer.read() if name == STANDARD_INPUT else read_bytes(Path(name))
             decode(old)  # for its message on a file that is no UTF-8 text
-            document = Document(inputs.project_of(name).engine())
-            document.update(old.decode())
-            new = formatted(document).encode()
-            document.close()
+            analysis = Analysis(old.decode(), inputs.project_of(name).setup())
+            analysis.update()
+            if analysis.failure:
+                raise Unreadable(f"not formatted, because of an internal error ({analysis.failure})")
+            new = analysis.formatted().encode()
+            analysis.close()
             if options.check:
                 would_change |= new != old
                 sys.stdout.write(f"{harmless(shown_name(name))}\n" * (new != old))

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from mlirls import reference
 from mlirls.cli.findings import FileReport, Place
 from mlirls.cli.outcome import version
+from mlirls.facade import reference
 
 
 def as_sarif(reports: Sequence[FileReport]) -> str:

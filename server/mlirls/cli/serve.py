@@ -27,7 +27,8 @@ def run(options: argparse.Namespace) -> int:
     if sys.stdin.isatty():
         complain("waiting for an editor on standard input; to check files, run 'mlirls check PATH'")
     gc.disable()  # start-up makes no garbage; the server turns it on again
+    from mlirls.lsp.features import all_features
     from mlirls.lsp.server import Server
 
-    Server(version()).serve()
+    Server(version(), all_features()).serve()
     return CLEAN

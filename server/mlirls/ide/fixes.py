@@ -19,10 +19,10 @@ from mlirls.ide.site import Site, indent_at, line_break, open_brackets, tokens_b
 from mlirls.ir.attributes import TypeAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Code, Severity, Span
-from mlirls.ir.spelling import nearest
 from mlirls.ir.tree import Node, Status
 from mlirls.ir.types import UNKNOWN, FunctionType
 from mlirls.syntax.complaints import code_of_line
+from mlirls.text.spelling import nearest
 from mlirls.verify import scopes
 
 _suggestion = re.compile(r"; did you mean '([^']+)'\?").search

@@ -12,6 +12,7 @@ from mlirls.analysis.chunk import Chunk
 from mlirls.analysis.layout import Layout
 from mlirls.catalog.model import AttributeDef, OpDef, ParametricDef, ValueDef
 from mlirls.catalog.store import Catalog
+from mlirls.ide.hover_rules import about_rules_of
 from mlirls.ide.markup import Code, Link, Paragraph, Piece, Table, code
 from mlirls.ide.notation import as_written, demand
 from mlirls.ide.site import view
@@ -20,11 +21,11 @@ from mlirls.ide.upstream_docs import resolved, url_of
 from mlirls.ir.attributes import Attribute, DenseArrayAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import NAME, Part, Undecided
-from mlirls.ir.spelling import nearest
 from mlirls.ir.tree import Node, Status
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.reader import Reader
 from mlirls.syntax.tree_parser import TreeParser
+from mlirls.text.spelling import nearest
 from mlirls.verify.declared import intended_property
 from mlirls.verify.inspection import declared_of
 
@@ -76,6 +77,7 @@ def about_op(chunk: Chunk, node: Node, describe: Describe) -> Iterator[Piece]:
         traits = [name for name in definition.traits if not any(word in name for word in _UNTELLING_TRAITS)]
         if traits:
             yield Paragraph(f"Traits: {comma(traits[:_MOST_TRAITS])}{', …' * (len(traits) > _MOST_TRAITS)}")
+    yield from about_rules_of(chunk, signature)
     if signature.status is Status.OPAQUE:
         yield Paragraph("We could not read this op's syntax, so it is not checked.")
     yield from link(definition)

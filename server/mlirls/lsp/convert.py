@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from lsprotocol import types
 
-from mlirls.analysis.diagnostics import Diagnostic
-from mlirls.ir.problems import Span
+from mlirls.facade import Diagnostic, Span
 from mlirls.text.buffer import TextBuffer
 
 

@@ -31,13 +31,13 @@ class OptRequests:
         self._post = post
 
     def run_pipeline(self, context: Context, arguments: Sequence[Any]) -> Reply:
-        text, pipeline = _chunk_at(context, arguments), dig(arguments, 1)
+        text, pipeline = context.document.chunk_at(context.offset_in(arguments)), dig(arguments, 1)
         if not isinstance(pipeline, str) or not pipeline.strip():
             raise JsonRpcInvalidParams("the third argument must be a pass pipeline, such as 'canonicalize,cse'")
         return self._reply(context.uri, lambda tool, cancel: tool.run_pipeline(text, pipeline, cancel))
 
     def show_generic(self, context: Context, arguments: Sequence[Any]) -> Reply:
-        text = _chunk_at(context, arguments)
+        text = context.document.chunk_at(context.offset_in(arguments))
         return self._reply(context.uri, lambda tool, cancel: tool.generic_form(text, cancel))
 
     def from_bytecode(self, params: object) -> Reply:
@@ -56,7 +56,7 @@ class OptRequests:
         return self._reply(uri, convert)
 
     def _reply(self, uri: str, ask: Callable[[Tool, Event], str]) -> Reply:
-        settings, _ = self._workspace.setup_of(uri)
+        settings = self._workspace.setup_of(uri).settings
         name = path.name if (path := path_of(uri)) else uri
 
         def work(cancel: Event) -> dict[str, str]:
@@ -81,9 +81,3 @@ def _file(uri: str) -> Path:
     if (path := path_of(uri)) is None or not os.path.isfile(path):
         raise Unreadable("no such file")
     return path
-
-
-def _chunk_at(context: Context, arguments: Sequence[Any]) -> str:
-    """With blank lines before it, so that the tool's messages have the lines of the file."""
-    chunk = context.document.chunk_at(context.offset_in(arguments))
-    return "\n" * context.buffer.line_of(chunk.start) + chunk.text

@@ -15,7 +15,7 @@ from queue import Empty, SimpleQueue
 
 from lsprotocol import types
 
-from mlirls.analysis.diagnostics import Diagnostic
+from mlirls.facade import Diagnostic
 from mlirls.lsp.collector import Collector
 from mlirls.lsp.documents import OpenDocument
 from mlirls.lsp.progress import Progress
@@ -164,6 +164,7 @@ class Scheduler:
                 document.update(pause)
         except _Abandoned:
             document.start_over()
+            document.is_published = False
             return
         finally:
             self._updating.pop()

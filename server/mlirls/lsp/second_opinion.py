@@ -30,12 +30,10 @@ class SecondOpinions:
 
     def seek(self, document: OpenDocument) -> None:
         self.cancel(document)
-        settings = document.settings
+        settings = document.setup.settings
         if not settings.opt_enable or document.is_excluded:
             return
-        texts = opinion.questions(document.analysis.chunks)
-        document.verdicts = {text: document.verdicts[text] for text in texts if text in document.verdicts}
-        unknown = [text for text in texts if text not in document.verdicts]
+        unknown = document.questions()
 
         def ask(cancel: Event) -> opinion.Verdicts:
             if cancel.wait(_SECONDS_OF_QUIET):
@@ -57,5 +55,5 @@ class SecondOpinions:
                 self._warn(f"no second opinion: {error}")
         elif document.is_published:
             before = document.diagnostics()
-            document.verdicts = {**document.verdicts, **asked.result()}
+            document.take_verdicts(asked.result())
             document.is_published = document.diagnostics() == before

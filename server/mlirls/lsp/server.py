@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import importlib
-import importlib.util
 import logging
 import os
-import pkgutil
 import signal
 import sys
 from collections.abc import Callable, Sequence
@@ -17,7 +14,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
-from mlirls.lsp.feature import COMMANDS, FEATURES, Context, Feature
+from mlirls.lsp.feature import Context, Feature, Features
 from mlirls.lsp.liveness import is_running
 from mlirls.lsp.opt_requests import OptRequests
 from mlirls.lsp.protocol import Protocol, RequestFailed
@@ -27,12 +24,11 @@ from mlirls.lsp.workspace import Workspace
 from mlirls.opt import process
 
 _VERSION = "mlirls.version"
-_FEATURES_PACKAGE = "mlirls.lsp.features"
 _log = logging.getLogger(__name__)
 
 
 class Server(LanguageServer):
-    def __init__(self, version: str) -> None:
+    def __init__(self, version: str, features: Features) -> None:
         super().__init__("mlirls", version, protocol_cls=Protocol)
         self._protocol = cast(Protocol, self.protocol)
         self._protocol.tolerate_later_versions()
@@ -40,8 +36,8 @@ class Server(LanguageServer):
         self._workspace = Workspace(self, self._inbox.put)
         opt = OptRequests(self._workspace, self._inbox.put)
         self._register_lifecycle()
-        self._register_features(opt)
-        self._workspace.projects.of(None).engine().warm_up()
+        self._register_features(features, opt)
+        self._workspace.projects.of(None).setup().engine.warm_up()
         self._protocol.warm_up()
         self._scheduler = Scheduler(self._inbox, self._protocol, self._workspace, self._end)
         # Watching by a look at the files works in every editor, and costs a few `stat` calls.
@@ -82,16 +78,17 @@ class Server(LanguageServer):
             manager.add_builtin_feature(method, handler)
         self.feature(types.INITIALIZE)(partial(self._initialize))
 
-    def _register_features(self, opt: OptRequests) -> None:
-        if importlib.util.find_spec(_FEATURES_PACKAGE):
-            for module in pkgutil.iter_modules(importlib.import_module(_FEATURES_PACKAGE).__path__):
-                importlib.import_module(f"{_FEATURES_PACKAGE}.{module.name}")
-        for each in FEATURES:
+    def _register_features(self, features: Features, opt: OptRequests) -> None:
+        for each in features.requests:
             self.feature(each.method, each.options)(partial(self._answer, each))
         self.feature("mlir/convertFromBytecode")(partial(opt.from_bytecode))
         self.feature("mlir/convertToBytecode")(partial(opt.to_bytecode))
         self._commands = self.protocol.fm.commands
-        self._commands |= {**COMMANDS, "mlirls.runPipeline": opt.run_pipeline, "mlirls.showGeneric": opt.show_generic}
+        self._commands |= {
+            **features.commands,
+            "mlirls.runPipeline": opt.run_pipeline,
+            "mlirls.showGeneric": opt.show_generic,
+        }
         self._commands[_VERSION] = self._version
 
     def _initialize(self, params: types.InitializeParams) -> None:
@@ -135,4 +132,4 @@ class Server(LanguageServer):
             return handler(Context(document, self, is_open=opened is not None), params)
         finally:
             if not opened:
-                document.analysis.close()
+                document.close()

@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from mlirls.ide.outline import Kind
-from mlirls.ide.symbol_scan import symbols_in
+from mlirls.facade.editing import Kind, symbols_in
 from mlirls.project import config
 from mlirls.project.files import BYTE_ORDER_MARK, Stamp, Unreadable, read_text, stamp
 from mlirls.project.kinds import has_mlir_name, is_firrtl

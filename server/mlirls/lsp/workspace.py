@@ -9,8 +9,7 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from mlirls.analysis.diagnostics import Diagnostic
-from mlirls.analysis.engine import Engine
+from mlirls.facade import Diagnostic
 from mlirls.lsp import convert
 from mlirls.lsp.background import Post
 from mlirls.lsp.configuration import EditorSettings
@@ -21,7 +20,7 @@ from mlirls.lsp.refreshing import ask_to_refresh
 from mlirls.lsp.second_opinion import SecondOpinions
 from mlirls.project.files import Unreadable, read_text
 from mlirls.project.mlir_version import InUse, as_stated
-from mlirls.project.projects import Projects
+from mlirls.project.projects import Projects, Setup
 from mlirls.project.settings import Settings
 from mlirls.text.buffer import Encoding
 
@@ -74,22 +73,22 @@ class Workspace:
     def configure(self) -> None:
         """Gives each document the settings and the engine that are now in force. Not during an update."""
         self.is_configured = True
-        by_folder: dict[Path | None, tuple[Settings, Engine]] = {}
+        by_folder: dict[Path | None, Setup] = {}
         has_changed = False
         for document in self.documents.values():
             if (folder := self._folder_of(document.uri)) not in by_folder:
                 by_folder[folder] = self.setup_of(document.uri)
-            has_changed |= by_folder[folder] != (document.settings, document.engine)
-            document.configure(*by_folder[folder])
+            if document.configure(by_folder[folder]):
+                has_changed, document.is_published = True, False
         if has_changed:
             ask_to_refresh(self.server)
 
-    def setup_of(self, uri: str) -> tuple[Settings, Engine]:
+    def setup_of(self, uri: str) -> Setup:
         folder = self._folder_of(uri)
         project = self.projects.of(folder)
         settings = self.settings_in(folder)
         self._own_dialects.refresh(project, settings.tblgen_path)
-        return settings, project.engine(settings.ignored_dialects, self.version_of(uri).choice)
+        return project.setup(settings, self.version_of(uri))
 
     def version_of(self, uri: str) -> InUse:
         folder = self._folder_of(uri)
@@ -114,13 +113,10 @@ class Workspace:
         return path.parent if (path := path_of(uri)) else self.editor.first_folder
 
     def _new(self, uri: str, version: int, text: str) -> OpenDocument:
-        settings, engine = self.setup_of(uri)
         encoding = Encoding(self.server.workspace.position_encoding or Encoding.UTF16)
-        document = OpenDocument(uri, version, text, encoding, engine)
-        document.configure(settings, engine)
-        return document
+        return OpenDocument(uri, version, text, encoding, self.setup_of(uri))
 
     def _forget(self, uri: str) -> None:
         if document := self.documents.pop(uri, None):
             self._opinions.cancel(document)
-            document.analysis.close()
+            document.close()

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from mlirls.analysis.engine import Engine
 from mlirls.catalog.store import Json
@@ -15,9 +15,18 @@ from mlirls.ir.versions import Choice
 from mlirls.project import config
 from mlirls.project.files import Stamp, stamp
 from mlirls.project.mlir_version import InUse, as_stated, from_files
+from mlirls.project.settings import Settings
 
 if TYPE_CHECKING:
     from mlirls.project.dialects import Loaded
+
+
+class Setup(NamedTuple):
+    """All that a text is judged by."""
+
+    settings: Settings
+    version: InUse
+    engine: Engine
 
 
 class Project:
@@ -73,11 +82,13 @@ class Project:
         build = self.file.parent / os.path.expanduser(named) if self.file and named else None
         return as_stated(self.config.settings.mlir_version, f"mlirVersion in {self.file}") or from_files(folder, build)
 
-    def engine(self, ignored_dialects: frozenset[str] = frozenset(), choice: Choice | None = None) -> Engine:
-        key = choice or Choice(), ignored_dialects
+    def setup(self, settings: Settings | None = None, version: InUse | None = None) -> Setup:
+        """By default with the settings of its own file, and for any version."""
+        settings, version = settings or self.config.settings, version or InUse()
+        key = version.choice, settings.ignored_dialects
         if key not in self._engines:
-            self._engines[key] = Engine(choice, self._dialects, ignored_dialects)
-        return self._engines[key]
+            self._engines[key] = Engine(version.choice, self._dialects, settings.ignored_dialects)
+        return Setup(settings, version, self._engines[key])
 
 
 class Projects:

@@ -13,8 +13,8 @@ from typing import NamedTuple
 from mlirls import reference
 from mlirls.analysis.diagnostics import Levels
 from mlirls.ir.problems import Severity
-from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.versions import WHAT_TO_STATE, stated
+from mlirls.text.spelling import did_you_mean, nearest
 
 _LEVELS: dict[str, Severity | None] = {severity.name.lower(): severity for severity in Severity} | {"off": None}
 _SHARED_KEYS = ("severity", "ignoredDialects", "exclude", "mlirVersion", "extensions")

@@ -13,9 +13,9 @@ from mlirls import dialects
 from mlirls.dialects import registry
 from mlirls.dialects.dialect import Dialect
 from mlirls.ir.problems import Code, rule_id
-from mlirls.ir.spelling import nearest
 from mlirls.ir.versions import KNOWN, Versions, listed
 from mlirls.reference.examples import Section, sections
+from mlirls.text.spelling import nearest
 
 
 class Entry(NamedTuple):
@@ -80,7 +80,7 @@ def registered(dialect: Dialect) -> Iterator[tuple[str, Callable[..., object], V
 
 
 def find(name: str) -> Entry | None:
-    """Only the dialect that an id starts with is loaded. But any dialect may be the one that registers a shared rule."""
+    """Only the dialect that an id starts with is loaded, but for a shared rule, which any may register."""
     if name in codes():
         return codes()[name]
     for folder in _folders_for(name):

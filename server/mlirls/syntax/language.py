@@ -5,7 +5,6 @@ from __future__ import annotations
 from mlirls.catalog.model import OpDef
 from mlirls.ir.interning import WeakTable
 from mlirls.ir.problems import Code, Severity
-from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.tree import Signature, Status
 from mlirls.ir.versions import listed
 from mlirls.syntax.errors import ParseError
@@ -15,6 +14,7 @@ from mlirls.syntax.op_parser import OpParser
 from mlirls.syntax.op_syntaxes import OpSyntaxes
 from mlirls.syntax.target import Target
 from mlirls.syntax.values import Values
+from mlirls.text.spelling import did_you_mean, nearest
 
 _MOST_NAMES_REMEMBERED = 4096
 _UNPREFIXED = ("func", "builtin", "arith")

@@ -11,11 +11,11 @@ from mlirls.ir.affine import AffineExpr, AffineMap
 from mlirls.ir.attributes import Attribute, SymbolRefAttr
 from mlirls.ir.base import EnumValue
 from mlirls.ir.problems import Code
-from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import FunctionType, Shape, Type
 from mlirls.syntax.cursor import Cursor, one_of
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.formats.storage import wrong_kind
+from mlirls.text.spelling import did_you_mean, nearest
 
 if TYPE_CHECKING:
     from mlirls.syntax.values import Values

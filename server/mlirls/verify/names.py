@@ -8,9 +8,9 @@ from typing import TypeGuard
 from mlirls.catalog.model import OpDef
 from mlirls.ir.comparing import surely_differ
 from mlirls.ir.problems import NAME, Code, Fix, Note, Part, Problem
-from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.tree import Argument, Block, Definition, Node, Region, Signature, Status, split_use
 from mlirls.ir.types import Type
+from mlirls.text.spelling import did_you_mean, nearest
 from mlirls.verify import dominance, scopes
 
 

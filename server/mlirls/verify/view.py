@@ -26,11 +26,11 @@ from mlirls.ir.attributes import (
 )
 from mlirls.ir.base import EnumValue
 from mlirls.ir.problems import NAME, AnyCode, Code, Fix, Note, Part, Problem, Severity, Undecided, rule_id
-from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.tree import Status
 from mlirls.ir.types import Type
 from mlirls.ir.versions import Versions
 from mlirls.syntax.reader import enum_value
+from mlirls.text.spelling import did_you_mean, nearest
 from mlirls.verify import scopes
 
 if TYPE_CHECKING:

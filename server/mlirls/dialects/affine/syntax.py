@@ -19,13 +19,13 @@ from mlirls.ir.attributes import (
     StringAttr,
     quoted,
 )
-from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import I32, INDEX, NONE, ForeignType, MemRefType, TensorType, Type, VectorType
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax import tokens
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.syntax.values.affine import MapOfValues
+from mlirls.text.spelling import did_you_mean, nearest
 
 _uses_and_comments = re.compile(rf"//[^\n]*|{tokens.USE}").finditer
 

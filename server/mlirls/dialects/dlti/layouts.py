@@ -10,8 +10,8 @@ from mlirls.dialects.dlti.entries import Key, entries_of, is_attribute, make_ent
 from mlirls.dialects.llvm.types import fields_of, is_llvm
 from mlirls.ir.attributes import Attribute, DenseElementsAttr, IntegerAttr, StringAttr
 from mlirls.ir.problems import Part, Problem
-from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import I64, DialectType, FloatType, IndexType, IntegerType, Type, is_dialect_type
+from mlirls.text.spelling import did_you_mean, nearest
 from mlirls.verify.view import Op
 
 _LAYOUT = "dlti.dl_spec"

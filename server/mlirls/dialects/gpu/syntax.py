@@ -10,12 +10,12 @@ from mlirls.dialects.shared.functions import optional_dictionary, read_signature
 from mlirls.dialects.shared.index_lists import wrapped
 from mlirls.ir.attributes import UNIT, ArrayAttr, Attribute, DialectAttr, IntegerAttr, SymbolRefAttr
 from mlirls.ir.problems import Severity
-from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.tree import Argument
 from mlirls.ir.types import I32, INDEX, Type
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.op_parser import OpParser, Use
+from mlirls.text.spelling import did_you_mean, nearest
 
 
 @dialect.directive("AsyncDependencies")

@@ -14,12 +14,12 @@ from mlirls.dialects.shared.iterators import read_trait_dictionary
 from mlirls.ir.affine import AffineMap
 from mlirls.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, DialectAttr, DictionaryAttr
 from mlirls.ir.problems import Code, Severity
-from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.tree import Argument, Signature, Status
 from mlirls.ir.types import I64, ShapedType, TensorType, Type, element_or_self
 from mlirls.ir.versions import BASE
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser
+from mlirls.text.spelling import did_you_mean, nearest
 from mlirls.verify.declared import check_declared
 
 _GROUPS = ("ins", "outs")

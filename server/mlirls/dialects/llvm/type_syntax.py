@@ -19,11 +19,11 @@ from mlirls.dialects.llvm.types import (
 from mlirls.ir.attributes import quoted
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Code
-from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import TOKEN, DialectType, IntegerType, Type, TypeReference
 from mlirls.ir.versions import BASE, TRUNK, Versions
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.reader import Reader
+from mlirls.text.spelling import did_you_mean, nearest
 
 Enclosing = tuple[str, ...]
 """The names of the identified structs whose bodies are being read."""

@@ -8,11 +8,11 @@ from mlirls.catalog.model import EnumDef
 from mlirls.dialects.omp import dialect
 from mlirls.ir.attributes import UNIT, ArrayAttr, Attribute, IntegerAttr, SymbolRefAttr
 from mlirls.ir.problems import Code
-from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import Type
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.syntax.reader import enum_value
+from mlirls.text.spelling import did_you_mean, nearest
 
 Fields = tuple[object, ...]
 

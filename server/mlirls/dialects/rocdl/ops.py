@@ -12,10 +12,10 @@ from mlirls.dialects.llvm.functions import check_kernel_marker
 from mlirls.dialects.rocdl import dialect
 from mlirls.ir.attributes import FALSE, TRUE, Attribute, IntegerAttr
 from mlirls.ir.problems import Problem
-from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import I32, VectorType
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax.op_parser import OpParser, Use
+from mlirls.text.spelling import did_you_mean, nearest
 from mlirls.verify.view import Op
 
 _ADDRESS = (VectorType((4,), I32), I32, I32, I32)

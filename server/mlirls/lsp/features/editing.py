@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from lsprotocol import types
 
-from mlirls.ide.completion import complete
-from mlirls.ide.completion_names import Candidate
-from mlirls.ide.formatting import format_edits
-from mlirls.ir.problems import Span
-from mlirls.lsp.feature import Context, feature
+from mlirls.facade import Span
+from mlirls.facade.editing import Candidate
+from mlirls.lsp.feature import Context, Features
 
 _KINDS = {
     "value": types.CompletionItemKind.Variable,
@@ -26,9 +24,8 @@ _KINDS = {
 }
 
 
-@feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=list('%^@#!.<"')))
 def completion(context: Context, params: types.CompletionParams) -> types.CompletionList:
-    span, candidates, is_complete = complete(context.site(params.position))
+    span, candidates, is_complete = context.document.completions(context.offset(params.position))
     takes_snippets = context.supports("text_document.completion.completion_item.snippet_support")
     word = context.range(span)
 
@@ -51,13 +48,19 @@ def completion(context: Context, params: types.CompletionParams) -> types.Comple
     return types.CompletionList(is_incomplete=not is_complete, items=items)
 
 
-@feature(types.TEXT_DOCUMENT_FORMATTING)
 def format_document(context: Context, _: object) -> list[types.TextEdit]:
-    return context.text_edits(format_edits(context.document))
+    return context.text_edits(context.document.format_edits())
 
 
-@feature(types.TEXT_DOCUMENT_RANGE_FORMATTING)
 def format_range(context: Context, params: types.DocumentRangeFormattingParams) -> list[types.TextEdit]:
     buffer, (start, end) = context.buffer, context.span(params.range)
     first, last = buffer.line_start(buffer.line_of(start)), buffer.line_end(buffer.line_of(max(start, end - 1)))
-    return context.text_edits(format_edits(context.document, Span(first, last)))
+    return context.text_edits(context.document.format_edits(Span(first, last)))
+
+
+def register(features: Features) -> None:
+    features.request(
+        types.TEXT_DOCUMENT_COMPLETION, completion, types.CompletionOptions(trigger_characters=list('%^@#!.<"'))
+    )
+    features.request(types.TEXT_DOCUMENT_FORMATTING, format_document)
+    features.request(types.TEXT_DOCUMENT_RANGE_FORMATTING, format_range)

@@ -4,33 +4,23 @@ from __future__ import annotations
 
 from lsprotocol import types
 
-from mlirls.ide import markup
-from mlirls.ide.hover import hover
-from mlirls.ide.inlay_hints import inlay_hints
-from mlirls.ide.semantic_tokens import KINDS, semantic_tokens
-from mlirls.ide.signature_help import signature_help
-from mlirls.ir.problems import Span
-from mlirls.lsp.feature import Context, feature
+from mlirls.facade import Span
+from mlirls.facade.editing import TOKEN_KINDS
+from mlirls.lsp.feature import Context, Features
 from mlirls.lsp.protocol import ServerCancelled
-from mlirls.project.descriptions import description_of
 
-_LEGEND = types.SemanticTokensLegend(list(KINDS), ["declaration"])
+_LEGEND = types.SemanticTokensLegend(list(TOKEN_KINDS), ["declaration"])
 _LONGEST_TEXT_FOR_ALL_TOKENS = 250_000
 
 
-@feature(types.TEXT_DOCUMENT_HOVER)
 def explain(context: Context, params: types.HoverParams) -> types.Hover | None:
-    found = hover(context.site(params.position), description_of)
-    if found is None:
-        return None
-    formats = context.supports("text_document.hover.content_format") or [types.MarkupKind.PlainText]
-    text = markup.render(found.pieces, as_markdown=formats[0] == types.MarkupKind.Markdown)
-    return types.Hover(types.MarkupContent(formats[0], text), context.range(found.span))
+    kind = (context.supports("text_document.hover.content_format") or [types.MarkupKind.PlainText])[0]
+    page = context.document.hover(context.offset(params.position), as_markdown=kind == types.MarkupKind.Markdown)
+    return types.Hover(types.MarkupContent(kind, page.text), context.range(page.span)) if page else None
 
 
-@feature(types.TEXT_DOCUMENT_SIGNATURE_HELP, types.SignatureHelpOptions(["(", ","], [" ", ":"]))
 def help_with_op(context: Context, params: types.SignatureHelpParams) -> types.SignatureHelp | None:
-    found = signature_help(context.site(params.position))
+    found = context.document.signature_help(context.offset(params.position))
     if found is None:
         return None
     takes_offsets = context.supports(
@@ -49,18 +39,16 @@ def help_with_op(context: Context, params: types.SignatureHelpParams) -> types.S
     return types.SignatureHelp([signature], 0, found.active)
 
 
-@feature(types.TEXT_DOCUMENT_INLAY_HINT)
 def hints(context: Context, params: types.InlayHintParams) -> list[types.InlayHint]:
     kinds = {True: types.InlayHintKind.Type, False: types.InlayHintKind.Parameter}
     return [
         types.InlayHint(context.position(offset), label, kinds[is_type], padding_right=not is_type)
-        for offset, label, is_type in inlay_hints(context.document, context.span(params.range))
+        for offset, label, is_type in context.document.inlay_hints(context.span(params.range))
     ]
 
 
-@feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _LEGEND)
 def all_tokens(context: Context, _: object) -> types.SemanticTokens | None:
-    if (size := len(context.document.text)) <= _LONGEST_TEXT_FOR_ALL_TOKENS:
+    if (size := len(context.buffer.text)) <= _LONGEST_TEXT_FOR_ALL_TOKENS:
         return _encoded(context, Span(0, size))
     # VS Code takes any result, null too, for the whole truth, and stops asking for the range in view.
     if context.supports("text_document.semantic_tokens.requests.range") not in (None, False):
@@ -68,18 +56,33 @@ def all_tokens(context: Context, _: object) -> types.SemanticTokens | None:
     return None
 
 
-@feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, _LEGEND)
 def tokens_in_range(context: Context, params: types.SemanticTokensRangeParams) -> types.SemanticTokens:
     return _encoded(context, context.span(params.range))
 
 
 def _encoded(context: Context, within: Span) -> types.SemanticTokens:
     data: list[int] = []
-    buffer, text = context.buffer, context.document.text
+    buffer, text = context.buffer, context.buffer.text
     last_line = last_column = 0
-    for (start, end), kind, is_declaration in semantic_tokens(context.document, within):
+    for (start, end), kind, is_declaration in context.document.semantic_tokens(within):
         line, column = buffer.position(start)
         step = column - last_column * (line == last_line)
-        data += (line - last_line, step, buffer.encoding.width(text[start:end]), KINDS.index(kind), int(is_declaration))
+        data += (
+            line - last_line,
+            step,
+            buffer.encoding.width(text[start:end]),
+            TOKEN_KINDS.index(kind),
+            int(is_declaration),
+        )
         last_line, last_column = line, column
     return types.SemanticTokens(data)
+
+
+def register(features: Features) -> None:
+    features.request(types.TEXT_DOCUMENT_HOVER, explain)
+    features.request(
+        types.TEXT_DOCUMENT_SIGNATURE_HELP, help_with_op, types.SignatureHelpOptions(["(", ","], [" ", ":"])
+    )
+    features.request(types.TEXT_DOCUMENT_INLAY_HINT, hints)
+    features.request(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, all_tokens, _LEGEND)
+    features.request(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, tokens_in_range, _LEGEND)

@@ -6,54 +6,55 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from mlirls.ide import references, rename
-from mlirls.ide.declarations import declaration
-from mlirls.lsp.feature import Context, feature
+from mlirls.facade import Span
+from mlirls.facade.editing import Refusal
+from mlirls.lsp.feature import Context, Features
 from mlirls.lsp.protocol import RequestFailed
-from mlirls.project.descriptions import located
 
 _HIGHLIGHT_REACH = 20_000
 """In characters. Editors ask at each move of the cursor, and show only a screenful."""
 
 
-@feature(types.TEXT_DOCUMENT_DEFINITION)
 def definition(context: Context, params: types.DefinitionParams) -> list[types.Location] | None:
-    site = context.site(params.position)
-    if span := references.definition(site):
-        return [types.Location(context.uri, context.range(span))]
-    declared = declaration(site)
-    if declared is None or (source := located(declared)) is None:
+    source = context.document.definition(context.offset(params.position))
+    if source is None:
         return None
+    if isinstance(source, Span):
+        return [types.Location(context.uri, context.range(source))]
     start = types.Position(max(0, source.line - 1), 0)
     return [types.Location(Path(source.file).as_uri(), types.Range(start, start))]
 
 
-@feature(types.TEXT_DOCUMENT_REFERENCES)
 def find_references(context: Context, params: types.ReferenceParams) -> list[types.Location]:
-    found = references.references(context.site(params.position))
+    found = context.document.references(context.offset(params.position))
     wanted = (each for each in found if params.context.include_declaration or not each.is_definition)
     return [types.Location(context.uri, context.range(each.span)) for each in wanted]
 
 
-@feature(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
 def highlight(context: Context, params: types.DocumentHighlightParams) -> list[types.DocumentHighlight]:
     kinds = {True: types.DocumentHighlightKind.Write, False: types.DocumentHighlightKind.Read}
-    found = references.references(context.site(params.position), _HIGHLIGHT_REACH)
+    found = context.document.references(context.offset(params.position), _HIGHLIGHT_REACH)
     return [types.DocumentHighlight(context.range(each.span), kinds[each.is_definition]) for each in found]
 
 
-@feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
 def prepare_rename(context: Context, params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder | None:
-    found = rename.prepare(context.site(params.position))
+    found = context.document.prepare_rename(context.offset(params.position))
     return types.PrepareRenamePlaceholder(context.range(found[0]), found[1]) if found else None
 
 
-@feature(types.TEXT_DOCUMENT_RENAME)
 def rename_everywhere(context: Context, params: types.RenameParams) -> types.WorkspaceEdit | None:
-    site = context.site(params.position)
-    if rename.prepare(site) is None:
+    offset = context.offset(params.position)
+    if context.document.prepare_rename(offset) is None:
         return None
     try:
-        return context.workspace_edit(rename.rename(site, params.new_name))
-    except rename.Refusal as refusal:
+        return context.workspace_edit(context.document.rename(offset, params.new_name))
+    except Refusal as refusal:
         raise RequestFailed(str(refusal)) from None
+
+
+def register(features: Features) -> None:
+    features.request(types.TEXT_DOCUMENT_DEFINITION, definition)
+    features.request(types.TEXT_DOCUMENT_REFERENCES, find_references)
+    features.request(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT, highlight)
+    features.request(types.TEXT_DOCUMENT_PREPARE_RENAME, prepare_rename)
+    features.request(types.TEXT_DOCUMENT_RENAME, rename_everywhere)

@@ -9,10 +9,9 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from mlirls.ide import calls, ranges
-from mlirls.ide.outline import Item, outline
+from mlirls.facade.editing import Item
 from mlirls.lsp.documents import path_of
-from mlirls.lsp.feature import Context, feature
+from mlirls.lsp.feature import Context, Features
 
 KINDS = {
     "pass": types.SymbolKind.Namespace,
@@ -33,12 +32,11 @@ def _flat(context: Context) -> list[types.SymbolInformation]:
             kind=KINDS[item.kind],
             container_name=container or None,
         )
-        for top in outline(context.document)
+        for top in context.document.outline()
         for item, container in top.flattened()
     ]
 
 
-@feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
 def document_symbols(context: Context, _: object) -> Sequence[types.DocumentSymbol | types.SymbolInformation]:
     def symbol(item: Item) -> types.DocumentSymbol:
         whole, name = context.range(item.span), context.range(item.name_span)
@@ -46,7 +44,7 @@ def document_symbols(context: Context, _: object) -> Sequence[types.DocumentSymb
         return types.DocumentSymbol(item.name, KINDS[item.kind], whole, name, item.detail, children=children)
 
     if context.supports("text_document.document_symbol.hierarchical_document_symbol_support"):
-        return [symbol(item) for item in outline(context.document)]
+        return [symbol(item) for item in context.document.outline()]
     return _flat(context)
 
 
@@ -55,44 +53,38 @@ def _call_item(context: Context, item: Item) -> types.CallHierarchyItem:
     return types.CallHierarchyItem(item.name, KINDS[item.kind], context.uri, whole, name, detail=item.detail)
 
 
-@feature(types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY)
 def prepare_calls(context: Context, params: types.CallHierarchyPrepareParams) -> list[types.CallHierarchyItem] | None:
-    item = calls.subject(context.site(params.position))
+    item = context.document.function_at(context.offset(params.position))
     return [_call_item(context, item)] if item else None
 
 
-@feature(types.CALL_HIERARCHY_INCOMING_CALLS)
 def incoming(context: Context, params: types.CallHierarchyIncomingCallsParams) -> list[types.CallHierarchyIncomingCall]:
-    found = calls.incoming(context.site(params.item.selection_range.start))
+    found = context.document.incoming_calls(context.offset(params.item.selection_range.start))
     return [types.CallHierarchyIncomingCall(_call_item(context, item), [*map(context.range, at)]) for item, at in found]
 
 
-@feature(types.CALL_HIERARCHY_OUTGOING_CALLS)
 def outgoing(context: Context, params: types.CallHierarchyOutgoingCallsParams) -> list[types.CallHierarchyOutgoingCall]:
-    found = calls.outgoing(context.site(params.item.selection_range.start))
+    found = context.document.outgoing_calls(context.offset(params.item.selection_range.start))
     return [types.CallHierarchyOutgoingCall(_call_item(context, item), [*map(context.range, at)]) for item, at in found]
 
 
-@feature(types.TEXT_DOCUMENT_FOLDING_RANGE)
 def folding_ranges(context: Context, _: object) -> list[types.FoldingRange]:
     line_of = context.buffer.line_of
-    lines = ((line_of(span.start), line_of(span.end), kind) for span, kind in ranges.folds(context.document))
+    lines = ((line_of(span.start), line_of(span.end), kind) for span, kind in context.document.folds())
     folds = [types.FoldingRange(first, last, kind=kind) for first, last, kind in lines if first < last]
     return folds[: context.supports("text_document.folding_range.range_limit")]
 
 
-@feature(types.TEXT_DOCUMENT_SELECTION_RANGE)
 def selection_ranges(context: Context, params: types.SelectionRangeParams) -> list[types.SelectionRange | None]:
     def nested(position: types.Position) -> types.SelectionRange | None:
         parent = None
-        for span in reversed(ranges.selections(context.site(position))):
+        for span in reversed(context.document.selections(context.offset(position))):
             parent = types.SelectionRange(context.range(span), parent)
         return parent
 
     return [nested(position) for position in params.positions]
 
 
-@feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)
 def links(context: Context, _: object) -> list[types.DocumentLink]:
     here = path_of(context.uri)
 
@@ -104,6 +96,16 @@ def links(context: Context, _: object) -> list[types.DocumentLink]:
 
     return [
         types.DocumentLink(context.range(link.span), f"{uri}#L{link.line},{link.column}")
-        for link, _ in zip(ranges.source_links(context.document.text), range(_MOST_LINKS), strict=False)
+        for link, _ in zip(context.document.source_links(), range(_MOST_LINKS), strict=False)
         if not link.path.startswith(("\\\\", "//")) and (uri := target(link.path))
     ]
+
+
+def register(features: Features) -> None:
+    features.request(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, document_symbols)
+    features.request(types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY, prepare_calls)
+    features.request(types.CALL_HIERARCHY_INCOMING_CALLS, incoming)
+    features.request(types.CALL_HIERARCHY_OUTGOING_CALLS, outgoing)
+    features.request(types.TEXT_DOCUMENT_FOLDING_RANGE, folding_ranges)
+    features.request(types.TEXT_DOCUMENT_SELECTION_RANGE, selection_ranges)
+    features.request(types.TEXT_DOCUMENT_DOCUMENT_LINK, links)

@@ -9,10 +9,9 @@ from threading import Event
 
 from lsprotocol import types
 
-from mlirls.ide.matching import letters_in_order
-from mlirls.ide.outline import outline
+from mlirls.facade.editing import letters_in_order
 from mlirls.lsp.background import in_background
-from mlirls.lsp.feature import Context, workspace_feature
+from mlirls.lsp.feature import Context, Features
 from mlirls.lsp.features.structure import KINDS
 from mlirls.lsp.symbol_index import Entry, SymbolIndex
 from mlirls.lsp.workspace import Workspace
@@ -25,13 +24,12 @@ _index = SymbolIndex()
 Rank = Callable[[str], tuple[bool, bool, int] | None]
 
 
-@workspace_feature(types.WORKSPACE_SYMBOL)
 def workspace_symbols(
     workspace: Workspace, contexts: Sequence[Context], params: types.WorkspaceSymbolParams
 ) -> Future[list[types.SymbolInformation]]:
     rank = _ranking(params.query)
     in_open = [each for context in contexts for each in _in_document(context, rank)]
-    open_paths = {context.source.path for context in contexts}
+    open_paths = {context.document.path for context in contexts}
     folders = {folder: workspace.settings_in(folder) for folder in workspace.editor.folders}
     encoding = Encoding(workspace.server.workspace.position_encoding or Encoding.UTF16)
 
@@ -55,7 +53,7 @@ def workspace_symbols(
 
 def _in_document(context: Context, rank: Rank) -> Iterator[tuple[str, Entry, str]]:
     position = context.buffer.position
-    for item, container in (each for top in outline(context.document) for each in top.flattened()):
+    for item, container in (each for top in context.document.outline() for each in top.flattened()):
         if rank(item.name):
             start, end = item.name_span
             yield context.uri, Entry(item.name, item.kind, *position(start), position(end)[1]), container
@@ -71,3 +69,7 @@ def _ranking(query: str) -> Rank:
         return (not name.startswith(query), query not in name, len(name) if query else 0) if has_letters(name) else None
 
     return rank
+
+
+def register(features: Features) -> None:
+    features.workspace_request(types.WORKSPACE_SYMBOL, workspace_symbols)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 from mlirls.catalog.model import ParamDef, ParametricDef
 from mlirls.ir.problems import Code
-from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import F64
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.formats.elements import (
@@ -27,6 +26,7 @@ from mlirls.syntax.formats.elements import (
 )
 from mlirls.syntax.formats.storage import attribute_reader, member_reader, read_number, type_reader
 from mlirls.syntax.grammars import wrong_token
+from mlirls.text.spelling import did_you_mean, nearest
 
 if TYPE_CHECKING:
     from mlirls.syntax.reader import Reader

@@ -18,7 +18,6 @@ from mlirls.ir.attributes import (
     StringAttr,
 )
 from mlirls.ir.problems import Code, Severity
-from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import (
     ComplexType,
     DialectType,
@@ -41,6 +40,7 @@ from mlirls.syntax.errors import ParseError
 from mlirls.syntax.grammars import Grammar, Piece, wrong_token
 from mlirls.syntax.numbers import INT64_MAX, decimal
 from mlirls.syntax.values.builder import ValueBuilder
+from mlirls.text.spelling import did_you_mean, nearest
 
 WIDEST_INTEGER = 2**24 - 1
 MOST_DIMENSIONS = 200
@@ -182,8 +182,10 @@ class TypeBuilder(ValueBuilder):
         if encoding:
             if shape.value is None:
                 encoding.fail("cannot apply encoding to unranked tensor", Code.INVALID_TYPE)
-            if complaint := self.reader.values.parametrics.judge_encoding(tensor):
-                encoding.fail(complaint, Code.INVALID_TYPE)
+            if breach := self.reader.values.parametrics.judge_encoding(tensor):
+                error = ParseError(breach.message, encoding.start, encoding.end, Code.INVALID_TYPE)
+                error.rule = breach.rule
+                raise error
         return tensor
 
     def memref(self, shape: Piece[Shape | None], element: Piece[Type], *extras: Piece[Attribute]) -> Type:

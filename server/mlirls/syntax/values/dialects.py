@@ -11,7 +11,6 @@ from mlirls.catalog.model import ParametricDef
 from mlirls.ir.attributes import Attribute, DialectAttr, ForeignAttr
 from mlirls.ir.base import Type
 from mlirls.ir.problems import Code, Severity, Undecided
-from mlirls.ir.spelling import did_you_mean, nearest
 from mlirls.ir.types import NONE, UNKNOWN, ForeignType
 from mlirls.ir.versions import dropped_after
 from mlirls.syntax import tokens
@@ -22,6 +21,7 @@ from mlirls.syntax.reader import Reader
 from mlirls.syntax.target import Edition
 from mlirls.syntax.values.extents import body_end
 from mlirls.syntax.values.parametrics import Breach, Parametric, Sigil, dialect_of
+from mlirls.text.spelling import did_you_mean, nearest
 
 if TYPE_CHECKING:
     from mlirls.syntax.values import Values

@@ -10,7 +10,7 @@ from typing import Any
 
 from mlirls.cli import terminal
 from mlirls.cli.findings import FileReport, Place
-from mlirls.ir.problems import Severity
+from mlirls.facade import Severity
 from mlirls.project.mlir_version import InUse
 
 JSON_VERSION = 1

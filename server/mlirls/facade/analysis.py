@@ -1,0 +1,185 @@
+"""One text under one project's set-up: its edits, its analysis, and its diagnostics as they are shown."""
+
+from __future__ import annotations
+
+import logging
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from mlirls.analysis import ignoring, lit, statistics
+from mlirls.analysis.diagnostics import Diagnostic
+from mlirls.analysis.document import Document
+from mlirls.facade.review import MOST_DIAGNOSTICS, review
+from mlirls.ir.problems import Code, Severity, Span
+from mlirls.opt import opinion
+from mlirls.project.kinds import is_firrtl
+from mlirls.project.projects import Setup
+from mlirls.text.buffer import Change, Encoding, TextBuffer
+
+_ROUNDS_FOR_AN_OP = 16
+_log = logging.getLogger(__name__)
+
+
+class Analysis:
+    """Edits only mark it as stale. `update` does the work, and the other methods want it done."""
+
+    def __init__(self, text: str, setup: Setup, path: Path | None = None, encoding: Encoding = Encoding.UTF32) -> None:
+        self.path = path
+        self.buffer = TextBuffer(text, encoding)
+        self.setup = setup
+        self.is_stale = True
+        self.is_fresh = True
+        """Nothing of it has been analysed yet."""
+        self.failure = ""
+        """The name of the exception, if the engine raised on this text."""
+        self._document = Document(setup.engine)
+        self._verdicts: opinion.Verdicts = {}
+        self._change: Change | None = None
+        self._is_lit_test = self._has_ignores = False
+        self._is_excluded_by_settings = setup.settings.excludes(path)
+        self._shown: list[Diagnostic] | None = None
+
+    @property
+    def is_firrtl(self) -> bool:
+        return self.path is not None and is_firrtl(self.path, self.buffer.text)
+
+    @property
+    def is_excluded(self) -> bool:
+        return self._is_excluded_by_settings or self.is_firrtl
+
+    @property
+    def work(self) -> int:
+        """How many characters the next update has to read at least."""
+        return len(self.buffer) if self.is_fresh or not self._change else self._change.new_end - self._change.start
+
+    # Changing it. None of these may be called during an update.
+
+    def replace(self, span: Span, text: str) -> None:
+        change = self.buffer.replace(*span, text)
+        self._change = (self._change and self._change.then(change)) if self.is_stale else change
+        self.is_stale = True
+
+    def set_text(self, text: str) -> None:
+        self.buffer, self._change, self.is_stale = TextBuffer(text, self.buffer.encoding), None, True
+
+    def configure(self, setup: Setup) -> bool:
+        """Whether that changes anything."""
+        old, self.setup = self.setup, setup
+        if setup.engine is not old.engine:
+            self.start_over()
+        if setup.settings != old.settings:
+            self._verdicts, self._shown = {}, None
+            self._is_excluded_by_settings = setup.settings.excludes(self.path)
+        return (setup.engine, setup.settings) != (old.engine, old.settings)
+
+    def start_over(self) -> None:
+        self.close()
+        self._document = Document(self.setup.engine)
+        self.is_stale, self.is_fresh, self._change = True, True, None
+
+    def close(self) -> None:
+        """Frees the tree at once."""
+        self._document.close()
+
+    def update(self, pause: Callable[[float], None] | None = None) -> None:
+        """Long work calls `pause` often, with the share that is done."""
+        text, was_fresh = self.buffer.text, self.is_fresh
+        change = None if was_fresh else self._change
+        edited = (change.start, change.new_end) if change else (0, len(text))
+        self._is_lit_test = lit.is_lit_test(text) if self._is_lit_test else lit.is_lit_test(text, *edited)
+        self._has_ignores = (self._has_ignores and bool(change)) or ignoring.has_mark(text, *edited)
+        self.failure, self._shown = "", None
+        try:
+            self._document.update(text, change, pause)
+        except Exception as error:
+            _log.error("could not analyse %s", self.path or "the text", exc_info=error)
+            self.start_over()
+            if was_fresh:
+                self.failure = type(error).__name__
+            else:
+                self.update(pause)
+        self.is_stale, self.is_fresh, self._change = False, bool(self.failure), None
+
+    # The user's own *-opt
+
+    def questions(self) -> list[str]:
+        """The texts that it has not yet been asked about."""
+        texts = opinion.questions(self._document.chunks)
+        self._verdicts = {text: self._verdicts[text] for text in texts if text in self._verdicts}
+        return [text for text in texts if text not in self._verdicts]
+
+    def take_verdicts(self, verdicts: opinion.Verdicts) -> None:
+        self._verdicts, self._shown = {**self._verdicts, **verdicts}, None
+
+    # Asking it
+
+    def diagnostics(self) -> list[Diagnostic]:
+        """During an update, those found so far."""
+        if self.is_excluded:
+            return []
+        if self._shown is None or self.is_stale:
+            try:
+                self._shown = [self._unchecked(self.failure)] if self.failure else self._reviewed(self._is_lit_test)
+            except Exception as error:
+                _log.error("could not list the problems of %s", self.path or "the text", exc_info=error)
+                return [self._unchecked(type(error).__name__)]
+            if self.is_stale:
+                partial, self._shown = self._shown, None
+                return partial
+        return self._shown
+
+    def statistics(self) -> dict[str, Counter[str]]:
+        return statistics.collect(self._document)
+
+    @property
+    def hook_failures(self) -> Counter[str]:
+        """So far, in all texts that share its engine."""
+        return self.setup.engine.registry.failures.copy()
+
+    def formatted(self) -> str:
+        from mlirls.ide.formatting import formatted  # slow to import, and a check does not need it
+
+        return self.buffer.text if self.failure else formatted(self._document)
+
+    def rewrite_for_its_version(self) -> int:
+        """Makes every fix for the version of MLIR in use, and says how many."""
+        total = 0
+        for _ in range(_ROUNDS_FOR_AN_OP * (1 + self.buffer.line_count // MOST_DIAGNOSTICS)):
+            if self.failure or not (count := self._rewrite_each_op_once()):
+                break
+            total += count
+            self.update()
+        return total
+
+    def _rewrite_each_op_once(self) -> int:
+        from mlirls.ide.fixes_versions import version_fix
+
+        shown, fixes = set(self.diagnostics()), {}
+        # An error that a lit test expects is shown in other words, and is there on purpose.
+        for each in self._reviewed(is_lit_test=False):
+            if each.op_start not in fixes and (each in shown or each.code is Code.VERSION):
+                if fix := version_fix(self._document, each):
+                    fixes[each.op_start] = fix
+        text, pieces, end = self.buffer.text, list[str](), 0
+        for span, new in sorted(edit for fix in fixes.values() for edit in fix.edits):
+            pieces += (text[end : span.start], new)
+            end = span.end
+        if fixes:
+            self.set_text("".join(pieces) + text[end:])
+        return len(fixes)
+
+    def _reviewed(self, is_lit_test: bool) -> list[Diagnostic]:
+        return review(
+            self._document,
+            self.buffer,
+            self.setup.settings,
+            is_lit_test=is_lit_test,
+            has_ignores=self._has_ignores,
+            verdicts=self._verdicts,
+            is_partial=self.is_stale,
+        )
+
+    def _unchecked(self, why: str) -> Diagnostic:
+        message = f"this file was not checked, because of an internal error ({why}); the log has the details"
+        return Diagnostic(Span(0, min(self.buffer.line_end(0), 200)), Code.LIMIT, message, Severity.WARNING)

@@ -1,0 +1,128 @@
+"""What an editor asks of an analysis."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlirls.analysis.diagnostics import Diagnostic, TextEdit
+from mlirls.catalog.model import Source
+from mlirls.facade.analysis import Analysis
+from mlirls.ide import calls, dumps, markup, ranges, references, rename
+from mlirls.ide.completion import Completions, complete
+from mlirls.ide.completion_names import Candidate
+from mlirls.ide.declarations import declaration
+from mlirls.ide.fixes import with_fixes
+from mlirls.ide.formatting import format_edits
+from mlirls.ide.hover import hover
+from mlirls.ide.hover_rules import about_broken_rules
+from mlirls.ide.inlay_hints import Hint, inlay_hints
+from mlirls.ide.matching import letters_in_order
+from mlirls.ide.outline import Item, Kind, outline
+from mlirls.ide.rename import Refusal
+from mlirls.ide.semantic_tokens import KINDS as TOKEN_KINDS
+from mlirls.ide.semantic_tokens import SemanticToken, semantic_tokens
+from mlirls.ide.signature_help import SignatureHelp, signature_help
+from mlirls.ide.site import Site
+from mlirls.ide.symbol_scan import symbols_in
+from mlirls.ir.problems import Span
+from mlirls.project.descriptions import description_of, located
+
+__all__ = ["TOKEN_KINDS", "Candidate", "EditorAnalysis", "Item", "Kind", "Refusal", "letters_in_order", "symbols_in"]
+
+_MOST_SEARCHES_FOR_FIXES = 5
+
+
+class Page(NamedTuple):
+    text: str
+    span: Span
+
+
+class EditorAnalysis(Analysis):
+    # Explaining
+
+    def hover(self, offset: int, as_markdown: bool) -> Page | None:
+        found = hover(self._site(offset), description_of)
+        broken = [each for each in self.diagnostics() if each.span.start <= offset < each.span.end]
+        pieces = [*about_broken_rules(broken), *(found.pieces if found else ())]
+        return Page(markup.render(pieces, as_markdown), (found or broken[0]).span) if pieces else None
+
+    def signature_help(self, offset: int) -> SignatureHelp | None:
+        return signature_help(self._site(offset))
+
+    def inlay_hints(self, within: Span) -> Iterator[Hint]:
+        return inlay_hints(self._document, within)
+
+    def semantic_tokens(self, within: Span) -> Iterator[SemanticToken]:
+        return semantic_tokens(self._document, within)
+
+    # Finding
+
+    def definition(self, offset: int) -> Span | Source | None:
+        """In this text, or else in a `.td` file."""
+        site = self._site(offset)
+        return references.definition(site) or ((declared := declaration(site)) and located(declared))
+
+    def references(self, offset: int, reach: int | None = None) -> list[references.Reference]:
+        return references.references(self._site(offset), reach)
+
+    def outline(self) -> list[Item]:
+        return outline(self._document)
+
+    def function_at(self, offset: int) -> Item | None:
+        return calls.subject(self._site(offset))
+
+    def incoming_calls(self, offset: int) -> calls.Calls:
+        return calls.incoming(self._site(offset))
+
+    def outgoing_calls(self, offset: int) -> calls.Calls:
+        return calls.outgoing(self._site(offset))
+
+    def folds(self) -> Iterator[ranges.Fold]:
+        return ranges.folds(self._document)
+
+    def selections(self, offset: int) -> list[Span]:
+        return ranges.selections(self._site(offset))
+
+    def source_links(self) -> Iterator[ranges.SourceLink]:
+        return ranges.source_links(self.buffer.text)
+
+    # Proposing edits
+
+    def completions(self, offset: int) -> Completions:
+        return complete(self._site(offset))
+
+    def prepare_rename(self, offset: int) -> tuple[Span, str] | None:
+        return rename.prepare(self._site(offset))
+
+    def rename(self, offset: int, name: str) -> list[TextEdit]:
+        """Raises `Refusal`."""
+        return rename.rename(self._site(offset), name)
+
+    def format_edits(self, within: Span | None = None) -> list[TextEdit]:
+        return format_edits(self._document, within)
+
+    def diagnostics_with_fixes(self, within: Span) -> Iterator[Diagnostic]:
+        """Those on the lines of a range, nearest first, so that the cursor need not be on the squiggle."""
+        buffer = self.buffer
+        start, end = buffer.line_start(buffer.line_of(within.start)), buffer.line_end(buffer.line_of(within.end))
+        on_lines = [each for each in self.diagnostics() if each.span.start <= end and start <= each.span.end]
+        on_lines.sort(key=lambda each: not (each.span.start <= within.end and within.start <= each.span.end))
+        for rank, diagnostic in enumerate(on_lines):
+            yield with_fixes(self._document, diagnostic) if rank < _MOST_SEARCHES_FOR_FIXES else diagnostic
+
+    # Chunks and dumps
+
+    def chunk_at(self, offset: int) -> str:
+        """With blank lines before it, so that a tool's messages have the lines of the file."""
+        chunk = self._document.chunk_at(offset)
+        return "\n" * self.buffer.line_of(chunk.start) + chunk.text
+
+    def is_in_a_dump(self, offset: int) -> bool:
+        return self._document.chunk_at(offset).is_dump
+
+    def pass_changes(self, offset: int) -> str:
+        return dumps.pass_changes(self._document, self._document.chunk_at(offset))
+
+    def _site(self, offset: int) -> Site:
+        return Site.at(self._document, offset)
