@@ -2,14 +2,16 @@
 
 import pytest
 
-from mlirls.syntax import grammars
+from mlirls.syntax import grammars, lark_adapter
 
 
 @pytest.fixture
 def compilations(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    calls, original = [], grammars._compile
-    monkeypatch.setattr(grammars, "_compile", lambda *arguments: calls.append(arguments) or original(*arguments))
+    calls, original = [], lark_adapter.compile_grammar
+    monkeypatch.setattr(
+        lark_adapter, "compile_grammar", lambda *arguments: calls.append(arguments) or original(*arguments)
+    )
     return calls
 
 

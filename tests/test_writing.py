@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from mlirls.project.writing import Unwritable, rewrite
+from mlirls.support.files import FileError
+from mlirls.support.writing import rewrite
 
 POSIX = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
 LINKS = pytest.mark.parametrize("links", [0, 1], ids=["one name", "hard link"])
@@ -43,13 +44,13 @@ def test_the_longest_name_will_do(tmp_path):
 
 @LINKS
 def test_a_save_in_the_meantime_stays(tmp_path, links):
-    with pytest.raises(Unwritable, match="changed in the meantime"):
+    with pytest.raises(FileError, match="changed in the meantime"):
         rewrite(made(tmp_path, links), b"what was read", b"new")
     assert contents(tmp_path) == [b"the old text"] * (1 + links)
 
 
 def test_a_file_that_is_gone_stays_gone(tmp_path):
-    with pytest.raises(Unwritable):
+    with pytest.raises(FileError):
         rewrite(tmp_path / "a.mlir", b"", b"new")
     assert contents(tmp_path) == []
 
@@ -66,7 +67,7 @@ def test_the_owner_and_the_mode_stay(tmp_path):
 
 def rewritten_after(preparation, file):
     program = f"""import os, pathlib, resource, signal, sys
-from mlirls.project.writing import rewrite
+from mlirls.support.writing import rewrite
 {preparation}
 rewrite(pathlib.Path(sys.argv[1]), b"the old text", b"new" * 100)"""
     return subprocess.run([sys.executable, "-B", "-c", program, file], capture_output=True, text=True)
@@ -83,5 +84,5 @@ def test_sigterm_waits_for_the_file(tmp_path, links):
 @LINKS
 def test_without_room_the_old_text_stays(tmp_path, links):
     done = rewritten_after("resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))", made(tmp_path, links))
-    assert "Unwritable: file too large" in done.stderr
+    assert "FileError: file too large" in done.stderr
     assert contents(tmp_path) == [b"the old text"] * (1 + links)

@@ -10,19 +10,15 @@ from pathlib import Path
 
 import pytest
 
+from mlirls.dev import client
 from platforms import needs_posix
 
 PATIENCE = 60
 
 
-class Wire:
+class Wire(client.Wire):
     def __init__(self, *flags):
-        command = [sys.executable, "-m", "mlirls", *flags]
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-
-    def write(self, data):
-        self.process.stdin.write(data)
-        self.process.stdin.flush()
+        super().__init__([sys.executable, "-m", "mlirls", *flags])
 
     def send_body(self, body):
         self.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
@@ -31,12 +27,7 @@ class Wire:
         self.send_body(json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **rest}).encode())
 
     def reply(self):
-        while True:
-            length = int(self.process.stdout.readline().split(b":")[1])
-            while self.process.stdout.readline().strip():
-                pass
-            if "method" not in (message := json.loads(self.process.stdout.read(length))):
-                return message
+        return next(message for message in iter(self.read, None) if "method" not in message)
 
     def refusal(self):
         message = self.reply()

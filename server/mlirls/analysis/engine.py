@@ -11,7 +11,7 @@ from mlirls.dialects.registry import Registry
 from mlirls.ir.versions import Choice
 from mlirls.syntax.language import Language
 from mlirls.syntax.target import Target
-from mlirls.syntax.tree_parser import DEEPEST_NESTING, TreeParser
+from mlirls.syntax.tree_parser import DEEPEST_REGION, TreeParser
 from mlirls.verify.declared.check import plan_of
 from mlirls.verify.inspection import objection_to
 from mlirls.verify.rulebook import Rulebook
@@ -44,7 +44,7 @@ class Engine:
         ignored_dialects: frozenset[str] = frozenset(),
     ) -> None:
         """An ignored dialect is treated as one that we have no definition of."""
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), DEEPEST_NESTING * _FRAMES_PER_REGION))
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), DEEPEST_REGION * _FRAMES_PER_REGION))
         self._project = own_dialects, ignored_dialects
         self.registry = Registry(ignored_dialects)
         self.target = Target(choice or Choice(), own_dialects or {}, ignored_dialects, self.registry, objection_to)

@@ -22,10 +22,10 @@ from mlirls.analysis.layout import Layout, span_or_name
 from mlirls.analysis.logs import with_timestamps_explained
 from mlirls.ir.problems import NAME, Code, Fix, Note, OwnCode, Part, Place, Problem, Severity, Span
 from mlirls.ir.tree import Node
+from mlirls.support.spelling import did_you_mean
 from mlirls.syntax.complaints import end_of_previous_token
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.tree_parser import UNCLOSED
-from mlirls.text.spelling import did_you_mean
 from mlirls.verify.names import nearest_value
 
 _MOST_SUGGESTIONS = 50

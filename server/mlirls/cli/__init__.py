@@ -14,7 +14,7 @@ from typing import NoReturn
 
 from mlirls.cli.outcome import INTERRUPTED, MISUSE, PIPE_CLOSED, Misuse, complain, version
 from mlirls.cli.terminal import printable
-from mlirls.text.spelling import did_you_mean, nearest
+from mlirls.support.spelling import did_you_mean, nearest
 
 _SECONDS_UNTIL_REPEAT = 0.05
 # Only the module of the command that is run is imported.

@@ -11,7 +11,8 @@ from mlirls.cli.outcome import CLEAN, Misuse, complain
 from mlirls.project import config
 from mlirls.project.dialect_files import exported
 from mlirls.project.dialects import load_dialects
-from mlirls.project.files import reason
+from mlirls.support.files import FileError
+from mlirls.support.writing import write_whole
 
 DEFAULT_NAME = "mlirls-catalog.json"
 
@@ -43,12 +44,14 @@ def run(options: argparse.Namespace) -> int:
     if loaded.complaint:
         raise Misuse(loaded.complaint)
     output = Path(options.output) if options.output else file.parent / (keys.catalog or DEFAULT_NAME)
-    if not options.output and output.exists() and not output.is_file():
-        raise Misuse(f"{output}: not a regular file")
+    data = exported(loaded.dialects, output.absolute().parent).encode()
     try:
-        output.write_bytes(exported(loaded.dialects, output.absolute().parent).encode())
-    except OSError as error:
-        raise Misuse(f"{output}: {reason(error)}") from None
+        if options.output and output.exists() and not output.is_file():  # such as /dev/stdout
+            output.write_bytes(data)
+        else:
+            write_whole(output, data)
+    except FileError as error:
+        raise Misuse(f"{output}: {error}") from None
     ops = sum(len(data["ops"]) for data in loaded.dialects.values())
     counts = f"{terminal.counted(len(loaded.dialects), 'dialect')}, {terminal.counted(ops, 'op')}"
     print(terminal.printable(f"wrote {output}: {counts}"))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from mlirls.cli.outcome import CLEAN, Misuse
 from mlirls.facade import reference
-from mlirls.text.spelling import did_you_mean
+from mlirls.support.spelling import did_you_mean
 
 _WIDTH = 100
 _MOST_SUBJECTS = 12

@@ -13,9 +13,9 @@ from mlirls.cli import inputs
 from mlirls.facade import Analysis, Severity, Span
 from mlirls.opt import opinion
 from mlirls.opt.tool import Tool, ToolError
-from mlirls.project.files import BYTE_ORDER_MARK, Unreadable
 from mlirls.project.mlir_version import InUse
 from mlirls.project.projects import Project
+from mlirls.support.files import BYTE_ORDER_MARK, FileError
 from mlirls.text.buffer import TextBuffer
 
 _EXCERPT_WIDTH = 160
@@ -82,7 +82,7 @@ def check_file(name: str, project: Project, job: Job, pause: Callable[[float], N
     gc.disable()  # a tree only grows while it is built, and each collection would walk all of it
     try:
         _check(report, inputs.read(name).removeprefix(BYTE_ORDER_MARK), project, job, pause)
-    except Unreadable as error:
+    except FileError as error:
         report.trouble = str(error)
     except Exception as error:
         _log.error("could not check %r", name, exc_info=error)

@@ -10,8 +10,8 @@ from mlirls.cli.findings import Job, version_for
 from mlirls.cli.inputs import Inputs
 from mlirls.cli.outcome import complain
 from mlirls.facade import Analysis
-from mlirls.project.files import Unreadable, decode, read_bytes
-from mlirls.project.writing import Unwritable, rewrite
+from mlirls.support.files import FileError, decode, read_bytes
+from mlirls.support.writing import rewrite
 
 
 def fix_files(names: Sequence[str], inputs: Inputs, job: Job, trouble: Callable[[str], None]) -> None:
@@ -22,7 +22,7 @@ def fix_files(names: Sequence[str], inputs: Inputs, job: Job, trouble: Callable[
         try:
             old = read_bytes(path)
             decode(old)
-        except Unreadable:
+        except FileError:
             continue  # the check that follows says why
         analysis = Analysis(old.decode(), project.setup(version=version_for(name, project, job)))
         analysis.update()
@@ -32,5 +32,5 @@ def fix_files(names: Sequence[str], inputs: Inputs, job: Job, trouble: Callable[
             if total:
                 rewrite(path, old, analysis.buffer.text.encode())
                 complain(f"{name}: rewrote {terminal.counted(total, 'place')}")
-        except Unwritable as error:
+        except FileError as error:
             trouble(f"{name}: {error}")

@@ -10,8 +10,8 @@ from mlirls.cli.inputs import STANDARD_INPUT, Inputs, shown_name
 from mlirls.cli.outcome import MISUSE, complain
 from mlirls.cli.terminal import harmless
 from mlirls.facade import Analysis
-from mlirls.project.files import Unreadable, decode, read_bytes, reason
-from mlirls.project.writing import Unwritable, rewrite
+from mlirls.support.files import FileError, decode, read_bytes, reason
+from mlirls.support.writing import rewrite
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,7 @@ def run(options: argparse.Namespace) -> int:
             analysis = Analysis(old.decode(), inputs.project_of(name).setup())
             analysis.update()
             if analysis.failure:
-                raise Unreadable(f"not formatted, because of an internal error ({analysis.failure})")
+                raise FileError(f"not formatted, because of an internal error ({analysis.failure})")
             new = analysis.formatted().encode()
             analysis.close()
             if options.check:
@@ -46,7 +46,7 @@ def run(options: argparse.Namespace) -> int:
                 sys.stdout.buffer.write(new)
             elif new != old:
                 rewrite(Path(name), old, new)
-        except (Unreadable, Unwritable) as error:
+        except FileError as error:
             trouble(f"{shown_name(name)}: {error}")
         except BrokenPipeError:
             raise

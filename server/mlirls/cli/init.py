@@ -10,7 +10,7 @@ from mlirls.cli import terminal
 from mlirls.cli.outcome import CLEAN, Misuse
 from mlirls.project import config
 from mlirls.project.dialect_sources import discover
-from mlirls.project.files import reason
+from mlirls.support.files import reason
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from mlirls.cli.outcome import complain
-from mlirls.project import config
-from mlirls.project.files import decode, read_bytes, reason
-from mlirls.project.kinds import has_mlir_name, is_firrtl
+from mlirls.project import config, walking
+from mlirls.project.kinds import is_firrtl
 from mlirls.project.patterns import is_pattern, matching
 from mlirls.project.projects import Project, Projects
+from mlirls.project.settings import Settings
+from mlirls.support.files import decode, read_bytes, reason
 
 STANDARD_INPUT = "-"
 
@@ -76,29 +77,25 @@ class Inputs:
         for path in sorted(matching(Path(), pattern)):
             if os.path.isdir(path):
                 yield from self._walk(str(path))
-            elif (has_suffix and os.path.isfile(path)) or _is_mlir(path, self._extensions_in(path.parent)):
+            elif (has_suffix and os.path.isfile(path)) or any(
+                walking.mlir_files(path.parent, [path.name], self._settings_in(path.parent))
+            ):
                 yield str(path)
 
-    def _extensions_in(self, folder: Path) -> frozenset[str]:
-        return self._projects.of(Path(os.path.abspath(folder))).config.settings.extensions
+    def _settings_in(self, folder: Path) -> Settings:
+        return self._projects.of(Path(os.path.abspath(folder))).config.settings
 
     def _is_excluded(self, name: str) -> bool:
         return self.project_of(name).config.settings.excludes(Path(os.path.abspath(name)))
 
     def _walk(self, top: str) -> Iterator[str]:
-        for folder, below, names in os.walk(top, onerror=lambda e: self._complain(f"{e.filename}: {reason(e)}")):
-            below[:] = sorted(name for name in below if not name.startswith("."))
-            extensions = self._extensions_in(Path(folder))
-            for name in sorted(names):
-                if _is_mlir(Path(folder, name), extensions):
-                    yield os.path.join(folder, name).removeprefix(f".{os.sep}")
+        """Into excluded folders too: one may have a project of its own."""
 
+        def complain_of(error: OSError) -> None:
+            self._complain(f"{error.filename}: {reason(error)}")
 
-def _is_mlir(path: Path, extensions: frozenset[str]) -> bool:
-    """For a file that the user did not name. A pipe would never end; a broken link is worth a complaint."""
-    if not has_mlir_name(path.name, extensions):
-        return False
-    return not is_firrtl(path) if os.path.isfile(path) else not os.path.exists(path)
+        for folder, names in walking.folders(Path(top), lambda _: False, complain_of):
+            yield from map(str, walking.mlir_files(folder, names, self._settings_in(folder)))
 
 
 def folder_of(name: str) -> Path:
@@ -106,7 +103,7 @@ def folder_of(name: str) -> Path:
 
 
 def read(name: str) -> str:
-    """Raises `Unreadable`. What the user names may be a pipe, as in `check <(mlir-opt a.mlir)`."""
+    """Raises `FileError`. What the user names may be a pipe, as in `check <(mlir-opt a.mlir)`."""
     return decode(sys.stdin.buffer.read() if name == STANDARD_INPUT else read_bytes(Path(name)))
 
 

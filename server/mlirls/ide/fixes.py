@@ -21,8 +21,8 @@ from mlirls.ir.base import comma
 from mlirls.ir.problems import Code, Severity, Span
 from mlirls.ir.tree import Node, Status
 from mlirls.ir.types import UNKNOWN, FunctionType
+from mlirls.support.spelling import nearest
 from mlirls.syntax.complaints import code_of_line
-from mlirls.text.spelling import nearest
 from mlirls.verify import scopes
 
 _suggestion = re.compile(r"; did you mean '([^']+)'\?").search

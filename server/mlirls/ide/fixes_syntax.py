@@ -12,9 +12,9 @@ from mlirls.ide.fixes_trial import own_text, parsed_after
 from mlirls.ide.site import Site, Token, tokens_between
 from mlirls.ir.problems import Span
 from mlirls.ir.tree import Node, Status
+from mlirls.support.spelling import distance
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.tree_parser import LABEL
-from mlirls.text.spelling import distance
 
 _PUNCTUATION = {"=": " =", ":": " :", ",": ",", "->": " ->", **{each: each for each in ")]>}(<["}, "{": " {"}
 """Each with the space that goes before it. Where several would do, as in `{size 4}`, the first is the likeliest."""

@@ -22,10 +22,10 @@ from mlirls.ir.attributes import Attribute, DenseArrayAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import NAME, Part, Undecided
 from mlirls.ir.tree import Node, Status
+from mlirls.support.spelling import nearest
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.reader import Reader
 from mlirls.syntax.tree_parser import TreeParser
-from mlirls.text.spelling import nearest
 from mlirls.verify.declared import intended_property
 from mlirls.verify.inspection import declared_of
 

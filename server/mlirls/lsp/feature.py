@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from lsprotocol import types
-from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from mlirls.facade import Span, TextEdit
 from mlirls.lsp import convert
 from mlirls.lsp.documents import OpenDocument
+from mlirls.lsp.protocol import capability
 from mlirls.lsp.transport import dig
 from mlirls.lsp.workspace import Workspace
 from mlirls.text.buffer import TextBuffer
@@ -38,9 +38,9 @@ class Context:
     def buffer(self) -> TextBuffer:
         return self.document.buffer
 
-    def supports(self, capability: str) -> Any:
+    def supports(self, path: str) -> Any:
         """A client's capability by its path, such as `text_document.hover.content_format`; `None` if it lacks it."""
-        return get_capability(self.server.client_capabilities, capability)
+        return capability(self.server, path)
 
     def offset(self, position: types.Position) -> int:
         return convert.offset(self.buffer, position)

@@ -20,7 +20,7 @@ from mlirls.lsp.protocol import RequestFailed
 from mlirls.lsp.transport import dig
 from mlirls.lsp.workspace import Workspace
 from mlirls.opt.tool import Tool, ToolError
-from mlirls.project.files import Unreadable, read_bytes, read_text
+from mlirls.support.files import FileError, read_bytes, read_text
 
 Reply = Future[dict[str, str]]
 
@@ -65,7 +65,7 @@ class OptRequests:
                 return {"output": ask(tool, cancel)}
             except ToolError as error:
                 raise RequestFailed(str(error)) from None
-            except Unreadable as error:
+            except FileError as error:
                 raise RequestFailed(f"{error} ({path or uri})") from None
 
         return in_background(work, self._post)
@@ -79,5 +79,5 @@ def _uri(params: object) -> str:
 
 def _file(uri: str) -> Path:
     if (path := path_of(uri)) is None or not os.path.isfile(path):
-        raise Unreadable("no such file")
+        raise FileError("no such file")
     return path

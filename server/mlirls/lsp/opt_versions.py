@@ -10,9 +10,9 @@ from pathlib import Path
 from mlirls.lsp.background import Post, in_background
 from mlirls.opt import facts
 from mlirls.opt.tool import Tool, ToolError
-from mlirls.project.files import Stamp, stamp
 from mlirls.project.mlir_version import InUse, of_llvm
 from mlirls.project.settings import Settings
+from mlirls.support.files import Stamp, stamp
 
 
 class OptVersions:

@@ -1,19 +1,24 @@
-"""pygls' protocol, with the replies that the specification asks for when a message is out of order or malformed."""
+"""pygls' protocol, with the replies that the specification asks for when a message is out of order or malformed.
+
+This is the adapter to pygls: all that we use beyond its public interface is here, and tests/test_adapters.py holds it.
+"""
 
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from enum import Enum
 from functools import partial
 from typing import Any, get_args, get_origin
 
+from cattrs import Converter
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
-from pygls.protocol import LanguageServerProtocol
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, default_converter
 
-from mlirls.lsp.transport import Message, dig
+from mlirls.lsp.transport import Message, dig, framed
 
 _log = logging.getLogger(__name__)
 
@@ -30,24 +35,41 @@ class ServerCancelled(JsonRpcException):
     CODE = types.LSPErrorCodes.ServerCancelled.value
 
 
+def tolerant_converter() -> Converter:
+    """The specification lets a client send cases of an enum that we do not know. A list leaves them out."""
+    converter: Converter = default_converter()  # type: ignore[no-untyped-call]
+    for enum in filter(_is_enum, vars(types).values()):
+        converter.register_structure_hook(enum, _case)
+    converter.register_structure_hook_func(_is_list_of_cases, _known_cases)
+    # cattrs writes the code for a message when it first meets one, which would delay the first squiggle.
+    for incoming in (types.DidOpenTextDocumentNotification, types.DidChangeTextDocumentNotification):
+        converter.get_structure_hook(incoming)
+    converter.get_unstructure_hook(types.PublishDiagnosticsNotification)
+    return converter
+
+
+def capability(server: LanguageServer, path: str) -> Any:
+    """The client's, such as `text_document.hover.content_format`; `None` if it lacks it."""
+    found: Any = server.client_capabilities
+    for name in path.split("."):
+        found = getattr(found, name, None)
+    return found
+
+
+def offers(server: LanguageServer, method: str) -> bool:
+    return method in server.protocol.fm.features
+
+
 class Protocol(LanguageServerProtocol):
     is_initialized = False
+    is_shut_down = False
 
-    def tolerate_later_versions(self) -> None:
-        """The specification lets a client send cases of an enum that we do not know. A list leaves them out."""
-        for enum in filter(_is_enum, vars(types).values()):
-            self._converter.register_structure_hook(enum, _case)
-        self._converter.register_structure_hook_func(_is_list_of_cases, _known_cases)
+    def replace_builtin(self, method: str, handler: Callable[[Any], object]) -> None:
+        self.fm.add_builtin_feature(method, handler)
 
-    @property
-    def is_shut_down(self) -> bool:
-        return self._shutdown
-
-    def warm_up(self) -> None:
-        """cattrs writes the code for a message when it first meets one, which would delay the first squiggle."""
-        for incoming in (types.DidOpenTextDocumentNotification, types.DidChangeTextDocumentNotification):
-            self._converter.get_structure_hook(incoming)
-        self._converter.get_unstructure_hook(types.PublishDiagnosticsNotification)
+    def announce_commands(self, names: Iterable[str], handler: Callable[..., object]) -> None:
+        """pygls' own way would unpack their arguments by the handlers' signatures."""
+        self.fm.commands.update(dict.fromkeys(names, handler))
 
     def receive(self, message: Message) -> None:
         data = message.data
@@ -64,10 +86,11 @@ class Protocol(LanguageServerProtocol):
     def refuse(self, message: Message, code: int, why: str) -> None:
         identity = dig(message.data, "id")
         error = {"code": int(code), "message": why}
-        self._send_data({"jsonrpc": "2.0", "id": identity if _is_id(identity) else None, "error": error})
+        if self.writer:
+            self.writer.write(framed({"jsonrpc": "2.0", "id": identity if _is_id(identity) else None, "error": error}))
 
     def _objection(self, method: str) -> tuple[int, str] | None:
-        if self._shutdown and method:
+        if self.is_shut_down and method:
             return types.ErrorCodes.InvalidRequest, "the server has been shut down"
         if method == types.INITIALIZE:
             return (
@@ -89,6 +112,7 @@ class Protocol(LanguageServerProtocol):
             return
         try:
             self.handle_message(structured)
+            self.is_shut_down |= message.method == types.SHUTDOWN and message.is_request
         except Exception:
             _log.exception("could not handle %s", message.method or "a response")
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from lsprotocol import types
-from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.lsp.server import LanguageServer
+
+from mlirls.lsp.protocol import capability, offers
 
 _REFRESHES = (
     (types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, "semantic_tokens", types.WORKSPACE_SEMANTIC_TOKENS_REFRESH),
@@ -15,7 +16,6 @@ _REFRESHES = (
 
 
 def ask_to_refresh(server: LanguageServer) -> None:
-    for feature, capability, request in _REFRESHES:
-        is_taken = get_capability(server.client_capabilities, f"workspace.{capability}.refresh_support")
-        if is_taken and feature in server.protocol.fm.features:
+    for feature, name, request in _REFRESHES:
+        if capability(server, f"workspace.{name}.refresh_support") and offers(server, feature):
             server.protocol.send_request(request)

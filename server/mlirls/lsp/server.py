@@ -17,7 +17,7 @@ from pygls.lsp.server import LanguageServer
 from mlirls.lsp.feature import Context, Feature, Features
 from mlirls.lsp.liveness import is_running
 from mlirls.lsp.opt_requests import OptRequests
-from mlirls.lsp.protocol import Protocol, RequestFailed
+from mlirls.lsp.protocol import Protocol, RequestFailed, tolerant_converter
 from mlirls.lsp.scheduler import Inbox, Scheduler
 from mlirls.lsp.transport import Writer, dig, start_reading
 from mlirls.lsp.workspace import Workspace
@@ -29,16 +29,14 @@ _log = logging.getLogger(__name__)
 
 class Server(LanguageServer):
     def __init__(self, version: str, features: Features) -> None:
-        super().__init__("mlirls", version, protocol_cls=Protocol)
+        super().__init__("mlirls", version, protocol_cls=Protocol, converter_factory=tolerant_converter)
         self._protocol = cast(Protocol, self.protocol)
-        self._protocol.tolerate_later_versions()
         self._inbox = Inbox()
         self._workspace = Workspace(self, self._inbox.put)
         opt = OptRequests(self._workspace, self._inbox.put)
         self._register_lifecycle()
         self._register_features(features, opt)
         self._workspace.projects.of(None).setup().engine.warm_up()
-        self._protocol.warm_up()
         self._scheduler = Scheduler(self._inbox, self._protocol, self._workspace, self._end)
         # Watching by a look at the files works in every editor, and costs a few `stat` calls.
         self._scheduler.chores.append(self._workspace.reconsider)
@@ -62,7 +60,7 @@ class Server(LanguageServer):
         os._exit(0 if self._protocol.is_shut_down else 1)
 
     def _register_lifecycle(self) -> None:
-        workspace, manager = self._workspace, self.protocol.fm
+        workspace = self._workspace
         # These take the place of pygls' own, which would keep a second copy of each document.
         replacements: dict[str, Callable[[Any], object]] = {
             types.TEXT_DOCUMENT_DID_OPEN: workspace.open,
@@ -75,7 +73,7 @@ class Server(LanguageServer):
             types.WORKSPACE_EXECUTE_COMMAND: self._execute,
         }
         for method, handler in replacements.items():
-            manager.add_builtin_feature(method, handler)
+            self._protocol.replace_builtin(method, handler)
         self.feature(types.INITIALIZE)(partial(self._initialize))
 
     def _register_features(self, features: Features, opt: OptRequests) -> None:
@@ -83,13 +81,10 @@ class Server(LanguageServer):
             self.feature(each.method, each.options)(partial(self._answer, each))
         self.feature("mlir/convertFromBytecode")(partial(opt.from_bytecode))
         self.feature("mlir/convertToBytecode")(partial(opt.to_bytecode))
-        self._commands = self.protocol.fm.commands
-        self._commands |= {
-            **features.commands,
-            "mlirls.runPipeline": opt.run_pipeline,
-            "mlirls.showGeneric": opt.show_generic,
-        }
-        self._commands[_VERSION] = self._version
+        features.command("mlirls.runPipeline", opt.run_pipeline)
+        features.command("mlirls.showGeneric", opt.show_generic)
+        self._commands = features.commands
+        self._protocol.announce_commands([*self._commands, _VERSION], self._execute)
 
     def _initialize(self, params: types.InitializeParams) -> None:
         self._workspace.editor.initialize(params)
@@ -108,7 +103,7 @@ class Server(LanguageServer):
 
     def _execute(self, params: types.ExecuteCommandParams) -> object:
         arguments: Sequence[Any] = params.arguments or ()
-        if params.command not in self._commands:
+        if params.command not in (*self._commands, _VERSION):
             raise JsonRpcInvalidParams(f"unknown command '{params.command}'")
         if not isinstance(uri := dig(arguments, 0), str):
             raise JsonRpcInvalidParams("the first argument must be the URI of a document")

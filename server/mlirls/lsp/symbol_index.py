@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from itertools import islice, takewhile
 from pathlib import Path
 from threading import Event, Lock
 from typing import NamedTuple
@@ -12,10 +11,10 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from mlirls.facade.editing import Kind, symbols_in
-from mlirls.project import config
-from mlirls.project.files import BYTE_ORDER_MARK, Stamp, Unreadable, read_text, stamp
-from mlirls.project.kinds import has_mlir_name, is_firrtl
+from mlirls.project import walking
+from mlirls.project.projects import Projects
 from mlirls.project.settings import Settings
+from mlirls.support.files import BYTE_ORDER_MARK, FileError, Stamp, read_text, stamp
 from mlirls.text.buffer import Encoding, TextBuffer
 
 _LARGEST_FILE = 10_000_000
@@ -57,29 +56,29 @@ class SymbolIndex:
             return present
 
 
-def _files_in(top: Path, settings: Settings, cancel: Event) -> Iterator[Path]:
-    count, extensions = 0, {str(top): settings.extensions}
-    for (folder, below, names), _ in zip(os.walk(top), range(_MOST_FOLDERS), strict=False):
-        below[:] = sorted(name for name in below if name[0] != "." and not settings.excludes(Path(folder, name)))
-        here = extensions.pop(folder)
-        if config.FILE_NAME in names:
-            with suppress(config.ConfigError):  # it is reported once a file of that project is open
-                here |= config.load(Path(folder, config.FILE_NAME)).settings.extensions
-        extensions |= {os.path.join(folder, name): here for name in below}
-        for path in (Path(folder, name) for name in sorted(names) if has_mlir_name(name, here)):
-            if cancel.is_set() or count == _MOST_FILES:
-                return
-            if not settings.excludes(path):
-                count += 1
-                yield path
+def _files_in(top: Path, editor: Settings, cancel: Event) -> Iterator[Path]:
+    projects = Projects(lambda _: None)  # a fault is reported once a file of that project is open
+
+    def settings_in(folder: Path) -> Settings:
+        return projects.of(folder).config.settings.overlaid(editor)
+
+    def is_skipped(folder: Path) -> bool:
+        return cancel.is_set() or settings_in(folder).excludes(folder)
+
+    def included() -> Iterator[Path]:
+        for folder, names in islice(walking.folders(top, is_skipped), _MOST_FOLDERS):
+            settings = settings_in(folder)
+            yield from (path for path in walking.mlir_files(folder, names, settings) if not settings.excludes(path))
+
+    return takewhile(lambda _: not cancel.is_set(), islice(included(), _MOST_FILES))
 
 
 def _read(path: Path, encoding: Encoding) -> list[Entry]:
     try:
-        if path.stat().st_size > _LARGEST_FILE or is_firrtl(path):
+        if path.stat().st_size > _LARGEST_FILE:
             return []
         text = read_text(path).removeprefix(BYTE_ORDER_MARK)
-    except (OSError, Unreadable):
+    except (OSError, FileError):
         return []
     buffer = TextBuffer(text, encoding)
     return [

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Lock, Thread
-from typing import Any, BinaryIO
+from typing import IO, Any
 
 _LENGTH = re.compile(rb"content-length[ \t]*:[ \t]*(\d{1,10})\s*$", re.IGNORECASE)
 _LONGEST_HEADER = 1 << 16
@@ -47,6 +47,11 @@ def dig(data: Any, *keys: str | int) -> Any:
     return data
 
 
+def framed(message: object) -> bytes:
+    body = json.dumps(message).encode()
+    return b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
+
+
 class Writer:
     """Takes standard output for itself, so that a stray `print` lands in the log. Any thread may write."""
 
@@ -74,7 +79,7 @@ def start_reading(deliver: Callable[[Message], None]) -> None:
     def read_all() -> None:
         try:
             stream = os.fdopen(os.dup(sys.stdin.fileno()), "rb", buffering=1 << 16)
-            while message := _read(stream):
+            while message := read_message(stream):
                 deliver(message)
         finally:
             deliver(Message.of({"jsonrpc": "2.0", "method": "exit"}))
@@ -82,7 +87,7 @@ def start_reading(deliver: Callable[[Message], None]) -> None:
     Thread(target=read_all, name="reader", daemon=True).start()
 
 
-def _read(stream: BinaryIO) -> Message | None:
+def read_message(stream: IO[bytes]) -> Message | None:
     length, has_headers = None, False
     while (header := stream.readline(_LONGEST_HEADER)).strip() or (header and not has_headers):
         has_headers = has_headers or bool(header.strip())

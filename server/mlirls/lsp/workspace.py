@@ -18,10 +18,10 @@ from mlirls.lsp.opt_versions import OptVersions
 from mlirls.lsp.own_dialects import OwnDialects
 from mlirls.lsp.refreshing import ask_to_refresh
 from mlirls.lsp.second_opinion import SecondOpinions
-from mlirls.project.files import Unreadable, read_text
 from mlirls.project.mlir_version import InUse, as_stated
 from mlirls.project.projects import Projects, Setup
 from mlirls.project.settings import Settings
+from mlirls.support.files import FileError, read_text
 from mlirls.text.buffer import Encoding
 
 
@@ -62,7 +62,7 @@ class Workspace:
             return None
         try:
             document = self._new(uri, 0, read_text(path))
-        except Unreadable:
+        except FileError:
             return None
         document.update()
         return document

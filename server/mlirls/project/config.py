@@ -8,8 +8,8 @@ import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mlirls.project.files import BYTE_ORDER_MARK, Unreadable, read_text
 from mlirls.project.settings import Settings, SettingsReader
+from mlirls.support.files import BYTE_ORDER_MARK, FileError, read_text
 
 FILE_NAME = "mlirls.toml"
 FORMAT_VERSION = 1
@@ -47,7 +47,7 @@ def load(path: Path) -> Config:
     try:
         text = read_text(path).removeprefix(BYTE_ORDER_MARK)
         table = tomllib.loads(text)
-    except Unreadable as error:
+    except FileError as error:
         raise ConfigError(f"{path}: {error}") from None
     except (ValueError, RecursionError) as error:
         place = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error))

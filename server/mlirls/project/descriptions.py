@@ -9,8 +9,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from mlirls.catalog.model import OpDef, ParametricDef, Source
-from mlirls.project.files import Unreadable, read_text
 from mlirls.project.tblgen import find_tblgen, installed_includes
+from mlirls.support.files import FileError, read_text
 
 _NEXT_RECORD = re.compile(r"\[\{.*?\}\]|(^(?:def|defm|class|multiclass)\b)", re.DOTALL | re.MULTILINE)
 _DESCRIPTION = re.compile(r"\b\w*[dD]escription\s*=\s*\[\{(.*?)\}\]", re.DOTALL)
@@ -29,7 +29,7 @@ def _upstream_record(source: Source) -> tuple[Source, str] | None:
     for path in (folder / source.file for folder in _installed() if source.file):
         try:
             text = read_text(path)
-        except Unreadable:
+        except FileError:
             continue
         if start := head.search(text):
             end = next((match.start() for match in _NEXT_RECORD.finditer(text, start.end()) if match[1]), len(text))

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from mlirls.catalog.store import FORMAT_VERSION, Json, serialized
 from mlirls.catalog.validation import fault_in
-from mlirls.project.files import BYTE_ORDER_MARK, Unreadable, read_text
 from mlirls.project.tblgen import DialectError
+from mlirls.support.files import BYTE_ORDER_MARK, FileError, read_text
 
 
 def _with_paths(data: Json, moved: Callable[[str], str]) -> Json:
@@ -38,7 +38,7 @@ def exported(dialects: Mapping[str, Json], folder: Path) -> str:
 def read_catalog_file(path: Path) -> dict[str, Json]:
     try:
         content = json.loads(read_text(path).removeprefix(BYTE_ORDER_MARK))
-    except Unreadable as error:
+    except FileError as error:
         raise DialectError(f"{path}: {error}") from None
     except (ValueError, RecursionError) as error:
         line = getattr(error, "lineno", 1)

@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from mlirls.project import walking
 from mlirls.project.config import DialectKeys
-from mlirls.project.files import Unreadable, read_text
 from mlirls.project.patterns import matching
 from mlirls.project.tblgen import DialectError, Root
+from mlirls.support.files import FileError, read_text
 
 BUILD_LIST = "tablegen_compile_commands.yml"
 _COMMENT_OR_CODE = re.compile(r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*.*?\*/|\[\{.*?\}\]', re.DOTALL)
@@ -110,7 +111,7 @@ class Scanner:
         self.looked_at.add(listing)
         try:
             entries = _BUILD_ENTRY.findall(read_text(listing))
-        except Unreadable as error:
+        except FileError as error:
             raise DialectError(f"{_place(config_file, build)}: cannot read {listing}: {error}") from None
         for file, folders in dict(entries).items():
             own = [listing.parent / name for name in folders.split(";") if name]
@@ -120,16 +121,15 @@ class Scanner:
 def _place(config_file: Path, words: str) -> str:
     try:
         before, found, _ = read_text(config_file).partition(words)
-    except Unreadable:
+    except FileError:
         found = before = ""
     line = before.count("\n") + 1
     return f"{config_file}:{line}" if found else str(config_file)
 
 
 def _td_files(top: Path) -> Iterator[Path]:
-    for folder, below, names in os.walk(top):
-        below[:] = sorted(name for name in below if not name.startswith(".") and name not in _SKIPPED_FOLDERS)
-        yield from (Path(folder, name) for name in sorted(names) if name.endswith(".td"))
+    for folder, names in walking.folders(top, lambda folder: folder.name in _SKIPPED_FOLDERS):
+        yield from (folder / name for name in names if name.endswith(".td"))
 
 
 def _upstream_includes(top: Path) -> Iterator[Path]:

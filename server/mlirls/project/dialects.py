@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
@@ -21,8 +18,9 @@ from mlirls.ir.versions import BASE, KNOWN
 from mlirls.project.config import DialectKeys
 from mlirls.project.dialect_files import read_catalog_file
 from mlirls.project.dialect_sources import Scanner
-from mlirls.project.files import Stamp, stamp
 from mlirls.project.tblgen import DialectError, Locator, Root, TooOld, find_tblgen, installed_includes, run_tblgen
+from mlirls.support import cache
+from mlirls.support.files import Stamp, stamp
 
 _SECTIONS: dict[str, Kind] = {"ops": "op", "types": "type", "attributes": "attribute"}
 
@@ -60,7 +58,7 @@ def load_dialects(config_file: Path, keys: DialectKeys, tblgen: str = "", cancel
 
 
 def _imported(config_file: Path, keys: DialectKeys, program: str, cancel: Event | None) -> Loaded:
-    scanner, cache, loaded = Scanner(), _Cache(config_file), Loaded()
+    scanner, loaded = Scanner(), Loaded()
     try:
         roots = scanner.roots(config_file, keys, list(installed_includes(program))[:1])
     except DialectError as error:
@@ -69,8 +67,9 @@ def _imported(config_file: Path, keys: DialectKeys, program: str, cancel: Event 
     loaded.stamp = stamp(loaded.watched)
     inputs = [Path(program), *sorted(Path(importer.__file__).parent.glob("*.py"))]
     inputs += sorted({file for root in roots for file in root.closure})
-    key = hashlib.sha256(repr((roots, inputs, stamp(inputs))).encode()).hexdigest()
-    cached_key, last_good = cache.read()
+    key = cache.digest(repr((roots, inputs, stamp(inputs))))
+    last_good_import = f"dialects-{cache.digest(str(config_file.absolute()))[:24]}"
+    cached_key, last_good = cache.read(last_good_import) or ("", {})
     if loaded.complaint or key == cached_key:
         loaded.dialects = last_good
         return loaded
@@ -82,7 +81,7 @@ def _imported(config_file: Path, keys: DialectKeys, program: str, cancel: Event 
         return loaded
     loaded.dialects = _own_dialects(dumps, roots, is_complete=True)
     if loaded.dialects:
-        cache.write(key, loaded.dialects)
+        cache.write(last_good_import, [key, loaded.dialects])
     else:
         loaded.complaint = f"{config_file}: the files under [dialects] define no dialect"
     return loaded
@@ -126,26 +125,3 @@ def _own_dialects(dumps: Sequence[Dump], roots: Sequence[Root], is_complete: boo
         elif any(sections.values()):
             own[name] = {**data, **sections} if is_upstream else data
     return own
-
-
-class _Cache:
-    """The last good import of one project. It is only a cache: if it cannot be read or written, we do without."""
-
-    def __init__(self, config_file: Path) -> None:
-        folder = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
-        name = hashlib.sha256(os.fsencode(config_file.absolute())).hexdigest()[:24]
-        self._path = Path(folder, "mlirls", f"dialects-{name}.json")
-
-    def read(self) -> tuple[str, dict[str, Json]]:
-        try:
-            key, dialects = json.loads(self._path.read_bytes())
-        except (OSError, ValueError, TypeError):
-            return "", {}
-        return (key, dialects) if isinstance(dialects, dict) else ("", {})
-
-    def write(self, key: str, dialects: dict[str, Json]) -> None:
-        fresh = self._path.with_suffix(f".{os.getpid()}")
-        with suppress(OSError):
-            fresh.parent.mkdir(parents=True, exist_ok=True)
-            fresh.write_text(json.dumps([key, dialects]), encoding="utf-8")
-            fresh.replace(self._path)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mlirls.ir.versions import OLDEST, TRUNK, Choice, name_of
-from mlirls.project.files import Stamp, Unreadable, read_bytes, stamp
+from mlirls.support.files import FileError, Stamp, read_bytes, stamp
 
 _VERSION_FILES = ("cmake/Modules/LLVMVersion.cmake", "llvm/CMakeLists.txt")
 _VENDORED = [
@@ -124,5 +124,5 @@ def _found_in(file: Path, pattern: re.Pattern[str]) -> list[Any]:
 def _matches(file: Path, _: Stamp, pattern: re.Pattern[str]) -> list[Any]:
     try:
         return pattern.findall(read_bytes(file).decode(errors="replace"))
-    except Unreadable:
+    except FileError:
         return []

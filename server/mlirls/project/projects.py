@@ -13,9 +13,9 @@ from mlirls.analysis.engine import Engine
 from mlirls.catalog.store import Json
 from mlirls.ir.versions import Choice
 from mlirls.project import config
-from mlirls.project.files import Stamp, stamp
 from mlirls.project.mlir_version import InUse, as_stated, from_files
 from mlirls.project.settings import Settings
+from mlirls.support.files import Stamp, stamp
 
 if TYPE_CHECKING:
     from mlirls.project.dialects import Loaded

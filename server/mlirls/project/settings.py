@@ -14,7 +14,7 @@ from mlirls import reference
 from mlirls.analysis.diagnostics import Levels
 from mlirls.ir.problems import Severity
 from mlirls.ir.versions import WHAT_TO_STATE, stated
-from mlirls.text.spelling import did_you_mean, nearest
+from mlirls.support.spelling import did_you_mean, nearest
 
 _LEVELS: dict[str, Severity | None] = {severity.name.lower(): severity for severity in Severity} | {"off": None}
 _SHARED_KEYS = ("severity", "ignoredDialects", "exclude", "mlirVersion", "extensions")
@@ -40,6 +40,7 @@ class Exclusion(NamedTuple):
 
 
 def _starts_with(names: tuple[str, ...], patterns: list[str]) -> bool:
+    """Not by pathspec: a repository supplies the pattern, and with a dozen stars its regex never returns."""
     matched = {0}
     for pattern in patterns:
         if pattern == "**":

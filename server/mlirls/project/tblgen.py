@@ -15,7 +15,7 @@ from typing import NamedTuple
 from mlirls.catalog.importer.records import Dump, Json, Record
 from mlirls.opt import process
 from mlirls.opt.programs import find_program
-from mlirls.project.files import reason
+from mlirls.support.files import reason
 
 SECONDS_FOR_A_FILE = 120
 _LLVM_VERSIONS = range(30, 16, -1)

@@ -15,7 +15,7 @@ from mlirls.dialects.dialect import Dialect
 from mlirls.ir.problems import Code, rule_id
 from mlirls.ir.versions import KNOWN, Versions, listed
 from mlirls.reference.examples import Section, sections
-from mlirls.text.spelling import nearest
+from mlirls.support.spelling import nearest
 
 
 class Entry(NamedTuple):

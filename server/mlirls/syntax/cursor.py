@@ -7,9 +7,9 @@ from collections.abc import Callable, Collection
 from typing import NoReturn, TypeVar
 
 from mlirls.ir.problems import AnyCode, Code
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax import tokens
 from mlirls.syntax.errors import ParseError
-from mlirls.text.spelling import did_you_mean, nearest
 
 T = TypeVar("T")
 

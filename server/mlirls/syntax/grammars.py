@@ -6,28 +6,25 @@ anything. A value has no end marker, so the tables are run greedily: shift what 
 
 from __future__ import annotations
 
-import contextlib
-import hashlib
-import json
-import os
+import functools
 import re
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any, Final, Generic, NoReturn, TypeVar
 
 from mlirls.ir.problems import Code, Severity
+from mlirls.support import cache
 from mlirls.syntax import tokens
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError
 
 T = TypeVar("T", covariant=True)
 
-DEEPEST_NESTING = 200
+DEEPEST_VALUE = 200
 NO_MATCH: Final = object()
 """What the reader of a declared terminal returns, having consumed nothing, if the terminal is not there."""
 
-_MOST_OPEN_SYMBOLS = 3 * DEEPEST_NESTING
+_MOST_OPEN_SYMBOLS = 3 * DEEPEST_VALUE
 _TABLE_VERSION = "1"
 _PACKAGE = Path(__file__).resolve().parent.parent
 _literal = re.compile(rf"{tokens.BARE_ID}|->|\{{-#|#-\}}|[^\"]").match
@@ -65,7 +62,7 @@ def wrong_token(cursor: Cursor, message: str) -> NoReturn:
 
 
 def too_deep(start: int) -> ParseError:
-    message = f"nesting deeper than {DEEPEST_NESTING} levels is not checked"
+    message = f"nesting deeper than {DEEPEST_VALUE} levels is not checked"
     return ParseError(message, start, start + 1, Code.LIMIT, severity=Severity.WARNING)
 
 
@@ -154,69 +151,18 @@ class Grammar:
         return self._entries
 
 
-@cache
+@functools.cache
 def _sources() -> dict[str, str]:
     """The grammars are inside an installed package, and at the top of a checkout."""
     folder = _PACKAGE / "grammar" if (_PACKAGE / "grammar").is_dir() else _PACKAGE.parent.parent / "grammar"
     return {str(path): path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.lark"))}
 
 
-def _digest(*parts: str) -> str:
-    return hashlib.sha256("\0".join(parts).encode()).hexdigest()
-
-
 def _tables(name: str, starts: tuple[str, ...]) -> Any:
-    """From the cache if it is intact. A cache that cannot be read or written only costs time."""
-    key = _digest(_TABLE_VERSION, *starts, *_sources().values())[:16]
-    path = None
-    with contextlib.suppress(OSError, ValueError, RuntimeError):
-        path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "mlirls", f"{name}-{key}.tables")
-        checksum, _, text = path.read_text(encoding="utf-8").partition("\n")
-        if checksum == _digest(text):
-            return json.loads(text)
-    text = json.dumps(_compile(name, starts))
-    if path:
-        with contextlib.suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft = path.with_suffix(f".{os.getpid()}")
-            draft.write_text(f"{_digest(text)}\n{text}", encoding="utf-8")
-            draft.replace(path)
-    return json.loads(text)
+    cached = f"{name}-{cache.digest(_TABLE_VERSION, *starts, *_sources().values())[:16]}.tables"
+    if (tables := cache.read(cached)) is None:
+        from mlirls.syntax import lark_adapter  # Lark is slow to import
 
-
-def _compile(name: str, starts: tuple[str, ...]) -> dict[str, Any]:
-    from lark import Lark
-    from lark.parsers.lalr_analysis import Shift
-
-    path = next(path for path in _sources() if Path(path).stem == name)
-    lark = Lark.open(path, parser="lalr", lexer="basic", start=list(starts))
-    table = lark.parse_interactive("", starts[0]).parser_state.parse_conf.parse_table
-    terminals = {terminal.name: terminal for terminal in lark.terminals}
-    rules = {str(rule.origin.name) for rule in lark.rules}
-    states = []
-    for number in range(len(table.states)):
-        actions: dict[str, Any] = table.states[number]
-        shifts = {str(symbol): to for symbol, (action, to) in actions.items() if action is Shift}
-        gotos = {symbol: shifts.pop(symbol) for symbol in sorted(shifts) if symbol in rules}
-        literals = {
-            terminals[symbol].pattern.value: shifts.pop(symbol)
-            for symbol in sorted(shifts)
-            if symbol in terminals and terminals[symbol].pattern.type == "str"
-        }
-        order = sorted(shifts, key=lambda symbol: (-terminals[symbol].priority if symbol in terminals else 0, symbol))
-        reductions = [_reduction(rule) for rule in {rule for action, rule in actions.values() if action is not Shift}]
-        if len(reductions) > 1:
-            raise ValueError(f"{path} needs lookahead to choose between {reductions}")
-        states.append([literals, {symbol: shifts[symbol] for symbol in order}, gotos, next(iter(reductions), None)])
-    return {
-        "patterns": {t.name: t.pattern.to_regexp() for t in lark.terminals if t.pattern.type == "re"},
-        "states": states,
-        "entries": {start: (table.start_states[start], table.end_states[start]) for start in starts},
-    }
-
-
-def _reduction(rule: Any) -> tuple[str, int, str | None]:
-    """`_rule` and `?rule` build nothing: they pass their pieces on."""
-    name = str(rule.origin.name)
-    is_inline = name.startswith("_") or rule.options.expand1
-    return name, len(rule.expansion), rule.alias or (None if is_inline else name)
+        tables = lark_adapter.compile_grammar(next(path for path in _sources() if Path(path).stem == name), starts)
+        cache.write(cached, tables)
+    return tables

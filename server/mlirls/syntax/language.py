@@ -7,6 +7,8 @@ from mlirls.ir.interning import WeakTable
 from mlirls.ir.problems import Code, Severity
 from mlirls.ir.tree import Signature, Status
 from mlirls.ir.versions import listed
+from mlirls.support.memo import Memo
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.hooks import OpSyntax
 from mlirls.syntax.line_memo import LineMemo
@@ -14,7 +16,6 @@ from mlirls.syntax.op_parser import OpParser
 from mlirls.syntax.op_syntaxes import OpSyntaxes
 from mlirls.syntax.target import Target
 from mlirls.syntax.values import Values
-from mlirls.text.spelling import did_you_mean, nearest
 
 _MOST_NAMES_REMEMBERED = 4096
 _UNPREFIXED = ("func", "builtin", "arith")
@@ -30,7 +31,7 @@ class Language:
         self.syntaxes = OpSyntaxes(target)
         self.lines = LineMemo()
         self._signatures: WeakTable[Signature] = WeakTable()
-        self._suggestions: dict[str, tuple[str | None, bool]] = {}
+        self._suggestions: Memo[str, tuple[str | None, bool]] = Memo(_MOST_NAMES_REMEMBERED)
 
     def syntax(self, definition: OpDef) -> OpSyntax | None:
         """What reads an op's custom form, if we have it."""
@@ -50,7 +51,7 @@ class Language:
 
     def objection(self, written: str, name: str, is_generic: bool, start: int, end: int) -> ParseError | None:
         """What to say about an op that the catalogue lacks. Versions drift, so only a sure mistake is an error."""
-        suggestion, is_near = self._suggest(name)
+        suggestion, is_near = self._suggestions.get(name) or self._suggestions.keep(name, self._suggest(name))
         dialect = name.partition(".")[0]
         if suggestion and written != name:
             suggestion = suggestion.removeprefix(f"{dialect}.")
@@ -85,19 +86,14 @@ class Language:
 
     def _suggest(self, name: str) -> tuple[str | None, bool]:
         """The likeliest op, and whether it is one keystroke away."""
-        if name not in self._suggestions:
-            if len(self._suggestions) > _MOST_NAMES_REMEMBERED:
-                self._suggestions.clear()
-            dialect, _, rest = name.partition(".")
-            if dialect in self.catalog.dialect_names:
-                names = self.catalog.op_names(dialect)
-                near = nearest(name, self.target.first.catalog.op_names(dialect), most=1) or nearest(name, names, 1)
-                self._suggestions[name] = near or nearest(name, names, most=2 if len(rest) > 3 else 1), bool(near)
-            else:
-                other = nearest(dialect, self.target.first.catalog.dialect_names, most=1)
-                mended = f"{other}.{rest}"
-                self._suggestions[name] = mended if other and self.catalog.op(mended) else None, False
-        return self._suggestions[name]
+        dialect, _, rest = name.partition(".")
+        if dialect in self.catalog.dialect_names:
+            names = self.catalog.op_names(dialect)
+            near = nearest(name, self.target.first.catalog.op_names(dialect), most=1) or nearest(name, names, 1)
+            return near or nearest(name, names, most=2 if len(rest) > 3 else 1), bool(near)
+        other = nearest(dialect, self.target.first.catalog.dialect_names, most=1)
+        mended = f"{other}.{rest}"
+        return mended if other and self.catalog.op(mended) else None, False
 
 
 def _unknown(written: str, name: str, is_generic: bool, is_sure: bool) -> str:

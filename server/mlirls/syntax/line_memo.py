@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mlirls.ir.attributes import Attribute
 from mlirls.ir.tree import Node, Signature
 from mlirls.ir.types import Type
+from mlirls.support.memo import Memo
 from mlirls.syntax import tokens
 from mlirls.syntax.op_parser import OpParser
 from mlirls.syntax.reader import Aliases
@@ -36,7 +37,7 @@ class _Entry(NamedTuple):
 
 class LineMemo:
     def __init__(self) -> None:
-        self._entries: dict[tuple[object, ...], _Entry] = {}
+        self._entries: Memo[tuple[object, ...], _Entry] = Memo(_MOST_LINES)
 
     def recall(self, line: re.Match[str], dialect: str | None, aliases: Aliases) -> Node | None:
         result, body, following = line.groups()
@@ -68,7 +69,5 @@ class LineMemo:
             return
         order = None if starts == in_text else tuple(map(in_text.index, starts))
         aliases = tuple([(name, parser.aliases.get(name)) for name in parser.used_aliases])
-        if len(self._entries) >= _MOST_LINES:
-            self._entries.clear()
         key = (result is None, following, dialect, *parts[::2])
-        self._entries[key] = _Entry(node.signature, order, node.successors, tail, aliases, parser.compares_names)
+        self._entries.keep(key, _Entry(node.signature, order, node.successors, tail, aliases, parser.compares_names))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mlirls.catalog.model import OpDef
 from mlirls.ir.problems import Code, Severity
+from mlirls.support.spelling import nearest
 from mlirls.syntax import tokens
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError
@@ -16,7 +17,6 @@ from mlirls.syntax.op_parser import OpParser
 from mlirls.syntax.op_syntaxes import Way
 from mlirls.syntax.readings import Rank, Reading
 from mlirls.syntax.skimming import starts_line
-from mlirls.text.spelling import nearest
 
 if TYPE_CHECKING:
     from mlirls.syntax.tree_parser import TreeParser

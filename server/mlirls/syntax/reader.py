@@ -12,10 +12,10 @@ from mlirls.ir.attributes import Attribute, SymbolRefAttr
 from mlirls.ir.base import EnumValue
 from mlirls.ir.problems import Code
 from mlirls.ir.types import FunctionType, Shape, Type
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax.cursor import Cursor, one_of
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.formats.storage import wrong_kind
-from mlirls.text.spelling import did_you_mean, nearest
 
 if TYPE_CHECKING:
     from mlirls.syntax.values import Values

@@ -23,7 +23,7 @@ from mlirls.syntax.op_parser import Mark, OpParser, Use
 from mlirls.syntax.op_syntaxes import Way
 from mlirls.syntax.readings import Rank, Reading, best_reading, note_if_dropped
 
-DEEPEST_NESTING = 500
+DEEPEST_REGION = 500
 LABEL = Signature("^", None, Status.DIRECTIVE)
 NOTHING = Signature("", None, Status.DIRECTIVE)
 UNCLOSED = Problem(Code.UNBALANCED_BRACE, "expected '}' to end the region")
@@ -80,7 +80,7 @@ class TreeParser:
         try:
             self._fill(root, 0, (), None)
         except TooDeep as deep:
-            message = f"regions nest more than {DEEPEST_NESTING} deep, so this part of the file is not checked"
+            message = f"regions nest more than {DEEPEST_REGION} deep, so this part of the file is not checked"
             problem = Problem(Code.LIMIT, message, Span(deep.position, deep.position + 1), Severity.WARNING)
             root.blocks, root.values = [Block(root, None, 0)], {}
             node = Node(NOTHING, 0, len(self.text), syntax=SyntaxNotes((problem,), len(self.text)))
@@ -99,7 +99,7 @@ class TreeParser:
 
     def region(self, p: OpParser, arguments: Sequence[Argument]) -> Region:
         origin = p.position
-        if self.depth >= DEEPEST_NESTING:
+        if self.depth >= DEEPEST_REGION:
             raise TooDeep(origin)
         region = Region(origin - p.start, p.region_dialect)
         self.skip_to(origin + 1)
@@ -120,7 +120,7 @@ class TreeParser:
             p.fail("expected operation name in quotes")
         region = Region(p.position - p.start, p.region_dialect)
         self.position, self.depth = p.position, self.depth + 1
-        if self.depth > DEEPEST_NESTING:
+        if self.depth > DEEPEST_REGION:
             raise TooDeep(p.position)
         node = self._op(region.dialect, None)
         self.depth -= 1

@@ -10,9 +10,9 @@ from mlirls.ir.attributes import Attribute, LocationAttr
 from mlirls.ir.problems import NAME, Code, Problem, Severity, Undecided, rule_id
 from mlirls.ir.tree import Node, Signature, Status
 from mlirls.ir.versions import Versions
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax.reader import Aliases
 from mlirls.syntax.tree_parser import LABEL
-from mlirls.text.spelling import did_you_mean, nearest
 from mlirls.verify import names, structure
 from mlirls.verify.hooks import AttributeCheck, Rule
 from mlirls.verify.identities import Identities

@@ -10,7 +10,7 @@ from mlirls.ir.comparing import surely_differ
 from mlirls.ir.problems import NAME, Code, Fix, Note, Part, Problem
 from mlirls.ir.tree import Argument, Block, Definition, Node, Region, Signature, Status, split_use
 from mlirls.ir.types import Type
-from mlirls.text.spelling import did_you_mean, nearest
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.verify import dominance, scopes
 
 

@@ -29,8 +29,8 @@ from mlirls.ir.problems import NAME, AnyCode, Code, Fix, Note, Part, Problem, Se
 from mlirls.ir.tree import Status
 from mlirls.ir.types import Type
 from mlirls.ir.versions import Versions
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax.reader import enum_value
-from mlirls.text.spelling import did_you_mean, nearest
 from mlirls.verify import scopes
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ _CLOSERS = {"(": ")", "{": "}", "[": "]"}
 _TEMPLATE_TOKEN = re.compile(r"\w+|::|[,*&<>]")
 
 
-class Unreadable(Exception):
+class Untranslatable(Exception):
     """The text is beyond the C++ that we read."""
 
 
@@ -72,7 +72,7 @@ def parse(text: str) -> Node:
     reader = _Reader(text.strip().rstrip(";"))
     try:
         node = reader.expression()
-    except (Unreadable, RecursionError):
+    except (Untranslatable, RecursionError):
         return UNREAD
     return UNREAD if reader.peek() else node
 
@@ -84,7 +84,7 @@ def method_in(code: str, name: str) -> Lambda | None:
         return None
     try:
         return _Reader(f"[]{heads[0][1]}{code[heads[0].end() :]}").function()
-    except (Unreadable, RecursionError):
+    except (Untranslatable, RecursionError):
         return None
 
 
@@ -103,7 +103,7 @@ def _number(token: str) -> int | float:
         digits = token.rstrip("uUlL")
         return int(digits, 8 if re.fullmatch(r"0\d+", digits) else 0)
     except ValueError:
-        raise Unreadable from None
+        raise Untranslatable from None
 
 
 class _Reader:
@@ -116,7 +116,7 @@ class _Reader:
 
     def take(self) -> str:
         if not (token := self.peek()):
-            raise Unreadable
+            raise Untranslatable
         self.at += 1
         return token
 
@@ -127,7 +127,7 @@ class _Reader:
 
     def expect(self, token: str) -> None:
         if not self.accept(token):
-            raise Unreadable
+            raise Untranslatable
 
     def skip_group(self) -> list[str]:
         """The tokens inside the bracket that opens here."""
@@ -200,7 +200,7 @@ class _Reader:
             self.take()
             node = self.expression()
             self.expect(")")
-        except Unreadable:
+        except Untranslatable:
             self.at = start
             self.skip_group()
             return UNREAD
@@ -221,7 +221,7 @@ class _Reader:
         templates: tuple[str, ...] = ()
         while True:
             if not _is_word(self.peek()):
-                raise Unreadable
+                raise Untranslatable
             path.append(self.take())
             templates = self.templates() or templates
             if not self.accept("::"):
@@ -280,7 +280,7 @@ class _Reader:
 
     def arguments(self) -> tuple[Node, ...]:
         if self.peek() != "(":
-            raise Unreadable
+            raise Untranslatable
         return self.items()
 
     def returned(self) -> Node:

@@ -13,6 +13,8 @@ from mlirls.catalog.store import Catalog
 from mlirls.ir.attributes import Attribute, type_of
 from mlirls.ir.interning import Interned
 from mlirls.ir.types import TOKEN, UNKNOWN, Type
+from mlirls.ir.types import UNKNOWN, Type
+from mlirls.support.memo import Memo
 
 MOST_REMEMBERED = 512
 """Verdicts, for each constraint."""
@@ -25,10 +27,11 @@ def _is_foreign(value: object) -> bool:
     return isinstance(value, tuple) and any(map(_is_foreign, value))
 
 
-class Verdicts(dict[Hashable, bool | None]):
+class Verdicts(Memo[Hashable, bool | None]):
     """What one constraint says of each value: `verdicts[value]`."""
 
     def __init__(self, predicate: Expr, is_of_values: bool) -> None:
+        super().__init__(MOST_REMEMBERED)
         self._bars_tokens = is_of_values and predicate is True
         """Where there are tokens, an operand or result "of any type" may be none."""
         self._takes_all = predicate is True
@@ -36,12 +39,7 @@ class Verdicts(dict[Hashable, bool | None]):
 
     def __missing__(self, value: Hashable) -> bool | None:
         found = True if self._takes_all else None if _is_foreign(value) else verdict(self._predicate, value)
-        if value is TOKEN and self._bars_tokens:
-            found = False
-        if len(self) >= MOST_REMEMBERED:
-            self.clear()
-        self[value] = found
-        return found
+        return self.keep(value, False if value is TOKEN and self._bars_tokens else found)
 
 
 _verdicts: WeakKeyDictionary[Constraint, Verdicts] = WeakKeyDictionary()

@@ -8,8 +8,8 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 
-from mlirls.dev.benchmark.client import Client
 from mlirls.dev.benchmark.workloads import PROBE, dense_constant, many_functions, one_function
+from mlirls.dev.client import Client
 from mlirls.opt.programs import find_program
 
 _SERVER = (sys.executable, "-m", "mlirls")

@@ -21,11 +21,11 @@ from mlirls.ir.attributes import (
 )
 from mlirls.ir.types import I32, INDEX, NONE, ForeignType, MemRefType, TensorType, Type, VectorType
 from mlirls.ir.versions import TRUNK
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax import tokens
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.syntax.values.affine import MapOfValues
-from mlirls.text.spelling import did_you_mean, nearest
 
 _uses_and_comments = re.compile(rf"//[^\n]*|{tokens.USE}").finditer
 

@@ -11,7 +11,7 @@ from mlirls.dialects.llvm.types import fields_of, is_llvm
 from mlirls.ir.attributes import Attribute, DenseElementsAttr, IntegerAttr, StringAttr
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import I64, DialectType, FloatType, IndexType, IntegerType, Type, is_dialect_type
-from mlirls.text.spelling import did_you_mean, nearest
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.verify.view import Op
 
 _LAYOUT = "dlti.dl_spec"

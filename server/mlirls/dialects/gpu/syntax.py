@@ -13,9 +13,9 @@ from mlirls.ir.problems import Severity
 from mlirls.ir.tree import Argument
 from mlirls.ir.types import I32, INDEX, Type
 from mlirls.ir.versions import TRUNK
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.op_parser import OpParser, Use
-from mlirls.text.spelling import did_you_mean, nearest
 
 
 @dialect.directive("AsyncDependencies")

@@ -17,9 +17,9 @@ from mlirls.ir.problems import Code, Severity
 from mlirls.ir.tree import Argument, Signature, Status
 from mlirls.ir.types import I64, ShapedType, TensorType, Type, element_or_self
 from mlirls.ir.versions import BASE
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser
-from mlirls.text.spelling import did_you_mean, nearest
 from mlirls.verify.declared import check_declared
 
 _GROUPS = ("ins", "outs")

@@ -10,9 +10,9 @@ from mlirls.dialects.llvm.attribute_classes import NODES
 from mlirls.ir.attributes import Attribute, DialectAttr, IntegerAttr
 from mlirls.ir.problems import Code
 from mlirls.ir.versions import TRUNK
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.reader import Reader
-from mlirls.text.spelling import did_you_mean, nearest
 
 
 @dataclass(frozen=True)

@@ -21,9 +21,9 @@ from mlirls.ir.base import comma
 from mlirls.ir.problems import Code
 from mlirls.ir.types import TOKEN, DialectType, IntegerType, Type, TypeReference
 from mlirls.ir.versions import BASE, TRUNK, Versions
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.reader import Reader
-from mlirls.text.spelling import did_you_mean, nearest
 
 Enclosing = tuple[str, ...]
 """The names of the identified structs whose bodies are being read."""

@@ -21,9 +21,9 @@ from mlirls.ir.attributes import Attribute, IntegerAttr, StringAttr
 from mlirls.ir.problems import Code, Fix, Problem
 from mlirls.ir.types import I1, UNKNOWN, ForeignType, IntegerType, Type, VectorType
 from mlirls.ir.versions import BASE, TRUNK
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser
-from mlirls.text.spelling import did_you_mean, nearest
 from mlirls.verify.view import Op, integers_of
 
 

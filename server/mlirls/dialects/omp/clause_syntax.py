@@ -9,10 +9,10 @@ from mlirls.dialects.omp import dialect
 from mlirls.ir.attributes import UNIT, ArrayAttr, Attribute, IntegerAttr, SymbolRefAttr
 from mlirls.ir.problems import Code
 from mlirls.ir.types import Type
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.syntax.reader import enum_value
-from mlirls.text.spelling import did_you_mean, nearest
 
 Fields = tuple[object, ...]
 

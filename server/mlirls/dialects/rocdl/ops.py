@@ -14,8 +14,8 @@ from mlirls.ir.attributes import FALSE, TRUE, Attribute, IntegerAttr
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import I32, VectorType
 from mlirls.ir.versions import TRUNK
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax.op_parser import OpParser, Use
-from mlirls.text.spelling import did_you_mean, nearest
 from mlirls.verify.view import Op
 
 _ADDRESS = (VectorType((4,), I32), I32, I32, I32)

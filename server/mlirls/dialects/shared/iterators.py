@@ -6,9 +6,9 @@ from mlirls.ir.affine import AffineMap
 from mlirls.ir.attributes import ArrayAttr, Attribute, DialectAttr, DictionaryAttr, StringAttr
 from mlirls.ir.base import EnumValue
 from mlirls.ir.problems import Code, Undecided
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax.errors import Unreadable
 from mlirls.syntax.op_parser import OpParser
-from mlirls.text.spelling import did_you_mean, nearest
 from mlirls.verify.view import Op
 
 _ITERATORS = ("parallel", "reduction")

@@ -12,10 +12,10 @@ from mlirls.ir.attributes import Attribute, DialectAttr, FloatAttr, IntegerAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Code
 from mlirls.ir.types import INDEX, DialectType, Type
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser
 from mlirls.syntax.reader import Reader
-from mlirls.text.spelling import did_you_mean, nearest
 
 _SLICE = "sparse_tensor.slice"
 _FORMATS = ("dense", "batch", *COMPRESSED, "singleton", "structured")

@@ -13,7 +13,7 @@ from mlirls.ir.problems import Code
 from mlirls.ir.types import DialectType, FloatType, IdentifiedType, IntegerType, Type, TypeReference, VectorType
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax import tokens
-from mlirls.syntax.grammars import DEEPEST_NESTING, too_deep
+from mlirls.syntax.grammars import DEEPEST_VALUE, too_deep
 from mlirls.syntax.reader import Reader
 
 Enclosing = tuple[str, ...]
@@ -44,7 +44,7 @@ def _read_nested(p: Reader, enclosing: Enclosing) -> Type:
     """A container in an identified struct may refer to that struct, so it cannot be read by its text alone."""
     if not enclosing or not (found := p.match(_container)):
         return p.read_type()
-    if p.depth >= DEEPEST_NESTING:
+    if p.depth >= DEEPEST_VALUE:
         raise too_deep(p.position)
     p.depth += 1
     try:

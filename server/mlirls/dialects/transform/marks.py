@@ -8,7 +8,7 @@ from mlirls.dialects.transform import dialect
 from mlirls.dialects.transform.handles import CONSUMED, READONLY
 from mlirls.ir.attributes import UNIT, Attribute, StringAttr
 from mlirls.ir.problems import Fix, Part, Problem
-from mlirls.text.spelling import did_you_mean, nearest
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.verify.view import Op
 
 CONTAINER = "transform.with_named_sequence"

@@ -10,7 +10,7 @@ from mlirls.dialects.transform.syntax import PARAM_OPERAND
 from mlirls.ir.attributes import ArrayAttr, Attribute, DialectAttr, DictionaryAttr, quoted
 from mlirls.ir.problems import Fix, Part, Problem, Severity
 from mlirls.ir.types import I64, DialectType
-from mlirls.text.spelling import did_you_mean, nearest
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.verify.view import Op
 
 _LOWER_TO_LLVM = ("arith", "cf", "complex", "func", "index", "math", "memref", "nvvm", "ub", "vector")

@@ -30,7 +30,7 @@ def workspace_symbols(
     rank = _ranking(params.query)
     in_open = [each for context in contexts for each in _in_document(context, rank)]
     open_paths = {context.document.path for context in contexts}
-    folders = {folder: workspace.settings_in(folder) for folder in workspace.editor.folders}
+    folders = {folder: workspace.editor.of(folder) for folder in workspace.editor.folders}
     encoding = Encoding(workspace.server.workspace.position_encoding or Encoding.UTF16)
 
     def search(cancel: Event) -> list[types.SymbolInformation]:

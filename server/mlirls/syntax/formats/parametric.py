@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from mlirls.catalog.model import ParamDef, ParametricDef
 from mlirls.ir.problems import Code
 from mlirls.ir.types import F64
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.formats.elements import (
     Custom,
@@ -26,7 +27,6 @@ from mlirls.syntax.formats.elements import (
 )
 from mlirls.syntax.formats.storage import attribute_reader, member_reader, read_number, type_reader
 from mlirls.syntax.grammars import wrong_token
-from mlirls.text.spelling import did_you_mean, nearest
 
 if TYPE_CHECKING:
     from mlirls.syntax.reader import Reader

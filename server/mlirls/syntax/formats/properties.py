@@ -11,10 +11,10 @@ from mlirls.catalog.model import AttributeDef, OpDef
 from mlirls.ir.attributes import UNIT, Attribute
 from mlirls.ir.problems import Code, Severity
 from mlirls.ir.versions import BASE, TRUNK
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.formats.elements import FormatError
 from mlirls.syntax.formats.op_attributes import case_reader, is_unit, value_reader
-from mlirls.text.spelling import did_you_mean, nearest
 
 if TYPE_CHECKING:
     from mlirls.syntax.op_parser import OpParser

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple, NoReturn, TypeVar
 from mlirls.ir.attributes import Attribute, ForeignAttr, LocationAttr
 from mlirls.ir.problems import Code
 from mlirls.ir.types import ForeignType, Type
+from mlirls.support.memo import Memo
 from mlirls.syntax import tokens
 from mlirls.syntax.errors import ParseError, Unreadable
-from mlirls.syntax.grammars import DEEPEST_NESTING, too_deep
+from mlirls.syntax.grammars import DEEPEST_VALUE, too_deep
 from mlirls.syntax.values import affine, builtin_attributes, builtin_types
 from mlirls.syntax.values.builtin_attributes import AttributeBuilder
 from mlirls.syntax.values.builtin_types import TypeBuilder
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 LONGEST_MEMOISED = 2000
 MOST_MEMOISED = 8000
-_DEEPEST_MEMOISED = DEEPEST_NESTING // 2
+_DEEPEST_MEMOISED = DEEPEST_VALUE // 2
 """Further in, a hit might hide that the limit on nesting is passed."""
 
 _TYPE_START = rf"[!(]|(?:[su]?i[0-9]+|{'|'.join(sorted(builtin_types.KEYWORDS))})(?![\w$.])"
@@ -45,7 +46,7 @@ class _Effects(NamedTuple):
 
 
 V = TypeVar("V")
-_Memo = dict[object, tuple[V, _Effects | None]]
+_Memo = Memo[object, tuple[V, _Effects | None]]
 
 
 class Values:
@@ -67,8 +68,8 @@ class Values:
         self.enum_attribute = self.parametrics.enum_attribute
         self.parse_type = self.dialects.parse_type
         self.parse_attribute = self.dialects.parse_attribute
-        self._types: _Memo[Type] = {}
-        self._attributes: _Memo[Attribute] = {}
+        self._types: _Memo[Type] = Memo(MOST_MEMOISED)
+        self._attributes: _Memo[Attribute] = Memo(MOST_MEMOISED)
 
     def starts_type(self, reader: Reader) -> bool:
         return _type_start(reader.text, reader.position) is not None
@@ -162,7 +163,7 @@ class Values:
 
 
 def _enter(reader: Reader) -> tuple[int, int]:
-    if reader.depth >= DEEPEST_NESTING:
+    if reader.depth >= DEEPEST_VALUE:
         raise too_deep(reader.position)
     reader.depth += 1
     return len(reader.used_aliases), len(reader.warnings)
@@ -174,9 +175,7 @@ def _remember(memo: _Memo[V], key: object, value: V, reader: Reader, start: int,
     if aliases or warnings:
         meanings = {name: reader.aliases.get(name) for name in aliases}
         effects = _Effects(meanings, tuple(warning.shifted(-start) for warning in warnings))
-    if len(memo) >= MOST_MEMOISED:
-        memo.clear()
-    memo[key] = value, effects
+    memo.keep(key, (value, effects))
 
 
 def _replay(effects: _Effects, reader: Reader) -> bool:

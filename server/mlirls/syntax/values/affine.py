@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, NoReturn
 from mlirls.ir import affine
 from mlirls.ir.affine import AffineExpr, AffineMap, Constant, Dim, IntegerSet, Symbol
 from mlirls.ir.problems import Code
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax import numbers
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError
-from mlirls.syntax.grammars import DEEPEST_NESTING, Grammar, Piece, too_deep
+from mlirls.syntax.grammars import DEEPEST_VALUE, Grammar, Piece, too_deep
 from mlirls.syntax.values.builder import ValueBuilder
-from mlirls.text.spelling import did_you_mean, nearest
 
 if TYPE_CHECKING:
     from mlirls.syntax.reader import Reader
@@ -100,7 +100,7 @@ class AffineBuilder(ValueBuilder):
         return self.dim_value(token, Symbol)
 
     def _bounded(self, expr: AffineExpr) -> AffineExpr:
-        if expr.depth > DEEPEST_NESTING:
+        if expr.depth > DEEPEST_VALUE:
             raise too_deep(self.start)
         return expr
 

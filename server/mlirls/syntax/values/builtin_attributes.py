@@ -26,6 +26,7 @@ from mlirls.ir.attributes import (
 from mlirls.ir.problems import Code
 from mlirls.ir.types import F64, I64, NONE, DialectType, FloatType, IndexType, IntegerType, ShapedType, Type
 from mlirls.ir.versions import TRUNK
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax import numbers, tokens
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError
@@ -33,7 +34,6 @@ from mlirls.syntax.grammars import NO_MATCH, Grammar, Piece, wrong_token
 from mlirls.syntax.values import affine, builtin_types, elements, typed_elements
 from mlirls.syntax.values.builder import ValueBuilder
 from mlirls.syntax.values.elements import Literal
-from mlirls.text.spelling import did_you_mean, nearest
 
 if TYPE_CHECKING:
     from mlirls.syntax.reader import Reader

@@ -35,12 +35,12 @@ from mlirls.ir.types import (
     VectorType,
 )
 from mlirls.ir.versions import OLDEST, TRUNK, name_of
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.grammars import Grammar, Piece, wrong_token
 from mlirls.syntax.numbers import INT64_MAX, decimal
 from mlirls.syntax.values.builder import ValueBuilder
-from mlirls.text.spelling import did_you_mean, nearest
 
 WIDEST_INTEGER = 2**24 - 1
 MOST_DIMENSIONS = 200

@@ -13,6 +13,8 @@ from mlirls.ir.base import Type
 from mlirls.ir.problems import Code, Severity, Undecided
 from mlirls.ir.types import NONE, UNKNOWN, ForeignType
 from mlirls.ir.versions import dropped_after
+from mlirls.support.memo import Memo
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax import tokens
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.formats.printing import is_printable, spelled
@@ -21,7 +23,6 @@ from mlirls.syntax.reader import Reader
 from mlirls.syntax.target import Edition
 from mlirls.syntax.values.extents import body_end
 from mlirls.syntax.values.parametrics import Breach, Parametric, Sigil, dialect_of
-from mlirls.text.spelling import did_you_mean, nearest
 
 if TYPE_CHECKING:
     from mlirls.syntax.values import Values
@@ -61,7 +62,7 @@ class DialectValues:
         self.parametrics = values.parametrics
         self.can_read = values.parametrics.can_read
         self._nearest_dialect = lru_cache(256)(lambda name: nearest(name, self.target.first.catalog.dialect_names, 1))
-        self._parsed_types: dict[str, Type] = {}
+        self._parsed_types: Memo[str, Type] = Memo(_MOST_PARSED_TYPES)
 
     def read_type(self, reader: Reader) -> Type:
         found: Type = self._read(reader, "!", None)
@@ -86,8 +87,7 @@ class DialectValues:
                 found = Reader(text + " ;", 0, self.values, {}).read_type()
             except ParseError:
                 found = UNKNOWN
-            if len(self._parsed_types) < _MOST_PARSED_TYPES:
-                self._parsed_types[text] = found
+            self._parsed_types.keep(text, found)
         return found
 
     def parse_attribute(self, text: str, type: Type | None = None) -> Attribute:

@@ -27,7 +27,7 @@ from mlirls.ir.types import (
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax import numbers, tokens
 from mlirls.syntax.errors import ParseError
-from mlirls.syntax.grammars import DEEPEST_NESTING, Piece, too_deep
+from mlirls.syntax.grammars import DEEPEST_VALUE, Piece, too_deep
 from mlirls.syntax.numbers import Misfit
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def scan_block(text: str, start: int) -> Literal | None:
     rank = len(skeleton) - len(skeleton.lstrip("["))
     shape: list[int] = []
     row, count = ("(,)", 2) if "(" in skeleton else ("", 1)
-    if rank > DEEPEST_NESTING:
+    if rank > DEEPEST_VALUE:
         raise too_deep(start)
     for depth in range(1, rank + 1):
         length = skeleton.find("]" * depth) + depth - (rank - depth)

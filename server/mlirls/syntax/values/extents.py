@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from mlirls.syntax import tokens
 from mlirls.syntax.errors import ParseError
-from mlirls.syntax.grammars import DEEPEST_NESTING, too_deep
+from mlirls.syntax.grammars import DEEPEST_VALUE, too_deep
 
 if TYPE_CHECKING:
     from mlirls.syntax.reader import Reader
@@ -57,7 +57,7 @@ def body_end(reader: Reader, start: int) -> int:
         part, position = found[0], found.end()
         if part in _CLOSERS:
             openers.append(found.start())
-            if len(openers) > DEEPEST_NESTING:
+            if len(openers) > DEEPEST_VALUE:
                 raise too_deep(start)
         elif part == '"':
             if not (string := _string(text, found.start())):
@@ -106,7 +106,7 @@ def _culprit(text: str, opener: int, closer: int | None, spanning: list[int]) ->
     """The bracket most likely at fault. One that is left open is suspect if the next line is indented no further."""
     if closer is None or text.find("\n", opener, closer) < 0:
         return opener
-    for suspect in sorted(spanning, reverse=True)[:DEEPEST_NESTING]:
+    for suspect in sorted(spanning, reverse=True)[:DEEPEST_VALUE]:
         lines = _indents(text, text.rfind("\n", 0, suspect) + 1, closer + 1)
         if lines and len(lines[2]) <= len(lines[1]) and lines[3] != _CLOSERS[text[suspect]]:
             return suspect

@@ -14,6 +14,7 @@ from mlirls.ir.base import comma
 from mlirls.ir.problems import Code, Fix, Part, Problem, Severity, Undecided
 from mlirls.ir.tree import Signature
 from mlirls.ir.types import ShapedType, Type
+from mlirls.support.memo import Memo
 from mlirls.verify.declared.attributes import AttributeChecks
 from mlirls.verify.declared.failure import Failure, cast_incompatible, failure
 from mlirls.verify.declared.groups import Side, as_read, check_counts, check_nested, odd_sizes, split, too_many
@@ -54,7 +55,7 @@ class _Plan:
         read |= {group.segments for group in definition.operands if group.segments}
         self.shaping = [name for name in self.names if name in read or name not in definition.attributes]
         """The attributes that the checks on values look at."""
-        self.valid: dict[Hashable, Declared] = {}
+        self.valid: Memo[Hashable, Declared] = Memo(MOST_REMEMBERED)
         """The verdicts of those checks."""
 
 
@@ -98,9 +99,7 @@ def _check(signature: Signature, definition: OpDef, plan: _Plan) -> Declared:
         )
         undecided = plan.attributes.check(signature)
         declared = _check_values(stated, plan)
-        if len(plan.valid) >= MOST_REMEMBERED:
-            plan.valid.clear()
-        plan.valid[key] = declared
+        plan.valid.keep(key, declared)
     return replace(declared, undecided=declared.undecided + undecided) if undecided else declared
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from mlirls.catalog.model import OpDef
 from mlirls.ir.problems import Code, Fix, Part, Problem, Severity
 from mlirls.ir.tree import Signature
-from mlirls.text.spelling import did_you_mean, distance
+from mlirls.support.spelling import did_you_mean, distance
 
 SEGMENT_TRAITS = {"operand": "AttrSizedOperandSegments", "result": "AttrSizedResultSegments"}
 _WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")

@@ -1,4 +1,4 @@
-"""Rewrites a user's file so that only its text changes, or not at all."""
+"""The one way to write a file: so that only its text changes, or not at all."""
 
 from __future__ import annotations
 
@@ -12,32 +12,38 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from mlirls.project.files import reason
+from mlirls.support.files import FileError, reason
 
 _WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 _ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
 _CHANGED = "it was changed in the meantime, so it is left alone"
 
 
-class Unwritable(Exception):
-    """Why a file was not rewritten, in one line."""
+def write_whole(path: Path, data: bytes) -> None:
+    """Makes a file, or rewrites it whatever it holds. Raises `FileError`."""
+    try:
+        path.touch()
+    except OSError as error:
+        raise FileError(reason(error)) from None
+    rewrite(path, None, data)
 
 
-def rewrite(path: Path, old: bytes, new: bytes) -> None:
-    """Makes a file that still holds `old` hold `new`. Its links, owner and permissions stay. Raises `Unwritable`."""
+def rewrite(path: Path, old: bytes | None, new: bytes) -> None:
+    """Makes a file hold `new`, if it still holds `old`. Its links, owner and permissions stay. Raises `FileError`."""
     try:
         path = path.resolve()
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            raise Unwritable("it is not a regular file")
+            raise FileError("not a regular file")
         # Root may write to anything, and anybody may replace a file in a folder of their own.
         if not status.st_mode & _WRITE_BITS or not os.access(path, os.W_OK):
-            raise Unwritable("it is read-only, so it is left alone")
+            raise FileError("it is read-only, so it is left alone")
+        old = path.read_bytes() if old is None else old
         with _uninterrupted():
             if status.st_nlink > 1 or not _replaced(path, status, old, new):
                 _overwrite(path, old, new)
     except OSError as error:
-        raise Unwritable(reason(error)) from None
+        raise FileError(reason(error)) from None
 
 
 def _replaced(path: Path, status: os.stat_result, old: bytes, new: bytes) -> bool:
@@ -59,7 +65,7 @@ def _replaced(path: Path, status: os.stat_result, old: bytes, new: bytes) -> boo
             file.flush()
             os.fsync(handle)
         if path.read_bytes() != old:
-            raise Unwritable(_CHANGED)
+            raise FileError(_CHANGED)
         os.replace(scratch, path)
         return True
     finally:
@@ -69,7 +75,7 @@ def _replaced(path: Path, status: os.stat_result, old: bytes, new: bytes) -> boo
 
 def _overwrite(path: Path, old: bytes, new: bytes) -> None:
     if path.read_bytes() != old:
-        raise Unwritable(_CHANGED)
+        raise FileError(_CHANGED)
     try:
         _put(path, new)
     except OSError:

@@ -2,22 +2,48 @@
 
 from __future__ import annotations
 
-import json
 import queue
 import subprocess
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
+
+from mlirls.lsp.transport import framed, read_message
 
 Json = dict[str, Any]
 _PATIENCE = 600
 _INCREMENTAL = 2
 
 
-class Client:
+class Wire:
+    """A server's process, for messages that no client library would send."""
+
     def __init__(self, command: Sequence[str]) -> None:
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def write(self, data: bytes) -> None:
+        assert self.process.stdin
+        self.process.stdin.write(data)
+        self.process.stdin.flush()
+
+    def read(self) -> Json | None:
+        """None once the server has ended."""
+        assert self.process.stdout
+        message = read_message(self.process.stdout)
+        return message.data if message else None
+
+
+class Client(Wire):
+    def __init__(self, command: Sequence[str]) -> None:
+        super().__init__(command)
         self._inbox: queue.Queue[Json | None] = queue.Queue()
         self._last_id = 0
         self._versions: dict[str, int] = {}
@@ -29,16 +55,9 @@ class Client:
         self._takes_ranges = answer["capabilities"]["textDocumentSync"]["change"] == _INCREMENTAL
         self._send({"method": "initialized", "params": {}})
 
-    def __enter__(self) -> Client:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._process.kill()
-        self._process.wait()
-
     def megabytes(self, field: str = "VmHWM") -> float:
         """The peak, or with `VmRSS` what is in use now."""
-        return int(Path(f"/proc/{self._process.pid}/status").read_text().split(f"{field}:")[1].split()[0]) / 1024
+        return int(Path(f"/proc/{self.process.pid}/status").read_text().split(f"{field}:")[1].split()[0]) / 1024
 
     def open(self, lines: list[str]) -> str:
         uri = f"file:///benchmark/{len(self._versions)}.mlir"
@@ -96,17 +115,9 @@ class Client:
         return message
 
     def _send(self, message: Json) -> None:
-        assert self._process.stdin
-        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
-        self._process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-        self._process.stdin.flush()
+        self.write(framed({"jsonrpc": "2.0", **message}))
 
     def _read(self) -> None:
-        stream, length = self._process.stdout, 0
-        assert stream
-        while header := stream.readline():
-            if header.lower().startswith(b"content-length:"):
-                length = int(header.split(b":")[1])
-            elif not header.strip():
-                self._inbox.put(json.loads(stream.read(length)))
+        while message := self.read():
+            self._inbox.put(message)
         self._inbox.put(None)

@@ -12,8 +12,8 @@ BYTE_ORDER_MARK = "\ufeff"
 Stamp = tuple[tuple[int, int] | None, ...]
 
 
-class Unreadable(Exception):
-    pass
+class FileError(Exception):
+    """Why a file was not read or written, in one line."""
 
 
 def stamp(paths: Iterable[Path]) -> Stamp:
@@ -33,28 +33,28 @@ def read_bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise Unreadable(reason(error)) from None
+        raise FileError(reason(error)) from None
     except ValueError:
-        raise Unreadable("no file can have this name") from None
+        raise FileError("no file can have this name") from None
 
 
 def read_text(path: Path) -> str:
     """The text as it is saved, with its line ends and its byte order mark. A pipe or a device might never end."""
     if os.path.exists(path) and not os.path.isfile(path):
-        raise Unreadable("not a regular file")
+        raise FileError("not a regular file")
     return decode(read_bytes(path))
 
 
 def decode(data: bytes) -> str:
     if data.startswith(BYTECODE_MAGIC):
-        raise Unreadable("this is MLIR bytecode, not text; 'mlir-opt' prints it as text")
+        raise FileError("this is MLIR bytecode, not text; 'mlir-opt' prints it as text")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)) or _has_wide_characters(data):
-        raise Unreadable("not UTF-8: it looks like UTF-16 or UTF-32; save it as UTF-8")
+        raise FileError("not UTF-8: it looks like UTF-16 or UTF-32; save it as UTF-8")
     try:
         return data.decode()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise Unreadable(f"not UTF-8: byte 0x{data[error.start]:02X} on line {line}; save it as UTF-8") from None
+        raise FileError(f"not UTF-8: byte 0x{data[error.start]:02X} on line {line}; save it as UTF-8") from None
 
 
 def reason(error: OSError) -> str:
