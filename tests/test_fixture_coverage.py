@@ -1,38 +1,48 @@
-"""Every hand-written hook has its fixture."""
+"""Every hand-written parser reads a valid fixture, and every error that a dialect can give is reached by one."""
 
+import ast
 import sys
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
 
 import pytest
 
 from marks import FIXTURES, analysed, chunks_of, marks_of, unmarked, version_of
+from mlirls import dialects, reference
 from mlirls.analysis.engine import Engine
-from mlirls.dialects import shared
+from mlirls.dialects import registry
 from mlirls.ir.versions import KNOWN, Choice
 
 PARSER_TABLES = ("op_parsers", "directives", "type_parsers", "attribute_parsers", "parameter_parsers", "inferences")
+FOLDERS = pytest.mark.parametrize("folder", sorted(registry.folders()))
+TOP = dialects.__path__[0]
 
 
-@pytest.fixture(scope="module")
-def dialects():
-    engine = Engine()
-    return [shared.dialect, *map(engine.registry.hooks, engine.catalog.dialect_names)]
+@cache
+def reached(fixtures, is_valid):
+    """The lines of the dialects' code that fresh engines run on the valid chunks of a folder, or on its others."""
+    engines, lines = {version: Engine(Choice.of(version)) for version in (None, *KNOWN)}, defaultdict(set)
+
+    def trace(frame, _event, _value):
+        if not frame.f_code.co_filename.startswith(TOP):
+            return None
+        lines[frame.f_code].add(frame.f_lineno)
+        return trace
+
+    for path in sorted(fixtures.rglob("*.mlir")):
+        for chunk in (chunk for _, chunk in chunks_of(path) if is_valid != bool(marks_of(chunk))):
+            sys.settrace(trace)
+            try:
+                analysed(unmarked(chunk), engines[version_of(path)])
+            finally:
+                sys.settrace(None)
+    return lines
 
 
-def traced(chunks, wanted):
-    """The code of each function for which `wanted(event, value)` held, while fresh engines read the chunks."""
-    engines, seen = {version: Engine(Choice.of(version)) for version in (None, *KNOWN)}, set()
-    sys.setprofile(lambda frame, event, value: wanted(event, value) and seen.add(frame.f_code))
-    try:
-        for version, chunk in chunks:
-            analysed(unmarked(chunk), engines[version])
-    finally:
-        sys.setprofile(None)
-    return seen
-
-
-def chunks():
-    versions = {path: version_of(path) for path in sorted(FIXTURES.rglob("*.mlir"))}
-    return [(version, chunk) for path, version in versions.items() for _, chunk in chunks_of(path)]
+def fixtures_for(folder):
+    """Its own first: mostly the others need not be run."""
+    return sorted(FIXTURES.iterdir(), key=lambda each: each.name != folder.strip("_"))
 
 
 def code_of(hook):
@@ -40,18 +50,39 @@ def code_of(hook):
     return (function if hasattr(function, "__code__") else type(function).__call__).__code__
 
 
-def test_every_parser_reads_a_valid_fixture(dialects):
-    called = traced([each for each in chunks() if not marks_of(each[1])], lambda event, _: event == "call")
-    tables = [getattr(dialect, table) for dialect in dialects for table in PARSER_TABLES]
-    hooks = [(name, hook.function) for table in tables for name in table for hook in table.all(name)]
-    unused = [name for name, hook in hooks if code_of(hook) not in called]
-    assert not unused, ", ".join(unused)
+def error_sites(path, value_rules):
+    """Where a problem is made or a parser fails, and where the rule of a type or an attribute gives its words."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Call):
+            name = getattr(node.func, "attr", getattr(node.func, "id", ""))
+            if name in ("error", "undefined_symbol", "fail", "ParseError"):
+                yield node
+        elif isinstance(node, ast.FunctionDef) and node.name in value_rules:
+            returned = (each.value for each in ast.walk(node) if isinstance(each, ast.Return))
+            yield from (each for each in returned if each and getattr(each, "value", True) is not None)
 
 
-def test_every_rule_fails_on_a_fixture(dialects):
-    failed = traced(chunks(), lambda event, value: event == "return" and value is not None)
-    rules = [rule for dialect in dialects for rules in dialect.op_rules.values() for rule in rules]
-    rules += [rule for dialect in dialects for _, _, rule in dialect.trait_rules]
-    codes = {code_of(rule.check) for rule in rules}
-    untested = sorted(f"{code.co_filename.split('dialects')[-1]} {code.co_name}" for code in codes - failed)
-    assert not untested, ", ".join(untested)
+@FOLDERS
+def test_every_parser_reads_a_valid_fixture(folder):
+    tables = [getattr(registry.load(folder), table) for table in PARSER_TABLES]
+    unused = {code_of(hook.function): name for table in tables for name in table for hook in table.all(name)}
+    for fixtures in fixtures_for(folder):
+        unused = {code: name for code, name in unused.items() if code not in reached(fixtures, True)}
+    assert not unused, ", ".join(unused.values())
+
+
+@FOLDERS
+def test_every_error_has_a_fixture(folder):
+    value_rules = {
+        code_of(check).co_name for name, check, _ in reference.registered(registry.load(folder)) if name[0] in "!#"
+    }
+    missed = {
+        (str(path), site.lineno) for path in Path(TOP, folder).glob("*.py") for site in error_sites(path, value_rules)
+    }
+    for fixtures in fixtures_for(folder):
+        for is_valid in (False, True):
+            if missed:
+                missed -= {
+                    (code.co_filename, at) for code, lines in reached(fixtures, is_valid).items() for at in lines
+                }
+    assert not missed, ", ".join(f"{Path(file).name}:{line}" for file, line in sorted(missed))

@@ -1,20 +1,17 @@
 """Runs every marked fixture, and has mlir-opt confirm it. Adding a case is adding a file."""
 
-import os
-import shutil
-import subprocess
+import re
 
 import pytest
 
+from judges import answers
 from marks import ENGINE, FIXTURES, analysed, chunks_of, engine_for, marks_of, messages_by_line, unmarked, version_of
 from mlirls.ir.problems import Severity
 from mlirls.ir.tree import Status
-from mlirls.ir.versions import BASE, TRUNK
 
 FILES = pytest.mark.parametrize(
     "path", sorted(FIXTURES.rglob("*.mlir")), ids=lambda path: path.relative_to(FIXTURES.parent).as_posix()
 )
-CUT = "// =CUT="
 
 
 def faults_of(first_line, chunk, engine):
@@ -49,28 +46,48 @@ def test_what_a_version_accepts_is_clean_when_we_are_told_nothing(path):
     assert not ENGINE.registry.failures
 
 
-def accepted(judge, chunks):
-    """A crash is a rejection."""
-    command = ["prlimit", "--as=3000000000", "--core=0", judge, "--allow-unregistered-dialect"]
-    command += ["--mlir-disable-threading", f"--split-input-file={CUT}", f"--output-split-marker={CUT}"]
-    environment = {**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"}
-    text = f"\n{CUT}\n".join(chunks).encode()
-    done = subprocess.run(command, input=text, capture_output=True, timeout=60, env=environment)
-    outputs = done.stdout.split(CUT.encode())
-    if done.returncode in (0, 1) and len(outputs) == len(chunks):
-        return [bool(output.strip()) for output in outputs]
-    half = len(chunks) // 2
-    return accepted(judge, chunks[:half]) + accepted(judge, chunks[half:]) if half else [False]
+def alone(chunk, line, engine):
+    """A chunk with one of its mistakes, since mlir-opt stops at the first. Also the lines of the op that has it.
+
+    Each other op at fault gives way to one that no verifier knows, with the same results. Every line keeps its number.
+    """
+    document = analysed(text := unmarked(chunk), engine)
+    errors = [each for each in document.diagnostics() if each.severity is Severity.ERROR and each.op_start is not None]
+    nodes = {text.count("\n", 0, each.span.start): document.node_at(each.op_start)[1] for each in errors}
+    if (own := nodes.get(line)) is None:
+        return text, range(line, line + 1)
+    others = set(filter(None, nodes.values())) - {own, *own.ancestors()}
+    lines = range(text.count("\n", 0, own.start), text.count("\n", 0, own.start + own.length) + 1)
+    for node in sorted((each for each in others if others.isdisjoint(each.ancestors())), key=lambda each: -each.start):
+        old = text[node.start : node.start + node.length]
+        text = text[: node.start] + stand_in(node, text) + "\n" * old.count("\n") + text[node.start + node.length :]
+    return text, lines
+
+
+def stand_in(node, text):
+    is_used = any(len(re.findall(rf"{re.escape(name)}\b", text)) > 1 for name, _ in node.results)
+    if is_used and node.signature.status is Status.COMPLETE:
+        names = ", ".join(f"{name}:{count}" for name, count in node.results)
+        return f'{names} = "stand.in"() : () -> ({", ".join(map(str, node.signature.result_types))})'
+    definition = node.signature.definition
+    return '"stand.in"() : () -> ()' if definition and "IsTerminator" in definition.traits else ""
 
 
 @FILES
-def test_mlir_opt_agrees(path):
-    version = version_of(path) or BASE
-    name = "iree-opt" if version == TRUNK else f"mlir-opt-{version}"
-    if not (judge := shutil.which(name)) or not shutil.which("prlimit"):
-        pytest.skip(f"needs {name}")
-    chunks = {line: chunk for line, chunk in chunks_of(path) if "// mlir-opt differs:" not in chunk}
-    verdicts = accepted(judge, [unmarked(chunk) for chunk in chunks.values()]) if chunks else []
-    lines = zip(chunks.items(), verdicts, strict=True)
-    disagreeing = [line for (line, chunk), is_valid in lines if is_valid == bool(marks_of(chunk))]
-    assert not disagreeing, f"mlir-opt disagrees on the chunks that start at lines {disagreeing}"
+def test_mlir_opt_accepts_the_valid_chunks_and_confirms_each_mark(path):
+    """It must complain on a line of that op, or in the mark's words. A crash is a complaint too."""
+    version, cases = version_of(path), []
+    for first, chunk in chunks_of(path):
+        if "// mlir-opt differs:" not in chunk:
+            marks = marks_of(chunk)
+            cases += [(first + at, words, *alone(chunk, at, engine_for(version))) for at, words in marks.items()]
+            cases += [] if marks else [(first, None, unmarked(chunk), None)]
+    faults = []
+    for (line, words, _, lines), answer in zip(cases, answers(version, [case[2] for case in cases]), strict=True):
+        if words is None:
+            faults += [f"it rejects the chunk at line {line}: {answer.complaint}"] * (not answer.printed)
+        elif answer.printed:
+            faults.append(f"it accepts line {line}")
+        elif answer.complaint and answer.line - 1 not in lines and not (words and words in answer.complaint):
+            faults.append(f"for line {line}, it has another complaint: {answer.complaint}")
+    assert not faults, "\n".join(faults)

@@ -6,6 +6,7 @@ import importlib
 import keyword
 import logging
 import pkgutil
+import sys
 from collections import Counter
 from functools import cache
 
@@ -34,6 +35,10 @@ def load(folder: str) -> Dialect:
         importlib.import_module(f"{package.__name__}.{module.name}")
     dialect: Dialect = package.dialect
     return dialect
+
+
+def loaded() -> list[str]:
+    return [folder for folder in sorted(folders()) if f"{dialects.__name__}.{folder}" in sys.modules]
 
 
 class Registry:

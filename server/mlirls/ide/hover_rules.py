@@ -15,8 +15,8 @@ _MOST_RULES = 6
 
 
 def about_broken_rules(diagnostics: Sequence[Diagnostic]) -> Iterator[Piece]:
-    for entry in filter(None, map(reference.find, dict.fromkeys(each.rule for each in diagnostics))):
-        yield Paragraph(f"{entry.text} (rule {code(entry.id)})")
+    for name, sentence in {each.rule: reference.sentence(each.rule) for each in diagnostics if each.rule}.items():
+        yield Paragraph(f"{sentence} (rule {code(name)})")
 
 
 def about_rules_of(chunk: Chunk, op: Signature) -> Iterator[Piece]:

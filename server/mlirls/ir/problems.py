@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
-from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
@@ -59,11 +58,13 @@ class OwnCode(str):
 AnyCode = Code | OwnCode
 
 
+def folder_of_rule(check: Callable[..., object]) -> str:
+    return getattr(check, "func", check).__module__.removeprefix("mlirls.dialects.").partition(".")[0]
+
+
 def rule_id(check: Callable[..., object]) -> str:
     """Public and stable: the folder of a rule's function and its name, as in `scf-step-is-positive`."""
-    function = check.func if isinstance(check, partial) else check
-    folder = function.__module__.removeprefix("mlirls.dialects.").partition(".")[0]
-    return "-".join(filter(None, f"{folder}_{function.__name__}".split("_")))
+    return "-".join(filter(None, f"{folder_of_rule(check)}_{getattr(check, 'func', check).__name__}".split("_")))
 
 
 class Span(NamedTuple):

@@ -5,14 +5,14 @@ from __future__ import annotations
 import inspect
 import re
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache, partial, reduce
 from pathlib import Path
 from typing import NamedTuple
 
 from mlirls import dialects
 from mlirls.dialects import registry
 from mlirls.dialects.dialect import Dialect
-from mlirls.ir.problems import Code, rule_id
+from mlirls.ir.problems import Code, folder_of_rule, rule_id
 from mlirls.ir.versions import KNOWN, Versions, listed
 from mlirls.reference.examples import Section, sections
 from mlirls.support.spelling import nearest
@@ -25,6 +25,8 @@ class Entry(NamedTuple):
     subjects: tuple[str, ...] = ()
     """The ops, types, attributes or traits that a rule is for."""
     versions: Versions = Versions()
+    folder: str = ""
+    """Under `dialects`, of a rule's function."""
 
     @property
     def in_versions(self) -> str:
@@ -61,9 +63,8 @@ def rules(folder: str) -> dict[str, Entry]:
     """Those that a dialect has, with the shared ones that it registers for its own ops."""
     found: dict[str, Entry] = {}
     for subject, check, versions in registered(registry.load(folder)):
-        known = found.get(rule_id(check), Entry(rule_id(check), sentence_of(check), (), versions))
-        widest = Versions(min(versions.since, known.versions.since), max(versions.until, known.versions.until))
-        found[known.id] = known._replace(subjects=tuple(dict.fromkeys((*known.subjects, subject))), versions=widest)
+        entry = Entry(rule_id(check), sentence_of(check), (subject,), versions, folder_of_rule(check))
+        found[entry.id] = _merged(found.get(entry.id, entry), entry)
     return found
 
 
@@ -83,10 +84,20 @@ def find(name: str) -> Entry | None:
     """Only the dialect that an id starts with is loaded, but for a shared rule, which any may register."""
     if name in codes():
         return codes()[name]
-    for folder in _folders_for(name):
-        if found := own_codes(folder).get(name) or rules(folder).get(name):
-            return found
-    return None
+    found = [each for folder in _folders_for(name) if (each := own_codes(folder).get(name) or rules(folder).get(name))]
+    return reduce(_merged, found) if found else None
+
+
+def _merged(first: Entry, second: Entry) -> Entry:
+    versions = Versions(
+        min(first.versions.since, second.versions.since), max(first.versions.until, second.versions.until)
+    )
+    return first._replace(subjects=tuple(dict.fromkeys((*first.subjects, *second.subjects))), versions=versions)
+
+
+def sentence(rule: str) -> str:
+    """Of a rule that has run. Unlike `find`, it loads no dialect."""
+    return next((rules(folder)[rule].text for folder in registry.loaded() if rule in rules(folder)), "")
 
 
 def rules_of(subject: str) -> list[Entry]:
