@@ -55,7 +55,7 @@ def check(
     """
     with _one_at_a_time:
         analysis = _analysed(text.removeprefix("\ufeff"), path, mlir_version, ignored_dialects)
-        found = analysis.diagnostics()
+        found = sorted(analysis.diagnostics(), key=lambda each: each.span)
         analysis.close()
 
     def place(span: Span) -> tuple[int, int, int, int]:

@@ -16,12 +16,13 @@ _CODES = f"""\
 {_MADE_BY}
 # Diagnostics
 
-Each diagnostic has one of these codes. One that a dialect's rule found also has [that rule's id](rules/README.md). Either
-can be [given another severity, or silenced on one line](settings.md#rules-and-codes), and `mlirls explain` describes it.
+Each diagnostic has one of these codes. One that a dialect's rule found also has [that rule's id](rules/README.md).
+Either can be [given another severity, or silenced on one line](settings.md#rules-and-codes), and `mlirls explain`
+describes it.
 
-A message contains MLIR's own words where MLIR has some, so `expected-error` lines match it. One mistake gets one squiggle:
-further uses of the same undefined or mistyped value are listed as related locations, and nothing that depends on an op
-with a syntax error is checked. In each example, `-` is the mistake and `+` its mend.
+A message contains MLIR's own words where MLIR has some, so `expected-error` lines match it. One mistake gets one
+squiggle: further uses of the same undefined or mistyped value are listed as related locations, and nothing that
+depends on an op with a syntax error is checked. In each example, `-` is the mistake and `+` its mend.
 """
 _INDEX = f"""\
 {_MADE_BY}
