@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-RULE = "vector-permutation-gives-the-result"
+RULE = "vector-result-is-the-permuted-source"
 BROKEN = "%t = vector.transpose %v, [0, 0] : vector<2x2xf32> to vector<2x2xf32>"
 OTHER = "%w = arith.extf %v : vector<2x2xf32> to vector<2x2xf16>"
 VALUE = "%v = arith.constant dense<0.0> : vector<2x2xf32>"
