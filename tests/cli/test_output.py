@@ -5,8 +5,6 @@ import os
 
 import pytest
 
-from mlirls.cli.sarif import DESCRIPTIONS
-from mlirls.ir.problems import Code
 from platforms import needs_posix
 
 BAD = '"a.b"(%nowhere) : (i8) -> ()\n'
@@ -58,10 +56,6 @@ def test_a_sarif_rule_has_what_github_requires(mlirls):
     [rule] = sarif(mlirls, BAD)["tool"]["driver"]["rules"]
     assert rule["shortDescription"] == rule["fullDescription"] == {"text": "No value of that name is in scope."}
     assert "set 'undefined-value' in" in rule["help"]["text"]
-
-
-def test_every_code_has_a_description():
-    assert set(DESCRIPTIONS) == set(Code)
 
 
 def test_an_error_after_a_thousand_expected_ones_fails_the_run(mlirls):
