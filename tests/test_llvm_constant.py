@@ -10,7 +10,6 @@ from mlirls.ide import markup
 from mlirls.ide.hover import hover
 from mlirls.ide.site import Site
 from mlirls.ir.versions import TRUNK
-from test_family_fixes import FUNCTION, mended_lines
 
 
 def constant(value, type):

@@ -54,7 +54,11 @@ def test_a_sarif_message_has_no_placeholder_and_no_link(mlirls):
 
 def test_a_sarif_rule_has_what_github_requires(mlirls):
     [rule] = sarif(mlirls, BAD)["tool"]["driver"]["rules"]
-    assert rule["shortDescription"] == rule["fullDescription"] == {"text": "No value of that name is in scope, or its result group has no such number."}
+    assert (
+        rule["shortDescription"]
+        == rule["fullDescription"]
+        == {"text": "No value of that name is in scope, or its result group has no such number."}
+    )
     assert "set 'undefined-value' in" in rule["help"]["text"]
 
 

@@ -13,7 +13,6 @@ from mlirls.catalog.store import Catalog
 from mlirls.ir.attributes import Attribute, type_of
 from mlirls.ir.interning import Interned
 from mlirls.ir.types import TOKEN, UNKNOWN, Type
-from mlirls.ir.types import UNKNOWN, Type
 from mlirls.support.memo import Memo
 
 MOST_REMEMBERED = 512
