@@ -4,7 +4,7 @@ import pytest
 
 from marks import ENGINE, analysed
 from mlirls.analysis.engine import Engine
-from mlirls.catalog.model import AttrConstraint, AttributeDef, OpDef, TypeConstraint, ValueDef
+from mlirls.ir.definitions import AttrConstraint, AttributeDef, OpDef, TypeConstraint, ValueDef
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.formats import op_syntax, parse_format
 from mlirls.syntax.formats.elements import Custom, Directive, Group, Oilist, Token, Variable

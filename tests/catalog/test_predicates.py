@@ -5,8 +5,8 @@ import pytest
 from marks import ENGINE
 from mlirls.catalog.importer.classes import Class, Classes
 from mlirls.catalog.importer.translation import translate
-from mlirls.catalog.model import TypeConstraint
 from mlirls.catalog.predicates import MOST_REMEMBERED, accepts, derive, verdicts_of
+from mlirls.ir.definitions import TypeConstraint
 from mlirls.ir.types import UNKNOWN, IntegerType
 
 CLASSES = Classes([], [("shop::CartType", Class("type", "shop.cart"))])

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from cursors import applied, site
-from mlirls.ide import calls, references, rename
+from mlirls.ide.navigation import calls, references, rename
 
 LONG = "0000803F" * 3000
 CASES = {

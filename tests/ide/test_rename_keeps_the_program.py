@@ -9,7 +9,7 @@ import pytest
 
 from cursors import applied
 from marks import FIXTURES, analysed, chunks_of, marks_of
-from mlirls.ide import rename
+from mlirls.ide.navigation import rename
 from mlirls.ide.site import Site, tokens_between
 from mlirls.ir.attributes import bare_or_quoted, quoted
 

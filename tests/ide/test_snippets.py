@@ -9,7 +9,7 @@ from cursors import site
 from marks import ENGINE, analysed
 from mlirls.analysis.engine import Engine
 from mlirls.ide.completion import complete
-from mlirls.ide.snippets import generic_snippet, op_snippet
+from mlirls.ide.completion.snippets import generic_snippet, op_snippet
 from mlirls.ide.syntax_lines import is_only_generic
 from mlirls.ir.versions import BASE, KNOWN, Choice
 from snippet_filling import STOP, filled, solved

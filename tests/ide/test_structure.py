@@ -2,7 +2,7 @@
 
 from marks import analysed
 from mlirls.ide.dumps import pass_changes
-from mlirls.ide.outline import outline
+from mlirls.ide.navigation.outline import outline
 
 
 def test_an_unknown_op_that_uses_a_symbol_is_not_in_the_outline():

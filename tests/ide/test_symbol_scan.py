@@ -1,4 +1,4 @@
-from mlirls.ide.symbol_scan import symbols_in
+from mlirls.ide.navigation.symbol_scan import symbols_in
 
 TEXT = """\
 // func.func @commented()

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mlirls.ir.problems import AnyCode, Problem, Severity, Span
+from mlirls.ir.problems import AnyCode, Problem, Remedy, Severity, Span
 from mlirls.syntax import tokens
 
 Levels = Mapping[str, Severity | None]
@@ -50,6 +50,9 @@ class Diagnostic:
     """Where the op at fault starts, which is the line that MLIR names for a verifier's error."""
     rule: str = ""
     """The id of the dialect's rule that found it, if one did."""
+    meant: str | None = None
+    remedy: Remedy | None = None
+    is_beyond_mlir: bool = False
 
 
 def level_of(found: Problem | Diagnostic, levels: Levels) -> Severity | None:

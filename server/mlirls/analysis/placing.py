@@ -93,7 +93,7 @@ def place(chunk: Chunk, most: int | None, levels: Levels) -> list[Diagnostic]:
             brace = start + node.regions[-1].offset
             end = end_of_previous_token(chunk.text, start + node.length, start)
             at, related = Span(end - 1, end), [Related(Span(brace, brace + 1), "it opens here")]
-        elif problem.message.startswith("expected operation name") and at.start == start:
+        elif problem.is_after_a_token and at.start == start:
             # MLIR blames the end of the token before, and `expected-error` lines stand by that.
             is_first = Cursor(chunk.text).position == start
             end = start if is_first else min(start, end_of_previous_token(chunk.text, start, 0))
@@ -109,7 +109,19 @@ def place(chunk: Chunk, most: int | None, levels: Levels) -> list[Diagnostic]:
         if count < _MOST_SUGGESTIONS:
             fixes = tuple(mending_repeats(fix, repeats) for fix in fixes)
         diagnostics.append(
-            Diagnostic(at, problem.code, problem.message, problem.severity, fixes, tuple(related), start, problem.rule)
+            Diagnostic(
+                at,
+                problem.code,
+                problem.message + did_you_mean(problem.meant),
+                problem.severity,
+                fixes,
+                tuple(related),
+                start,
+                problem.rule,
+                problem.meant,
+                problem.remedy,
+                problem.is_beyond_mlir,
+            )
         )
     diagnostics = with_timestamps_explained(chunk.text, diagnostics)
     return sorted(set(diagnostics), key=lambda diagnostic: (diagnostic.span, diagnostic.message))
@@ -219,4 +231,4 @@ def _with_suggestion(node: Node, problem: Problem) -> Problem:
     if (near := nearest_value(node, name)) is None:
         return problem
     fix = Fix.replace(at, near + hash_sign + number, f"Change to '{near}'")
-    return replace(problem, message=problem.message + did_you_mean(near), fixes=(fix,))
+    return replace(problem, meant=near, fixes=(fix,))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from mlirls.catalog.model import OpDef, ParametricDef
+from mlirls.ir.definitions import OpDef, ParametricDef
 
 _DIRECTIVE = re.compile(r"custom<\w+>\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)")
 

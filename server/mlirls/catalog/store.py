@@ -11,7 +11,7 @@ from collections.abc import Callable, KeysView, Mapping, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
-from mlirls.catalog.model import (
+from mlirls.ir.definitions import (
     AttrConstraint,
     AttributeDef,
     Derivation,

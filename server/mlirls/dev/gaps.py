@@ -7,8 +7,8 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from mlirls.analysis.engine import Engine
-from mlirls.catalog.model import OpDef
 from mlirls.catalog.predicates import undecided
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.versions import BASE, Choice, stated
 from mlirls.syntax.values.parametrics import Sigil
 

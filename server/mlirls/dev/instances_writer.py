@@ -7,10 +7,10 @@ from random import Random
 from typing import Any
 
 from mlirls.catalog import predicates
-from mlirls.catalog.model import AttrConstraint, AttributeDef, OpDef, ParamDef, ParametricDef, TypeConstraint, ValueDef
 from mlirls.ir.affine import AffineMap
 from mlirls.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, DictionaryAttr, TypeAttr
 from mlirls.ir.base import comma
+from mlirls.ir.definitions import AttrConstraint, AttributeDef, OpDef, ParamDef, ParametricDef, TypeConstraint, ValueDef
 from mlirls.ir.types import I32, FunctionType, Type
 from mlirls.syntax.formats.storage import is_stored_as
 from mlirls.syntax.reader import enum_value

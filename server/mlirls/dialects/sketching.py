@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from mlirls.catalog.model import OpDef
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.versions import OLDEST, TRUNK
 from mlirls.syntax.hooks import Table
 

@@ -153,7 +153,7 @@ class Analysis:
         return total
 
     def _rewrite_each_op_once(self) -> int:
-        from mlirls.ide.fixes_versions import version_fix
+        from mlirls.ide.fixes.versions import version_fix
 
         shown, fixes = set(self.diagnostics()), {}
         # An error that a lit test expects is shown in other words, and is there on purpose.

@@ -6,25 +6,26 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlirls.analysis.diagnostics import Diagnostic, TextEdit
-from mlirls.catalog.model import Source
 from mlirls.facade.analysis import Analysis
-from mlirls.ide import calls, dumps, markup, ranges, references, rename
+from mlirls.ide import dumps, markup
 from mlirls.ide.completion import Completions, complete
-from mlirls.ide.completion_names import Candidate
-from mlirls.ide.declarations import declaration
+from mlirls.ide.completion.names import Candidate
 from mlirls.ide.fixes import with_fixes
 from mlirls.ide.formatting import format_edits
 from mlirls.ide.hover import hover
-from mlirls.ide.hover_rules import about_broken_rules
+from mlirls.ide.hover.rules import about_broken_rules
 from mlirls.ide.inlay_hints import Hint, inlay_hints
 from mlirls.ide.matching import letters_in_order
-from mlirls.ide.outline import Item, Kind, outline
-from mlirls.ide.rename import Refusal
+from mlirls.ide.navigation import calls, ranges, references, rename
+from mlirls.ide.navigation.declarations import declaration
+from mlirls.ide.navigation.outline import Item, Kind, outline
+from mlirls.ide.navigation.rename import Refusal
+from mlirls.ide.navigation.symbol_scan import symbols_in
 from mlirls.ide.semantic_tokens import KINDS as TOKEN_KINDS
 from mlirls.ide.semantic_tokens import SemanticToken, semantic_tokens
 from mlirls.ide.signature_help import SignatureHelp, signature_help
 from mlirls.ide.site import Site
-from mlirls.ide.symbol_scan import symbols_in
+from mlirls.ir.definitions import Source
 from mlirls.ir.problems import Span
 from mlirls.project.descriptions import description_of, located
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mlirls.catalog.model import OpDef
 from mlirls.dialects.spirv.mode_schemas import SCHEMAS, Kind
 from mlirls.ide.entities import resolve_symbol
 from mlirls.ide.site import Site, Token
 from mlirls.ide.syntax_lines import Word, between_commas, constraint_of, laid_out, operand_words, words_of
 from mlirls.ir.attributes import TypeAttr
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.tree import Node, Status
 from mlirls.ir.types import FunctionType
 from mlirls.syntax.tokens import symbol_name

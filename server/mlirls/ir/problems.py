@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import IntEnum, StrEnum
+from enum import Enum, IntEnum, StrEnum, auto
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
@@ -122,6 +122,13 @@ class Fix(NamedTuple):
         return Fix(title or f"Change to '{text}'", (Edit(at, text),))
 
 
+class Remedy(Enum):
+    """A fix that only the text around the op can give, so it is worked out when it is asked for."""
+
+    ADD_A_TERMINATOR = auto()
+    CHANGE_THE_DECLARED_RESULTS = auto()
+
+
 class Note(NamedTuple):
     message: str
     node: Node
@@ -144,6 +151,13 @@ class Problem:
     """It is not shown while this op has an error of its own."""
     rule: str = ""
     """The id of the dialect's rule that found it, if one did."""
+    meant: str | None = None
+    """The name to suggest, which `message` leaves out."""
+    remedy: Remedy | None = None
+    is_beyond_mlir: bool = False
+    """A specification forbids it, so it holds even if the user's `*-opt` accepts the text."""
+    is_after_a_token: bool = False
+    """MLIR blames the end of the token before the op."""
 
 
 class Undecided(Exception):

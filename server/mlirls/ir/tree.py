@@ -7,15 +7,13 @@ from collections.abc import Iterator
 from enum import Enum
 from itertools import chain
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mlirls.ir.attributes import Attribute, StringAttr
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import Problem, Span
 from mlirls.ir.types import UNKNOWN, Type
 from mlirls.ir.versions import BASE
-
-if TYPE_CHECKING:
-    from mlirls.catalog.model import OpDef
 
 _offset = attrgetter("offset")
 

@@ -12,8 +12,6 @@ from mlirls.opt.locations import without_locations
 from mlirls.opt.opinion import Verdicts
 
 _UNREAD = (Code.SYNTAX, Code.UNKNOWN_OP, Code.INVALID_TYPE, Code.INVALID_ATTRIBUTE)
-_FORBIDDEN_BY_SPIRV = re.compile(r"float type allowed but found|must not have an initializer")
-"""The errors that docs/accuracy.md lists as differences on purpose."""
 _PREFIX = re.compile(r"(?<![\w.%@^])(\w+)[.<]")
 _MOST_LOOKED_AT = 2000
 
@@ -26,7 +24,7 @@ def deferring(diagnostic: Diagnostic, document: Document, verdicts: Verdicts) ->
     verdict = verdicts.get(chunk.text)
     if not node or not verdict or verdict.dialects is None:
         return diagnostic
-    if isinstance(diagnostic.code, OwnCode) or _FORBIDDEN_BY_SPIRV.search(diagnostic.message):
+    if isinstance(diagnostic.code, OwnCode) or diagnostic.is_beyond_mlir:
         return diagnostic
     start, end = diagnostic.span.shifted(-chunk.start)
     first = max(min(node.start, start), start - _MOST_LOOKED_AT)

@@ -8,7 +8,7 @@ import re
 from functools import cache, lru_cache
 from pathlib import Path
 
-from mlirls.catalog.model import OpDef, ParametricDef, Source
+from mlirls.ir.definitions import OpDef, ParametricDef, Source
 from mlirls.project.tblgen import find_tblgen, installed_includes
 from mlirls.support.files import FileError, read_text
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from mlirls.catalog.model import OpDef
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.tree import Node
 from mlirls.syntax import tokens
 from mlirls.text.buffer import Change

@@ -4,16 +4,11 @@ from __future__ import annotations
 
 import re
 
-from mlirls.ir.problems import Code, Fix, Problem, Severity, Span
-from mlirls.syntax.errors import ParseError
+from mlirls.ir.problems import Fix, Problem, Severity, Span
+from mlirls.syntax.errors import Kind, ParseError
 from mlirls.syntax.placeholders import explained, placeholder_at
 from mlirls.syntax.skimming import starts_line
 
-_misses_a_keyword = re.compile(r"expected (\d|'\w|one of|valid keyword)").match
-_is_about_a_token = re.compile(
-    r"expected ('[^\w@]|SSA operand|block name|(valid )?attribute name|operation name)"
-    r"|duplicate key|result number|unknown escape|invalid properties"
-).match
 _stray_dots = re.compile(r"\.\.?(?![\w.])").match
 code_of_line = re.compile(r'(?:[^"/\r\n]++|"(?:[^"\\\r\n]++|\\.)*+"?|/(?!/))*+').match
 
@@ -22,32 +17,37 @@ def to_problem(error: ParseError, text: str, op: Span) -> Problem:
     """The problem lies within the op's own text, even if its parser ran on into the next op."""
     start, end = error.start, min(max(error.end, error.start + 1), op.end)
     fixes: tuple[Fix, ...] = ()
-    message = _as_mlir_words_it(error)
+    message, meant = _as_mlir_words_it(error), error.meant
     if _stray_dots(text, start):
         message += "; or expected three consecutive dots for an ellipsis"
     if (placeholder := placeholder_at(text, start)) and placeholder.end() <= op.end:
         (start, end), message = placeholder.span(), f"{message}: {explained(placeholder[0])}"
     elif start >= op.end:
         end = end_of_previous_token(text, op.end, op.start)
-        start, message = end - 1, message.partition("; did you mean")[0]
+        start, meant = end - 1, None
     elif error.replacement is not None:
         fixes = (Fix.replace(Span(start, error.end).shifted(-op.start), error.replacement),)
-    elif start > op.start and _is_missing_before(error) and starts_line(text, start):
+    elif start > op.start and Kind.MISSING in error.kind and starts_line(text, start):
         end = end_of_previous_token(text, start, op.start)
         start = end - 1
     at = Span(max(start, op.start), max(end, op.start + 1)).shifted(-op.start)
-    return Problem(error.code, message, at, error.severity, fixes, rule=error.rule)
+    return Problem(
+        error.code,
+        message,
+        at,
+        error.severity,
+        fixes,
+        rule=error.rule,
+        meant=meant,
+        is_beyond_mlir=Kind.BEYOND_MLIR in error.kind,
+        is_after_a_token=Kind.NO_OP in error.kind,
+    )
 
 
 def _as_mlir_words_it(error: ParseError) -> str:
     """MLIR names the op in what that op's parser says, but not in what the parser that all ops share says."""
-    is_shared = error.is_in_value or error.severity is not Severity.ERROR or _is_about_a_token(error.message)
+    is_shared = Kind.SHARED in error.kind or error.severity is not Severity.ERROR
     return f"custom op '{error.custom_op}' {error.message}" if error.custom_op and not is_shared else error.message
-
-
-def _is_missing_before(error: ParseError) -> bool:
-    """Punctuation that is missing at a line break belongs to the end of the line above."""
-    return error.code is Code.SYNTAX and error.message.startswith("expected") and not _misses_a_keyword(error.message)
 
 
 def end_of_previous_token(text: str, position: int, first: int) -> int:

@@ -7,15 +7,17 @@ from collections.abc import Callable, Collection
 from typing import NoReturn, TypeVar
 
 from mlirls.ir.problems import AnyCode, Code
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.syntax import tokens
-from mlirls.syntax.errors import ParseError
+from mlirls.syntax.errors import Kind, ParseError
 
 T = TypeVar("T")
 
 _CLOSERS = {"(": ")", "[": "]", "<": ">", "{": "}"}
 _MOST_DIGITS = 4000
 _MOST_CHOICES_LISTED = 12
+_NO_KIND = Kind(0)
+_quotes_punctuation = re.compile(r"'[^\w@]").match
 _space = tokens.space
 _keyword = re.compile(tokens.BARE_ID).match
 _string = re.compile(tokens.STRING).match
@@ -94,18 +96,31 @@ class Cursor:
             if not self.accept(literal):
                 self.expected(f"'{literal}'", (literal,))
 
-    def fail(self, message: str, start: int | None = None, code: AnyCode = Code.SYNTAX) -> NoReturn:
+    def fail(
+        self,
+        message: str,
+        start: int | None = None,
+        code: AnyCode = Code.SYNTAX,
+        *,
+        meant: str | None = None,
+        kind: Kind = _NO_KIND,
+    ) -> NoReturn:
         """Blame the next token or, given `start`, the text from there to the last token read."""
         if start is not None and start < self.end:
-            raise ParseError(message, start, self.end, code)
-        raise ParseError(message, self.position, self.position + len(self.peek()), code)
+            raise ParseError(message, start, self.end, code, meant=meant).of_kind(kind)
+        error = ParseError(message, self.position, self.position + len(self.peek()), code, meant=meant)
+        raise error.of_kind(kind | Kind.MISSING if code is Code.SYNTAX else kind)
 
-    def expected(self, what: str, candidates: Collection[str] = ()) -> NoReturn:
-        """Fail on the next token, and suggest the candidate that it may misspell."""
+    def expected(self, what: str, candidates: Collection[str] = (), kind: Kind = _NO_KIND) -> NoReturn:
+        """Fail on the next token, and suggest the candidate that it may misspell. `what` may quote punctuation."""
         found = self.peek()
-        suggestion = nearest(found, candidates) if found[:1].isalpha() else None
+        meant = nearest(found, candidates) if found[:1].isalpha() else None
+        if _quotes_punctuation(what):
+            kind |= Kind.SHARED
+        if not any(each[:1].isalnum() for each in candidates):
+            kind |= Kind.MISSING
         end = self.position + len(found)
-        raise ParseError(f"expected {what}{did_you_mean(suggestion)}", self.position, end, replacement=suggestion)
+        raise ParseError(f"expected {what}", self.position, end, replacement=meant, meant=meant).of_kind(kind)
 
     def match(self, pattern: Callable[[str, int], re.Match[str] | None]) -> re.Match[str] | None:
         """Consume what a compiled pattern's `match` method matches."""
@@ -135,7 +150,7 @@ class Cursor:
         try:
             return tokens.unquote(found[0])
         except ValueError:
-            self.fail("unknown escape in string literal", start)
+            self.fail("unknown escape in string literal", start, kind=Kind.SHARED)
 
     def string(self) -> str:
         found = self.optional_string()

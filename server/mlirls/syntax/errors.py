@@ -2,11 +2,38 @@
 
 from __future__ import annotations
 
+from enum import Flag, auto
+from typing import NamedTuple
+
 from mlirls.ir.problems import AnyCode, Code, Severity
 
 
+class Kind(Flag):
+    """What decides where an error is shown, and in whose name."""
+
+    MISSING = auto()
+    """Something other than a keyword is missing. At a line break, that belongs to the end of the line above."""
+    SHARED = auto()
+    """In MLIR it comes from the parser that all ops share, which does not name the op."""
+    NO_OP = auto()
+    """No op starts here. MLIR blames the end of the token before."""
+    BEYOND_MLIR = auto()
+    """A specification forbids it, though MLIR may not check it."""
+
+
+class Breach(NamedTuple):
+    """What a rule has against a type or an attribute."""
+
+    message: str
+    meant: str | None = None
+    rule: str = ""
+
+
 class ParseError(Exception):
-    """Offsets are in the text that was being read. `replacement` is a likely mend for that range."""
+    """Offsets are in the text that was being read.
+
+    `replacement` is a likely mend for that range, and `meant` the name to suggest, which the message leaves out.
+    """
 
     def __init__(
         self,
@@ -16,6 +43,8 @@ class ParseError(Exception):
         code: AnyCode = Code.SYNTAX,
         replacement: str | None = None,
         severity: Severity = Severity.ERROR,
+        *,
+        meant: str | None = None,
     ) -> None:
         super().__init__(message)
         self.message = message
@@ -24,10 +53,10 @@ class ParseError(Exception):
         self.code = code
         self.replacement = replacement
         self.severity = severity
+        self.meant = meant
+        self.kind = Kind(0)
         self.is_final = False
         """Whether no other version's reading of the text around it can mend it."""
-        self.is_in_value = False
-        """Whether it is inside a type or attribute that is written in full."""
         self.custom_op: str | None = None
         """The op whose own syntax was being read."""
         self.rule = ""
@@ -36,9 +65,13 @@ class ParseError(Exception):
         self.is_final = True
         return self
 
+    def of_kind(self, kind: Kind) -> ParseError:
+        self.kind |= kind
+        return self
+
     def shifted(self, by: int) -> ParseError:
-        moved = ParseError(self.message, self.start + by, self.end + by, self.code, self.replacement, self.severity)
-        moved.is_final, moved.rule = self.is_final, self.rule
+        moved = ParseError(self.message, 0, 0)
+        vars(moved).update(vars(self), start=self.start + by, end=self.end + by)
         return moved
 
 

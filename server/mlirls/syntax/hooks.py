@@ -9,6 +9,7 @@ from mlirls.ir.attributes import Attribute, DialectAttr
 from mlirls.ir.problems import OwnCode
 from mlirls.ir.types import DialectType, Type
 from mlirls.ir.versions import OLDEST, TRUNK, Versions
+from mlirls.syntax.errors import Breach
 
 if TYPE_CHECKING:
     from mlirls.ir.tree import Signature
@@ -21,8 +22,8 @@ Directive = Callable[..., Any]
 TypeSyntax = Callable[["Reader"], Type]
 AttributeSyntax = Callable[["Reader"], Attribute]
 Inference = Callable[["Signature"], list[Type]]
-TypeRule = Callable[[DialectType], str | None]
-AttributeRule = Callable[[DialectAttr], str | None]
+TypeRule = Callable[[DialectType], str | Breach | None]
+AttributeRule = Callable[[DialectAttr], str | Breach | None]
 
 
 class Hook(NamedTuple, Generic[F]):

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from mlirls.catalog.model import OpDef
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.interning import WeakTable
 from mlirls.ir.problems import Code, Severity
 from mlirls.ir.tree import Signature, Status
 from mlirls.ir.versions import listed
 from mlirls.support.memo import Memo
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.hooks import OpSyntax
 from mlirls.syntax.line_memo import LineMemo
@@ -72,8 +72,12 @@ class Language:
         if info is None and dialect in self.catalog.dialect_names:
             return None
         if info is None and "." in written:
-            message = f"dialect '{dialect}' is unknown{did_you_mean(suggestion)}"
-            return ParseError(message, start, end, Code.UNKNOWN_DIALECT, mended, Severity.WARNING) if mended else None
+            message = f"dialect '{dialect}' is unknown"
+            return (
+                ParseError(message, start, end, Code.UNKNOWN_DIALECT, mended, Severity.WARNING, meant=suggestion)
+                if mended
+                else None
+            )
         if is_generic and (info is None or info.allows_unknown_ops):
             if not is_near:
                 return None
@@ -81,8 +85,16 @@ class Language:
         else:
             is_sure = is_near or "." not in written or self.target.knows_all_of(dialect)
         message = _unknown(written, name, is_generic, is_sure)
-        message += did_you_mean(suggestion) if is_sure or suggestion else ", so it is not checked"
-        return ParseError(message, start, end, Code.UNKNOWN_OP, mended, Severity.ERROR if is_sure else Severity.WARNING)
+        message += "" if is_sure or suggestion else ", so it is not checked"
+        return ParseError(
+            message,
+            start,
+            end,
+            Code.UNKNOWN_OP,
+            mended,
+            Severity.ERROR if is_sure else Severity.WARNING,
+            meant=suggestion,
+        )
 
     def _suggest(self, name: str) -> tuple[str | None, bool]:
         """The likeliest op, and whether it is one keystroke away."""

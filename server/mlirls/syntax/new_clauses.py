@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from mlirls.catalog.model import OpDef
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import Code, Severity
 from mlirls.support.spelling import nearest
 from mlirls.syntax import tokens

@@ -7,7 +7,7 @@ import re
 from mlirls.ir.problems import Code, Severity
 from mlirls.ir.types import FunctionType
 from mlirls.syntax import tokens
-from mlirls.syntax.errors import ParseError
+from mlirls.syntax.errors import Kind, ParseError
 from mlirls.syntax.op_parser import OpParser
 
 Results = tuple[tuple[str, int], ...]
@@ -64,7 +64,7 @@ def read_generic(p: OpParser) -> None:
             p.fail("successors in non-terminator")
         p.successors += p.enclosed("[", p.successor)
         if not p.successors:
-            p.fail("expected block name", start)
+            p.fail("expected block name", start, kind=Kind.SHARED)
     if p.at("<"):
         p.properties()
     else:

@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from mlirls.catalog.model import EnumDef, OpDef
 from mlirls.ir.attributes import UNIT, Attribute, DenseArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr
 from mlirls.ir.base import EnumValue
+from mlirls.ir.definitions import EnumDef, OpDef
 from mlirls.ir.problems import Code, Span
 from mlirls.ir.tree import Argument, Block, Region
 from mlirls.ir.types import I32, UNKNOWN, Type
 from mlirls.syntax import tokens
+from mlirls.syntax.errors import Kind
 from mlirls.syntax.reader import Reader
 
 if TYPE_CHECKING:
@@ -142,7 +143,7 @@ class OpParser(Reader):
         start = self.position
         found = _use(self.text, start)
         if not found:
-            self.fail("expected SSA operand")
+            self.fail("expected SSA operand", kind=Kind.SHARED)
         self.advance(found.end())
         self.marks.append(("use", start, self.end, found[0]))
         return Use(found[0], start)
@@ -213,7 +214,12 @@ class OpParser(Reader):
         elif not aliased.is_foreign and self.catalog.op(self.name):
             self._check_takes_properties(start, aliased)
             words = "expected DictionaryAttr to set properties"
-            self.fail(f"invalid properties {aliased} for op {self.name}: {words}", start, Code.INVALID_ATTRIBUTE)
+            self.fail(
+                f"invalid properties {aliased} for op {self.name}: {words}",
+                start,
+                Code.INVALID_ATTRIBUTE,
+                kind=Kind.SHARED,
+            )
         self.expect(">")
 
     def _check_takes_properties(self, start: int, written: object = "{}") -> None:
@@ -221,7 +227,12 @@ class OpParser(Reader):
         op = self.catalog.op(self.name)
         if op and not op.attributes and not any(trait.startswith("AttrSized") for trait in op.traits):
             words = "this operation does not support properties"
-            self.fail(f"invalid properties {written} for op {self.name}: {words}", start, Code.INVALID_ATTRIBUTE)
+            self.fail(
+                f"invalid properties {written} for op {self.name}: {words}",
+                start,
+                Code.INVALID_ATTRIBUTE,
+                kind=Kind.SHARED,
+            )
 
     def _entries(self) -> dict[str, Attribute]:
         entries: dict[str, Attribute] = {}
@@ -230,9 +241,13 @@ class OpParser(Reader):
             start = self.position
             name = self.string() if self.at('"') else self.optional_keyword()
             if not name:
-                self.fail("expected attribute name" if name is None else "expected valid attribute name", start)
+                self.fail(
+                    "expected attribute name" if name is None else "expected valid attribute name",
+                    start,
+                    kind=Kind.SHARED,
+                )
             if name in entries:
-                self.fail(f"duplicate key '{name}' in dictionary attribute", start, Code.REDEFINITION)
+                self.fail(f"duplicate key '{name}' in dictionary attribute", start, Code.REDEFINITION, kind=Kind.SHARED)
             self.mark("attribute_name", start, name)
             if self.accept("="):
                 start = self.position
@@ -257,9 +272,9 @@ class OpParser(Reader):
         start = self.position
         found = self.match(_use)
         if not found:
-            self.fail("expected SSA operand")
+            self.fail("expected SSA operand", kind=Kind.SHARED)
         if "#" in found[0]:
-            self.fail("result number not allowed in argument list", start)
+            self.fail("result number not allowed in argument list", start, kind=Kind.SHARED)
         self.mark("argument", start, found[0])
         return Argument(found[0], type)
 
@@ -288,7 +303,7 @@ class OpParser(Reader):
         start = self.position
         found = self.match(_block)
         if not found:
-            self.expected("block name")
+            self.expected("block name", kind=Kind.SHARED)
         self.mark("successor", start, found[0])
         return found[0]
 

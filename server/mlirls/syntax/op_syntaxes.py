@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mlirls.catalog.drift import has_same_syntax
-from mlirls.catalog.model import OpDef
 from mlirls.catalog.store import is_upstream_dialect
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.versions import BASE
 from mlirls.syntax.formats import op_syntax
 from mlirls.syntax.formats.elements import directives_in

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, TypeVar
 
-from mlirls.catalog.model import EnumDef
 from mlirls.catalog.store import Catalog
 from mlirls.ir.affine import AffineExpr, AffineMap
 from mlirls.ir.attributes import Attribute, SymbolRefAttr
 from mlirls.ir.base import EnumValue
+from mlirls.ir.definitions import EnumDef
 from mlirls.ir.problems import Code
 from mlirls.ir.types import FunctionType, Shape, Type
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.syntax.cursor import Cursor, one_of
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.formats.storage import wrong_kind
@@ -159,9 +159,16 @@ class Reader(Cursor):
         for word in (part.strip() for part in written.split(enum.separator)) if enum.is_bits else (written,):
             if word not in enum.cases:
                 suggestion = nearest(word, enum.cases)
-                hint = did_you_mean(suggestion) or f"; expected {one_of(enum.cases)}"
+                hint = "" if suggestion else f"; expected {one_of(enum.cases)}"
                 mended = suggestion and self.text[start : self.end].replace(word, suggestion)
-                raise ParseError(f"invalid {enum.name} '{word}'{hint}", start, self.end, Code.INVALID_ATTRIBUTE, mended)
+                raise ParseError(
+                    f"invalid {enum.name} '{word}'{hint}",
+                    start,
+                    self.end,
+                    Code.INVALID_ATTRIBUTE,
+                    mended,
+                    meant=suggestion,
+                )
             number |= enum.cases[word]
         return number
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from mlirls.catalog.model import OpDef
 from mlirls.catalog.store import Catalog, DialectData, Json
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import Severity
 from mlirls.ir.tree import Signature
 from mlirls.ir.versions import BASE, KNOWN, Choice, Versions

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 
-from mlirls.catalog.model import OpDef
 from mlirls.ir.attributes import Attribute, ForeignAttr, TypeAttr
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import Code, Problem, Severity, Span, Undecided
 from mlirls.ir.tree import Argument, Block, Node, Region, Signature, Status, SyntaxNotes
 from mlirls.ir.types import UNKNOWN, Type
@@ -14,7 +14,7 @@ from mlirls.syntax import skimming, tokens
 from mlirls.syntax.braces import Braces, is_function, may_hold_functions
 from mlirls.syntax.complaints import to_problem
 from mlirls.syntax.cursor import Cursor
-from mlirls.syntax.errors import ParseError, Unreadable
+from mlirls.syntax.errors import Kind, ParseError, Unreadable
 from mlirls.syntax.language import Language
 from mlirls.syntax.line_memo import match_line
 from mlirls.syntax.new_clauses import allowing_new_clauses
@@ -117,7 +117,7 @@ class TreeParser:
 
     def wrapped_op(self, p: OpParser) -> Region:
         if not p.at('"'):
-            p.fail("expected operation name in quotes")
+            p.fail("expected operation name in quotes", kind=Kind.SHARED | Kind.NO_OP)
         region = Region(p.position - p.start, p.region_dialect)
         self.position, self.depth = p.position, self.depth + 1
         if self.depth > DEEPEST_REGION:
@@ -256,7 +256,11 @@ class TreeParser:
         is_generic = reading.is_generic = p.at('"')
         written = p.string() if is_generic else p.optional_keyword()
         if not written or (not is_generic and dialect is not None and _is_integer_type(written)):
-            p.fail("empty operation name is invalid" if is_generic else "expected operation name in quotes", start)
+            p.fail(
+                "empty operation name is invalid" if is_generic else "expected operation name in quotes",
+                start,
+                kind=Kind.SHARED | Kind.NO_OP,
+            )
         p.name = f"{dialect}.{written}" if dialect and not is_generic and "." not in written else written
         p.mark("name", start, p.name)
         way = reading.way = way or self.language.syntaxes.first(p.name)
@@ -335,7 +339,7 @@ class TreeParser:
         p = OpParser(self, self.position)
         try:
             if not (name := p.match(_label)):
-                p.expected("block name")
+                p.expected("block name", kind=Kind.SHARED)
             block.label = name[0]
             p.mark("label", p.start, name[0])
             arguments = p.optional_enclosed("(", p.typed_argument)
@@ -399,7 +403,7 @@ class TreeParser:
     def _stray_brace(self) -> Node:
         p = OpParser(self, self.position)
         message = "expected operation name in quotes: the next '}' closes nothing"
-        error = ParseError(message, p.start, p.start + 1, Code.UNBALANCED_BRACE)
+        error = ParseError(message, p.start, p.start + 1, Code.UNBALANCED_BRACE).of_kind(Kind.NO_OP)
         return self._finish(self._skim_directive(p, 1, error), NOTHING, error=error)
 
     def _skim_directive(self, failed: OpParser, first_token: int, error: ParseError | None) -> OpParser:

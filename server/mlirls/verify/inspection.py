@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection
 from operator import attrgetter
 
-from mlirls.catalog.model import OpDef
 from mlirls.ir.attributes import Attribute
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import Severity, Undecided
 from mlirls.ir.tree import Argument, Block, Definition, Node, Region, Signature, Status
 from mlirls.syntax.errors import ParseError

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TypeGuard
 
-from mlirls.catalog.model import OpDef
 from mlirls.ir.comparing import surely_differ
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import NAME, Code, Fix, Note, Part, Problem
 from mlirls.ir.tree import Argument, Block, Definition, Node, Region, Signature, Status, split_use
 from mlirls.ir.types import Type
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.verify import dominance, scopes
 
 
@@ -176,9 +176,9 @@ def check_successors(node: Node, problems: list[Problem]) -> None:
         at = Part("successor", index)
         if name not in labels:
             near = nearest(name, labels)
-            message = f"reference to an undefined block '{name}'{did_you_mean(near)}"
+            message = f"reference to an undefined block '{name}'"
             fixes = (Fix.replace(at, near),) if near else ()
-            problems.append(Problem(Code.UNDEFINED_BLOCK, message, at, fixes=fixes, cause=(name, region)))
+            problems.append(Problem(Code.UNDEFINED_BLOCK, message, at, fixes=fixes, cause=(name, region), meant=near))
         elif labels[name] is region.blocks[0]:
             problems.append(Problem(Code.STRUCTURE, "entry block of region may not have predecessors", at))
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mlirls.catalog.drift import has_same_shape, renamed_groups
-from mlirls.catalog.model import OpDef
 from mlirls.catalog.store import is_upstream_dialect
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.versions import BASE, Versions
 from mlirls.syntax.target import Target
 from mlirls.verify.hooks import AttributeCheck, ParameterCheck, Rule, RuleRegistry

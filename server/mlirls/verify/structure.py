@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirls.catalog.model import OpDef
 from mlirls.catalog.predicates import accepts_blocks
 from mlirls.ir.attributes import StringAttr
-from mlirls.ir.problems import NAME, Code, Note, Part, Problem
+from mlirls.ir.definitions import OpDef
+from mlirls.ir.problems import NAME, Code, Note, Part, Problem, Remedy
 from mlirls.ir.tree import Block, Node, Region, Status
 from mlirls.ir.types import TOKEN
 from mlirls.verify import scopes
@@ -140,12 +140,14 @@ def _check_terminators(node: Node, region: Region) -> Iterator[Problem]:
         last = scopes.last_op(block)
         if last is None:
             if not (block.nodes and block.nodes[0].syntax):
-                yield Problem(Code.STRUCTURE, "empty block: expect at least a terminator")
+                yield Problem(
+                    Code.STRUCTURE, "empty block: expect at least a terminator", remedy=Remedy.ADD_A_TERMINATOR
+                )
         elif last.signature.status is Status.COMPLETE and last.signature.definition:
             if not scopes.has_trait(last, "IsTerminator"):
                 message = f"block with no terminator, has '{last.signature.name}' as its last op"
                 notes = (Note("in a region of this op", node),)
-                yield Problem(Code.STRUCTURE, message, notes=notes, node=last)
+                yield Problem(Code.STRUCTURE, message, notes=notes, node=last, remedy=Remedy.ADD_A_TERMINATOR)
 
 
 def _check_implicit_terminator(node: Node, block: Block, wanted: str) -> Iterator[Problem]:

@@ -11,7 +11,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
-from mlirls.catalog.model import OpDef
 from mlirls.ir import tree
 from mlirls.ir.attributes import (
     ArrayAttr,
@@ -25,11 +24,12 @@ from mlirls.ir.attributes import (
     TypeAttr,
 )
 from mlirls.ir.base import EnumValue
-from mlirls.ir.problems import NAME, AnyCode, Code, Fix, Note, Part, Problem, Severity, Undecided, rule_id
+from mlirls.ir.definitions import OpDef
+from mlirls.ir.problems import NAME, AnyCode, Code, Fix, Note, Part, Problem, Remedy, Severity, Undecided, rule_id
 from mlirls.ir.tree import Status
 from mlirls.ir.types import Type
 from mlirls.ir.versions import Versions
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.syntax.reader import enum_value
 from mlirls.verify import scopes
 
@@ -345,7 +345,7 @@ class Op:
         mended = near and str(SymbolRefAttr((*outer, near)))
         is_whole = mended and self.attributes.get(attribute) is reference
         fix = Fix.replace(Part("attribute", attribute), mended) if mended and is_whole else None
-        return self.error(message + did_you_mean(mended), attribute, fix=fix, code=Code.UNDEFINED_SYMBOL, plain=plain)
+        return self.error(message, attribute, meant=mended, fix=fix, code=Code.UNDEFINED_SYMBOL, plain=plain)
 
     # Reporting
 
@@ -375,10 +375,15 @@ class Op:
         fix: Fix | None = None,
         code: AnyCode = Code.VERIFIER,
         plain: bool = False,
-        note: tuple[str, Op] | None = None,
+        note: tuple[str, Op] | tuple[str, Op, Remedy] | None = None,
+        meant: str | None = None,
+        is_beyond_mlir: bool = False,
         severity: Severity = Severity.ERROR,
     ) -> Problem:
-        """An error on this op. Unless it is `plain`, `'dialect.name' op ` goes before the message, as in MLIR."""
+        """An error on this op. Unless it is `plain`, `'dialect.name' op ` goes before the message, as in MLIR.
+
+        `note` points at another op, and may say how that one could be mended. `meant` is a name to suggest.
+        """
         return Problem(
             code,
             message if plain else f"'{self.name}' op {message}",
@@ -387,6 +392,9 @@ class Op:
             (fix,) if fix else (),
             (Note(note[0], note[1].node),) if note else (),
             None if self.node is self._inspection.subject else self.node,
+            meant=meant,
+            remedy=note[2] if note and len(note) == 3 else None,
+            is_beyond_mlir=is_beyond_mlir,
         )
 
 

@@ -10,7 +10,7 @@ from mlirls.catalog.importer.classes import Class, Classes, cpp_class, normal
 from mlirls.catalog.importer.records import Json, Record, condition_of, unqualified, without_empty
 from mlirls.catalog.importer.spelling import Speller
 from mlirls.catalog.importer.translation import OpScope, enum_width, has_case_number, translate
-from mlirls.catalog.model import Expr
+from mlirls.ir.definitions import Expr
 
 _INTEGER = re.compile(r"u?int(\d+|ptr)_t|unsigned(int|long)?|int|long|char|size_t|APInt|Level")
 _SEQUENCE = re.compile(r"(?:llvm::|std::)?(?:ArrayRef|SmallVector|vector)<(.*?)(?:,\d+)?>")

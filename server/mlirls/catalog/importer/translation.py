@@ -21,9 +21,9 @@ from mlirls.catalog.importer.vocabulary import (
     combined,
     negated,
 )
-from mlirls.catalog.model import Expr
 from mlirls.catalog.predicates.kinds import KIND_OF_CLASS, scalar_type
 from mlirls.ir.attributes import DYNAMIC
+from mlirls.ir.definitions import Expr
 
 _DEEPEST_INLINING = 12
 _LOOPS = {"all_of": "every", "any_of": "some", "none_of": "some"}

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from mlirls.catalog.model import Expr
 from mlirls.ir.attributes import DYNAMIC
+from mlirls.ir.definitions import Expr
 from mlirls.ir.types import FLOAT_WIDTHS
 
 UNKNOWN: Expr = ["unknown"]

@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from mlirls.catalog.model import AttrConstraint, Expr, OpDef, ParamDef, RegionDef, TypeConstraint
 from mlirls.catalog.predicates.evaluation import CANNOT_TELL, Compiled, compile_expression, is_decidable, verdict
 from mlirls.catalog.store import Catalog
 from mlirls.ir.attributes import Attribute, type_of
+from mlirls.ir.definitions import AttrConstraint, Expr, OpDef, ParamDef, RegionDef, TypeConstraint
 from mlirls.ir.interning import Interned
 from mlirls.ir.types import TOKEN, UNKNOWN, Type
 from mlirls.support.memo import Memo

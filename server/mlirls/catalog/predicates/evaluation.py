@@ -18,9 +18,9 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import repeat
 from typing import Any
 
-from mlirls.catalog.model import Expr
 from mlirls.catalog.predicates.dialect_functions import DIALECT_FUNCTIONS
 from mlirls.catalog.predicates.functions import FUNCTIONS
+from mlirls.ir.definitions import Expr
 from mlirls.ir.problems import Undecided
 
 Scope = tuple[Any, dict[int, Any]]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 from typing import NamedTuple
 
-from mlirls.catalog.model import OpDef
+from mlirls.ir.definitions import OpDef
 
 
 class Clause(NamedTuple):

@@ -21,7 +21,7 @@ from mlirls.ir.attributes import (
 )
 from mlirls.ir.types import I32, INDEX, NONE, ForeignType, MemRefType, TensorType, Type, VectorType
 from mlirls.ir.versions import TRUNK
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.syntax import tokens
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser, Use
@@ -218,7 +218,7 @@ def _read_reduction(p: OpParser) -> IntegerAttr:
         raise Unreadable
     name = p.attribute_of_kind(StringAttr, NONE).value
     if name not in kinds.cases:
-        p.fail(f"invalid reduction value: {quoted(name)}{did_you_mean(nearest(name, kinds.cases))}", start)
+        p.fail(f"invalid reduction value: {quoted(name)}", start, meant=nearest(name, kinds.cases))
     return IntegerAttr(kinds.cases[name])
 
 

@@ -11,7 +11,8 @@ from mlirls.dialects.llvm.types import fields_of, is_llvm
 from mlirls.ir.attributes import Attribute, DenseElementsAttr, IntegerAttr, StringAttr
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import I64, DialectType, FloatType, IndexType, IntegerType, Type, is_dialect_type
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
+from mlirls.syntax.errors import Breach
 from mlirls.verify.view import Op
 
 _LAYOUT = "dlti.dl_spec"
@@ -83,7 +84,7 @@ def _name_fault(name: str, value: Attribute) -> str | None:
     if name.startswith("builtin."):
         return "the 'builtin' dialect does not support identifier data layout entries"
     if name.startswith("dlti.") and name not in _NAMED_KEYS:
-        return f"unknown data layout entry name: {name}{did_you_mean(nearest(name, _NAMED_KEYS))}"
+        return Breach(f"unknown data layout entry name: {name}", nearest(name, _NAMED_KEYS))
     if name == _ENDIANNESS and not (isinstance(value, StringAttr) and value.value in ("big", "little")):
         return f"'{name}' data layout entry is expected to be either 'big' or 'little'"
     return None
@@ -139,8 +140,8 @@ def _check_kind(name: str, op: Op, value: Attribute) -> Iterator[Problem]:
 def attribute_is_known(op: Op, value: Attribute) -> Iterator[Problem]:
     for name in op.attributes:
         if name.startswith("dlti.") and name not in _ATTRIBUTES and op.attributes[name] is value:
-            message = f"attribute '{name}' not supported by dialect{did_you_mean(nearest(name, _ATTRIBUTES))}"
-            yield op.error(message, Part("attribute_name", name), plain=True)
+            message = f"attribute '{name}' not supported by dialect"
+            yield op.error(message, Part("attribute_name", name), plain=True, meant=nearest(name, _ATTRIBUTES))
 
 
 for _name in _ATTRIBUTES:

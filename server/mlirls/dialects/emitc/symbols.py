@@ -11,7 +11,7 @@ from mlirls.dialects.shared.functions import check_call, differ, signature_of
 from mlirls.dialects.shared.shapes import wrong_result
 from mlirls.dialects.shared.symbols import resolve
 from mlirls.ir.attributes import ElementsAttr, FloatAttr, IntegerAttr, SymbolRefAttr, TypeAttr
-from mlirls.ir.problems import Code, Problem
+from mlirls.ir.problems import Code, Problem, Remedy
 from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
@@ -43,7 +43,7 @@ def operand_is_the_result(op: Op) -> Iterator[Problem]:
     if not (function := op.parent).is_a("emitc.func"):
         return
     found, wanted, name = op.operand_types, signature_of(function).results, function.symbol_name
-    note = ("the function is declared here", function)
+    note = ("the function is declared here", function, Remedy.CHANGE_THE_DECLARED_RESULTS)
     if len(found) != len(wanted):
         yield op.error(f"has {len(found)} operands, but enclosing function (@{name}) returns {len(wanted)}", note=note)
     if found and differ(found[0], wanted[0]):

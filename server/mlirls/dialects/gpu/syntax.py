@@ -13,7 +13,7 @@ from mlirls.ir.problems import Severity
 from mlirls.ir.tree import Argument
 from mlirls.ir.types import I32, INDEX, Type
 from mlirls.ir.versions import TRUNK
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.op_parser import OpParser, Use
 
@@ -34,7 +34,7 @@ def read_reduction(p: OpParser) -> Attribute | None:
         return None
     kinds = gpu_enum(p, "AllReduceOperation")
     if p.peek() not in kinds.cases:
-        p.fail(f"invalid op kind{did_you_mean(nearest(p.peek(), kinds.cases))}")
+        p.fail("invalid op kind", meant=nearest(p.peek(), kinds.cases))
     return p.values.enum_attribute(p.definition.attributes["op"].constraint, p.enum(kinds).number)
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from mlirls.catalog.model import EnumDef
 from mlirls.dialects.gpu import dialect
 from mlirls.ir.attributes import ArrayAttr, Attribute, DialectAttr, DictionaryAttr, IntegerAttr, StringAttr
 from mlirls.ir.base import EnumValue
+from mlirls.ir.definitions import EnumDef
 from mlirls.ir.problems import Code
 from mlirls.ir.types import F16, F32, F64, I32, DialectType, IntegerType, Type
 from mlirls.syntax.errors import Unreadable

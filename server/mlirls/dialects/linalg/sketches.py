@@ -1,9 +1,9 @@
 """How hovers, signature help and snippets show the hand-written syntax."""
 
-from mlirls.catalog.model import OpDef
 from mlirls.dialects.linalg import dialect
 from mlirls.dialects.linalg.layouts import ELEMENTWISE_INPUTS, layout_of
 from mlirls.dialects.sketching import Snippet
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.versions import TRUNK
 
 _INS_OUTS = "ins ( %inputs… : ‹types› ) outs ( %outputs… : ‹types› )"

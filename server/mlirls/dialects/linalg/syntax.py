@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mlirls.catalog.model import OpDef
 from mlirls.dialects.linalg import dialect
 from mlirls.dialects.linalg.layouts import ELEMENTWISE_INPUTS, NEWER_UNARY, UNARY, layout_of
 from mlirls.dialects.linalg.primitives import wrong_mapper_arity
@@ -13,11 +12,12 @@ from mlirls.dialects.shared.index_lists import wrapped
 from mlirls.dialects.shared.iterators import read_trait_dictionary
 from mlirls.ir.affine import AffineMap
 from mlirls.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, DialectAttr, DictionaryAttr
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import Code, Severity
 from mlirls.ir.tree import Argument, Signature, Status
 from mlirls.ir.types import I64, ShapedType, TensorType, Type, element_or_self
 from mlirls.ir.versions import BASE
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.declared import check_declared
@@ -162,7 +162,7 @@ def _payload(p: OpParser) -> _Payload:
     start = p.position
     name, end = p.keyword(), p.end
     if not p.catalog.op(name) and (near := nearest(name, p.catalog.op_names(name.partition(".")[0]))):
-        raise ParseError(f"unregistered operation '{name}'{did_you_mean(near)}", start, p.end, Code.UNKNOWN_OP, near)
+        raise ParseError(f"unregistered operation '{name}'", start, p.end, Code.UNKNOWN_OP, near, meant=near)
     attributes = dict(p.attribute_of_kind(DictionaryAttr).entries) if p.at("{") else {}
     p.expect("}")
     return _Payload(name, p.catalog.op(name), attributes, start, end)

@@ -10,7 +10,7 @@ from mlirls.dialects.llvm.attribute_classes import NODES
 from mlirls.ir.attributes import Attribute, DialectAttr, IntegerAttr
 from mlirls.ir.problems import Code
 from mlirls.ir.versions import TRUNK
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.reader import Reader
 
@@ -29,8 +29,8 @@ class NameReader:
         start, name = r.position, r.optional_keyword(self.names) or r.keyword()
         if name not in self.names:
             near = nearest(name, sorted(self.names))
-            message = f"invalid debug info {self.kind}: {name}{did_you_mean(near)}"
-            raise ParseError(message, start, r.end, Code.INVALID_ATTRIBUTE, near)
+            message = f"invalid debug info {self.kind}: {name}"
+            raise ParseError(message, start, r.end, Code.INVALID_ATTRIBUTE, near, meant=near)
         return name
 
 

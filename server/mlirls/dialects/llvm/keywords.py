@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from mlirls.catalog.model import EnumDef
 from mlirls.dialects.llvm import dialect
 from mlirls.ir.attributes import UNIT, Attribute, DialectAttr, IntegerAttr
 from mlirls.ir.base import EnumValue
+from mlirls.ir.definitions import EnumDef
 from mlirls.syntax.errors import Unreadable
 from mlirls.syntax.op_parser import OpParser
 from mlirls.syntax.reader import enum_value

@@ -21,7 +21,7 @@ from mlirls.ir.base import comma
 from mlirls.ir.problems import Code
 from mlirls.ir.types import TOKEN, DialectType, IntegerType, Type, TypeReference
 from mlirls.ir.versions import BASE, TRUNK, Versions
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.reader import Reader
 
@@ -57,7 +57,7 @@ def _inner_type(r: Reader, enclosing: Enclosing) -> Type:
     if not r.values.starts_type(r):
         word = r.keyword()
         near = nearest(word, [each for each in _MNEMONICS if _exists(each, r)])
-        raise ParseError(f"unknown LLVM type: {word}{did_you_mean(near)}", start, r.end, Code.INVALID_TYPE, near)
+        raise ParseError(f"unknown LLVM type: {word}", start, r.end, Code.INVALID_TYPE, near, meant=near)
     try:
         return r.read_type()
     except ParseError as error:

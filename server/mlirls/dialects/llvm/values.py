@@ -21,7 +21,7 @@ from mlirls.ir.attributes import Attribute, IntegerAttr, StringAttr
 from mlirls.ir.problems import Code, Fix, Problem
 from mlirls.ir.types import I1, UNKNOWN, ForeignType, IntegerType, Type, VectorType
 from mlirls.ir.versions import BASE, TRUNK
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op, integers_of
@@ -35,8 +35,8 @@ def read_predicate(p: OpParser) -> Attribute:
     saved, word = p.save(), p.attribute_of_kind(StringAttr).value
     if word not in enum.cases:
         near = nearest(word, enum.cases)
-        message = f"'{word}' is an incorrect value of the 'predicate' attribute{did_you_mean(near)}"
-        raise ParseError(message, start, p.end, Code.INVALID_ATTRIBUTE, near and f'"{near}"')
+        message = f"'{word}' is an incorrect value of the 'predicate' attribute"
+        raise ParseError(message, start, p.end, Code.INVALID_ATTRIBUTE, near and f'"{near}"', meant=near)
     if p.text[start] == '"':  # Read again as an enum, so that hover and completion know its cases.
         p.restore(saved)
         p.marks.pop()

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from mlirls.catalog.model import OpDef
 from mlirls.catalog.store import Catalog
 from mlirls.dialects.llvm.functions import check_kernel_marker
 from mlirls.dialects.nvvm import dialect
@@ -20,6 +19,7 @@ from mlirls.ir.attributes import (
     IntegerAttr,
     StringAttr,
 )
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import I32, Type
 from mlirls.verify.view import Op

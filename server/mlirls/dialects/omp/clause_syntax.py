@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from mlirls.catalog.model import EnumDef
 from mlirls.dialects.omp import dialect
 from mlirls.ir.attributes import UNIT, ArrayAttr, Attribute, IntegerAttr, SymbolRefAttr
+from mlirls.ir.definitions import EnumDef
 from mlirls.ir.problems import Code
 from mlirls.ir.types import Type
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.syntax.reader import enum_value
@@ -39,8 +39,8 @@ def _read_word(p: OpParser, choices: Iterable[str], complaint: str) -> str:
     word = p.optional_keyword(known) or p.keyword()
     if word not in known:
         meant = nearest(word, known)
-        hint = did_you_mean(meant) or f"; expected one of {', '.join(known)}"
-        raise ParseError(complaint.format(word) + hint, start, p.end, Code.INVALID_ATTRIBUTE, meant)
+        hint = "" if meant else f"; expected one of {', '.join(known)}"
+        raise ParseError(complaint.format(word) + hint, start, p.end, Code.INVALID_ATTRIBUTE, meant, meant=meant)
     return word
 
 

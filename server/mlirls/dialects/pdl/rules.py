@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirls.catalog.model import OpDef
 from mlirls.dialects.pdl import dialect
 from mlirls.dialects.pdl.syntax import VALUE, element_of
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import Part, Problem, Undecided
 from mlirls.ir.types import is_dialect_type
 from mlirls.verify.view import Op, Value

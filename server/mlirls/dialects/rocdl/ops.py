@@ -14,7 +14,7 @@ from mlirls.ir.attributes import FALSE, TRUE, Attribute, IntegerAttr
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import I32, VectorType
 from mlirls.ir.versions import TRUNK
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.verify.view import Op
 
@@ -52,9 +52,7 @@ def read_cache_policy(p: OpParser) -> Attribute:
         return IntegerAttr(bits - (bits >> 31 << 32), I32)
     if (family := p.optional_keyword(_FAMILIES)) is None:
         families = ", ".join(f"'{each}'" for each in _FAMILIES)
-        p.fail(
-            f"expected cache policy family {families}, or a 32-bit integer{did_you_mean(nearest(p.peek(), _FAMILIES))}"
-        )
+        p.fail(f"expected cache policy family {families}, or a 32-bit integer", meant=nearest(p.peek(), _FAMILIES))
     return p.short_attribute(f"rocdl.{family}_cache_policy")
 
 

@@ -9,7 +9,7 @@ from mlirls.dialects.shared import dialect
 from mlirls.dialects.shared.symbols import resolve
 from mlirls.ir.attributes import ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
 from mlirls.ir.comparing import surely_differ
-from mlirls.ir.problems import Code, Fix, Part, Problem, Undecided
+from mlirls.ir.problems import Code, Fix, Part, Problem, Remedy, Undecided
 from mlirls.ir.tree import Argument, Region
 from mlirls.ir.types import DialectType, FunctionType, Type, is_dialect_type
 from mlirls.syntax.op_parser import OpParser
@@ -243,7 +243,7 @@ def check_return(
 ) -> Iterator[Problem]:
     """That an op's operands are the function's results: `func.return`'s rule."""
     expected, found = signature_of(function).results if results is None else results, op.operand_types
-    name, note = function.symbol_name, ("the function is declared here", function)
+    name, note = function.symbol_name, ("the function is declared here", function, Remedy.CHANGE_THE_DECLARED_RESULTS)
     if len(found) != len(expected):
         yield op.error(
             f"has {len(found)} operands, but enclosing function (@{name}) {verb}s {len(expected)}", note=note

@@ -6,7 +6,7 @@ from mlirls.ir.affine import AffineMap
 from mlirls.ir.attributes import ArrayAttr, Attribute, DialectAttr, DictionaryAttr, StringAttr
 from mlirls.ir.base import EnumValue
 from mlirls.ir.problems import Code, Undecided
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.syntax.errors import Unreadable
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op
@@ -36,8 +36,8 @@ def read_trait_dictionary(p: OpParser, iterator_attribute: str) -> None:
     def converted(item: Attribute) -> Attribute:
         word = item.value if isinstance(item, StringAttr) else str(item)
         if word not in _ITERATORS:
-            hint = did_you_mean(nearest(word, _ITERATORS)) or '; expected "parallel" or "reduction"'
-            p.fail(f"unexpected iterator_type ({word}){hint}", start, Code.INVALID_ATTRIBUTE)
+            hint = "" if (meant := nearest(word, _ITERATORS)) else '; expected "parallel" or "reduction"'
+            p.fail(f"unexpected iterator_type ({word}){hint}", start, Code.INVALID_ATTRIBUTE, meant=meant)
         return p.values.make_attribute(iterator_attribute, value=EnumValue(_ITERATORS.index(word), (word,)))
 
     p.attributes["iterator_types"] = ArrayAttr(tuple(map(converted, iterators.items)))

@@ -12,7 +12,7 @@ from mlirls.ir.attributes import Attribute, DialectAttr, FloatAttr, IntegerAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Code
 from mlirls.ir.types import INDEX, DialectType, Type
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser
 from mlirls.syntax.reader import Reader
@@ -33,7 +33,7 @@ def _read_word(p: Reader, known: Collection[str], complaint: str, missing: str =
     start, word = p.position, p.optional_keyword(known) or p.optional_keyword() or p.fail(missing)
     if word not in known:
         meant = nearest(word, known)
-        raise ParseError(f"{complaint}: {word}{did_you_mean(meant)}", start, p.end, Code.INVALID_ATTRIBUTE, meant)
+        raise ParseError(f"{complaint}: {word}", start, p.end, Code.INVALID_ATTRIBUTE, meant, meant=meant)
     return word
 
 

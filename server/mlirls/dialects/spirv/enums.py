@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from mlirls.catalog.model import EnumDef
 from mlirls.ir.base import EnumValue
+from mlirls.ir.definitions import EnumDef
 from mlirls.ir.problems import Code
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser

@@ -16,7 +16,7 @@ from mlirls.dialects.spirv import dialect, types
 from mlirls.dialects.spirv.attributes import read_attribute_named
 from mlirls.dialects.spirv.enums import read_keyword_attribute, read_string_attribute
 from mlirls.ir.attributes import ArrayAttr, DialectAttr, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
-from mlirls.ir.problems import Code, Part, Problem, Undecided
+from mlirls.ir.problems import Code, Part, Problem, Remedy, Undecided
 from mlirls.ir.types import I32, Type
 from mlirls.syntax.errors import Unreadable
 from mlirls.syntax.op_parser import OpParser
@@ -235,7 +235,10 @@ def function_suits_its_module(function: Op) -> Iterator[Problem]:
 def return_fits_the_function(op: Op) -> Iterator[Problem]:
     if (function := op.enclosing("spirv.func")) is None:
         return
-    results, note = signature_of(function).results, ("the function is declared here", function)
+    results, note = (
+        signature_of(function).results,
+        ("the function is declared here", function, Remedy.CHANGE_THE_DECLARED_RESULTS),
+    )
     if not op.operand_types:
         if results:
             yield op.error("cannot be used in functions returning value", note=note)
@@ -322,7 +325,7 @@ def global_variable_is_a_static_pointer(op: Op) -> Iterator[Problem]:
         if isinstance(found := resolve(op, "initializer", initializer, kinds, message), Problem):
             yield found
         if is_imported(op):
-            yield op.error("with Import linkage type must not have an initializer", "initializer")
+            yield op.error("with Import linkage type must not have an initializer", "initializer", is_beyond_mlir=True)
 
 
 @dialect.rule("spirv.mlir.addressof")

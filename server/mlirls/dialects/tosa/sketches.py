@@ -1,8 +1,8 @@
 """How hovers, signature help and snippets show the hand-written syntax."""
 
-from mlirls.catalog.model import OpDef
 from mlirls.dialects.sketching import Loop, ending_in
 from mlirls.dialects.tosa import dialect
+from mlirls.ir.definitions import OpDef
 
 
 def _operator(definition: OpDef) -> str | None:

@@ -8,7 +8,7 @@ from mlirls.dialects.transform import dialect
 from mlirls.dialects.transform.handles import CONSUMED, READONLY
 from mlirls.ir.attributes import UNIT, Attribute, StringAttr
 from mlirls.ir.problems import Fix, Part, Problem
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.verify.view import Op
 
 CONTAINER = "transform.with_named_sequence"
@@ -36,6 +36,6 @@ def other_marks_are_known_flags(op: Op, value: Attribute) -> Iterator[Problem]:
         if name not in _KNOWN:
             near, at = nearest(name, _KNOWN), Part("attribute_name", name)
             fix = Fix.replace(at, near) if near else None
-            yield op.error(f'unknown attribute: "{name}"{did_you_mean(near)}', at, fix=fix, plain=True)
+            yield op.error(f'unknown attribute: "{name}"', at, meant=near, fix=fix, plain=True)
         if name in _FLAGS and value is not UNIT:
             yield op.error(f'"{name}" must be a unit attribute', name, plain=True)

@@ -10,7 +10,7 @@ from mlirls.dialects.transform.syntax import PARAM_OPERAND
 from mlirls.ir.attributes import ArrayAttr, Attribute, DialectAttr, DictionaryAttr, quoted
 from mlirls.ir.problems import Fix, Part, Problem, Severity
 from mlirls.ir.types import I64, DialectType
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.verify.view import Op
 
 _LOWER_TO_LLVM = ("arith", "cf", "complex", "func", "index", "math", "memref", "nvvm", "ub", "vector")
@@ -82,8 +82,9 @@ def dialect_lowers_to_llvm(op: Op) -> Iterator[Problem]:
         # Whether any other dialect is loaded depends on the tool, so only a misspelling is an error.
         near = nearest(name, _LOWER_TO_LLVM)
         yield op.error(
-            f"unknown dialect or dialect not loaded: {name}{did_you_mean(near)}",
+            f"unknown dialect or dialect not loaded: {name}",
             "dialect_name",
+            meant=near,
             fix=Fix.replace(Part("attribute", "dialect_name"), quoted(near)) if near else None,
             severity=Severity.ERROR if near else Severity.WARNING,
         )

@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
 from mlirls.catalog import predicates
-from mlirls.catalog.model import Derivation, OpDef, ValueDef
 from mlirls.ir.attributes import DenseArrayAttr, type_of
+from mlirls.ir.definitions import Derivation, OpDef, ValueDef
 from mlirls.ir.problems import Undecided
 from mlirls.ir.tree import Region, Signature, Status
 from mlirls.ir.types import I32, UNKNOWN, Type

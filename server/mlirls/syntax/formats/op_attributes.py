@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from mlirls.catalog.model import AttrConstraint, AttributeDef
 from mlirls.ir.attributes import FALSE, TRUE, UNIT, ArrayAttr, Attribute, IntegerAttr, StringAttr
+from mlirls.ir.definitions import AttrConstraint, AttributeDef
 from mlirls.ir.types import I64, IntegerType
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.formats.elements import FormatError

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from mlirls.catalog.model import Arity, OpDef, TypeConstraint
 from mlirls.ir.attributes import UNIT
+from mlirls.ir.definitions import Arity, OpDef, TypeConstraint
 from mlirls.ir.tree import Region
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax.errors import ParseError

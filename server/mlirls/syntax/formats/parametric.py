@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
-from mlirls.catalog.model import ParamDef, ParametricDef
+from mlirls.ir.definitions import ParamDef, ParametricDef
 from mlirls.ir.problems import Code
 from mlirls.ir.types import F64
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.formats.elements import (
     Custom,
@@ -184,8 +184,10 @@ class _Compiler:
             while key := reader.optional_keyword():
                 if key in seen or key not in steps:
                     suggestion = None if key in seen else nearest(key, steps.keys() - seen)
-                    message = f"duplicate or unknown struct parameter name: {key}{did_you_mean(suggestion)}"
-                    raise ParseError(message, reader.end - len(key), reader.end, Code.INVALID_ATTRIBUTE, suggestion)
+                    message = f"duplicate or unknown struct parameter name: {key}"
+                    raise ParseError(
+                        message, reader.end - len(key), reader.end, Code.INVALID_ATTRIBUTE, suggestion, meant=suggestion
+                    )
                 seen.add(key)
                 reader.expect("=")
                 steps[key](reader, found)

@@ -6,10 +6,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from mlirls.catalog.model import ParamDef, ParametricDef
 from mlirls.ir.affine import AffineMap
 from mlirls.ir.attributes import DenseArrayAttr, DialectAttr, quoted
 from mlirls.ir.base import EnumValue
+from mlirls.ir.definitions import ParamDef, ParametricDef
 from mlirls.ir.types import DialectType
 from mlirls.syntax.formats.elements import (
     Custom,

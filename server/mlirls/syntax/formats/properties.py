@@ -7,11 +7,11 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from mlirls.catalog.model import AttributeDef, OpDef
 from mlirls.ir.attributes import UNIT, Attribute
+from mlirls.ir.definitions import AttributeDef, OpDef
 from mlirls.ir.problems import Code, Severity
 from mlirls.ir.versions import BASE, TRUNK
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.formats.elements import FormatError
 from mlirls.syntax.formats.op_attributes import case_reader, is_unit, value_reader
@@ -30,8 +30,8 @@ def properties_reader(definition: OpDef) -> Callable[[OpParser], None]:
         name = p.keyword()
         if name not in names or name in p.attributes:
             near = nearest(name, [each for each in names if each not in p.attributes])
-            message = f"duplicate or unknown property in properties dictionary: {name}{did_you_mean(near)}"
-            raise ParseError(message, start, p.end, Code.SYNTAX, near)
+            message = f"duplicate or unknown property in properties dictionary: {name}"
+            raise ParseError(message, start, p.end, Code.SYNTAX, near, meant=near)
         p.mark("attribute_name", start, name)
         attribute = definition.attributes.get(name)
         if attribute and is_unit(attribute) and not p.at("="):

@@ -10,7 +10,7 @@ from mlirls.ir.problems import Code
 from mlirls.ir.types import ForeignType, Type
 from mlirls.support.memo import Memo
 from mlirls.syntax import tokens
-from mlirls.syntax.errors import ParseError, Unreadable
+from mlirls.syntax.errors import Kind, ParseError, Unreadable
 from mlirls.syntax.grammars import DEEPEST_VALUE, too_deep
 from mlirls.syntax.values import affine, builtin_attributes, builtin_types
 from mlirls.syntax.values.builtin_attributes import AttributeBuilder
@@ -92,7 +92,7 @@ class Values:
             else:
                 value = builtin_types.GRAMMAR.read("type", reader, TypeBuilder(reader))
         except ParseError as error:
-            error.is_in_value = True
+            error.kind |= Kind.SHARED
             raise
         finally:
             reader.depth -= 1
@@ -116,7 +116,7 @@ class Values:
             else:
                 value = builtin_attributes.GRAMMAR.read("attribute", reader, AttributeBuilder(reader, type))
         except ParseError as error:
-            error.is_in_value = True
+            error.kind |= Kind.SHARED
             raise
         finally:
             reader.depth -= 1

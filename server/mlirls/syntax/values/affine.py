@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, NoReturn
 from mlirls.ir import affine
 from mlirls.ir.affine import AffineExpr, AffineMap, Constant, Dim, IntegerSet, Symbol
 from mlirls.ir.problems import Code
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.syntax import numbers
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError
@@ -87,8 +87,8 @@ class AffineBuilder(ValueBuilder):
     def name(self, token: Piece[str]) -> AffineExpr:
         if token.value not in self.names:
             suggestion = nearest(token.value, self.names)
-            message = f"use of undeclared identifier '{token.value}'{did_you_mean(suggestion)}"
-            raise ParseError(message, token.start, token.end, Code.INVALID_ATTRIBUTE, suggestion)
+            message = f"use of undeclared identifier '{token.value}'"
+            raise ParseError(message, token.start, token.end, Code.INVALID_ATTRIBUTE, suggestion, meant=suggestion)
         return self.names[token.value]
 
     def dim_value(self, token: Piece[str], kind: type[Dim | Symbol] = Dim) -> AffineExpr:

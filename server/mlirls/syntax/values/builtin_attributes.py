@@ -26,7 +26,7 @@ from mlirls.ir.attributes import (
 from mlirls.ir.problems import Code
 from mlirls.ir.types import F64, I64, NONE, DialectType, FloatType, IndexType, IntegerType, ShapedType, Type
 from mlirls.ir.versions import TRUNK
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.syntax import numbers, tokens
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError
@@ -81,8 +81,8 @@ class AttributeBuilder(ValueBuilder):
             super().reject(cursor, ["NAME"] if "NAME" in expected else expected)
         found = cursor.peek()
         if len(found) > 3 and (suggestion := nearest(found, KEYWORDS | builtin_types.KEYWORDS)):
-            message = f"expected attribute value{did_you_mean(suggestion)}"
-            raise ParseError(message, self.start, self.start + len(found), replacement=suggestion)
+            message = "expected attribute value"
+            raise ParseError(message, self.start, self.start + len(found), replacement=suggestion, meant=suggestion)
         wrong_token(cursor, "expected attribute value")
 
     def TYPE_AS_ATTRIBUTE(self) -> object:

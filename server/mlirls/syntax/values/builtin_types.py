@@ -35,7 +35,7 @@ from mlirls.ir.types import (
     VectorType,
 )
 from mlirls.ir.versions import OLDEST, TRUNK, name_of
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.grammars import Grammar, Piece, wrong_token
@@ -99,8 +99,8 @@ class TypeBuilder(ValueBuilder):
             super().reject(cursor, expected)
         found = cursor.peek()
         if len(found) > 3 and (suggestion := nearest(found, KEYWORDS)):
-            message = f"expected non-function type{did_you_mean(suggestion)}"
-            raise ParseError(message, self.start, self.start + len(found), replacement=suggestion)
+            message = "expected non-function type"
+            raise ParseError(message, self.start, self.start + len(found), replacement=suggestion, meant=suggestion)
         wrong_token(cursor, "expected non-function type")
 
     def DIMENSIONS(self) -> Shape:

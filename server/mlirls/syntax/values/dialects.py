@@ -7,22 +7,22 @@ from collections.abc import Callable, Collection
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from mlirls.catalog.model import ParametricDef
 from mlirls.ir.attributes import Attribute, DialectAttr, ForeignAttr
 from mlirls.ir.base import Type
+from mlirls.ir.definitions import ParametricDef
 from mlirls.ir.problems import Code, Severity, Undecided
 from mlirls.ir.types import NONE, UNKNOWN, ForeignType
 from mlirls.ir.versions import dropped_after
 from mlirls.support.memo import Memo
-from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.spelling import nearest
 from mlirls.syntax import tokens
-from mlirls.syntax.errors import ParseError, Unreadable
+from mlirls.syntax.errors import Breach, ParseError, Unreadable
 from mlirls.syntax.formats.printing import is_printable, spelled
 from mlirls.syntax.formats.storage import is_stored_as, wrong_kind
 from mlirls.syntax.reader import Reader
 from mlirls.syntax.target import Edition
 from mlirls.syntax.values.extents import body_end
-from mlirls.syntax.values.parametrics import Breach, Parametric, Sigil, dialect_of
+from mlirls.syntax.values.parametrics import Parametric, Sigil, dialect_of
 
 if TYPE_CHECKING:
     from mlirls.syntax.values import Values
@@ -127,8 +127,10 @@ class DialectValues:
         mnemonic = _keyword(reader.text, end + 1)
         is_long = len(dialect) >= _SHORTEST_MISSPELT_DIALECT
         if is_long or (mnemonic and mnemonic[0] in self.parametrics.mnemonics(sigil, meant)):
-            message = f"unknown dialect '{dialect}'{did_you_mean(meant)}"
-            reader.warnings.append(ParseError(message, start, end, Code.UNKNOWN_DIALECT, meant, Severity.WARNING))
+            message = f"unknown dialect '{dialect}'"
+            reader.warnings.append(
+                ParseError(message, start, end, Code.UNKNOWN_DIALECT, meant, Severity.WARNING, meant=meant)
+            )
 
     def _read_known(self, outer: Reader, sigil: Sigil, dialect: str, start: int, end: int, type: Type | None) -> Any:
         """The dialect sees only its own text, so that the result depends on nothing else. None is foreign."""
@@ -197,8 +199,8 @@ class DialectValues:
             return
         known = self.parametrics.mnemonics(sigil, dialect)
         suggestion = nearest(mnemonic, known) or _without_its_bracket(mnemonic, known)
-        message = f"unknown {_NOUNS[sigil]} `{mnemonic}` in dialect `{dialect}`{did_you_mean(suggestion)}"
-        error = ParseError(message, start, start + len(mnemonic), _CODES[sigil], suggestion)
+        message = f"unknown {_NOUNS[sigil]} `{mnemonic}` in dialect `{dialect}`"
+        error = ParseError(message, start, start + len(mnemonic), _CODES[sigil], suggestion, meant=suggestion)
         if suggestion or is_sure:
             raise error
         error.severity = Severity.WARNING
@@ -258,7 +260,7 @@ class DialectValues:
         breach = Breach(by_ods) if by_ods else self.parametrics.broken_rule(sigil, value.name, value, reader.edition)
         if breach:
             try:
-                reader.fail(breach.message, start, _CODES[sigil])
+                reader.fail(breach.message, start, _CODES[sigil], meant=breach.meant)
             except ParseError as error:
                 error.rule = breach.rule
                 error.is_final = not by_ods or self.target.choice.is_judged_by_one
@@ -307,8 +309,8 @@ def _alias(reader: Reader, name: str, start: int) -> Type | Attribute:
     value = reader.aliases.get(name)
     if value is None:
         suggestion = nearest(name, reader.aliases, unless=(f"!{name[1:]}", f"#{name[1:]}"))
-        message = f"undefined symbol alias id '{name[1:]}'{did_you_mean(suggestion)}"
-        raise ParseError(message, start, start + len(name), Code.UNDEFINED_ALIAS, suggestion)
+        message = f"undefined symbol alias id '{name[1:]}'"
+        raise ParseError(message, start, start + len(name), Code.UNDEFINED_ALIAS, suggestion, meant=suggestion)
     # A chain of aliases nests without limit. A print is cached, so no later one goes down the whole chain.
     str(value)
     return value

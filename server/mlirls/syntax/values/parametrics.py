@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from mlirls.catalog import predicates
 from mlirls.catalog.drift import has_same_parameters
-from mlirls.catalog.model import AttrConstraint, ParametricDef
 from mlirls.catalog.store import Catalog
 from mlirls.ir.attributes import Attribute, DialectAttr, IntegerAttr
 from mlirls.ir.base import Params
+from mlirls.ir.definitions import AttrConstraint, ParametricDef
 from mlirls.ir.problems import Undecided, rule_id
 from mlirls.ir.types import NONE, DialectType, IntegerType, TensorType
 from mlirls.ir.versions import BASE
 from mlirls.syntax import numbers
-from mlirls.syntax.errors import ParseError, Unreadable
+from mlirls.syntax.errors import Breach, ParseError, Unreadable
 from mlirls.syntax.formats.elements import FormatError
 from mlirls.syntax.formats.parametric import compile_parametric, parameter_reader
 from mlirls.syntax.formats.printing import Printer, is_printable, printed_value, spelled
@@ -40,11 +40,6 @@ class Spelling(NamedTuple):
     @property
     def exists(self) -> bool:
         return bool(self.hook or (self.definition and self.definition.has_mnemonic))
-
-
-class Breach(NamedTuple):
-    message: str
-    rule: str = ""
 
 
 def definition_in(catalog: Catalog, sigil: Sigil, name: str) -> ParametricDef | None:
@@ -100,14 +95,15 @@ class Parametrics:
         for rule in () if value.is_foreign else self.rules(sigil, name, edition):
             try:
                 if complaint := rule(value):
-                    return Breach(complaint, rule_id(rule))
+                    breach = complaint if isinstance(complaint, Breach) else Breach(complaint)
+                    return breach._replace(rule=rule_id(rule))
             except Undecided:
                 pass
             except Exception as error:
                 self.registry.hook_failed(name, error)
         return None
 
-    def rules(self, sigil: Sigil, name: str, edition: Edition) -> Iterator[Callable[[Any], str | None]]:
+    def rules(self, sigil: Sigil, name: str, edition: Edition) -> Iterator[Callable[[Any], str | Breach | None]]:
         hooks, versions = self.registry.hooks(dialect_of(name)), self.target.judged_as(edition.version)
         table: Table[Any] = hooks.type_rules if sigil == "!" else hooks.attribute_rules
         for hook in table.all(name):

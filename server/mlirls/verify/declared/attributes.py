@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from mlirls.catalog.model import AttrConstraint, AttributeDef, OpDef
 from mlirls.catalog.predicates import accepts, verdicts_of
 from mlirls.catalog.predicates.functions import width
 from mlirls.catalog.predicates.kinds import KIND_OF_CLASS, is_kind, scalar_type
 from mlirls.ir.attributes import Attribute, DenseArrayAttr, DialectAttr, FloatAttr, ForeignAttr, IntegerAttr
+from mlirls.ir.definitions import AttrConstraint, AttributeDef, OpDef
 from mlirls.ir.problems import Code, Fix, Part, Severity, Undecided
 from mlirls.ir.tree import Signature
 from mlirls.ir.types import NONE

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import dropwhile
 from weakref import WeakKeyDictionary
 
-from mlirls.catalog.model import OpDef, ValueDef
 from mlirls.catalog.predicates import verdicts_of
 from mlirls.catalog.predicates.evaluation import CANNOT_TELL, compile_expression, verdict
 from mlirls.ir.base import comma
+from mlirls.ir.definitions import OpDef, ValueDef
 from mlirls.ir.problems import Code, Fix, Part, Problem, Severity, Undecided
 from mlirls.ir.tree import Signature
 from mlirls.ir.types import ShapedType, Type

@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Literal
 
-from mlirls.catalog.model import OpDef, ValueDef
 from mlirls.ir.attributes import Attribute, DenseArrayAttr
+from mlirls.ir.definitions import OpDef, ValueDef
 from mlirls.ir.problems import NAME, Code, Edit, Fix, Part, Problem, Severity, Undecided
 from mlirls.ir.tree import Signature
 from mlirls.ir.types import I32

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from mlirls.catalog.model import Expr, OpConstraint, OpDef
 from mlirls.catalog.predicates import derive
 from mlirls.catalog.predicates.evaluation import walk
 from mlirls.ir.attributes import Attribute
+from mlirls.ir.definitions import Expr, OpConstraint, OpDef
 from mlirls.ir.problems import NAME, Fix, Part, Undecided
 from mlirls.ir.tree import Signature
 from mlirls.ir.types import Type

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from mlirls.catalog.model import OpDef
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import Code, Fix, Part, Problem, Severity
 from mlirls.ir.tree import Signature
-from mlirls.support.spelling import did_you_mean, distance
+from mlirls.support.spelling import distance
 
 SEGMENT_TRAITS = {"operand": "AttrSizedOperandSegments", "result": "AttrSizedResultSegments"}
 _WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
@@ -63,7 +63,7 @@ def misspelt_property(signature: Signature, written: str, intended: str) -> Prob
     """The error for a misspelt name whose property the op needs."""
     message = f"'{signature.name}' op requires attribute '{intended}', and has no property '{written}'"
     at, fixes = Part("attribute_name", written), (_rename(written, intended),)
-    return Problem(Code.UNKNOWN_PROPERTY, message + did_you_mean(intended), at, fixes=fixes)
+    return Problem(Code.UNKNOWN_PROPERTY, message, at, fixes=fixes, meant=intended)
 
 
 def unknown_properties(signature: Signature, declared: list[str]) -> Iterator[Problem]:
@@ -73,8 +73,9 @@ def unknown_properties(signature: Signature, declared: list[str]) -> Iterator[Pr
             intended = next(iter(_nearest(written, _absent(signature, declared))), None)
             yield Problem(
                 Code.UNKNOWN_PROPERTY,
-                f"'{signature.name}' op has no property '{written}'{did_you_mean(intended)}",
+                f"'{signature.name}' op has no property '{written}'",
                 Part("attribute_name", written),
                 Severity.WARNING,
                 (_rename(written, intended),) if intended else (),
+                meant=intended,
             )

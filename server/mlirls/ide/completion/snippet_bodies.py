@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import chain, repeat
 
 from mlirls.analysis.engine import Engine
-from mlirls.catalog.model import OpDef
 from mlirls.dialects.sketching import ending_in
 from mlirls.ide.syntax_lines import Word, function_type_words, is_only_generic, laid_out, needed_words, words_of
+from mlirls.ir.definitions import OpDef
 
 _EMPTY = "\t‹›"
 

@@ -6,15 +6,15 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from mlirls.analysis.engine import Engine
-from mlirls.catalog.model import AttributeDef, EnumDef, OpDef, ParametricDef
 from mlirls.dialects.spirv.mode_schemas import SCHEMAS, Kind
-from mlirls.ide.completion_names import Candidate
-from mlirls.ide.expectations import Expectations, expected_at
-from mlirls.ide.notation import demand, enum_in
+from mlirls.ide.completion.names import Candidate
+from mlirls.ide.completion.probing import Wanted, expected_at
+from mlirls.ide.completion.snippets import escaped, generic_snippet, op_snippet
+from mlirls.ide.hover.notation import demand, enum_in
 from mlirls.ide.semantic_tokens import TYPE_WORDS
 from mlirls.ide.site import Site, line_start, open_brackets
-from mlirls.ide.snippets import escaped, generic_snippet, op_snippet
 from mlirls.ide.syntax_lines import is_only_generic, op_line, parametric_line, words_of
+from mlirls.ir.definitions import AttributeDef, EnumDef, OpDef, ParametricDef
 from mlirls.ir.problems import Span
 from mlirls.ir.tree import Node
 from mlirls.verify.declared.properties import declared_names
@@ -120,7 +120,7 @@ def inside_op(site: Site, node: Node, word: Span) -> Iterator[Candidate]:
         yield from _likely(site, node, [token.text for token in found], word, is_quoted)
 
 
-def _expected(expected: Expectations, is_quoted: bool) -> Iterator[Candidate]:
+def _expected(expected: Wanted, is_quoted: bool) -> Iterator[Candidate]:
     yield from (case for enum in expected.enums for case in _cases(enum))
     if not is_quoted:
         yield from _keywords(expected.keywords)

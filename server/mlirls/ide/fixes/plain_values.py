@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from mlirls.catalog.model import AttributeDef
 from mlirls.ir.attributes import UNIT, ArrayAttr, Attribute, DenseArrayAttr, DialectAttr, IntegerAttr, StringAttr
 from mlirls.ir.base import EnumValue
+from mlirls.ir.definitions import AttributeDef
 from mlirls.ir.tree import Signature
 from mlirls.ir.types import I1
 from mlirls.syntax.errors import ParseError, Unreadable

@@ -6,11 +6,11 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 
 from mlirls.analysis.layout import Layout
-from mlirls.catalog.model import OpDef
 from mlirls.catalog.predicates import accepts, derive
 from mlirls.ide.signature_help import values_in_slots
 from mlirls.ide.site import Site
 from mlirls.ir.attributes import TypeAttr
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import Span
 from mlirls.ir.tree import Node, Status
 from mlirls.ir.types import UNKNOWN, FunctionType, Type

@@ -10,10 +10,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NoReturn
 
-from mlirls.catalog.model import EnumDef
 from mlirls.ide.site import Site, Token, open_brackets
 from mlirls.ir.attributes import Attribute
 from mlirls.ir.base import EnumValue
+from mlirls.ir.definitions import EnumDef
 from mlirls.ir.problems import Undecided
 from mlirls.ir.tree import Node
 from mlirls.ir.types import Type
@@ -31,16 +31,16 @@ _FAILURES = (ParseError, Unreadable, Undecided, TooDeep)
 
 
 @dataclass
-class Expectations:
+class Wanted:
     keywords: list[str] = field(default_factory=list)
     enums: list[EnumDef] = field(default_factory=list)
     takes_type: bool = False
     takes_attribute: bool = False
 
 
-def expected_at(site: Site, node: Node, before: list[Token], offset: int) -> Expectations:
+def expected_at(site: Site, node: Node, before: list[Token], offset: int) -> Wanted:
     """`before` are the op's tokens up to the offset."""
-    expected = Expectations()
+    expected = Wanted()
     inner = _open_value(before)
     for ending in _ENDINGS:
         with suppress(*_FAILURES):
@@ -52,7 +52,7 @@ def expected_at(site: Site, node: Node, before: list[Token], offset: int) -> Exp
     return expected
 
 
-def _read_value(site: Site, sigil: Sigil, name: str, body: str, expected: Expectations) -> None:
+def _read_value(site: Site, sigil: Sigil, name: str, body: str, expected: Wanted) -> None:
     values = site.chunk.engine.language.values
     if values.dialects.can_read(sigil, name):
         reader = _Listener(body, 0, values, site.chunk.aliases)
@@ -60,7 +60,7 @@ def _read_value(site: Site, sigil: Sigil, name: str, body: str, expected: Expect
         (reader.short_type if sigil == "!" else reader.short_attribute)(name)
 
 
-def _read_op(site: Site, node: Node, text: str, expected: Expectations) -> None:
+def _read_op(site: Site, node: Node, text: str, expected: Wanted) -> None:
     language, definition = site.chunk.engine.language, node.signature.definition
     if definition and (syntax := language.syntax(definition)):
         p = _OpListener(OwnTextParser(language, text, site.chunk.aliases_before(node.start), node), node.start)
@@ -84,7 +84,7 @@ def _open_value(before: list[Token]) -> tuple[Sigil, str, int] | None:
 
 
 class _Listener(Reader):
-    heard: Expectations
+    heard: Wanted
 
     def _is_there(self) -> bool:
         return self.position == len(self.text) - 1

@@ -6,10 +6,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from mlirls.ide import completion_names as names
-from mlirls.ide import completion_syntax as syntax
-from mlirls.ide import completion_words as words
-from mlirls.ide.completion_names import Candidate
+from mlirls.ide.completion import names, syntax, words
+from mlirls.ide.completion.names import Candidate
 from mlirls.ide.matching import letters_in_order
 from mlirls.ide.site import Site, line_start
 from mlirls.ir.problems import Span

@@ -8,7 +8,7 @@ from itertools import takewhile
 from mlirls.analysis.chunk import Chunk
 from mlirls.analysis.diagnostics import TextEdit, name_edit
 from mlirls.ide.entities import Entity, entity_at, symbol_path, symbol_tables
-from mlirls.ide.references import occurrences, scope_of
+from mlirls.ide.navigation.references import occurrences, scope_of
 from mlirls.ide.site import Site
 from mlirls.ir.attributes import bare_or_quoted, quoted
 from mlirls.ir.problems import Span

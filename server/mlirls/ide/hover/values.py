@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from mlirls.catalog.model import EnumDef, ParametricDef
 from mlirls.catalog.store import Catalog
-from mlirls.ide.hover_ops import Describe, link, prose
+from mlirls.ide.hover.ops import Describe, link, prose
 from mlirls.ide.markup import Code, Paragraph, Piece, Table, code
 from mlirls.ide.site import Site, Token
 from mlirls.ir import attributes, types
 from mlirls.ir.affine import AffineMap, IntegerSet
 from mlirls.ir.attributes import Attribute
 from mlirls.ir.base import Params, comma
+from mlirls.ir.definitions import EnumDef, ParametricDef
 from mlirls.ir.interning import Interned
 from mlirls.ir.types import Type
 from mlirls.syntax.errors import ParseError, Unreadable

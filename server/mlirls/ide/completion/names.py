@@ -7,9 +7,9 @@ from functools import cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from mlirls.ide.completion.operand_fit import misfit
 from mlirls.ide.entities import resolve_symbol, symbol_path, symbol_tables
 from mlirls.ide.markup import brief
-from mlirls.ide.operand_fit import misfit
 from mlirls.ide.site import Site
 from mlirls.ir.attributes import LocationAttr, bare_or_quoted
 from mlirls.ir.base import comma

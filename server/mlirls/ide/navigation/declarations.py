@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from mlirls.catalog.model import Source
 from mlirls.ide.site import Site
+from mlirls.ir.definitions import Source
 
 
 def declaration(site: Site) -> Source | None:

@@ -10,7 +10,7 @@ from mlirls.analysis.chunk import Chunk
 from mlirls.analysis.diagnostics import TextEdit
 from mlirls.analysis.document import Document
 from mlirls.analysis.splitting import named_parts
-from mlirls.ide.formatting_comments import directive_matcher
+from mlirls.ide.formatting.comments import directive_matcher
 from mlirls.ide.site import nodes_between
 from mlirls.ir.problems import Code, Span
 from mlirls.ir.tree import Node, Region

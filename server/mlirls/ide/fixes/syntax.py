@@ -7,8 +7,8 @@ from itertools import chain, islice
 
 from mlirls.analysis.chunk import Chunk
 from mlirls.analysis.diagnostics import TextEdit
-from mlirls.ide.completion_syntax import inside_op
-from mlirls.ide.fixes_trial import own_text, parsed_after
+from mlirls.ide.completion.syntax import inside_op
+from mlirls.ide.fixes.trial import own_text, parsed_after
 from mlirls.ide.site import Site, Token, tokens_between
 from mlirls.ir.problems import Span
 from mlirls.ir.tree import Node, Status

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirls.catalog.model import AttrConstraint, AttributeDef, EnumDef, Expr, OpDef
 from mlirls.catalog.store import Catalog
 from mlirls.ir.attributes import DYNAMIC, ArrayAttr, Attribute, DenseArrayAttr, DialectAttr, IntegerAttr
 from mlirls.ir.base import EnumValue, comma
+from mlirls.ir.definitions import AttrConstraint, AttributeDef, EnumDef, Expr, OpDef
 from mlirls.ir.tree import Node, Status
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.formats.elements import Custom, Variable, parse_format, walk

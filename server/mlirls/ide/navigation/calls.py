@@ -6,8 +6,8 @@ import re
 from collections import defaultdict
 
 from mlirls.ide.entities import Entity, entity_at
-from mlirls.ide.outline import Item, is_function, item_of
-from mlirls.ide.references import occurrences
+from mlirls.ide.navigation.outline import Item, is_function, item_of
+from mlirls.ide.navigation.references import occurrences
 from mlirls.ide.site import Site
 from mlirls.ir.problems import Span
 from mlirls.ir.tree import Node

@@ -7,8 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 
 from mlirls.analysis.engine import Engine
-from mlirls.catalog.model import AttrConstraint, AttributeDef, EnumDef, OpDef, ParametricDef, ValueDef
-from mlirls.ide.snippet_bodies import region_bodies
+from mlirls.ide.completion.snippet_bodies import region_bodies
 from mlirls.ide.syntax_lines import (
     Word,
     between_commas,
@@ -22,6 +21,7 @@ from mlirls.ide.syntax_lines import (
 )
 from mlirls.ir.attributes import DialectAttr
 from mlirls.ir.base import comma
+from mlirls.ir.definitions import AttrConstraint, AttributeDef, EnumDef, OpDef, ParametricDef, ValueDef
 from mlirls.syntax.formats.elements import Variable, parse_format, walk
 from mlirls.syntax.formats.printing import body_of, spelled
 from mlirls.syntax.formats.storage import DENSE_ARRAYS

@@ -11,11 +11,11 @@ from itertools import combinations_with_replacement, groupby
 from mlirls.analysis.chunk import Chunk
 from mlirls.analysis.diagnostics import TextEdit
 from mlirls.analysis.layout import Layout
-from mlirls.catalog.model import OpDef
-from mlirls.ide.plain_values import plain
+from mlirls.ide.fixes.plain_values import plain
 from mlirls.ide.site import Token as Word
 from mlirls.ide.site import outermost_tokens
 from mlirls.ir.attributes import Attribute, DialectAttr
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import Span
 from mlirls.ir.tree import Node
 from mlirls.syntax.errors import ParseError, Unreadable

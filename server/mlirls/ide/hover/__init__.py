@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 from mlirls.analysis.chunk import Chunk, alias_value
 from mlirls.analysis.layout import Layout
-from mlirls.catalog.model import EnumDef
-from mlirls.ide import hover_ops
 from mlirls.ide.entities import Entity, entity_at
-from mlirls.ide.hover_arguments import origin
-from mlirls.ide.hover_ops import Describe
-from mlirls.ide.hover_values import about_attribute, about_case, about_type, innermost, written_at
+from mlirls.ide.hover import ops
+from mlirls.ide.hover.arguments import origin
+from mlirls.ide.hover.notation import as_written, cases_of, enum_in
+from mlirls.ide.hover.ops import Describe
+from mlirls.ide.hover.values import about_attribute, about_case, about_type, innermost, written_at
 from mlirls.ide.markup import Code, Paragraph, Piece, code
-from mlirls.ide.notation import as_written, cases_of, enum_in
 from mlirls.ide.site import Site, Token
 from mlirls.ir.affine import AffineMap, IntegerSet
 from mlirls.ir.attributes import DenseArrayAttr, IntegerAttr
 from mlirls.ir.base import EnumValue
+from mlirls.ir.definitions import EnumDef
 from mlirls.ir.problems import Part, Span
 from mlirls.ir.tree import Argument, Node, Status, split_use
 from mlirls.ir.types import UNKNOWN, Type
@@ -63,14 +63,14 @@ def _about_part(site: Site, node: Node, layout: Layout, token: Token, describe: 
         kind: payload for kind, start, end, payload in reversed(layout.at(site.offset)) if start <= site.offset < end
     }
     if "name" in marks and node.signature.status is not Status.DIRECTIVE:
-        yield from hover_ops.about_op(site.chunk, node, describe)
+        yield from ops.about_op(site.chunk, node, describe)
         return
     name = marks.get("attribute_name")
-    if name is not None or marks.get("attribute") in hover_ops.SEGMENTS:
-        yield from hover_ops.about_property(site.chunk, node, name or marks["attribute"])
+    if name is not None or marks.get("attribute") in ops.SEGMENTS:
+        yield from ops.about_property(site.chunk, node, name or marks["attribute"])
         return
     name = marks.get("attribute")
-    explanations = hover_ops.explanations(site.chunk, node, Part("attribute", name)) if name else []
+    explanations = ops.explanations(site.chunk, node, Part("attribute", name)) if name else []
     catalog = site.chunk.engine.catalog
     case: tuple[EnumDef, EnumValue] | None = marks.get("enum")
     whole = marks.get("type") or marks.get("value") or node.signature.attributes.get(name or "")
@@ -86,7 +86,7 @@ def _about_part(site: Site, node: Node, layout: Layout, token: Token, describe: 
     elif enum and token.text.strip('"') in enum.cases:
         yield from about_case(enum, token.text.strip('"'))
     elif is_keyword and declared and not isinstance(part, Type):
-        yield from hover_ops.about_property(site.chunk, node, declared.name)
+        yield from ops.about_property(site.chunk, node, declared.name)
     elif enum and isinstance(part, IntegerAttr) and (cases := cases_of(enum, part)):
         yield from (piece for each in cases for piece in about_case(enum, each))
     elif (
@@ -101,7 +101,7 @@ def _about_part(site: Site, node: Node, layout: Layout, token: Token, describe: 
     elif part:
         yield from about_attribute(catalog, part, token.text, describe)
     elif is_keyword and node.signature.definition:
-        yield from hover_ops.about_keyword(site.chunk, node.signature.definition, token.text)
+        yield from ops.about_keyword(site.chunk, node.signature.definition, token.text)
 
 
 def _about_entity(site: Site, entity: Entity, token: Token, describe: Describe) -> Iterator[Piece]:

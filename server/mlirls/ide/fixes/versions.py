@@ -10,9 +10,9 @@ from mlirls.analysis.diagnostics import Diagnostic, QuickFix, TextEdit
 from mlirls.analysis.document import Document
 from mlirls.analysis.layout import Layout
 from mlirls.dialects.successors import Call
-from mlirls.ide.fixes_clauses import out_of_braces
-from mlirls.ide.fixes_trial import own_text, parsed_after
-from mlirls.ide.plain_values import plain_attributes
+from mlirls.ide.fixes.clauses import out_of_braces
+from mlirls.ide.fixes.plain_values import plain_attributes
+from mlirls.ide.fixes.trial import own_text, parsed_after
 from mlirls.ide.site import outermost_tokens
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Code, Severity, Span

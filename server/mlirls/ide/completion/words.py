@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from mlirls.ide.completion_names import Candidate
+from mlirls.ide.completion.names import Candidate
 from mlirls.ide.site import Site
 from mlirls.ir.problems import Span
 

@@ -11,21 +11,20 @@ from mlirls.analysis.chunk import Chunk
 from mlirls.analysis.diagnostics import Diagnostic, QuickFix, TextEdit
 from mlirls.analysis.document import Document
 from mlirls.analysis.layout import Layout
-from mlirls.ide.fixes_braces import brace_fixes
-from mlirls.ide.fixes_syntax import syntax_fixes
-from mlirls.ide.fixes_trial import parsed_after
-from mlirls.ide.fixes_versions import version_fix
+from mlirls.ide.fixes.braces import brace_fixes
+from mlirls.ide.fixes.syntax import syntax_fixes
+from mlirls.ide.fixes.trial import parsed_after
+from mlirls.ide.fixes.versions import version_fix
 from mlirls.ide.site import Site, indent_at, line_break, open_brackets, tokens_between
 from mlirls.ir.attributes import TypeAttr
 from mlirls.ir.base import comma
-from mlirls.ir.problems import Code, Severity, Span
+from mlirls.ir.problems import Code, Remedy, Severity, Span
 from mlirls.ir.tree import Node, Status
 from mlirls.ir.types import UNKNOWN, FunctionType
 from mlirls.support.spelling import nearest
 from mlirls.syntax.complaints import code_of_line
 from mlirls.verify import scopes
 
-_suggestion = re.compile(r"; did you mean '([^']+)'\?").search
 _LONGEST_SEARCH = 2000
 
 
@@ -60,14 +59,14 @@ def _fixes(chunk: Chunk, node: Node, diagnostic: Diagnostic, span: Span) -> Iter
     if diagnostic.code is Code.UNBALANCED_BRACE:
         if not (chunk.text.startswith("}", node.start) and _lacks_an_opening_brace(chunk, node.start)):
             yield from brace_fixes(chunk.text, node, span)
-    elif (mend := _suggested(chunk.text, span, diagnostic.message)) and parsed_after(chunk, node, [mend[1]]):
+    elif (mend := _suggested(chunk.text, span, diagnostic.meant)) and parsed_after(chunk, node, [mend[1]]):
         yield mend
     elif diagnostic.code in (Code.SYNTAX, Code.INVALID_TYPE, Code.INVALID_ATTRIBUTE, Code.UNKNOWN_OP):
         if diagnostic.severity is Severity.ERROR:
             yield from syntax_fixes(chunk, node, span)
-    elif diagnostic.code is Code.STRUCTURE and "terminator" in diagnostic.message:
+    elif diagnostic.remedy is Remedy.ADD_A_TERMINATOR:
         yield from _missing_return(chunk, node)
-    elif diagnostic.related and diagnostic.related[0].message == "the function is declared here":
+    elif diagnostic.remedy is Remedy.CHANGE_THE_DECLARED_RESULTS:
         yield from _function_results(chunk, node)
 
 
@@ -77,10 +76,9 @@ def _lacks_an_opening_brace(chunk: Chunk, before: int) -> bool:
     return any(problem.message.startswith("expected '{'") for found in above for problem in found)
 
 
-def _suggested(text: str, span: Span, message: str) -> tuple[str, TextEdit] | None:
-    if not (suggestion := _suggestion(message)):
+def _suggested(text: str, span: Span, meant: str | None) -> tuple[str, TextEdit] | None:
+    if meant is None:
         return None
-    meant = suggestion[1]
     for token in tokens_between(text, span.start, min(span.end, span.start + _LONGEST_SEARCH)):
         quotes = int(token.text[0] == '"')
         if nearest(token.text.strip('"'), [meant]):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mlirls.ide.outline import Kind
+from mlirls.ide.navigation.outline import Kind
 from mlirls.ir.attributes import bare_or_quoted
 from mlirls.ir.problems import Span
 from mlirls.syntax.tokens import STRING, SYMBOL, symbol_name
