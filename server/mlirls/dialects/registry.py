@@ -31,9 +31,9 @@ def folder_of(dialect: str) -> str | None:
 @cache
 def load(folder: str) -> Dialect:
     package = importlib.import_module(f"{dialects.__name__}.{folder}")
-    for module in pkgutil.iter_modules(package.__path__):
-        importlib.import_module(f"{package.__name__}.{module.name}")
     dialect: Dialect = package.dialect
+    for module in (*dialect.rule_order, *(each.name for each in pkgutil.iter_modules(package.__path__))):
+        importlib.import_module(f"{package.__name__}.{module}")
     return dialect
 
 

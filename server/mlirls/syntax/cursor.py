@@ -9,14 +9,13 @@ from typing import NoReturn, TypeVar
 from mlirls.ir.problems import AnyCode, Code
 from mlirls.support.spelling import nearest
 from mlirls.syntax import tokens
-from mlirls.syntax.errors import Kind, ParseError
+from mlirls.syntax.errors import NO_KIND, Kind, ParseError
 
 T = TypeVar("T")
 
 _CLOSERS = {"(": ")", "[": "]", "<": ">", "{": "}"}
 _MOST_DIGITS = 4000
 _MOST_CHOICES_LISTED = 12
-_NO_KIND = Kind(0)
 _quotes_punctuation = re.compile(r"'[^\w@]").match
 _space = tokens.space
 _keyword = re.compile(tokens.BARE_ID).match
@@ -103,7 +102,7 @@ class Cursor:
         code: AnyCode = Code.SYNTAX,
         *,
         meant: str | None = None,
-        kind: Kind = _NO_KIND,
+        kind: Kind = NO_KIND,
     ) -> NoReturn:
         """Blame the next token or, given `start`, the text from there to the last token read."""
         if start is not None and start < self.end:
@@ -111,7 +110,7 @@ class Cursor:
         error = ParseError(message, self.position, self.position + len(self.peek()), code, meant=meant)
         raise error.of_kind(kind | Kind.MISSING if code is Code.SYNTAX else kind)
 
-    def expected(self, what: str, candidates: Collection[str] = (), kind: Kind = _NO_KIND) -> NoReturn:
+    def expected(self, what: str, candidates: Collection[str] = (), kind: Kind = NO_KIND) -> NoReturn:
         """Fail on the next token, and suggest the candidate that it may misspell. `what` may quote punctuation."""
         found = self.peek()
         meant = nearest(found, candidates) if found[:1].isalpha() else None

@@ -21,6 +21,9 @@ class Kind(Flag):
     """A specification forbids it, though MLIR may not check it."""
 
 
+NO_KIND = Kind(0)
+
+
 class Breach(NamedTuple):
     """What a rule has against a type or an attribute."""
 
@@ -54,7 +57,7 @@ class ParseError(Exception):
         self.replacement = replacement
         self.severity = severity
         self.meant = meant
-        self.kind = Kind(0)
+        self.kind = NO_KIND
         self.is_final = False
         """Whether no other version's reading of the text around it can mend it."""
         self.custom_op: str | None = None

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from mlirls.ir.attributes import Attribute, DialectAttr
 from mlirls.ir.problems import OwnCode
+from mlirls.ir.tree import Signature
 from mlirls.ir.types import DialectType, Type
 from mlirls.ir.versions import OLDEST, TRUNK, Versions
 from mlirls.syntax.errors import Breach
-
-if TYPE_CHECKING:
-    from mlirls.ir.tree import Signature
-    from mlirls.syntax.op_parser import OpParser
-    from mlirls.syntax.reader import Reader
+from mlirls.syntax.op_parser import OpParser
+from mlirls.syntax.reader import Reader
 
 F = TypeVar("F")
 OpSyntax = Callable[["OpParser"], None]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import Code, Severity
@@ -13,13 +13,10 @@ from mlirls.support.spelling import nearest
 from mlirls.syntax import tokens
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError
-from mlirls.syntax.op_parser import OpParser
+from mlirls.syntax.op_parser import OpParser, RegionReader
 from mlirls.syntax.op_syntaxes import Way
 from mlirls.syntax.readings import Rank, Reading
 from mlirls.syntax.skimming import starts_line
-
-if TYPE_CHECKING:
-    from mlirls.syntax.tree_parser import TreeParser
 
 _MOST_TRIALS = 12
 _MOST_TOKENS = 2000
@@ -38,7 +35,7 @@ class Clause(NamedTuple):
 class SkippingParser(OpParser):
     """It passes over some of the text, and notes the keywords that the op's parser looks for."""
 
-    def __init__(self, tree: TreeParser, start: int, skipped: Mapping[int, int], sought: set[str]) -> None:
+    def __init__(self, tree: RegionReader, start: int, skipped: Mapping[int, int], sought: set[str]) -> None:
         self._skipped = skipped
         self._sought = sought
         super().__init__(tree, start)
@@ -69,7 +66,7 @@ def allowing_new_clauses(best: Reading, read_again: Callable[[Reading, Way, OpPa
     pending = [[clause] for clause in _clauses_at(best)]
     if not pending:
         return best
-    ways, warning = p.tree.language.syntaxes.all(p.name), None
+    ways, warning = best.language.syntaxes.all(p.name), None
     for clauses in islice(pending, _MOST_TRIALS):
         sought, trials = set[str](), []
         for way in {way.syntax: way for way in reversed(ways)}.values():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Protocol
 
 from mlirls.ir.attributes import UNIT, Attribute, DenseArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr
 from mlirls.ir.base import EnumValue
@@ -14,10 +14,7 @@ from mlirls.ir.tree import Argument, Block, Region
 from mlirls.ir.types import I32, UNKNOWN, Type
 from mlirls.syntax import tokens
 from mlirls.syntax.errors import Kind
-from mlirls.syntax.reader import Reader
-
-if TYPE_CHECKING:
-    from mlirls.syntax.tree_parser import TreeParser
+from mlirls.syntax.reader import Aliases, Reader, ValueReader
 
 _use = re.compile(tokens.USE).match
 _block = re.compile(tokens.BLOCK).match
@@ -55,12 +52,25 @@ class Use(NamedTuple):
     start: int
 
 
+class RegionReader(Protocol):
+    """The parser of the tree, which calls an op's parser and is called back for its regions."""
+
+    @property
+    def text(self) -> str: ...
+    @property
+    def values(self) -> ValueReader: ...
+    @property
+    def aliases(self) -> Aliases: ...
+    def region(self, p: OpParser, arguments: Sequence[Argument]) -> Region: ...
+    def wrapped_op(self, p: OpParser) -> Region: ...
+
+
 class OpParser(Reader):
     """Reading methods only read. `add_...` and `set` put what was read into the op, in the generic form's order."""
 
     definition: OpDef
 
-    def __init__(self, tree: TreeParser, start: int) -> None:
+    def __init__(self, tree: RegionReader, start: int) -> None:
         super().__init__(tree.text, start, tree.values, tree.aliases)
         self.tree = tree
         self.start = start

@@ -3,28 +3,81 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, TypeVar
+from typing import Any, NamedTuple, NoReturn, Protocol, TypeVar
 
 from mlirls.catalog.store import Catalog
 from mlirls.ir.affine import AffineExpr, AffineMap
-from mlirls.ir.attributes import Attribute, SymbolRefAttr
+from mlirls.ir.attributes import Attribute, DialectAttr, SymbolRefAttr
 from mlirls.ir.base import EnumValue
-from mlirls.ir.definitions import EnumDef
+from mlirls.ir.definitions import AttrConstraint, EnumDef, OpDef
 from mlirls.ir.problems import Code
-from mlirls.ir.types import FunctionType, Shape, Type
+from mlirls.ir.types import DialectType, FunctionType, Shape, TensorType, Type
+from mlirls.ir.versions import Choice
 from mlirls.support.spelling import nearest
 from mlirls.syntax.cursor import Cursor, one_of
-from mlirls.syntax.errors import ParseError
-from mlirls.syntax.formats.storage import wrong_kind
-
-if TYPE_CHECKING:
-    from mlirls.syntax.values import Values
-    from mlirls.syntax.values.affine import MapOfValues
+from mlirls.syntax.errors import Breach, ParseError
+from mlirls.syntax.wrong_kinds import wrong_kind
 
 T = TypeVar("T", bound=Type)
 A = TypeVar("A", bound=Attribute)
 Aliases = Mapping[str, Type | Attribute]
 """By name with its `!` or `#`."""
+PlacedName = tuple[str, int, int]
+
+
+class MapOfValues(NamedTuple):
+    """Each value is listed once, with the offsets of its first use."""
+
+    map: AffineMap
+    dims: list[PlacedName]
+    symbols: list[PlacedName]
+
+
+class EditionView(Protocol):
+    """What a parser may know of the version that it reads as."""
+
+    @property
+    def version(self) -> int: ...
+    @property
+    def catalog(self) -> Catalog: ...
+
+
+class TargetView(Protocol):
+    """What a parser may know of the user's MLIR. `Target` explains each."""
+
+    @property
+    def choice(self) -> Choice: ...
+    @property
+    def first(self) -> EditionView: ...
+    @property
+    def catalog(self) -> Catalog: ...
+    def may_be(self, since: int = ..., until: int = ...) -> bool: ...
+    def is_own(self, definition: OpDef) -> bool: ...
+
+
+class ValueReader(Protocol):
+    """The parser of types and attributes, which calls dialects' parsers as they call it. `Values` explains each."""
+
+    @property
+    def target(self) -> TargetView: ...
+    def starts_type(self, reader: Reader) -> bool: ...
+    def starts_attribute(self, reader: Cursor) -> bool: ...
+    def read_type(self, reader: Reader) -> Type: ...
+    def read_attribute(self, reader: Reader, type: Type | None = None) -> Attribute: ...
+    def read_short_type(self, reader: Reader, definition: str) -> Type: ...
+    def read_short_attribute(self, reader: Reader, definition: str, type: Type | None = None) -> Attribute: ...
+    def read_location(self, reader: Reader) -> list[tuple[str, int, int]]: ...
+    def read_dimensions(self, cursor: Cursor, allow_dynamic: bool = True, trailing_x: bool = True) -> Shape: ...
+    def read_affine_map(self, reader: Reader) -> AffineMap: ...
+    def read_affine_expression(self, reader: Reader, names: dict[str, AffineExpr]) -> AffineExpr: ...
+    def read_map_of_values(self, reader: Reader, opener: str | None) -> MapOfValues: ...
+    def reject_kind(self, reader: Reader, found: Type | Attribute, start: int, message: str) -> NoReturn: ...
+    def make_type(self, name: str, body: str | None = None, /, **params: Any) -> DialectType: ...
+    def make_attribute(self, name: str, body: str | None = None, /, **params: Any) -> DialectAttr: ...
+    def enum_attribute(self, constraint: AttrConstraint, case: str | int) -> Attribute: ...
+    def parse_type(self, text: str) -> Type: ...
+    def parse_attribute(self, text: str, type: Type | None = None) -> Attribute: ...
+    def judge_encoding(self, tensor: TensorType) -> Breach | None: ...
 
 
 class Reader(Cursor):
@@ -36,7 +89,7 @@ class Reader(Cursor):
     asks_version = False
     """Whether what was read depends on the edition, beyond the definition and the hook that were chosen."""
 
-    def __init__(self, text: str, position: int, values: Values, aliases: Aliases) -> None:
+    def __init__(self, text: str, position: int, values: ValueReader, aliases: Aliases) -> None:
         super().__init__(text, position)
         self.values = values
         self.target = values.target

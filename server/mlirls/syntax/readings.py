@@ -11,6 +11,7 @@ from mlirls.ir.tree import Signature
 from mlirls.ir.versions import dropped_after, listed, name_of
 from mlirls.syntax import tokens
 from mlirls.syntax.errors import ParseError
+from mlirls.syntax.language import Language
 from mlirls.syntax.op_forms import Results
 from mlirls.syntax.op_parser import OpParser
 from mlirls.syntax.op_syntaxes import Way
@@ -37,9 +38,10 @@ class Rank(IntEnum):
 class Reading:
     """What one attempt at an op gave: a signature, an error, or neither if we lack the syntax."""
 
-    __slots__ = ("dialect", "error", "is_generic", "parser", "results", "signature", "way")
+    __slots__ = ("dialect", "error", "is_generic", "language", "parser", "results", "signature", "way")
 
-    def __init__(self, parser: OpParser, dialect: str | None) -> None:
+    def __init__(self, parser: OpParser, language: Language, dialect: str | None) -> None:
+        self.language = language
         self.parser = parser
         self.dialect = dialect
         self.way: Way | None = None
@@ -54,7 +56,7 @@ class Reading:
             return Rank.BROKEN if self.error else Rank.UNREADABLE
         if not self.is_generic and not _is_finished(self.parser, self.dialect):
             return Rank.UNFINISHED
-        objection = self.parser.target.objection(self.signature)
+        objection = self.language.target.objection(self.signature)
         return Rank.SOUND if objection is None else Rank.REJECTED if objection is Severity.ERROR else Rank.DOUBTFUL
 
     @property
@@ -80,7 +82,7 @@ def best_reading(first: Reading, read_again: Callable[[Reading, Way], Reading]) 
     assert first.way
     p = first.parser
     readings, best = [first], first
-    for way in [] if first.error and first.error.is_final else p.tree.language.syntaxes.all(p.name):
+    for way in [] if first.error and first.error.is_final else first.language.syntaxes.all(p.name):
         if not any(_reads_alike(way, each) for each in readings):
             readings.append(reading := read_again(readings[-1], way))
             if reading.score > best.score and not _only_escapes_a_check(reading, first):
@@ -117,13 +119,13 @@ def _only_escapes_a_check(reading: Reading, first: Reading) -> bool:
 
 def note_if_dropped(reading: Reading) -> None:
     """Adds the hint on an op that only an older version reads."""
-    p, way = reading.parser, reading.way
-    if way is None or not p.target.is_dropped(way.edition) or p.target.is_own(way.definition):
+    p, way, target = reading.parser, reading.way, reading.language.target
+    if way is None or not target.is_dropped(way.edition) or target.is_own(way.definition):
         return
     last = way.edition.version
-    if p.target.first.catalog.op(p.name):
+    if target.first.catalog.op(p.name):
         message = dropped_after(p.name, last)
     else:
-        message = f"'{p.name}' is in {listed(p.target.versions_with(p.name))}, and was dropped in {name_of(last + 1)}"
+        message = f"'{p.name}' is in {listed(target.versions_with(p.name))}, and was dropped in {name_of(last + 1)}"
     start, end = next((start, end) for kind, start, end, _ in p.marks if kind == "name")
     p.warnings.append(ParseError(message, start, end, Code.VERSION, severity=Severity.HINT))

@@ -219,7 +219,7 @@ class TreeParser:
 
     def _attempt(self, p: OpParser, dialect: str | None, way: Way | None = None) -> Reading:
         """Reads an op in the given way, or in the first."""
-        reading = Reading(p, dialect)
+        reading = Reading(p, self.language, dialect)
         custom_op = None
         try:
             reading.results = read_results(p)

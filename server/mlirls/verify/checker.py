@@ -163,7 +163,7 @@ class Checker:
             # The op's whole verdict depends on its place, and cannot be kept. This rule's does not.
             is_settled = not (found or inspection.is_contextual or inspection.is_in_doubt)
             if was_contextual and is_settled and not isinstance(rule.check, partial):
-                op.node.signature.passed_rules += (rule,)
+                op.as_written.passed_rules += (rule,)
         except Undecided:
             return False
         except Exception as fault:

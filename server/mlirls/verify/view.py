@@ -46,28 +46,56 @@ _LONGEST_SPLAT = 1 << 16
 class Op:
     """`name`, `is_known`, `parent` and the reporting methods work for any op; the rest need one that is sound."""
 
-    __slots__ = ("_inspection", "name", "node")
+    __slots__ = ("_inspection", "_node", "name")
 
     def __init__(self, node: tree.Node, inspection: Inspection) -> None:
-        self.node = node
+        self._node = node
         self.name = node.signature.name
         self._inspection = inspection
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Op) and other.node is self.node
+        return isinstance(other, Op) and other._node is self._node
 
     def __hash__(self) -> int:
-        return id(self.node)
+        return id(self._node)
 
     # What the op is
 
     @property
     def is_known(self) -> bool:
-        return self.node.signature.definition is not None
+        return self._node.signature.definition is not None
+
+    @property
+    def is_read(self) -> bool:
+        """Whether it was read in full."""
+        return self._node.signature.status is Status.COMPLETE
+
+    @property
+    def is_generic(self) -> bool:
+        return self._node.signature.is_generic
+
+    @property
+    def is_implicit(self) -> bool:
+        """Whether it is a terminator that the text leaves out."""
+        return not self._node.length
+
+    @property
+    def as_written(self) -> tree.Signature:
+        """Its types and attributes, even if it fails its ODS checks. They say nothing of any other op."""
+        return self._node.signature
+
+    @property
+    def successor_count(self) -> int:
+        return len(self._node.successors)
+
+    @property
+    def operand_names(self) -> tuple[str, ...]:
+        self._inspection.is_contextual = True
+        return self._node.operands
 
     @property
     def definition(self) -> OpDef:
-        if (definition := self.node.signature.definition) is None:
+        if (definition := self._node.signature.definition) is None:
             raise Undecided
         return definition
 
@@ -82,26 +110,26 @@ class Op:
 
     def is_a(self, *names: str) -> bool:
         """Like comparing `name`, but undecided for an op that may be a misspelling or from a newer MLIR."""
-        signature = self.node.signature
+        signature = self._node.signature
         if signature.definition is None and signature.status is not Status.COMPLETE:
             raise Undecided
         return self.name in names
 
     def _declared(self) -> Declared:
-        return self._inspection.sound(self.node)
+        return self._inspection.sound(self._node)
 
     @property
     def _signature(self) -> tree.Signature:
-        if self.node is not self._inspection.subject:
-            self._inspection.require_sound(self.node)
-        return self.node.signature
+        if self._node is not self._inspection.subject:
+            self._inspection.require_sound(self._node)
+        return self._node.signature
 
     def _own_name(self, name: str) -> str:
         """What this version of the op calls the part that rules know by `name`."""
-        definition = self.node.signature.definition
+        definition = self._node.signature.definition
         if definition is None or name in definition.groups or name in definition.attributes:
             return name
-        return self._inspection.rule_set(self.node).renamed.get(name, name)
+        return self._inspection.rule_set(self._node).renamed.get(name, name)
 
     def _group(self, name: str) -> tuple[str, range]:
         """Whether a group holds operands or results, and where. One that this version of the op lacks is empty."""
@@ -118,7 +146,7 @@ class Op:
     @property
     def versions(self) -> Versions:
         """Those that the op is judged as: the user's, or several if we cannot tell which that is."""
-        return self._inspection.rule_set(self.node).versions
+        return self._inspection.rule_set(self._node).versions
 
     def since(self, version: int) -> bool:
         """Whether the user surely has this version or a later one. If that is in doubt, so is the op's verdict."""
@@ -161,7 +189,7 @@ class Op:
 
     def types(self, group: str) -> tuple[Type, ...]:
         """Of a group of operands or results, by its ODS name."""
-        (kind, positions), signature = self._group(group), self.node.signature
+        (kind, positions), signature = self._group(group), self._node.signature
         types = signature.operand_types if kind == "operand" else signature.result_types
         return types[positions.start : positions.stop]
 
@@ -261,11 +289,11 @@ class Op:
 
     @property
     def operands(self) -> list[Value]:
-        return [Value(self._inspection, type, self.node, at) for at, type in enumerate(self.operand_types)]
+        return [Value(self._inspection, type, self._node, at) for at, type in enumerate(self.operand_types)]
 
     @property
     def results(self) -> list[Value]:
-        return [Value(self._inspection, type, None, at, self.node) for at, type in enumerate(self.result_types)]
+        return [Value(self._inspection, type, None, at, self._node) for at, type in enumerate(self.result_types)]
 
     def values(self, group: str) -> list[Value]:
         kind, positions = self._group(group)
@@ -286,7 +314,7 @@ class Op:
     def is_top(self) -> bool:
         """Whether this is the outermost op."""
         self._inspection.is_contextual = True
-        return self.node is self._inspection.module
+        return self._node is self._inspection.module
 
     def ancestors(self) -> Iterator[Op]:
         op = self
@@ -302,46 +330,46 @@ class Op:
     def block(self) -> Block:
         if self.is_top:
             raise Undecided
-        return Block(self.node.block, self._inspection)
+        return Block(self._node.block, self._inspection)
 
     @property
     def regions(self) -> list[Region]:
         self._inspection.is_contextual |= bool(self._signature.region_count)
-        return [Region(region, self._inspection) for region in self.node.regions]
+        return [Region(region, self._inspection) for region in self._node.regions]
 
     def region(self, name: str) -> Region:
         return self.regions[[region.name for region in self.definition.regions].index(self._own_name(name))]
 
     @property
     def successors(self) -> list[Block]:
-        region = self.node.block.region
+        region = self._node.block.region
         self._inspection.watch(region)
         labels = scopes.labels(region)
-        if any(name not in labels for name in self.node.successors):
+        if any(name not in labels for name in self._node.successors):
             raise Undecided
-        return [Block(labels[name], self._inspection) for name in self.node.successors]
+        return [Block(labels[name], self._inspection) for name in self._node.successors]
 
     def walk(self) -> Iterator[Op]:
         """All ops inside this one, parents first."""
-        for region in self.node.regions:
+        for region in self._node.regions:
             yield from Region(region, self._inspection).walk()
 
     # Symbols
 
     @property
     def symbol_name(self) -> str | None:
-        return self.node.signature.symbol_name
+        return self._node.signature.symbol_name
 
     def lookup(self, reference: SymbolRefAttr | str) -> Op | None:
         """A symbol in the nearest symbol table, which may be this op. None only if it is surely missing."""
         path = (reference,) if isinstance(reference, str) else reference.path
-        found = self._inspection.lookup(self.node, path)
+        found = self._inspection.lookup(self._node, path)
         return Op(found, self._inspection) if found else None
 
     def undefined_symbol(self, attribute: str, reference: SymbolRefAttr, message: str, plain: bool = False) -> Problem:
         """The error for a `lookup` that gave None, with the nearest name and its fix."""
         *outer, leaf = reference.path
-        near = nearest(leaf, self._inspection.symbol_names(self.node, tuple(outer)))
+        near = nearest(leaf, self._inspection.symbol_names(self._node, tuple(outer)))
         mended = near and str(SymbolRefAttr((*outer, near)))
         is_whole = mended and self.attributes.get(attribute) is reference
         fix = Fix.replace(Part("attribute", attribute), mended) if mended and is_whole else None
@@ -354,8 +382,8 @@ class Op:
         if at is None or isinstance(at, Part):
             return at or NAME
         if isinstance(at, Value):
-            return at.part_of(self.node)
-        definition, at = self.node.signature.definition, self._own_name(at)
+            return at.part_of(self._node)
+        definition, at = self._node.signature.definition, self._own_name(at)
         if definition and at in definition.groups:
             kind = definition.groups[at][0]
             positions = self.positions(at)
@@ -390,8 +418,8 @@ class Op:
             self.part(at),
             severity,
             (fix,) if fix else (),
-            (Note(note[0], note[1].node),) if note else (),
-            None if self.node is self._inspection.subject else self.node,
+            (Note(note[0], note[1]._node),) if note else (),
+            None if self._node is self._inspection.subject else self._node,
             meant=meant,
             remedy=note[2] if note and len(note) == 3 else None,
             is_beyond_mlir=is_beyond_mlir,
@@ -467,80 +495,80 @@ class Value:
 
 
 class Block:
-    __slots__ = ("_inspection", "raw")
+    __slots__ = ("_inspection", "_raw")
 
     def __init__(self, raw: tree.Block, inspection: Inspection) -> None:
-        self.raw = raw
+        self._raw = raw
         self._inspection = inspection
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Block) and other.raw is self.raw
+        return isinstance(other, Block) and other._raw is self._raw
 
     def __hash__(self) -> int:
-        return id(self.raw)
+        return id(self._raw)
 
     @property
     def region(self) -> Region:
-        return Region(self.raw.region, self._inspection)
+        return Region(self._raw.region, self._inspection)
 
     @property
     def argument_types(self) -> tuple[Type, ...]:
-        self._inspection.require_arguments(self.raw)
-        return tuple(argument.type for argument in self.raw.arguments)
+        self._inspection.require_arguments(self._raw)
+        return tuple(argument.type for argument in self._raw.arguments)
 
     @property
     def arguments(self) -> list[Value]:
-        self._inspection.require_arguments(self.raw)
-        return [Value(self._inspection, each.type, None, each.position, each) for each in self.raw.arguments]
+        self._inspection.require_arguments(self._raw)
+        return [Value(self._inspection, each.type, None, each.position, each) for each in self._raw.arguments]
 
     @property
     def ops(self) -> list[Op]:
         """With the implicit terminator, if there is one."""
-        return [Op(node, self._inspection) for node in self._inspection.nodes(self.raw)]
+        return [Op(node, self._inspection) for node in self._inspection.nodes(self._raw)]
 
     @property
     def last(self) -> Op | None:
         """The last op, which may be an implicit terminator, or no terminator at all."""
-        node = self._inspection.last(self.raw)
+        node = self._inspection.last(self._raw)
         return Op(node, self._inspection) if node else None
 
 
 class Region:
-    __slots__ = ("_inspection", "raw")
+    __slots__ = ("_inspection", "_raw")
 
     def __init__(self, raw: tree.Region, inspection: Inspection) -> None:
-        self.raw = raw
+        self._raw = raw
         self._inspection = inspection
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Region) and other.raw is self.raw
+        return isinstance(other, Region) and other._raw is self._raw
 
     def __hash__(self) -> int:
-        return id(self.raw)
+        return id(self._raw)
 
     @property
     def owner(self) -> Op:
-        return Op(self.raw.owner or self._inspection.module, self._inspection)
+        return Op(self._raw.owner or self._inspection.module, self._inspection)
 
     @property
     def is_implied(self) -> bool:
-        return self.raw.is_implied
+        return self._raw.is_implied
 
     @property
     def blocks(self) -> list[Block]:
-        if self.raw.is_implied:
+        if self._raw.is_implied:
             raise Undecided
-        return [Block(block, self._inspection) for block in self.raw.blocks]
+        return [Block(block, self._inspection) for block in self._raw.blocks]
 
     @property
     def entry(self) -> Block | None:
-        if self.raw.is_implied:
+        if self._raw.is_implied:
             raise Undecided
-        return Block(self.raw.blocks[0], self._inspection) if self.raw.blocks else None
+        return Block(self._raw.blocks[0], self._inspection) if self._raw.blocks else None
 
     def walk(self) -> Iterator[Op]:
         """All ops inside it, parents first. Implied bodies are passed over."""
-        for block in self.raw.blocks:
+        for block in self._raw.blocks:
             for op in Block(block, self._inspection).ops:
                 yield op
                 yield from op.walk()

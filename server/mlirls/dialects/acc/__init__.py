@@ -2,5 +2,5 @@
 
 from mlirls.dialects.dialect import Dialect
 
-dialect = Dialect()
+dialect = Dialect(rule_order=("clause_rules", "constructs", "data", "older"))
 CLAUSE_CODE = dialect.code("acc-clause", needs_nesting=False)

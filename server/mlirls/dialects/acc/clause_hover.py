@@ -20,7 +20,7 @@ _MOST_ROWS = 12
 
 def _items(op: Op, name: str | None) -> list[str]:
     """Of an array in an op that may have failed any check."""
-    array = op.node.signature.attributes.get(name or "")
+    array = op.as_written.attributes.get(name or "")
     if isinstance(array, DenseArrayAttr):
         return [str(value) for value in array.values]
     return [case_of(item).removesuffix(" : i64") for item in array.items] if isinstance(array, ArrayAttr) else []
@@ -33,7 +33,7 @@ def _values(op: Op, clause: Clause) -> list[str]:
     if len(sizes) != len(op.definition.operands) or not all(map(str.isdigit, sizes)):
         return []
     start = sum(map(int, sizes[:index]))
-    return list(op.node.operands[start : start + int(sizes[index])])
+    return list(op.operand_names[start : start + int(sizes[index])])
 
 
 def _entries(op: Op, clause: Clause) -> list[str]:
@@ -77,7 +77,7 @@ def _explain(op: Op, clause: Clause, name: str) -> Explanation:
 def explain_the_property(op: Op, part: Part) -> list[Explanation]:
     if part.kind not in ("attribute", "attribute_name"):
         return []
-    signature = op.node.signature
+    signature = op.as_written
     for clause in clauses_of(op.definition):
         for name in clause.properties:
             if name == part.key:
@@ -90,5 +90,5 @@ def explain_the_property(op: Op, part: Part) -> list[Explanation]:
 
 @dialect.hints(*OPS_WITH_CLAUSES)
 def name_what_device_types_describe(op: Op) -> list[tuple[str, Sequence[str]]]:
-    clauses = clauses_of(op.definition) if op.node.signature.is_generic else ()
+    clauses = clauses_of(op.definition) if op.is_generic else ()
     return [(clause.device_types, entries) for clause in clauses if (entries := _entries(op, clause))]

@@ -67,7 +67,7 @@ def _addition(op: Op, clause: Clause, name: str, value: str) -> Fix:
             clause.devnums: clause.devnums and _resized(op, clause.devnums, segment_count, "false"),
         }
         for other, text in companions.items():
-            if other and text and not op.has(other) and not intended_property(op.node.signature, other):
+            if other and text and not op.has(other) and not intended_property(op.as_written, other):
                 added.setdefault(other, text)
     entries = comma(f"{key} = {text}" for key, text in added.items())
     return Fix(f"Add {comma(map(repr, added))}", (Edit(Part("properties"), entries),))
@@ -76,10 +76,10 @@ def _addition(op: Op, clause: Clause, name: str, value: str) -> Fix:
 def _fault(op: Op, clause: Clause, name: str, message: str, mended: str | None, plain: bool = False) -> Problem:
     """The error for a property that is missing or does not fit. `mended` is a value that would."""
     if op.has(name):
-        fix = Fix.replace(Part("attribute", name), mended) if mended and op.node.signature.is_generic else None
+        fix = Fix.replace(Part("attribute", name), mended) if mended and op.is_generic else None
         return op.error(message, name, fix=fix, code=CLAUSE_CODE, plain=plain)
-    if written := intended_property(op.node.signature, name):
-        return misspelt_property(op.node.signature, written, name)
+    if written := intended_property(op.as_written, name):
+        return misspelt_property(op.as_written, written, name)
     fix = _addition(op, clause, name, mended) if mended else None
     at = clause.values if _value_count(op, clause) else None
     return op.error(f"{message}: '{name}' is missing", at, fix=fix, code=CLAUSE_CODE, plain=plain)

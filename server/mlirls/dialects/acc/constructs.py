@@ -80,7 +80,7 @@ def data_operands_come_from_data_clauses(op: Op) -> Iterator[Problem]:
     for operand in op.values("dataClauseOperands"):
         if not _comes_from(operand, *(f"acc.{name}" for name in names.split())):
             # One op of the wrong kind is one mistake, however many constructs use it.
-            yield replace(op.error(message, operand, plain=True), cause=operand.owner and operand.owner.node)
+            yield replace(op.error(message, operand, plain=True), cause=operand.owner)
 
 
 @dialect.rule("acc.loop")

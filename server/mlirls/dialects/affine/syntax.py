@@ -25,7 +25,7 @@ from mlirls.support.spelling import nearest
 from mlirls.syntax import tokens
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser, Use
-from mlirls.syntax.values.affine import MapOfValues
+from mlirls.syntax.reader import MapOfValues
 
 _uses_and_comments = re.compile(rf"//[^\n]*|{tokens.USE}").finditer
 

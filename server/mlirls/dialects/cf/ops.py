@@ -60,7 +60,7 @@ def each_case_has_a_value_and_operands(op: Op) -> Iterator[Problem]:
     cases = nested_positions(op, "caseOperands", "case_operand_segments")
     yield from check_successors(op, "defaultOperands", *cases)
     values = op.require("case_values", ElementsAttr) if op.has("case_values") else None
-    flag, destinations = op.type("flag"), len(op.node.successors) - 1
+    flag, destinations = op.type("flag"), op.successor_count - 1
     if values and differ(values.type.element, flag):
         yield op.error(f"'flag' type ('{flag}') should match case value type ('{values.type.element}')", "case_values")
     count = values.type.element_count if values else 0

@@ -80,7 +80,7 @@ def _struct_fault(type: Type, value: Attribute) -> str | None:
     return _UNDER_ALIGNED if _under_aligned(alignments[0], alignments[-1]) else None
 
 
-def _name_fault(name: str, value: Attribute) -> str | None:
+def _name_fault(name: str, value: Attribute) -> str | Breach | None:
     if name.startswith("builtin."):
         return "the 'builtin' dialect does not support identifier data layout entries"
     if name.startswith("dlti.") and name not in _NAMED_KEYS:
@@ -90,7 +90,7 @@ def _name_fault(name: str, value: Attribute) -> str | None:
     return None
 
 
-def _entry_fault(op: Op, key: Key, value: Attribute) -> str | None:
+def _entry_fault(op: Op, key: Key, value: Attribute) -> str | Breach | None:
     if isinstance(key, StringAttr):
         if key.value in _KEYS_SINCE_21 and op.until(20):
             return f"unknown data layout entry name: {key.value}"

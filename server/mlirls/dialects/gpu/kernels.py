@@ -118,7 +118,7 @@ def body_takes_ids_sizes_and_buffers(op: Op) -> Iterator[Problem]:
 @dialect.rule("gpu.launch")
 def body_is_left_by_its_terminator(op: Op) -> Iterator[Problem]:
     for block in op.regions[0].blocks:
-        if (last := block.last) is None or last.node.successors or last.is_a("gpu.terminator"):
+        if (last := block.last) is None or last.successor_count or last.is_a("gpu.terminator"):
             continue
         if not last.is_known or last.has_trait("IsTerminator"):  # Any other has an error of its own.
             note = ("in 'gpu.launch' body region", op)

@@ -41,7 +41,7 @@ def operands_fit_both_blocks(op: Op) -> Iterator[Problem]:
 
 
 def _check_lists(op: Op, group: str, sizes: str, *before: str) -> Iterator[Problem]:
-    lists, count = nested_positions(op, group, sizes), len(op.node.successors) - len(before)
+    lists, count = nested_positions(op, group, sizes), op.successor_count - len(before)
     if len(lists) < count:
         yield op.error(f"'{sizes}' has {len(lists)} sizes, but there are {count} destinations", sizes)
     yield from check_successors(op, *before, *lists)
@@ -55,7 +55,7 @@ def operands_fit_each_block(op: Op) -> Iterator[Problem]:
 @dialect.rule("llvm.switch")
 def each_case_has_a_value_and_a_block(op: Op) -> Iterator[Problem]:
     values = op.get("case_values", DenseElementsAttr)
-    if (values.type.element_count if values else 0) != len(op.node.successors) - 1:
+    if (values.type.element_count if values else 0) != op.successor_count - 1:
         yield op.error("expects number of case values to match number of case destinations", "case_values")
     if values and values.type.element is not op.type("value"):
         yield op.error("expects case value type to match condition value type", "case_values", plain=True)

@@ -61,7 +61,7 @@ def explain_the_rule(op: Op, part: Part) -> list[Explanation]:
         [("when", "the rule"), *((row.when, row.rule) for row in table_of(shown))],
     )
     # Read from the signature, so that a constant which fails a declared check is explained too.
-    value, types = op.node.signature.attributes.get("value"), op.node.signature.result_types
+    value, types = op.as_written.attributes.get("value"), op.as_written.result_types
     if value is None or len(types) != 1:
         return [table]
     pair = f"`{_brief(value)}` as `{_brief(types[0])}`"

@@ -18,13 +18,13 @@ _HEADING = ("index", "selects")
 
 @dialect.explains("llvm.getelementptr")
 def explain_the_indices(op: Op, part: Part) -> list[Explanation]:
-    attributes = op.node.signature.attributes
+    attributes = op.as_written.attributes
     stored, element = attributes.get("rawConstantIndices"), attributes.get("elem_type")
     if part != Part("attribute", "rawConstantIndices"):
         return []
     if not (isinstance(stored, DenseArrayAttr) and stored.values and isinstance(element, TypeAttr)):
         return []
-    names = iter(op.node.operands[1:])
+    names = iter(op.operand_names[1:])
     first, *others = (next(names, "?") if each == _DYNAMIC_INDEX else int(each) for each in stored.values)
     rows = [(f"`{first}`", f"steps of one `{element.value}` from the base"), *_path(element.value, others)]
     return [Explanation("The address, index by index", table=[_HEADING, *rows])]
@@ -32,7 +32,7 @@ def explain_the_indices(op: Op, part: Part) -> list[Explanation]:
 
 @dialect.explains("llvm.extractvalue", "llvm.insertvalue")
 def explain_the_position(op: Op, part: Part) -> list[Explanation]:
-    signature = op.node.signature
+    signature = op.as_written
     stored = signature.attributes.get("position")
     if part != Part("attribute", "position") or not (isinstance(stored, DenseArrayAttr) and signature.operand_types):
         return []

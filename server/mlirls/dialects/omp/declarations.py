@@ -85,7 +85,7 @@ def _check_private_region(op: Op, name: str, argument_count: int, yielded: Type 
         yield op.error(f"`{name}`: expected {argument_count} region arguments, got: {count}", plain=True)
     for block in region.blocks:
         last = block.last
-        if not last or last.node.successors or not last.has_trait("IsTerminator"):
+        if not last or last.successor_count or not last.has_trait("IsTerminator"):
             continue
         if last.name != "omp.yield":
             yield last.error("expected exit block terminator to be an `omp.yield` op.", plain=True)

@@ -76,7 +76,7 @@ def results_can_be_inferred(op: Op) -> Iterator[Problem]:
 @dialect.rule(*(f"pdl_interp.switch_{name}" for name in _SWITCHES))
 def each_case_has_a_value(op: Op) -> Iterator[Problem]:
     dense = op.get("caseValues", ElementsAttr)
-    cases, values = len(op.node.successors) - 1, dense.type.element_count if dense else len(op.array("caseValues"))
+    cases, values = op.successor_count - 1, dense.type.element_count if dense else len(op.array("caseValues"))
     if cases != values:
         message = f"expected number of cases to match the number of case values, got {cases} but expected {values}"
         yield op.error(message, "caseValues")

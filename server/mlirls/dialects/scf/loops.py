@@ -137,7 +137,7 @@ def each_result_is_reduced(op: Op) -> Iterator[Problem]:
     reduce, results, inits = _terminator(_body(op)), op.result_types, op.types("initVals")
     if not reduce.is_a("scf.reduce"):
         yield op.error("expects body to terminate with 'scf.reduce'", note=("terminator here", reduce))
-    for noun, count in (("reductions", len(reduce.node.regions)), ("initial values", len(inits))):
+    for noun, count in (("reductions", reduce.as_written.region_count), ("initial values", len(inits))):
         if count != len(results):
             yield op.error(f"expects number of results: {len(results)} to be the same as number of {noun}: {count}")
     if (at := first_difference(reduce.operand_types, results)) is not None:

@@ -93,7 +93,7 @@ def check_successors(op: Op, *forwarded: str | range) -> Iterator[Problem]:
 
 @dialect.trait_rule("WeightedBranchOpInterface")
 def each_successor_has_a_weight(op: Op) -> Iterator[Problem]:
-    weights, count = op.integers("branch_weights"), len(op.node.successors)
+    weights, count = op.integers("branch_weights"), op.successor_count
     if weights and len(weights) != count:
         message = f"expects number of branch weights to match number of successors: {len(weights)} vs {count}"
         yield op.error(message, "branch_weights", plain=True)

@@ -20,7 +20,7 @@ def cast_has_a_result(op: Op) -> Iterator[Problem]:
 
 def incompatible_cast(op: Op, reason: str = "") -> Problem:
     """The error for a cast to one result."""
-    message = cast_incompatible(op.node.signature)
+    message = cast_incompatible(op.as_written)
     return op.error(f"{message}: {reason}" if reason else message, Part("result_type", 0))
 
 

@@ -200,7 +200,7 @@ def declaration_is_not_public(op: Op) -> Iterator[Problem]:
     """A rule for the functions that count as declarations when they have no body."""
     if op.regions[0].entry is None and op.string("sym_visibility") in (None, "public"):
         fix = Fix.replace(Part("attribute", "sym_name"), f"private {SymbolRefAttr((op.symbol_name or '',))}")
-        can_mend = not op.has("sym_visibility") and not op.node.signature.is_generic
+        can_mend = not op.has("sym_visibility") and not op.is_generic
         yield op.error("symbol declaration cannot have public visibility", "sym_name", fix=fix if can_mend else None)
 
 

@@ -73,7 +73,7 @@ def bit_vector_result(op: Signature) -> list[Type]:
 
 @dialect.rule("smt.bv.constant", "smt.bv.concat")
 def result_has_the_inferred_width(op: Op) -> Iterator[Problem]:
-    return check_inferred_results(op, bit_vector_result(op.node.signature))
+    return check_inferred_results(op, bit_vector_result(op.as_written))
 
 
 @dialect.rule(*_COMPARISONS)

@@ -65,7 +65,7 @@ def read_switch_cases(p: OpParser, selector: Type) -> tuple[object, ...]:
 @dialect.rule("spirv.Switch")
 def each_literal_has_a_target(op: Op) -> Iterator[Problem]:
     yield from check_successors(op, "defaultOperands", *nested_positions(op, "targetOperands", "case_operand_segments"))
-    literals, targets = op.get("literals", ElementsAttr), len(op.node.successors) - 1
+    literals, targets = op.get("literals", ElementsAttr), op.successor_count - 1
     if literals and literals.type.element is not (selector := op.type("selector")):
         message = f"'selector' type ('{selector}') should match literals type ('{literals.type.element}')"
         yield op.error(message, "literals")

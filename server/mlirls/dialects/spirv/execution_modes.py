@@ -105,11 +105,11 @@ def _bare(value: Attribute) -> str:
 
 
 def _spelt(op: Op, mode: str) -> str:
-    return f"#spirv.execution_mode<{mode}>" if op.node.signature.is_generic else f'"{mode}"'
+    return f"#spirv.execution_mode<{mode}>" if op.is_generic else f'"{mode}"'
 
 
 def _new_values(op: Op, mode: str, schema: Schema, values: Sequence[Attribute]) -> Edit:
-    if op.node.signature.is_generic:
+    if op.is_generic:
         return Edit(_VALUES, f"[{comma(values)}]")
     listed = comma(map(_bare, values))
     separated = listed and (" " if schema.kind is Kind.ID else ", ") + listed
@@ -135,7 +135,7 @@ def _kind_fixes(op: Op, mode: str, schema: Schema) -> Iterator[Fix]:
     if (other := counterpart(mode)) and len(op.array("values")) == len(schema.operands):
         yield Fix.replace(_MODE, _spelt(op, other), f"Change the mode to '{other}'")
     if (values := _in_the_other_kind(op, schema)) is not None:
-        name = f'"{schema.op_name}"' if op.node.signature.is_generic else schema.op_name
+        name = f'"{schema.op_name}"' if op.is_generic else schema.op_name
         yield Fix(f"Change to '{schema.op_name}'", (Edit(NAME, name), _new_values(op, mode, schema, values)))
 
 
@@ -157,7 +157,7 @@ def _in_the_other_kind(op: Op, schema: Schema) -> list[Attribute] | None:
 
 def _as_written(op: Op) -> tuple[str | None, tuple[Attribute, ...]]:
     """The mode and the values of an op that may have failed any check."""
-    attributes = op.node.signature.attributes
+    attributes = op.as_written.attributes
     mode, values = attributes.get("execution_mode"), attributes.get("values")
     is_mode = isinstance(mode, DialectAttr) and mode.name == "spirv.execution_mode"
     name = str(mode.params[0][1]) if isinstance(mode, DialectAttr) and is_mode else None

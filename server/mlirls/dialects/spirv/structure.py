@@ -96,7 +96,7 @@ def read_module(p: OpParser) -> None:
 
 def _is_of_another_dialect(op: Op) -> bool:
     """An op that we could not read may be a misspelt one of ours, and has its own error."""
-    return not op.name.startswith("spirv.") and (op.is_known or op.node.signature.is_generic)
+    return not op.name.startswith("spirv.") and (op.is_known or op.is_generic)
 
 
 @dialect.rule("spirv.module", every=True)

@@ -13,6 +13,7 @@ from mlirls.ir.problems import Code
 from mlirls.ir.types import DialectType, FloatType, IdentifiedType, IntegerType, Type, TypeReference, VectorType
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax import tokens
+from mlirls.syntax.errors import NO_KIND, Kind
 from mlirls.syntax.grammars import DEEPEST_VALUE, too_deep
 from mlirls.syntax.reader import Reader
 
@@ -78,7 +79,9 @@ def _read_element(p: Reader, enclosing: Enclosing = ()) -> Type:
     if isinstance(element, FloatType) and element.name == "bf16" and p.until(20):
         p.fail("cannot use 'bf16' to compose SPIR-V types", start, Code.INVALID_TYPE)
     if complaint := _unfit_as_element(element):
-        p.fail(complaint, start, Code.INVALID_TYPE)
+        scalar = element.element if isinstance(element, VectorType) else element
+        lacks_encoding = isinstance(scalar, FloatType) and scalar.name in _FLOATS_WITHOUT_ENCODING
+        p.fail(complaint, start, Code.INVALID_TYPE, kind=Kind.BEYOND_MLIR if lacks_encoding else NO_KIND)
     return element
 
 

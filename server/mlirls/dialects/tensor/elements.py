@@ -35,7 +35,7 @@ def check_yields_an_element(op: Op, body: Block, complaint: str) -> Iterator[Pro
     last = body.last
     if last is None or not last.is_a("tensor.yield"):
         return
-    if last.node not in body.raw.nodes:
+    if last.is_implicit:
         yield op.error("'tensor.yield' op requires a single operand, so it cannot be left out", plain=True)
     if differ(last.operand_types[0], as_kind(op.result_type, TensorType).element):
         yield op.error(complaint)

@@ -2,4 +2,4 @@
 
 from mlirls.dialects.dialect import Dialect
 
-dialect = Dialect()
+dialect = Dialect(rule_order=("scaled_type", "arithmetic", "layout", "windows", "older", "shapes"))

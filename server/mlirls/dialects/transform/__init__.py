@@ -2,5 +2,5 @@
 
 from mlirls.dialects.dialect import Dialect
 
-dialect = Dialect()
+dialect = Dialect(rule_order=("sequences", "regions", "matchers"))
 dialect.is_extensible = True

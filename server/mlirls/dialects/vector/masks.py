@@ -11,7 +11,6 @@ from mlirls.dialects.vector.reductions import loop_extents
 from mlirls.dialects.vector.transfers import mask_type, transferred_vector
 from mlirls.ir.affine import AffineMap, Dim
 from mlirls.ir.problems import Problem, Undecided
-from mlirls.ir.tree import Status
 from mlirls.ir.types import I1, VectorType
 from mlirls.verify.view import Op
 
@@ -74,14 +73,14 @@ def region_holds_one_maskable_op(op: Op) -> Iterator[Problem]:
     ops, results = block.ops, op.result_types
     if len(ops) > 2:
         yield op.error("expects only one operation to mask")
-    if ops and ops[-1].node.signature.status is not Status.COMPLETE:
+    if ops and not ops[-1].is_read:
         raise Undecided  # We cannot tell whether a terminator is implied after it.
     if not ops or not ops[-1].is_a("vector.yield"):
         yield op.error("expects a terminator within the mask region")
     *inner, terminator = ops
     if inner and not inner[0].is_known:
         raise Undecided
-    is_written = terminator.node in block.raw.nodes
+    is_written = not terminator.is_implicit
     yielded = inner[0].results if inner and not is_written else terminator.operands
     if len(yielded) != len(results):
         yield op.error("expects number of results to match mask region yielded values")

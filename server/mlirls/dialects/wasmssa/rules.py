@@ -69,7 +69,7 @@ def stored_value_fits_the_local(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("wasmssa.local", "wasmssa.local_get", "wasmssa.local_tee")
 def result_is_as_inferred(op: Op) -> Iterator[Problem]:
-    (inferred,) = (declared_reference if op.name == "wasmssa.local" else referenced_value)(op.node.signature)
+    (inferred,) = (declared_reference if op.name == "wasmssa.local" else referenced_value)(op.as_written)
     if inferred is not op.result_type:
         yield not_inferred(op, inferred)
 

@@ -17,7 +17,7 @@ from mlirls.ir.definitions import EnumDef
 from mlirls.ir.problems import Undecided
 from mlirls.ir.tree import Node
 from mlirls.ir.types import Type
-from mlirls.syntax.errors import ParseError, Unreadable
+from mlirls.syntax.errors import NO_KIND, Kind, ParseError, Unreadable
 from mlirls.syntax.op_forms import read_results
 from mlirls.syntax.op_parser import OpParser
 from mlirls.syntax.own_text import OwnTextParser
@@ -105,9 +105,9 @@ class _Listener(Reader):
         self._hear(choices or ())
         return super().optional_keyword(choices)
 
-    def expected(self, what: str, candidates: Collection[str] = ()) -> NoReturn:
+    def expected(self, what: str, candidates: Collection[str] = (), kind: Kind = NO_KIND) -> NoReturn:
         self._hear(candidates)
-        super().expected(what, candidates)
+        super().expected(what, candidates, kind)
 
     def enum(self, enum: EnumDef) -> EnumValue:
         try:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mlirls.catalog import predicates
 from mlirls.ir.attributes import DenseArrayAttr, type_of
@@ -11,10 +11,8 @@ from mlirls.ir.definitions import Derivation, OpDef, ValueDef
 from mlirls.ir.problems import Undecided
 from mlirls.ir.tree import Region, Signature, Status
 from mlirls.ir.types import I32, UNKNOWN, Type
-
-if TYPE_CHECKING:
-    from mlirls.syntax.op_parser import OpParser
-    from mlirls.syntax.target import Edition
+from mlirls.syntax.op_parser import OpParser
+from mlirls.syntax.target import Edition
 
 Slots = dict[str, Any]
 """What was read so far. A group's operands, regions or successors are a list under its name, and its types a list

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from mlirls.ir.attributes import FALSE, TRUE, UNIT, ArrayAttr, Attribute, IntegerAttr, StringAttr
 from mlirls.ir.definitions import AttrConstraint, AttributeDef
@@ -13,9 +12,7 @@ from mlirls.syntax.errors import ParseError
 from mlirls.syntax.formats.elements import FormatError
 from mlirls.syntax.formats.parametric import attempt
 from mlirls.syntax.formats.storage import DENSE_ARRAYS, attribute_reader, read_number
-
-if TYPE_CHECKING:
-    from mlirls.syntax.op_parser import OpParser
+from mlirls.syntax.op_parser import OpParser
 
 Read = Callable[["OpParser"], Attribute | None]
 Test = Callable[["OpParser"], bool]

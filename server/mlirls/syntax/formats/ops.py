@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mlirls.ir.attributes import UNIT
 from mlirls.ir.definitions import Arity, OpDef, TypeConstraint
@@ -40,11 +40,9 @@ from mlirls.syntax.formats.op_assembly import (
 from mlirls.syntax.formats.op_attributes import case_reader, is_unit, value_reader
 from mlirls.syntax.formats.properties import note_inherent_entries, properties_reader
 from mlirls.syntax.formats.storage import type_reader
-
-if TYPE_CHECKING:
-    from mlirls.syntax.hooks import OpSyntax
-    from mlirls.syntax.op_parser import OpParser
-    from mlirls.syntax.target import Edition
+from mlirls.syntax.hooks import OpSyntax
+from mlirls.syntax.op_parser import OpParser
+from mlirls.syntax.target import Edition
 
 Read = Callable[["OpParser"], Any]
 _WHOLES = {"operands": ALL_OPERANDS, "results": ALL_RESULTS, "regions": ALL_REGIONS, "successors": ALL_SUCCESSORS}

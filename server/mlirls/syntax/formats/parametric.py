@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mlirls.ir.definitions import ParamDef, ParametricDef
 from mlirls.ir.problems import Code
@@ -27,10 +27,8 @@ from mlirls.syntax.formats.elements import (
 )
 from mlirls.syntax.formats.storage import attribute_reader, member_reader, read_number, type_reader
 from mlirls.syntax.grammars import wrong_token
-
-if TYPE_CHECKING:
-    from mlirls.syntax.reader import Reader
-    from mlirls.syntax.target import Edition
+from mlirls.syntax.reader import Reader
+from mlirls.syntax.target import Edition
 
 Found = dict[str, Any]
 Step = Callable[["Reader", Found], object]

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from mlirls.ir.attributes import UNIT, Attribute
 from mlirls.ir.definitions import AttributeDef, OpDef
@@ -15,9 +14,7 @@ from mlirls.support.spelling import nearest
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.formats.elements import FormatError
 from mlirls.syntax.formats.op_attributes import case_reader, is_unit, value_reader
-
-if TYPE_CHECKING:
-    from mlirls.syntax.op_parser import OpParser
+from mlirls.syntax.op_parser import OpParser
 
 _SEGMENTS = {"operandSegmentSizes": "AttrSizedOperandSegments", "resultSegmentSizes": "AttrSizedResultSegments"}
 

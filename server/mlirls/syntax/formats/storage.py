@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mlirls.ir import attributes, types
 from mlirls.ir.affine import AffineMap, IntegerSet
 from mlirls.ir.attributes import Attribute, DenseArrayAttr, DenseElementsAttr, DialectAttr, IntegerAttr, SymbolRefAttr
 from mlirls.ir.types import DialectType, FloatType, IndexType, IntegerType, MemRefType, TensorType, Type
 from mlirls.syntax import numbers, tokens
-
-if TYPE_CHECKING:
-    from mlirls.syntax.reader import Reader
+from mlirls.syntax.reader import Reader
+from mlirls.syntax.wrong_kinds import wrong_kind
 
 Test = Callable[[Any], bool]
 _number = re.compile(rf"-?(?:{tokens.FLOAT}|{tokens.INTEGER})").match
@@ -27,21 +26,6 @@ DENSE_ARRAYS: dict[str, IntegerType | FloatType] = {
     "DenseF32ArrayAttr": types.F32,
     "DenseF64ArrayAttr": types.F64,
     "GridAxesAttr": types.I16,
-}
-_BUILTIN_NAMES: dict[str | None, str] = {
-    **{
-        f"{kind}Type": f"builtin.{kind.lower()}"
-        for kind in ("Complex", "Function", "Index", "Integer", "MemRef", "Tuple", "Vector")
-    },
-    **{
-        f"{kind}Attr": f"builtin.{kind.lower()}"
-        for kind in ("Array", "Dictionary", "Float", "Integer", "String", "Type", "Unit")
-    },
-    "RankedTensorType": "builtin.tensor",
-    "UnrankedTensorType": "builtin.unranked_tensor",
-    "UnrankedMemRefType": "builtin.unranked_memref",
-    "SymbolRefAttr": "builtin.symbol_ref",
-    "AffineMapAttr": "builtin.affine_map",
 }
 
 
@@ -89,14 +73,6 @@ _TESTS: dict[str | None, Test] = {
     "RankedTensorType": lambda value: isinstance(value, TensorType) and value.shape is not None,
     "UnrankedTensorType": lambda value: isinstance(value, TensorType) and value.shape is None,
 }
-
-
-def wrong_kind(found: Type | Attribute, expected: str | None) -> str:
-    """`expected` is a builtin class, or the name of a dialect's definition."""
-    message = f"invalid kind of {'type' if isinstance(found, Type) else 'attribute'} specified"
-    name = expected if expected and "." in expected else _BUILTIN_NAMES.get(expected)
-    shown = f"'{found}'" if isinstance(found, Type) else found
-    return f"{message}: expected {name}, but found {shown}" if name else message
 
 
 def _checked(read: Callable[[Reader], Any], test: Test | None, expected: str | None) -> Callable[[Reader], Any]:

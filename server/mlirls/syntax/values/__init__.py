@@ -3,26 +3,24 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, NamedTuple, NoReturn, TypeVar
+from typing import NamedTuple, NoReturn, TypeVar
 
 from mlirls.ir.attributes import Attribute, ForeignAttr, LocationAttr
 from mlirls.ir.problems import Code
 from mlirls.ir.types import ForeignType, Type
 from mlirls.support.memo import Memo
 from mlirls.syntax import tokens
+from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import Kind, ParseError, Unreadable
 from mlirls.syntax.grammars import DEEPEST_VALUE, too_deep
+from mlirls.syntax.reader import Reader
+from mlirls.syntax.target import Target
 from mlirls.syntax.values import affine, builtin_attributes, builtin_types
 from mlirls.syntax.values.builtin_attributes import AttributeBuilder
 from mlirls.syntax.values.builtin_types import TypeBuilder
 from mlirls.syntax.values.dialects import DialectValues
 from mlirls.syntax.values.extents import attribute_extent, type_extent
 from mlirls.syntax.values.parametrics import Parametrics
-
-if TYPE_CHECKING:
-    from mlirls.syntax.cursor import Cursor
-    from mlirls.syntax.reader import Reader
-    from mlirls.syntax.target import Target
 
 LONGEST_MEMOISED = 2000
 MOST_MEMOISED = 8000
@@ -61,11 +59,12 @@ class Values:
     def __init__(self, target: Target) -> None:
         self.target = target
         self.catalog = target.catalog
-        self.parametrics = Parametrics(self)
-        self.dialects = DialectValues(self)
+        self.parametrics = Parametrics(self, target)
+        self.dialects = DialectValues(self, self.parametrics)
         self.make_type = self.parametrics.make_type
         self.make_attribute = self.parametrics.make_attribute
         self.enum_attribute = self.parametrics.enum_attribute
+        self.judge_encoding = self.parametrics.judge_encoding
         self.parse_type = self.dialects.parse_type
         self.parse_attribute = self.dialects.parse_attribute
         self._types: _Memo[Type] = Memo(MOST_MEMOISED)

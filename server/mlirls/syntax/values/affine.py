@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal, NamedTuple, NoReturn
+from typing import Literal, NoReturn
 
 from mlirls.ir import affine
 from mlirls.ir.affine import AffineExpr, AffineMap, Constant, Dim, IntegerSet, Symbol
@@ -12,22 +12,11 @@ from mlirls.syntax import numbers
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.grammars import DEEPEST_VALUE, Grammar, Piece, too_deep
+from mlirls.syntax.reader import MapOfValues, PlacedName, Reader
 from mlirls.syntax.values.builder import ValueBuilder
-
-if TYPE_CHECKING:
-    from mlirls.syntax.reader import Reader
 
 Constraint = tuple[AffineExpr, bool]
 Operand = Piece[AffineExpr]
-PlacedName = tuple[str, int, int]
-
-
-class MapOfValues(NamedTuple):
-    """Each value is listed once, with the offsets of its first use."""
-
-    map: AffineMap
-    dims: list[PlacedName]
-    symbols: list[PlacedName]
 
 
 class AffineBuilder(ValueBuilder):

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, ClassVar, NoReturn
+from typing import ClassVar, NoReturn
 
 from mlirls.ir.attributes import Attribute
 from mlirls.ir.types import Type
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.grammars import Builder, wrong_token
-
-if TYPE_CHECKING:
-    from mlirls.syntax.reader import Reader
+from mlirls.syntax.reader import Reader
 
 _TERMINALS = {
     "NAME": "bare identifier",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 from mlirls.ir import attributes
 from mlirls.ir.attributes import (
@@ -31,12 +31,10 @@ from mlirls.syntax import numbers, tokens
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.grammars import NO_MATCH, Grammar, Piece, wrong_token
+from mlirls.syntax.reader import Reader
 from mlirls.syntax.values import affine, builtin_types, elements, typed_elements
 from mlirls.syntax.values.builder import ValueBuilder
 from mlirls.syntax.values.elements import Literal
-
-if TYPE_CHECKING:
-    from mlirls.syntax.reader import Reader
 
 KEYWORDS = frozenset(
     "true false unit affine_map affine_set array dense sparse dense_resource strided distinct loc".split()  # noqa: SIM905

@@ -182,7 +182,7 @@ class TypeBuilder(ValueBuilder):
         if encoding:
             if shape.value is None:
                 encoding.fail("cannot apply encoding to unranked tensor", Code.INVALID_TYPE)
-            if breach := self.reader.values.parametrics.judge_encoding(tensor):
+            if breach := self.reader.values.judge_encoding(tensor):
                 error = ParseError(breach.message, encoding.start, encoding.end, Code.INVALID_TYPE)
                 error.rule = breach.rule
                 raise error

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from mlirls.ir.attributes import Attribute, DialectAttr, ForeignAttr
 from mlirls.ir.base import Type
@@ -18,14 +18,12 @@ from mlirls.support.spelling import nearest
 from mlirls.syntax import tokens
 from mlirls.syntax.errors import Breach, ParseError, Unreadable
 from mlirls.syntax.formats.printing import is_printable, spelled
-from mlirls.syntax.formats.storage import is_stored_as, wrong_kind
-from mlirls.syntax.reader import Reader
+from mlirls.syntax.formats.storage import is_stored_as
+from mlirls.syntax.reader import Reader, ValueReader
 from mlirls.syntax.target import Edition
 from mlirls.syntax.values.extents import body_end
-from mlirls.syntax.values.parametrics import Parametric, Sigil, dialect_of
-
-if TYPE_CHECKING:
-    from mlirls.syntax.values import Values
+from mlirls.syntax.values.parametrics import Parametric, Parametrics, Sigil, dialect_of
+from mlirls.syntax.wrong_kinds import wrong_kind
 
 _MOST_PARSED_TYPES = 1000
 _SHORTEST_MISSPELT_DIALECT = 4
@@ -56,11 +54,11 @@ class _Attempt(NamedTuple):
 
 
 class DialectValues:
-    def __init__(self, values: Values) -> None:
+    def __init__(self, values: ValueReader, parametrics: Parametrics) -> None:
         self.values = values
-        self.target = values.target
-        self.parametrics = values.parametrics
-        self.can_read = values.parametrics.can_read
+        self.target = parametrics.target
+        self.parametrics = parametrics
+        self.can_read = parametrics.can_read
         self._nearest_dialect = lru_cache(256)(lambda name: nearest(name, self.target.first.catalog.dialect_names, 1))
         self._parsed_types: Memo[str, Type] = Memo(_MOST_PARSED_TYPES)
 
@@ -92,6 +90,9 @@ class DialectValues:
 
     def parse_attribute(self, text: str, type: Type | None = None) -> Attribute:
         return Reader(text + " ;", 0, self.values, {}).attribute(type)
+
+    def _edition_of(self, reader: Reader) -> Edition:
+        return self.target.edition(reader.edition.version)
 
     def _read(self, reader: Reader, sigil: Sigil, type: Type | None) -> Any:
         start = reader.position
@@ -150,7 +151,7 @@ class DialectValues:
             error.start, error.end = min(error.start, last), min(max(error.end, error.start + 1), last + 1)
             error.is_final = True
             raise error.shifted(start) from None
-        if isinstance(value, Parametric) and self.target.is_dropped(reader.edition):
+        if isinstance(value, Parametric) and self.target.is_dropped(self._edition_of(reader)):
             message = dropped_after(sigil + value.name, reader.edition.version)
             respelt = self.parametrics.respelt(sigil, value)
             outer.warnings.append(ParseError(message, start, end, Code.VERSION, respelt, Severity.HINT))
@@ -208,7 +209,7 @@ class DialectValues:
 
     def _read_short(self, reader: Reader, sigil: Sigil, name: str, type: Type | None) -> Any:
         start = reader.position
-        definition, hook, _ = self.parametrics.spelling(sigil, name, reader.edition)
+        definition, hook, _ = self.parametrics.spelling(sigil, name, self._edition_of(reader))
         reader.asks_version = True
         has_body = hook or not definition or definition.format or definition.has_custom_syntax
         if reader.at(sigil) or not has_body:
@@ -230,7 +231,10 @@ class DialectValues:
 
     def _read_body(self, reader: Reader, sigil: Sigil, name: str, start: int) -> Any:
         """From after the mnemonic. A broken rule is blamed on the text from `start`."""
-        (definition, hook, read), first = self.parametrics.spelling(sigil, name, reader.edition), reader.position
+        (definition, hook, read), first = (
+            self.parametrics.spelling(sigil, name, self._edition_of(reader)),
+            reader.position,
+        )
         try:
             if hook:
                 value = hook(reader)
@@ -256,8 +260,12 @@ class DialectValues:
         return value
 
     def _judge(self, reader: Reader, sigil: Sigil, value: Parametric, start: int) -> None:
-        by_ods = self.parametrics.complaint(sigil, value, reader.edition)
-        breach = Breach(by_ods) if by_ods else self.parametrics.broken_rule(sigil, value.name, value, reader.edition)
+        by_ods = self.parametrics.complaint(sigil, value, self._edition_of(reader))
+        breach = (
+            Breach(by_ods)
+            if by_ods
+            else self.parametrics.broken_rule(sigil, value.name, value, self._edition_of(reader))
+        )
         if breach:
             try:
                 reader.fail(breach.message, start, _CODES[sigil], meant=breach.meant)

@@ -29,9 +29,7 @@ from mlirls.syntax import numbers, tokens
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.grammars import DEEPEST_VALUE, Piece, too_deep
 from mlirls.syntax.numbers import Misfit
-
-if TYPE_CHECKING:
-    from mlirls.syntax.target import Target
+from mlirls.syntax.reader import TargetView
 
 MOST_KEPT_VALUES = 4096
 SMALLEST_BLOCK = 20_000
@@ -168,7 +166,7 @@ def tensor_like(type: Type) -> TensorType | None:
     return None
 
 
-def dense(literal: Piece[Literal], type: ShapedType, target: Target) -> DenseElementsAttr:
+def dense(literal: Piece[Literal], type: ShapedType, target: TargetView) -> DenseElementsAttr:
     shape, count, parts = literal.value.shape, literal.value.count, literal.value.parts
     element, expected = I8 if type.element is MXI8 else type.element, type.element_count or 0
     scalar, per_element = (element.element, 2) if isinstance(element, ComplexType) else (element, 1)
@@ -202,7 +200,7 @@ def of_values(type: ShapedType, values: list[Any], per_element: int) -> DenseEle
 
 
 def _from_hex(
-    string: Piece[str], type: ShapedType, scalar: IntegerType | IndexType | FloatType, per_element: int, target: Target
+    string: Piece[str], type: ShapedType, scalar: IntegerType | IndexType | FloatType, per_element: int, target: TargetView
 ) -> DenseElementsAttr:
     if len(string.value) % 2 or not _hex(string.value):
         string.fail("expected string containing hex digits starting with `0x`", Code.INVALID_ATTRIBUTE)
@@ -228,7 +226,7 @@ def _from_hex(
     return of_values(type, [numbers.integer_from_bits(word, scalar) for word in words], per_element)
 
 
-def sparse(indices: Piece[Literal], values: Piece[Literal], type: ShapedType, target: Target) -> SparseElementsAttr:
+def sparse(indices: Piece[Literal], values: Piece[Literal], type: ShapedType, target: TargetView) -> SparseElementsAttr:
     shape = type.shape or ()
     is_empty = not indices.value.count and not indices.value.shape
     index_shape = indices.value.shape or (0 if is_empty else 1, len(shape))

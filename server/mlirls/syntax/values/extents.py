@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
 from mlirls.syntax import tokens
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.grammars import DEEPEST_VALUE, too_deep
-
-if TYPE_CHECKING:
-    from mlirls.syntax.reader import Reader
+from mlirls.syntax.reader import Reader
 
 _MEMOISED_BRACKET_DEPTH = 6
 _CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}

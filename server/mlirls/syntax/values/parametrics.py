@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from mlirls.catalog import predicates
 from mlirls.catalog.drift import has_same_parameters
@@ -20,11 +20,8 @@ from mlirls.syntax.formats.elements import FormatError
 from mlirls.syntax.formats.parametric import compile_parametric, parameter_reader
 from mlirls.syntax.formats.printing import Printer, is_printable, printed_value, spelled
 from mlirls.syntax.hooks import Hook, Table
-from mlirls.syntax.reader import Reader, enum_value
-from mlirls.syntax.target import Edition
-
-if TYPE_CHECKING:
-    from mlirls.syntax.values import Values
+from mlirls.syntax.reader import Reader, ValueReader, enum_value
+from mlirls.syntax.target import Edition, Target
 
 Sigil = Literal["!", "#"]
 Parametric = DialectType | DialectAttr
@@ -51,10 +48,10 @@ def dialect_of(name: str) -> str:
 
 
 class Parametrics:
-    def __init__(self, values: Values) -> None:
+    def __init__(self, values: ValueReader, target: Target) -> None:
         self.values = values
-        self.target = values.target
-        self.registry = values.target.registry
+        self.target = target
+        self.registry = target.registry
         self._spellings: dict[tuple[Sigil, str, Edition], Spelling] = {}
         self._defaults: dict[ParametricDef, dict[str, Any]] = {}
 

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import zlib
-from typing import TYPE_CHECKING
 
 from mlirls.ir.attributes import ArrayAttr, Attribute, DenseElementsAttr, FloatAttr, ForeignAttr, IntegerAttr
 from mlirls.ir.problems import Code
 from mlirls.ir.types import I8, MXI8, ComplexType, DialectType, FloatType, IndexType, IntegerType, ShapedType, Type
+from mlirls.syntax.reader import Reader
 from mlirls.syntax.values.elements import MOST_KEPT_VALUES, of_values
-
-if TYPE_CHECKING:
-    from mlirls.syntax.reader import Reader
 
 
 def read(p: Reader) -> Attribute:
