@@ -3,13 +3,13 @@
 from pathlib import Path
 
 import pytest
-from test_mission_fixes import FUNCTION, mended_lines
 
 from marks import analysed, engine_for, messages_by_line
 from mlirls.ide import markup
 from mlirls.ide.hover import hover
 from mlirls.ide.site import Site
 from mlirls.ir.versions import TRUNK
+from test_family_fixes import FUNCTION, mended_lines
 
 
 def constant(value, type):

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple, get_args
 
 from mlirls.analysis.engine import Engine
-from mlirls.ide.hover.notation import demand
+from mlirls.ide.notation import demand
 from mlirls.ir.definitions import OpDef, ParametricDef, ValueDef
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.formats.elements import (

@@ -119,7 +119,8 @@ def _check_layout(op: Op, spec: Attribute) -> Iterator[Problem]:
     entries = entries_of(spec)
     for key, value in entries.items():
         if not (key.is_foreign or value.is_foreign) and (fault := _entry_fault(op, key, value)):
-            yield op.error(fault, _LAYOUT, plain=True)
+            breach = fault if isinstance(fault, Breach) else Breach(fault)
+            yield op.error(breach.message, _LAYOUT, plain=True, meant=breach.meant)
     for outer in filter(_has_layout, op.ancestors()):
         outer_spec = outer.attributes[_LAYOUT]
         for key, value in entries_of(outer_spec).items() if is_attribute(outer_spec, _LAYOUT) else ():

@@ -10,7 +10,7 @@ from mlirls.dialects.spirv.mode_schemas import SCHEMAS, Kind
 from mlirls.ide.completion.names import Candidate
 from mlirls.ide.completion.probing import Wanted, expected_at
 from mlirls.ide.completion.snippets import escaped, generic_snippet, op_snippet
-from mlirls.ide.hover.notation import demand, enum_in
+from mlirls.ide.notation import demand, enum_in
 from mlirls.ide.semantic_tokens import TYPE_WORDS
 from mlirls.ide.site import Site, line_start, open_brackets
 from mlirls.ide.syntax_lines import is_only_generic, op_line, parametric_line, words_of

@@ -11,10 +11,10 @@ from mlirls.analysis.layout import Layout
 from mlirls.ide.entities import Entity, entity_at
 from mlirls.ide.hover import ops
 from mlirls.ide.hover.arguments import origin
-from mlirls.ide.hover.notation import as_written, cases_of, enum_in
 from mlirls.ide.hover.ops import Describe
 from mlirls.ide.hover.values import about_attribute, about_case, about_type, innermost, written_at
 from mlirls.ide.markup import Code, Paragraph, Piece, code
+from mlirls.ide.notation import as_written, cases_of, enum_in
 from mlirls.ide.site import Site, Token
 from mlirls.ir.affine import AffineMap, IntegerSet
 from mlirls.ir.attributes import DenseArrayAttr, IntegerAttr

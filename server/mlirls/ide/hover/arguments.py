@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from mlirls.analysis.engine import Engine
 from mlirls.dialects.sketching import Loop
-from mlirls.ide.hover.notation import operands_in
 from mlirls.ide.markup import code
+from mlirls.ide.notation import operands_in
 from mlirls.ir.tree import Argument, Node, Region, Status
 
 

@@ -11,10 +11,10 @@ from itertools import takewhile
 from mlirls.analysis.chunk import Chunk
 from mlirls.analysis.layout import Layout
 from mlirls.catalog.store import Catalog
-from mlirls.ide.hover.notation import as_written, demand
 from mlirls.ide.hover.rules import about_rules_of
 from mlirls.ide.hover.upstream_docs import resolved, url_of
 from mlirls.ide.markup import Code, Link, Paragraph, Piece, Table, code
+from mlirls.ide.notation import as_written, demand
 from mlirls.ide.site import view
 from mlirls.ide.syntax_lines import Word, constraint_of, op_line, words_of
 from mlirls.ir.attributes import Attribute, DenseArrayAttr
