@@ -37,7 +37,7 @@ def read(text):
         ('dense<"0x05"> : tensor<3xi1>', "dense<[true, false, true]> : tensor<3xi1>"),
         ("memref<4xf32, affine_map<(i) -> (i)>, 0>", "memref<4xf32>"),
         ("!llvm<ptr<0>>", "!llvm.ptr"),
-        ("#gpu<dim   x>", "#gpu<dim x>"),
+        ("#irdl<variadicity   single>", "#irdl<variadicity single>"),
         ("#arith.fastmath<ninf, nnan>", "#arith.fastmath<nnan,ninf>"),
         ('#nvvm.target<O = 2, chip="sm_80">', '#nvvm.target<chip = "sm_80">'),
         ("#other<thing<1>>", "#other.thing<1>"),

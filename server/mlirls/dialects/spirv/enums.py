@@ -5,6 +5,7 @@ from __future__ import annotations
 from mlirls.ir.base import EnumValue
 from mlirls.ir.definitions import EnumDef
 from mlirls.ir.problems import Code
+from mlirls.syntax.cursor import one_of
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser
 from mlirls.syntax.reader import Reader
@@ -22,9 +23,8 @@ def _read_case(p: Reader, enum: EnumDef, complaint: str) -> EnumValue:
     try:
         return p.enum(enum)
     except ParseError as error:
-        if error.code is Code.INVALID_ATTRIBUTE and (hint := error.message.rpartition("; ")[2]):
-            message = f"{complaint.format(written)}; {hint}"
-            raise ParseError(message, error.start, error.end, error.code, error.replacement) from None
+        if error.code is Code.INVALID_ATTRIBUTE:
+            error.message = complaint.format(written) + ("" if error.meant else f"; expected {one_of(enum.cases)}")
         raise
 
 
