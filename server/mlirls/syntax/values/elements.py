@@ -6,7 +6,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mlirls.ir.attributes import DenseElementsAttr, Scalar, SparseElementsAttr
 from mlirls.ir.base import comma
@@ -200,7 +200,11 @@ def of_values(type: ShapedType, values: list[Any], per_element: int) -> DenseEle
 
 
 def _from_hex(
-    string: Piece[str], type: ShapedType, scalar: IntegerType | IndexType | FloatType, per_element: int, target: TargetView
+    string: Piece[str],
+    type: ShapedType,
+    scalar: IntegerType | IndexType | FloatType,
+    per_element: int,
+    target: TargetView,
 ) -> DenseElementsAttr:
     if len(string.value) % 2 or not _hex(string.value):
         string.fail("expected string containing hex digits starting with `0x`", Code.INVALID_ATTRIBUTE)
