@@ -23,12 +23,11 @@ def _layout_entries(op: Op) -> dict[object, Attribute]:
     for outer in op.ancestors():
         if not outer.is_known:
             raise Undecided
-        if (layout := outer.attributes.get("dlti.dl_spec")) is None:
-            continue
-        if not isinstance(layout, DialectAttr) or layout.is_foreign:
-            raise Undecided
-        for entry in layout.get("entries", ()):
-            found.setdefault(entry["key"], entry["value"])
+        for layout in filter(None, map(outer.attributes.get, ("dlti", "dlti.dl_spec"))):
+            if not isinstance(layout, DialectAttr) or layout.name != "dlti.dl_spec" or layout.is_foreign:
+                raise Undecided
+            for entry in layout.get("entries", ()):
+                found.setdefault(entry["key"], entry["value"])
     return found
 
 
