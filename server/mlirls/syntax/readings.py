@@ -85,7 +85,7 @@ def best_reading(first: Reading, read_again: Callable[[Reading, Way], Reading]) 
     for way in [] if first.error and first.error.is_final else first.language.syntaxes.all(p.name):
         if not any(_reads_alike(way, each) for each in readings):
             readings.append(reading := read_again(readings[-1], way))
-            if reading.score > best.score and not _only_escapes_a_check(reading, first):
+            if reading.score > best.score and not (_only_escapes_a_check(reading, first) or _predates(reading, first)):
                 best = reading
             if best.rank is Rank.SOUND:
                 break
@@ -114,6 +114,15 @@ def _only_escapes_a_check(reading: Reading, first: Reading) -> bool:
         return False
     return theirs is None or all(
         getattr(ours, part) == getattr(theirs, part) for part in ("operand_types", "result_types", "attributes")
+    )
+
+
+def _predates(reading: Reading, first: Reading) -> bool:
+    """A text that names a property was not written for a version from before that property, which would ignore it."""
+    assert reading.way and first.way
+    newer = first.way.definition.attributes.keys() - reading.way.definition.attributes.keys()
+    return reading.way.edition.version < first.way.edition.version and not newer.isdisjoint(
+        reading.parser.property_names
     )
 
 
