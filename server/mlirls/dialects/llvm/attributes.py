@@ -10,7 +10,7 @@ from mlirls.syntax.numbers import integer_from_bits
 from mlirls.syntax.reader import Reader
 
 
-@dialect.attribute_syntax("llvm.constant_range")
+@dialect.attribute_syntax("llvm.constant_range", since=20)
 def read_constant_range(r: Reader) -> Attribute:
     def bound(type: IntegerType) -> int:
         r.expect(",")
@@ -67,6 +67,7 @@ def _is(value: Attribute, name: str) -> bool:
 
 @dialect.attribute_rule("llvm.mlir.module_flag", until=BASE)
 def other_flags_hold_a_number_or_a_string(flag: DialectAttr) -> str | None:
+    """A flag with an unknown key holds an integer or a string."""
     key, value = flag["key"], flag["value"]
     if key.value in ("CG Profile", "ProfileSummary") or isinstance(value, IntegerAttr | StringAttr):
         return None
@@ -99,6 +100,7 @@ def value_suits_the_key(flag: DialectAttr) -> str | None:
 
 @dialect.attribute_rule("llvm.md_addrspacecast", since=TRUNK)
 def only_a_pointer_is_cast(cast: DialectAttr) -> str | None:
+    """What is cast is a global, a null pointer or another cast."""
     if any(_is(cast["arg"], f"llvm.md_{name}") for name in ("global_value", "null", "addrspacecast")):
         return None
     return f"expected #llvm.md_global_value, #llvm.md_null, or #llvm.md_addrspacecast operand, but got {cast['arg']}"
@@ -106,6 +108,7 @@ def only_a_pointer_is_cast(cast: DialectAttr) -> str | None:
 
 @dialect.attribute_rule("llvm.func_metadata", since=TRUNK)
 def metadata_has_a_free_name(entry: DialectAttr) -> str | None:
+    """The name is not empty, and is neither `dbg` nor `prof`."""
     name = entry["metadataName"].value
     if name in ("dbg", "prof"):
         return f"reserved function_metadata entry '{name}' is not supported by the generic carrier"
@@ -114,4 +117,5 @@ def metadata_has_a_free_name(entry: DialectAttr) -> str | None:
 
 @dialect.attribute_rule("llvm.memprof_mib", since=TRUNK)
 def block_has_a_call_stack(block: DialectAttr) -> str | None:
+    """The call stack is not empty."""
     return None if block["call_stack"].values else "call stack of a memprof MemInfoBlock must not be empty"

@@ -83,6 +83,7 @@ def read_retained_nodes(r: Reader) -> list[Attribute]:
 
 @dialect.attribute_rule("llvm.di_source_language_name", since=TRUNK)
 def language_is_named_in_one_way(language: DialectAttr) -> str | None:
+    """There is either a `language`, or a `name` with a `version`."""
     has_name, has_version = bool(language.get("name")), language.get("version") is not None
     if has_name == bool(language.get("language")):
         return "expected exactly one of language or name"
@@ -93,11 +94,13 @@ def language_is_named_in_one_way(language: DialectAttr) -> str | None:
 
 @dialect.attribute_rule("llvm.di_compile_unit", since=TRUNK)
 def unit_has_a_language(unit: DialectAttr) -> str | None:
+    """A compile unit has a source language, unless it only refers to itself."""
     return None if unit.get("sourceLanguage") or unit.get("isRecSelf") else "sourceLanguage must be set"
 
 
 @dialect.attribute_rule("llvm.di_derived_type", since=TRUNK)
 def extra_data_is_a_node_or_a_number(type: DialectAttr) -> str | None:
+    """`extraData` is a node of debug information or an integer."""
     data = type.get("extraData")
     is_node = isinstance(data, DialectAttr) and data.name in NODES
     fits = data is None or is_node or isinstance(data, IntegerAttr)

@@ -17,7 +17,7 @@ from mlirls.dialects.llvm.types import (
     with_scalar,
 )
 from mlirls.dialects.shared.functions import differ
-from mlirls.ir.attributes import Attribute, IntegerAttr, StringAttr
+from mlirls.ir.attributes import Attribute, DialectAttr, IntegerAttr, StringAttr
 from mlirls.ir.problems import Code, Fix, Problem
 from mlirls.ir.types import I1, UNKNOWN, ForeignType, IntegerType, Type, VectorType
 from mlirls.ir.versions import BASE, TRUNK
@@ -71,6 +71,16 @@ def read_overflow_flags(p: OpParser) -> Attribute:
     if p.accept("overflow"):
         return p.short_attribute("llvm.overflow")
     return p.values.parse_attribute("#llvm.overflow<none>")
+
+
+@dialect.rule("llvm.add", "llvm.sub", "llvm.mul", "llvm.shl", "llvm.trunc", until=20)
+def overflow_flags_are_an_attribute(op: Op) -> Iterator[Problem]:
+    """`overflowFlags` is an `#llvm.overflow` attribute."""
+    flags = op.attr("overflowFlags") if "overflowFlags" in op.node.signature.property_names else None
+    if flags and not (isinstance(flags, DialectAttr) and flags.name == "llvm.overflow"):
+        yield op.error(
+            "property 'overflowFlags' failed to satisfy constraint: LLVM integer overflow flags", "overflowFlags"
+        )
 
 
 def _member_at(container: Type, position: Sequence[int]) -> Type | str:
