@@ -76,7 +76,7 @@ def read_overflow_flags(p: OpParser) -> Attribute:
 @dialect.rule("llvm.add", "llvm.sub", "llvm.mul", "llvm.shl", "llvm.trunc", until=20)
 def overflow_flags_are_an_attribute(op: Op) -> Iterator[Problem]:
     """`overflowFlags` is an `#llvm.overflow` attribute."""
-    flags = op.attr("overflowFlags") if "overflowFlags" in op.node.signature.property_names else None
+    flags = op.attr("overflowFlags") if "overflowFlags" in op.as_written.property_names else None
     if flags and not (isinstance(flags, DialectAttr) and flags.name == "llvm.overflow"):
         yield op.error(
             "property 'overflowFlags' failed to satisfy constraint: LLVM integer overflow flags", "overflowFlags"
