@@ -7,7 +7,7 @@ from functools import partial
 
 from mlirls.dialects.dlti import dialect
 from mlirls.dialects.dlti.entries import Key, entries_of, is_attribute, make_entry
-from mlirls.dialects.llvm.types import fields_of, is_llvm
+from mlirls.dialects.shared.llvm_types import fields_of, is_llvm
 from mlirls.ir.attributes import Attribute, DenseElementsAttr, IntegerAttr, StringAttr
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import I64, DialectType, FloatType, IndexType, IntegerType, Type, is_dialect_type

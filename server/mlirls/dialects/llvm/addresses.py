@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from mlirls.dialects.llvm import dialect
 from mlirls.dialects.llvm.globals import initializer_return
-from mlirls.dialects.llvm.types import address_space, is_llvm, pointer_type
 from mlirls.dialects.shared.functions import signature_of
+from mlirls.dialects.shared.llvm_types import address_space, is_llvm, pointer_type
 from mlirls.ir.attributes import DialectAttr, SymbolRefAttr
 from mlirls.ir.problems import Fix, Problem
 from mlirls.verify.view import Op

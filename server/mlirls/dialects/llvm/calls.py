@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from mlirls.dialects.llvm import dialect
 from mlirls.dialects.llvm.keywords import read_enum_keyword
-from mlirls.dialects.llvm.types import VOID, is_llvm
 from mlirls.dialects.shared.branches import check_successors, read_destination
 from mlirls.dialects.shared.functions import differ, first_difference, read_call_signature, set_parameter_attributes
+from mlirls.dialects.shared.llvm_types import VOID, is_llvm
 from mlirls.ir.attributes import ArrayAttr, StringAttr, SymbolRefAttr, TypeAttr
 from mlirls.ir.problems import Code, Fix, Part, Problem
 from mlirls.ir.types import DialectType, Type

@@ -9,7 +9,7 @@ from functools import cache, partial
 from typing import Any
 
 from mlirls.dialects.llvm import retyping
-from mlirls.dialects.llvm.types import as_vector, fields_of, is_llvm, scalar_of, unwrap_arrays
+from mlirls.dialects.shared.llvm_types import as_vector, fields_of, is_llvm, scalar_of, unwrap_arrays
 from mlirls.ir.attributes import (
     ArrayAttr,
     Attribute,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mlirls.dialects.llvm import dialect
-from mlirls.dialects.llvm.types import SIMPLE_TYPES
+from mlirls.dialects.shared.llvm_types import SIMPLE_TYPES
 from mlirls.ir.types import I1, UNKNOWN
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax.op_parser import OpParser

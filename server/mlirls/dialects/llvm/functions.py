@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from mlirls.dialects.llvm import dialect
 from mlirls.dialects.llvm.globals import check_comdat, read_comdat
 from mlirls.dialects.llvm.keywords import read_enum_keyword, read_flag
-from mlirls.dialects.llvm.types import VOID, function_type, is_compatible, is_llvm
 from mlirls.dialects.shared.functions import differ, read_signature, set_signature, signature_of
+from mlirls.dialects.shared.llvm_types import VOID, function_type, is_compatible, is_llvm
 from mlirls.ir.attributes import Attribute, DialectAttr, IntegerAttr, TypeAttr, UnitAttr
 from mlirls.ir.problems import Code, Problem
 from mlirls.ir.types import I32, IntegerType, Type
@@ -132,11 +132,6 @@ def exceptions_have_one_type(op: Op) -> Iterator[Problem]:
             if differ(first := first or type, type):
                 message = f"'{inner.name}' should have a consistent {role} type inside a function"
                 yield op.error(message, plain=True, note=(f"this one is '{type}', not '{first}'", inner))
-
-
-def check_kernel_marker(op: Op, name: str, shown: str) -> Iterator[Problem]:
-    if op.is_known and op.name != "llvm.func":
-        yield op.error(f"'{shown}' attribute attached to unexpected op: it marks an 'llvm.func'", name, plain=True)
 
 
 @dialect.rule("llvm.return")

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from mlirls.dialects.llvm import dialect
 from mlirls.dialects.llvm.attributes import is_from_a_target
 from mlirls.dialects.llvm.keywords import read_enum_keyword, read_flag
-from mlirls.dialects.llvm.types import (
+from mlirls.dialects.shared.functions import differ
+from mlirls.dialects.shared.llvm_types import (
     array_type,
     is_compatible_outside,
     is_llvm,
     is_restricted_target_type,
     unwrap_arrays,
 )
-from mlirls.dialects.shared.functions import differ
 from mlirls.ir.attributes import (
     ArrayAttr,
     Attribute,

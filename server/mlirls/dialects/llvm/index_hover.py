@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from mlirls.dialects.llvm import dialect
-from mlirls.dialects.llvm.types import fields_of, is_llvm
+from mlirls.dialects.shared.llvm_types import fields_of, is_llvm
 from mlirls.ir.attributes import DenseArrayAttr, TypeAttr
 from mlirls.ir.problems import Part
 from mlirls.ir.types import Type, VectorType

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from mlirls.dialects.llvm import dialect
 from mlirls.dialects.llvm.keywords import read_flag
-from mlirls.dialects.llvm.types import (
+from mlirls.dialects.shared.llvm_atomics import can_be_atomic, check_ordering
+from mlirls.dialects.shared.llvm_types import (
     as_vector,
     fields_of,
     is_compatible_float,
@@ -18,7 +19,7 @@ from mlirls.dialects.llvm.types import (
 )
 from mlirls.ir.attributes import DenseArrayAttr, DialectAttr, IntegerAttr, TypeAttr
 from mlirls.ir.problems import Problem, Undecided
-from mlirls.ir.types import I32, FloatType, ForeignType, FunctionType, IntegerType, Type, VectorType
+from mlirls.ir.types import I32, ForeignType, FunctionType, IntegerType, Type, VectorType
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.verify.view import Op
@@ -95,23 +96,6 @@ def indices_follow_the_type(op: Op) -> Iterator[Problem]:
             yield op.error(f"index {position} indexing a struct is out of bounds: it has {len(fields)} fields", at)
         else:
             type = fields[index]
-
-
-def can_be_atomic(type: Type) -> bool:
-    if isinstance(type, IntegerType) or (isinstance(type, FloatType) and is_compatible_float(type)):
-        return type.width >= 8 and type.width.bit_count() == 1
-    return is_llvm(type, "ptr", "ppc_fp128")
-
-
-def check_ordering(op: Op, is_load: bool, is_aligned: bool) -> Iterator[Problem]:
-    ordering = op.enum("ordering") or "not_atomic"
-    if ordering == "not_atomic":
-        if op.has("syncscope"):
-            yield op.error("expected syncscope to be null for non-atomic access", "syncscope")
-    elif ordering in ("acq_rel", "release" if is_load else "acquire"):
-        yield op.error(f"unsupported ordering '{ordering}'", "ordering")
-    elif not is_aligned:
-        yield op.error("expected alignment for atomic access", "ordering")
 
 
 @dialect.trait_rule("DereferenceableOpInterface")

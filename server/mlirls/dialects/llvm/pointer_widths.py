@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.llvm import dialect
-from mlirls.dialects.llvm.types import address_space, pointer_type, scalar_of
+from mlirls.dialects.shared.llvm_types import address_space, pointer_type, scalar_of
 from mlirls.ir.attributes import Attribute, DialectAttr
 from mlirls.ir.problems import Problem, Undecided
 from mlirls.ir.types import IntegerType, Type

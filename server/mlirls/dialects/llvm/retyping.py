@@ -6,7 +6,7 @@ import math
 import sys
 from collections.abc import Sequence
 
-from mlirls.dialects.llvm.types import array_type, fields_of, unwrap_arrays
+from mlirls.dialects.shared.llvm_types import array_type, fields_of, unwrap_arrays
 from mlirls.ir.attributes import ArrayAttr, Attribute, DenseElementsAttr, FloatAttr, IntegerAttr, Scalar, StringAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Fix, Part

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from mlirls.dialects.llvm import dialect
-from mlirls.dialects.llvm.types import (
+from mlirls.dialects.shared.llvm_types import (
     SIMPLE_TYPES,
     array_type,
     byte_type,

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from mlirls.dialects.llvm import dialect
-from mlirls.dialects.llvm.types import (
+from mlirls.dialects.shared.functions import differ
+from mlirls.dialects.shared.llvm_types import (
     address_space,
     as_vector,
     fields_of,
@@ -16,7 +17,6 @@ from mlirls.dialects.llvm.types import (
     scalar_of,
     with_scalar,
 )
-from mlirls.dialects.shared.functions import differ
 from mlirls.ir.attributes import Attribute, DialectAttr, IntegerAttr, StringAttr
 from mlirls.ir.problems import Code, Fix, Problem
 from mlirls.ir.types import I1, UNKNOWN, ForeignType, IntegerType, Type, VectorType

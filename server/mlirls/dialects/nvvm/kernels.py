@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from mlirls.catalog.store import Catalog
-from mlirls.dialects.llvm.functions import check_kernel_marker
 from mlirls.dialects.nvvm import dialect
+from mlirls.dialects.shared.llvm_kernels import check_kernel_marker
 from mlirls.ir.attributes import (
     UNIT,
     ArrayAttr,

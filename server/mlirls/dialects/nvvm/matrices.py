@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mlirls.dialects.llvm.types import fields_of, struct_type
 from mlirls.dialects.nvvm import dialect
 from mlirls.dialects.nvvm.memory import Space, space_of
 from mlirls.dialects.nvvm.mma import HALVES, Registers, shape_of
+from mlirls.dialects.shared.llvm_types import fields_of, struct_type
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import F32, F64, I32
 from mlirls.ir.versions import TRUNK

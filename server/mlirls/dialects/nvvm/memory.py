@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from enum import IntEnum
 
-from mlirls.dialects.llvm.types import address_space
 from mlirls.dialects.nvvm import dialect
+from mlirls.dialects.shared.llvm_types import address_space
 from mlirls.ir.problems import Problem
 from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op

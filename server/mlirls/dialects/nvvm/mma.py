@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mlirls.dialects.llvm.types import fields_of, struct_type
 from mlirls.dialects.nvvm import dialect
+from mlirls.dialects.shared.llvm_types import fields_of, struct_type
 from mlirls.ir.attributes import UNIT, DialectAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Problem

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirls.dialects.llvm.types import is_llvm
 from mlirls.dialects.nvvm import dialect
+from mlirls.dialects.shared.llvm_types import is_llvm
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import F32, VectorType, element_or_self
 from mlirls.ir.versions import TRUNK

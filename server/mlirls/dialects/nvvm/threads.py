@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirls.dialects.llvm.types import fields_of
 from mlirls.dialects.nvvm import dialect
+from mlirls.dialects.shared.llvm_types import fields_of
 from mlirls.ir.attributes import DialectAttr
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import F32, I1, I32

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from mlirls.dialects.llvm.memory import can_be_atomic, check_ordering
-from mlirls.dialects.llvm.types import is_compatible_outside, is_llvm, is_restricted_target_type
 from mlirls.dialects.ptr import dialect
+from mlirls.dialects.shared.llvm_atomics import can_be_atomic, check_ordering
+from mlirls.dialects.shared.llvm_types import is_compatible_outside, is_llvm, is_restricted_target_type
 from mlirls.dialects.shared.shapes import not_inferred
 from mlirls.ir.attributes import ArrayAttr, Attribute, DialectAttr, IntegerAttr
 from mlirls.ir.problems import Problem, Undecided

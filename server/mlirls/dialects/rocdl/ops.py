@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from mlirls.dialects.llvm.functions import check_kernel_marker
 from mlirls.dialects.rocdl import dialect
+from mlirls.dialects.shared.llvm_kernels import check_kernel_marker
 from mlirls.ir.attributes import FALSE, TRUE, Attribute, IntegerAttr
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import I32, VectorType
