@@ -93,7 +93,8 @@ describe("with mlirls in PATH", () => {
     await code.editor.waitFor();
     await code.command("Change Language Mode");
     await code.page.getByPlaceholder("Select Language Mode").fill("mlir");
-    await code.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: "MLIR" }).click();
+    await code.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: "MLIR" }).waitFor();
+    await code.page.keyboard.press("Enter");
     await code.page.keyboard.insertText("%x = arith.negf %a.b : f32");
     assert.equal(await code.underlined(), "%a.b");
     await eventually("the name to be selected", async () => {

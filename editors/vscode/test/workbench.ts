@@ -54,6 +54,17 @@ export async function eventually<T>(what: string, probe: () => T | Promise<T>): 
   throw new Error(`waited in vain for ${what}`);
 }
 
+/** For a gesture that VS Code may drop without a sign, and that does no harm if it is made twice. */
+async function insist(gesture: () => Promise<void>, effect: Locator): Promise<void> {
+  await eventually(String(effect), async () => {
+    await gesture();
+    return effect.waitFor({ timeout: 15_000 }).then(
+      () => true,
+      () => false,
+    );
+  });
+}
+
 export class Workbench {
   readonly home = fs.mkdtempSync(path.join(tmpdir(), "mlirls-vscode-"));
   readonly folder = path.join(this.home, "a project");
@@ -140,16 +151,21 @@ export class Workbench {
     return this.editor.locator(".squiggly-error");
   }
 
+  /** When a file comes or goes, the explorer gives its rows to other files, even between aiming and clicking. */
   async open(name: string, tab = name): Promise<void> {
-    await this.page.locator(".explorer-item").getByText(name, { exact: true }).dblclick();
-    await this.page.locator(".editor-group-container.active .tab.active", { hasText: tab }).waitFor();
+    await insist(
+      () => this.page.locator(".explorer-item").getByText(name, { exact: true }).dblclick(),
+      this.page.locator(".editor-group-container.active .tab.active").getByText(tab, { exact: true }),
+    );
     await this.editor.locator(".view-line").first().waitFor();
   }
 
+  /** By the keyboard, since this list reuses its rows too. */
   async command(title: string): Promise<void> {
     await this.page.keyboard.press("F1");
     await this.page.locator(".quick-input-box input").fill(`>${title}`);
-    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: title }).first().click();
+    await this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: title }).waitFor();
+    await this.page.keyboard.press("Enter");
   }
 
   /** Answers the input box that has this title. */
@@ -247,13 +263,7 @@ export class Workbench {
    */
   async takeFirstCodeAction(): Promise<void> {
     const first = this.page.locator(".action-widget .monaco-list-row.action.focused");
-    await eventually("the menu of code actions", async () => {
-      await this.page.keyboard.press("Control+.");
-      return first.waitFor({ timeout: 10_000 }).then(
-        () => true,
-        () => false,
-      );
-    });
+    await insist(() => this.page.keyboard.press("Control+."), first);
     await this.page.keyboard.press("Enter");
   }
 
