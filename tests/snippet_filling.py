@@ -32,6 +32,7 @@ OWN_TYPES = {
 VALUES = ("1", "0", "1.0", "@a", "true", "a")
 OWN_VALUES = {
     "llvm domain": ("<id = distinct[0]<>>",),
+    "affine condition": ("affine_set<(d0) : (d0 >= 0)>",),
     "irdl value": ("single",),
     "llvm id": ("distinct[1]<>",),
     "llvm scope": ('#llvm.di_file<"a.c" in "">',),

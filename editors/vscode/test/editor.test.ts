@@ -89,7 +89,7 @@ describe("with mlirls in PATH", () => {
   });
 
   check(code, "checks an untitled document, where a value's name is one word", async () => {
-    await code.command("File: New Untitled Text File");
+    await code.page.keyboard.press("Control+Alt+n");
     await code.editor.waitFor();
     await code.command("Change Language Mode");
     await code.page.getByPlaceholder("Select Language Mode").fill("mlir");

@@ -21,3 +21,4 @@ dialect.sketch(
 dialect.sketch_directive("LaunchDimType", "⟦ : ‹type› ⟧")
 dialect.sketch_directive("LaunchFuncOperands", f"⟦ args ( {TYPED_LIST} ) ⟧")
 dialect.sketch_directive("OffloadingHandler", "⟦ < $0 > ⟧")
+dialect.sketch("gpu.module", "@sym_name {…}")

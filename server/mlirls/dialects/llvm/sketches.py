@@ -18,3 +18,5 @@ dialect.sketch_directive("SwitchOpCases", "[ ‹case› : ^caseDestinations… ]
 dialect.sketch_directive("InsertExtractValueElementType ShuffleType OpBundles", "")
 dialect.body("llvm.func", ending_in("llvm.return"))
 dialect.body("llvm.mlir.alias", ending_in("llvm.return ‹%address› : ‹type›"))
+dialect.sketch_directive("CmpPredicate", '"‹predicate›"')
+dialect.sketch_directive("OverflowFlags", "⟦ overflow < $0 > ⟧")

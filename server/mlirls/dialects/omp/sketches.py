@@ -19,3 +19,5 @@ dialect.body(
 _YIELD = "omp.yield(‹%result› : ‹type›)"
 dialect.body("omp.atomic.update", ending_in(_YIELD, "%old"))
 dialect.body("omp.declare_reduction", ending_in(_YIELD, "%original"), ending_in(_YIELD, "%lhs", "%rhs"))
+dialect.sketch_directive("AtomicReductionRegion", "⟦ atomic {…} ⟧")
+dialect.sketch_directive("CleanupReductionRegion", "⟦ cleanup {…} ⟧")

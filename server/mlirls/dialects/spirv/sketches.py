@@ -2,6 +2,7 @@
 
 from mlirls.dialects.sketching import ATTRIBUTES, FUNCTION, ending_in
 from mlirls.dialects.spirv import dialect
+from mlirls.dialects.spirv.groups import REDUCTIONS
 
 dialect.sketch("spirv.func", f'{FUNCTION} "‹function_control›" {ATTRIBUTES} {{…}}')
 dialect.sketch("spirv.module", "‹addressing_model› ‹memory_model› ⟦ requires ‹vce_triple› ⟧ {…}")
@@ -27,7 +28,10 @@ dialect.sketch(
 dialect.sketch("spirv.SpecConstantOperation", 'wraps "‹op›" ( %operands… ) : ( ‹types› ) -> ‹type›')
 dialect.sketch("spirv.Variable", "⟦ init ( %initializer ) ⟧ : ‹type›")
 dialect.sketch("spirv.mlir.loop spirv.mlir.selection", "⟦ -> ‹types› ⟧ {…}")
-dialect.sketch("spirv.GL.FClamp spirv.GL.SClamp spirv.GL.UClamp spirv.GL.Fma", "%x , %y , %z : ‹type›")
+dialect.sketch(
+    "spirv.GL.FClamp spirv.GL.SClamp spirv.GL.UClamp spirv.GL.Fma spirv.GL.NClamp spirv.GL.SmoothStep",
+    "%x , %y , %z : ‹type›",
+)
 dialect.sketch(
     "spirv.IAddCarry spirv.ISubBorrow spirv.SMulExtended spirv.UMulExtended", "%operand1 , %operand2 : ‹type›"
 )
@@ -35,3 +39,13 @@ dialect.sketch_directive("SwitchOpCases", "default : $0 ⟦ , ‹case› : ^targ
 dialect.sketch_directive("ImageOperands", '⟦ [ "‹image_operands›" ] ⟧')
 dialect.body("spirv.func", ending_in("spirv.Return"))
 dialect.body("spirv.ARM.Graph", ending_in("spirv.ARM.GraphOutputs ‹%outputs› : ‹types›"))
+dialect.sketch_directive("IntegerList", "[ $0 ]")
+
+# These have had a format since MLIR 20.
+dialect.sketch(
+    " ".join(REDUCTIONS), '"‹execution_scope›" "‹group_operation›" %value ⟦ cluster_size ( %cluster_size ) ⟧ : ‹type›'
+)
+dialect.sketch("spirv.INTEL.SubgroupBlockRead", '"‹storage_class›" %ptr : ‹type›')
+dialect.sketch(
+    "spirv.AccessChain spirv.PtrAccessChain spirv.InBoundsPtrAccessChain", "%base_ptr [ %indices… ] : ‹type› , ‹types›"
+)

@@ -22,3 +22,5 @@ dialect.body(
     ending_in("tosa.yield ‹%next› : ‹types›", "%value"),
 )
 dialect.loop("tosa.while_loop", Loop("input_list"))
+dialect.sketch("tosa.cond_if", "%condition ⟦ -> ‹types› ⟧ {…} else {…}", until=21)
+dialect.sketch_directive("TypeOrAttr", ": ‹type›")

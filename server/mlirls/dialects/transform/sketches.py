@@ -16,3 +16,4 @@ dialect.body(
     ending_in("transform.yield ‹%results› : ‹types›", "%handle"),
     for_results=True,
 )
+dialect.sketch_directive("PackedOrScalableIndexList PackedOrDynamicIndexList", "[ ‹sizes…› ]")

@@ -1,6 +1,6 @@
 """How hovers, signature help and snippets show the hand-written syntax."""
 
-from mlirls.dialects.sketching import Snippet
+from mlirls.dialects.sketching import RESULTS, Snippet
 from mlirls.dialects.vector import dialect
 
 dialect.sketch("vector.transfer_read", "%base [ %indices… ] , %padding ⟦ , %mask ⟧ : ‹type› , ‹type›")
@@ -17,3 +17,6 @@ dialect.snippet(
     ),
 )
 dialect.body("vector.mask", "\t‹›")
+dialect.sketch(
+    "vector.warp_execute_on_lane_0", f"( %laneid ) [ ‹warp_size› ] ⟦ args ( %args… : ‹types› ) ⟧ {RESULTS} {{…}}"
+)
