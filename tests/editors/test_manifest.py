@@ -1,10 +1,13 @@
 """The VS Code extension's manifest describes the server that it carries."""
 
 import json
+import re
 import tomllib
 from dataclasses import fields
 from pathlib import Path
 
+from mlirls import reference
+from mlirls.dialects.registry import folders
 from mlirls.ir.problems import Code
 from mlirls.ir.versions import KNOWN, stated
 from mlirls.project.kinds import EXTENSIONS
@@ -33,8 +36,12 @@ def test_it_knows_the_servers_kinds_of_file():
     assert MANIFEST["contributes"]["languages"][0]["extensions"] == list(EXTENSIONS)
 
 
-def test_it_knows_every_diagnostic_code():
-    assert sorted(PROPERTIES["mlirls.severity"]["propertyNames"]["enum"]) == sorted(Code)
+def test_it_lists_every_diagnostic_code_and_admits_every_rule():
+    listed, shaped = PROPERTIES["mlirls.severity"]["propertyNames"]["anyOf"]
+    own_codes = [code for folder in folders() for code in reference.own_codes(folder)]
+    assert sorted(listed["enum"]) == sorted([*Code, *own_codes])
+    rules = [rule for folder in folders() for rule in reference.rules(folder)]
+    assert [rule for rule in rules if not re.search(shaped["pattern"], rule)] == []
 
 
 def test_an_untrusted_workspace_can_name_no_program():

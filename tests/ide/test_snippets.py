@@ -63,7 +63,7 @@ def test_every_op_in_generic_form():
 def test_nearly_every_op_of_the_other_versions(version):
     engine = Engine(Choice.of(version))
     found, count = faults(engine, lambda op: op_snippet(engine, op.name, op))
-    assert len(found) < count * 0.03, found
+    assert len(found) < count * 0.01, found
 
 
 @pytest.mark.parametrize(

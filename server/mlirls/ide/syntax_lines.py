@@ -202,7 +202,7 @@ class _Speller:
             elif isinstance(element, Group):
                 yield from self.group(element)
             elif isinstance(element, Oilist):
-                yield from (word for clause in element.clauses for word in self.optional(clause))
+                yield from (word for clause in element.clauses for word in self.clause(clause))
             elif isinstance(element, Custom):
                 yield from self.custom(element)
             elif isinstance(element, Directive):
@@ -211,6 +211,11 @@ class _Speller:
     def optional(self, elements: Iterable[Element]) -> Iterator[Word]:
         if self.with_optional:
             yield from (Word("⟦", "bracket"), *self.words(elements), Word("⟧", "bracket"))
+
+    def clause(self, elements: Sequence[Element]) -> Iterator[Word]:
+        """One that may stand anywhere is still needed if it holds a required attribute."""
+        held = (self.op.attributes.get(each.name) for each in elements if isinstance(each, Variable))
+        return self.words(elements) if any(each and not each.optional for each in held) else self.optional(elements)
 
     def group(self, group: Group) -> Iterator[Word]:
         """The optional type of an operand or a result that was written is not optional."""
