@@ -18,6 +18,8 @@ _LISTS = {
     "irdl.regions": "region",
 }
 
+dialect.carries_over(*_LISTS, until=19)
+
 
 def _name_fault(name: str) -> str | None:
     if not name:
@@ -31,6 +33,14 @@ def _name_fault(name: str) -> str | None:
         elif character.isupper():
             return "should not contain uppercase letters"
     return None
+
+
+def _older_name_fault(name: str) -> str | None:
+    if not name:
+        return "is empty"
+    if name[0].isdigit():
+        return "must start with either a letter or an underscore"
+    return None if re.fullmatch(r"\w+", name, re.ASCII) else "must contain only letters, digits and underscores"
 
 
 def _names(op: Op) -> list[str]:
@@ -55,7 +65,7 @@ def dialect_name_is_a_namespace(op: Op) -> Iterator[Problem]:
         yield op.error("invalid dialect name", "sym_name")
 
 
-@dialect.rule("irdl.dialect", "irdl.operation", "irdl.type", "irdl.attribute")
+@dialect.rule("irdl.dialect", "irdl.operation", "irdl.type", "irdl.attribute", since=21)
 def name_is_in_snake_case(op: Op) -> Iterator[Problem]:
     name, noun = op.symbol_name or "", op.name.removeprefix("irdl.")
     if noun in ("type", "attribute") and name.startswith(("!", "#")):
@@ -78,6 +88,8 @@ def lists_share_no_name(op: Op) -> Iterator[Problem]:
 def each_value_has_its_own_name(op: Op) -> Iterator[Problem]:
     noun, names, count = _LISTS[op.name], _names(op), len(op.operand_types)
     lengths = [("names", "names", len(names))]
+    if "names" not in op.definition.attributes:
+        lengths.clear()
     if "variadicity" in op.definition.attributes:
         lengths.insert(
             0, ("variadicity", "variadicities", len(op.require("variadicity", DialectAttr).get("value", ())))
@@ -88,7 +100,7 @@ def each_value_has_its_own_name(op: Op) -> Iterator[Problem]:
             yield op.error(f"{message}, but got {count} and {length} respectively", attribute)
     first: dict[str, int] = {}
     for at, name in enumerate(names):
-        if fault := _name_fault(name):
+        if fault := _name_fault(name) if op.since(21) else _older_name_fault(name):
             yield op.error(f"name of {noun} #{at} {fault}", "names")
         if first.setdefault(name, at) != at:
             yield op.error(f"name of {noun} #{at} is a duplicate of the name of {noun} #{first[name]}", "names")

@@ -44,9 +44,19 @@ def named_values(p: OpParser) -> tuple[list[Use], ArrayAttr]:
 @dialect.directive("NamedValueListWithVariadicity")
 def named_values_with_variadicity(p: OpParser) -> tuple[list[Use], ArrayAttr, Attribute]:
     uses, names, words = _read_named(p, has_variadicity=True)
+    return uses, names, _variadicities(words)
+
+
+@dialect.directive("ValuesWithVariadicity", until=19)
+def values_with_variadicity(p: OpParser) -> tuple[list[Use], Attribute]:
+    entries = p.enclosed("(", lambda: (p.optional_keyword(_VARIADICITIES) or "single", p.operand()))
+    return [use for _, use in entries], _variadicities([word for word, _ in entries])
+
+
+def _variadicities(words: list[str]) -> Attribute:
     cases = (EnumValue(_VARIADICITIES.index(word), (word,)) for word in words)
     items = tuple(
         DialectAttr("irdl.variadicity", (("value", case),), None, f"#irdl<variadicity {case}>") for case in cases
     )
     text = f"#irdl<variadicity_array[{comma(words)}]>"
-    return uses, names, DialectAttr("irdl.variadicity_array", (("value", items),), None, text)
+    return DialectAttr("irdl.variadicity_array", (("value", items),), None, text)

@@ -5,18 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from mlirls.dialects.shard import dialect
-from mlirls.dialects.shard.grids import grid_shape
+from mlirls.dialects.shard.grids import grid_noun, grid_shape, mnemonic
 from mlirls.dialects.shared.index_lists import static_values
 from mlirls.dialects.shared.shapes import Size, product, shape_of
 from mlirls.ir.problems import Problem, Undecided
 from mlirls.ir.types import Shape
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 _DEVICE_ATTRIBUTES = {
-    **dict.fromkeys(("shard.broadcast", "shard.gather", "shard.reduce", "shard.scatter"), "root"),
-    "shard.recv": "source",
-    "shard.send": "destination",
+    **dict.fromkeys(("broadcast", "gather", "reduce", "scatter"), "root"),
+    "recv": "source",
+    "send": "destination",
 }
+
+dialect.renamed({"scatter_axis": "scatter_dim"}, "shard.reduce_scatter", "shard.scatter", since=TRUNK)
 
 
 def _group_shape(op: Op) -> Shape:
@@ -24,9 +27,9 @@ def _group_shape(op: Op) -> Shape:
     return tuple(shape[axis] for axis in op.integers("grid_axes"))
 
 
-@dialect.rule(*_DEVICE_ATTRIBUTES)
+@dialect.rule(*(f"shard.{name}" for name in _DEVICE_ATTRIBUTES))
 def device_is_in_the_group(op: Op) -> Iterator[Problem]:
-    name = _DEVICE_ATTRIBUTES[op.name]
+    name = _DEVICE_ATTRIBUTES[mnemonic(op)]
     if not op.has(name):
         return
     device, group = static_values(op, name), _group_shape(op)
@@ -75,7 +78,7 @@ def gathered_axis_grows(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("shard.all_slice", "shard.scatter", "shard.reduce_scatter")
 def scattered_axis_divides(op: Op) -> Iterator[Problem]:
-    name = "slice_axis" if op.name == "shard.all_slice" else "scatter_axis"
+    name = "slice_axis" if mnemonic(op) == "all_slice" else "scatter_axis"
     axis, sizes, devices = op.integer(name), _input_sizes(op), product(_group_shape(op))
     yield from _check_result(op, {other: size for other, size in sizes.items() if other != axis})
     size = _take(sizes, axis)
@@ -105,5 +108,5 @@ def one_axis_grows_as_another_shrinks(op: Op) -> Iterator[Problem]:
 @dialect.rule("shard.shift")
 def shift_is_along_the_group(op: Op) -> Iterator[Problem]:
     if (axis := op.integer("shift_axis")) not in op.integers("grid_axes"):
-        message = f"Invalid shift axis {axis}. It must be one of the grouping grid axes."
+        message = f"Invalid shift axis {axis}. It must be one of the grouping {grid_noun(op)} axes."
         yield op.error(message, "shift_axis", plain=True)

@@ -24,6 +24,15 @@ _AXIS_QUERIES = ("shard.grid_shape", "shard.process_multi_index")
 _OTHER_USERS = ("shard.sharding", "shard.process_linear_index", "shard.neighbors_linear_indices", "shard.update_halo")
 
 
+def mnemonic(op: Op) -> str:
+    """These rules also serve the mesh dialect, which is this one under its older name."""
+    return op.name.partition(".")[2]
+
+
+def grid_noun(op: Op) -> str:
+    return "mesh" if op.name.startswith("mesh.") else "grid"
+
+
 @dialect.directive("DimensionList")
 def read_grid_shape(p: OpParser) -> DenseArrayAttr:
     """`2x?x4`, or `[]` for no dimensions."""
@@ -42,9 +51,9 @@ def read_grid_shape(p: OpParser) -> DenseArrayAttr:
 def grid_has_dimensions(op: Op) -> Iterator[Problem]:
     shape = static_values(op, "shape")
     if not shape:
-        yield op.error("rank of grid is expected to be a positive integer", "shape")
+        yield op.error(f"rank of {grid_noun(op)} is expected to be a positive integer", "shape")
     if any(size and size < 0 for size in shape):
-        yield op.error("dimension size of a grid is expected to be non-negative or dynamic", "shape")
+        yield op.error(f"dimension size of a {grid_noun(op)} is expected to be non-negative or dynamic", "shape")
 
 
 def grid_shape(op: Op) -> Shape:
@@ -66,9 +75,9 @@ def each_axis_splits_once(op: Op) -> Iterator[Problem]:
     seen: set[int] = set()
     for axis in (axis for axes in splits for axis in axes):
         if axis < 0:
-            yield op.error("grid axis is expected to be non-negative", "split_axes", plain=True)
+            yield op.error(f"{grid_noun(op)} axis is expected to be non-negative", "split_axes", plain=True)
         if axis in seen:
-            yield op.error("grid axis duplicated", "split_axes", plain=True)
+            yield op.error(f"{grid_noun(op)} axis duplicated", "split_axes", plain=True)
         seen.add(axis)
     if halos and op.integers("static_sharded_dims_offsets"):
         yield op.error("halo sizes and shard offsets are mutually exclusive", "static_sharded_dims_offsets")
@@ -79,31 +88,32 @@ def each_axis_splits_once(op: Op) -> Iterator[Problem]:
 @dialect.rule(*_COLLECTIVES, *_AXIS_QUERIES, *_OTHER_USERS)
 def grid_exists(op: Op) -> Iterator[Problem]:
     reference = op.require("grid", SymbolRefAttr)
-    grid, message = op.lookup(reference), f'Undefined required grid symbol "{reference.leaf}".'
+    grid, message = op.lookup(reference), f'Undefined required {grid_noun(op)} symbol "{reference.leaf}".'
     if grid is None:
         yield op.undefined_symbol("grid", reference, message, plain=True)
-    elif not grid.is_a("shard.grid"):
+    elif not grid.is_a("shard.grid", "mesh.mesh"):
         yield op.error(message, "grid", plain=True, note=(f"this is a '{grid.name}'", grid))
 
 
 def _check_axes_exist(op: Op, axes: tuple[int, ...], name: str) -> Iterator[Problem]:
-    grid, rank = op.require("grid", SymbolRefAttr).leaf, len(grid_shape(op))
+    noun, grid, rank = grid_noun(op), op.require("grid", SymbolRefAttr).leaf, len(grid_shape(op))
     for axis in axes:
         if not 0 <= axis < rank:
             message = (
-                f'0-based grid axis index {axis} is out of bounds. The referenced grid "{grid}" is of rank {rank}.'
+                f'0-based {noun} axis index {axis} is out of bounds. The referenced {noun} "{grid}" is of rank {rank}.'
             )
             yield op.error(message, name, plain=True)
 
 
 @dialect.rule(*_COLLECTIVES, *_AXIS_QUERIES)
 def axes_are_distinct_axes_of_the_grid(op: Op) -> Iterator[Problem]:
-    name = "axes" if op.name in _AXIS_QUERIES else "grid_axes"
+    is_query = "axes" in op.definition.attributes
+    name = "axes" if is_query else "grid_axes"
     axes = op.integers(name) if op.has(name) else ()
     if len(set(axes)) != len(axes):
-        yield op.error("Grid axes contains duplicate elements.", name, plain=True)
+        yield op.error(f"{grid_noun(op).title()} axes contains duplicate elements.", name, plain=True)
     yield from _check_axes_exist(op, axes, name)
-    if op.name in _AXIS_QUERIES and (found := len(op.result_types)) != (expected := len(axes or grid_shape(op))):
+    if is_query and (found := len(op.result_types)) != (expected := len(axes or grid_shape(op))):
         yield op.error(f"Unexpected number of results {found}. Expected {expected}.", "result", plain=True)
 
 
@@ -114,7 +124,8 @@ def offsets_ascend_across_the_shards(op: Op) -> Iterator[Problem]:
         return
     shape = grid_shape(op)
     if None in shape:
-        yield op.error("sharded dims offsets are not allowed for device grids with dynamic shape.", name, plain=True)
+        grids = "devices meshes" if grid_noun(op) == "mesh" else "device grids"
+        yield op.error(f"sharded dims offsets are not allowed for {grids} with dynamic shape.", name, plain=True)
     for axes in _split_axes(op):
         yield from _check_axes_exist(op, axes, "split_axes")
         # MLIR adds the sizes of several axes here, where one would expect their product.

@@ -50,7 +50,7 @@ def _level_buffers(tensor: Type) -> Iterator[Type]:
 def _check_buffers(op: Op, tensor: Type, levels_group: str, values_group: str) -> Iterator[Problem]:
     buffers, levels = op.values(levels_group), levels_of(tensor)
     shared = len(levels) - interleaved_start(levels)
-    if shared and buffers and shape_of(buffers[-1].type)[1:] != (shared,):
+    if shared and buffers and shape_of(buffers[-1].type)[1:] != (shared,) and op.since(20):
         yield op.error("input/output trailing COO level-ranks don't match", buffers[-1], plain=True)
     wanted = list(_level_buffers(tensor))
     if len(buffers) != len(wanted):
@@ -113,7 +113,7 @@ def _is_coordinate_list(levels: tuple[Level, ...]) -> bool:
     return has_the_formats and "nonunique" not in levels[-1].properties
 
 
-@dialect.rule("sparse_tensor.reorder_coo")
+@dialect.rule("sparse_tensor.reorder_coo", since=20)
 def reordering_keeps_the_storage(op: Op) -> Iterator[Problem]:
     source, target = op.operand_types[0], op.result_type
     if not (_is_coordinate_list(levels_of(source)) and _is_coordinate_list(levels_of(target))):
@@ -197,7 +197,7 @@ def coordinates_fit_both_ranks(op: Op) -> Iterator[Problem]:
         yield op.error(f"Coordinate rank mismatch with encoding: it takes {ranks[0]} to {ranks[1]}", plain=True)
 
 
-@dialect.rule("sparse_tensor.lvl")
+@dialect.rule("sparse_tensor.lvl", since=20)
 def tensor_has_the_level(op: Op) -> Iterator[Problem]:
     level = _constant(op.value("index"))
     if level is not None and not 0 <= level < len(levels_of(op.type("source"))):
@@ -216,7 +216,7 @@ def something_is_pushed(op: Op) -> Iterator[Problem]:
         yield op.error("n must be not less than 1", "n")
 
 
-@dialect.rule("sparse_tensor.sort")
+@dialect.rule("sparse_tensor.sort", since=20)
 def buffers_hold_what_is_sorted(op: Op) -> Iterator[Problem]:
     keys = op.require("perm_map", AffineMap)
     if not keys.dims:

@@ -212,7 +212,7 @@ def read_level_range(p: Reader) -> tuple[int, int] | tuple[IntegerAttr, IntegerA
     """`1` or `1 to 3`, in an op or in a type."""
     start, low = p.position, p.integer() % 2**64
     high = (p.integer() if p.accept("to") else low + 1) % 2**64
-    if high <= low:
+    if high <= low and p.since(20):
         p.fail("expect larger level upper bound than lower bound", start)
     return (IntegerAttr(low, INDEX), IntegerAttr(high, INDEX)) if isinstance(p, OpParser) else (low, high)
 
