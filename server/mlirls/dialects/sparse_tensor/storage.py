@@ -113,6 +113,10 @@ def _is_coordinate_list(levels: tuple[Level, ...]) -> bool:
     return has_the_formats and "nonunique" not in levels[-1].properties
 
 
+# Their verifiers complained, and then accepted the op.
+dialect.covered_by_ods("sparse_tensor.lvl", "sparse_tensor.reorder_coo", "sparse_tensor.sort", until=19)
+
+
 @dialect.rule("sparse_tensor.reorder_coo", since=20)
 def reordering_keeps_the_storage(op: Op) -> Iterator[Problem]:
     source, target = op.operand_types[0], op.result_type

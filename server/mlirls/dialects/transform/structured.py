@@ -47,7 +47,8 @@ def sizes_have_one_type(op: Op) -> Iterator[Problem]:
 
 
 def _check_permutation(op: Op, name: str) -> Iterator[Problem]:
-    if not is_permutation(op.integers(name)):
+    order = op.integers(name)
+    if len(set(order)) < len(order) or (not is_permutation(order) and op.since(21)):
         yield op.error(f'"{name}" is not a valid permutation', name)
 
 
