@@ -60,7 +60,7 @@ def ApplyDataLayoutPropagationPatternsOp
 def ApplyFoldReshapeOpsByExpansionPatternsOp : Patterns<"linalg.fold_reshape_ops_by_expansion",
   (ins Switch:$fold_single_use_only), InAnyOrder<["fold_single_use_only"]>.text>;
 def ApplyFlattenVectorTransferOpsPatternsOp : Patterns<"vector.flatten_vector_transfer_ops",
-  (ins OptionalAttr<UI32Attr>:$target_vector_bitwidth), InOrder<["target_vector_bitwidth"]>.text>;
+  (ins DefaultValuedAttr<UI32Attr, "4294967295">:$target_vector_bitwidth), InOrder<["target_vector_bitwidth"]>.text>;
 def ApplyLowerStepPatternsOp : Patterns<"vector.lower_step", (ins I64Attr:$index_bitwidth), Clause<"index_bitwidth">.text> {
   list<string> otherFormats = ["attr-dict"];
 }

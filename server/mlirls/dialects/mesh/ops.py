@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from mlirls.dialects.mesh import dialect
-from mlirls.dialects.shard import collectives, grids
+from mlirls.dialects.registry import Registry
+from mlirls.dialects.shard.grids import read_grid_shape
 from mlirls.syntax.reader import Reader
 
-dialect.directive("DimensionList")(grids.read_grid_shape)
+dialect.directive("DimensionList")(read_grid_shape)
 
-for name, rules in collectives.dialect.op_rules.items():
+for name, rules in Registry().hooks("shard").op_rules.items():
     older = name.replace("shard.", "mesh.").replace("grid", "mesh")
     dialect.renamed({"grid": "mesh", "grid_axes": "mesh_axes"}, older)
     for rule in rules:
