@@ -28,6 +28,8 @@ def : Respell<["vector.multi_reduction"], "attr-dict", "(`fastmath` `` $fastmath
 
 // Constraints
 
+def : Amend<["vector.gather"]> { let dropTraits = ["MaskableOpInterface"]; }
+
 def SizedElement : Type<Neg<CPred<"$_self.isInteger(0)">>, "non-zero-bitwidth type">;
 def SizedVector : VectorOfNonZeroRankOf<[SizedElement]>;
 def SizedVectorOfAnyRank : VectorOfAnyRankOf<[SizedElement]>;

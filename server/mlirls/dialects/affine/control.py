@@ -12,7 +12,7 @@ from mlirls.dialects.shared.functions import differ, first_difference
 from mlirls.ir.affine import AffineMap, IntegerSet
 from mlirls.ir.problems import Code, Part, Problem, Undecided
 from mlirls.ir.types import INDEX, FloatType, IntegerType, Type
-from mlirls.ir.versions import TRUNK
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
 
 _SIDES = ("lower", "upper")
@@ -23,6 +23,12 @@ _REDUCIBLE: dict[str, Callable[[Type], bool]] = {
     **dict.fromkeys(("maxs", "mins"), lambda type: isinstance(type, IntegerType) and type.sign == "s"),
     **dict.fromkeys(("maxu", "minu"), lambda type: isinstance(type, IntegerType) and type.sign == "u"),
 }
+_ALSO_REDUCIBLE: dict[str, Callable[[Type], bool]] = {
+    **dict.fromkeys(("maxnumf", "minnumf"), lambda type: isinstance(type, FloatType)),
+    **dict.fromkeys(("maxs", "mins", "maxu", "minu"), lambda type: isinstance(type, IntegerType) and not type.sign),
+    "xori": lambda type: isinstance(type, IntegerType),
+}
+"""On trunk."""
 
 
 @dialect.rule("affine.for", foreign=True)
@@ -92,6 +98,10 @@ def each_counter_has_bounds_and_a_step(op: Op) -> Iterator[Problem]:
             yield op.error(f"expected {side} bounds map to have {total} results", f"{side}BoundsMap")
 
 
+def _can_reduce(table: dict[str, Callable[[Type], bool]], kind: str | None, type: Type) -> bool:
+    return kind in table and table[kind](type)
+
+
 def _reduction_kinds(op: Op) -> dict[int, str]:
     """They are those of `memref.atomic_rmw`, whose numbers differ between versions."""
     atomic = op.definition_of("memref.atomic_rmw")
@@ -108,8 +118,7 @@ def each_result_has_a_reduction(op: Op) -> Iterator[Problem]:
     for number, type in zip(reductions, op.result_types, strict=True):
         if (kind := _reduction_kinds(op).get(number)) is None:
             yield op.error("invalid reduction attribute", "reductions")
-        accepts = _REDUCIBLE.get(kind or "")
-        if not accepts or not accepts(type):
+        if not _can_reduce(_REDUCIBLE, kind, type) and (op.until(BASE) or not _can_reduce(_ALSO_REDUCIBLE, kind, type)):
             yield op.error("result type cannot match reduction attribute", "reductions")
 
 

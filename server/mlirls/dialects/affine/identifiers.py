@@ -13,6 +13,7 @@ from mlirls.dialects.shared.shapes import as_kind, shape_of
 from mlirls.ir.attributes import IntegerAttr
 from mlirls.ir.problems import Problem, Undecided
 from mlirls.ir.types import INDEX, MemRefType
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op, Region, Value
 
 _MOST_VALUES_TRACED = 1000
@@ -20,6 +21,7 @@ _INDEX_SPLITS = ("affine.delinearize_index", "affine.linearize_index")
 _DIM_OPS = ("memref.dim", "tensor.dim")
 _SIZED_BY_OPERANDS = {"memref.alloc": "dynamicSizes", "memref.view": "sizes", "memref.subview": "sizes"}
 _DIVISIONS = ("arith.divsi", "arith.divui", "arith.ceildivsi", "arith.ceildivui")
+_DIVISIONS_ON_TRUNK = ("arith.floordivsi", "arith.remsi", "arith.remui")
 
 
 class Scope:
@@ -81,7 +83,7 @@ class Scope:
 
 
 def _is_pure(op: Op) -> bool:
-    if op.name in _DIVISIONS:
+    if op.name in _DIVISIONS or (op.name in _DIVISIONS_ON_TRUNK and op.since(TRUNK)):
         divisor = op.operands[1].constant
         return isinstance(divisor, IntegerAttr) and divisor.value != 0
     return op.has_trait("ConditionallySpeculatable")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from mlirls.dialects.arith import dialect
 from mlirls.ir.attributes import DenseElementsAttr, DialectAttr, ElementsAttr, FloatAttr, IntegerAttr
 from mlirls.ir.problems import Problem, Undecided
-from mlirls.ir.types import I1, IntegerType, ShapedType, Type, VectorType
+from mlirls.ir.types import I1, IntegerType, ShapedType, Type, VectorType, element_or_self
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op
@@ -16,7 +16,7 @@ from mlirls.verify.view import Op
 @dialect.rule("arith.constant")
 def constant_is_a_number_or_elements(op: Op) -> Iterator[Problem]:
     type, value = op.result_type, op.attr("value")
-    if isinstance(type, IntegerType) and type.sign:
+    if isinstance(element := element_or_self(type), IntegerType) and element.sign and (element is type or op.since(TRUNK)):
         yield op.error("integer return type must be signless", "value")
     if isinstance(value, DialectAttr) and isinstance(type, ShapedType):
         raise Undecided  # A dialect's attribute may implement the elements interface.

@@ -9,6 +9,7 @@ from mlirls.dialects.linalg.layouts import BINARY, NEWER_UNARY, UNARY
 from mlirls.dialects.linalg.loops import scalar_of, short_name, wrong_yield_type
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import F64, I1, I32, INDEX, ComplexType, FloatType, IntegerType, Type
+from mlirls.ir.versions import BASE
 from mlirls.verify.view import Op
 
 _MOVERS = ("transpose", "broadcast")
@@ -64,7 +65,7 @@ def elementwise_ops_do_not_cast(op: Op) -> Iterator[Problem]:
         yield op.error(message, Part("operand", len(inputs)), plain=True)
 
 
-def _cast_fault(source: Type, target: Type) -> str | None:
+def _cast_fault(op: Op, source: Type, target: Type) -> str | None:
     if source is target or isinstance(target, ComplexType):
         return None
     if not all(isinstance(each, IntegerType | FloatType) or each is INDEX for each in (source, target)):
@@ -74,7 +75,7 @@ def _cast_fault(source: Type, target: Type) -> str | None:
     if target is INDEX or (source is INDEX and isinstance(target, FloatType)):
         return "'index' converts only to an integer"
     if isinstance(source, FloatType) and isinstance(target, FloatType) and source.width == target.width:
-        return "they are floats of one width"
+        return "they are floats of one width" if op.until(BASE) else None
     return None
 
 
@@ -87,7 +88,7 @@ def inputs_are_cast_to_the_output(op: Op) -> Iterator[Problem]:
     *inputs, output = map(scalar_of, op.operand_types)
     # A pool's window gives only its shape.
     for at, source in enumerate(inputs[:1] if name.startswith("pooling_") else inputs):
-        if fault := _cast_fault(source, output):
+        if fault := _cast_fault(op, source, output):
             yield op.error(f"could not cast operand of type '{source}' to '{output}': {fault}", Part("operand", at))
         if op.has_trait("ContractionOpInterface") and isinstance(output, ComplexType) != isinstance(
             source, ComplexType
@@ -108,5 +109,5 @@ def random_fill_takes_two_doubles_and_a_seed(op: Op) -> Iterator[Problem]:
     for at, (found, expected) in enumerate(zip(inputs, (F64, F64, I32), strict=True)):
         if fault := _arithmetic_fault("mul" if expected is F64 else "add", expected, found):
             yield op.error(f"{fault}: operand #{at} must be '{expected}'", Part("operand", at), plain=True)
-    if fault := _cast_fault(F64, output):
+    if fault := _cast_fault(op, F64, output):
         yield op.error(f"could not cast operand of type 'f64' to '{output}': {fault}", "outputs")

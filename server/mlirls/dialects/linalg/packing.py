@@ -11,7 +11,7 @@ from mlirls.ir.attributes import DYNAMIC, IntegerAttr
 from mlirls.ir.problems import Problem
 from mlirls.ir.tree import Signature
 from mlirls.ir.types import MemRefType, Shape, ShapedType, TensorType, Type, element_or_self
-from mlirls.ir.versions import TRUNK
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
 
 _RELAYOUTS = ("linalg.pack", "linalg.unpack")
@@ -101,7 +101,7 @@ def packed_type_has_the_tiles(op: Op) -> Iterator[Problem]:
         needed = TensorType(shape, element_or_self(op.type(plain_side)))
         message = f"the shape of output is not large enough to hold the packed data. Expected at least '{needed}'"
         yield op.error(f"{message}, got '{op.type(packed_side)}'", op.type_part(packed_side), plain=True)
-    if 0 in _known_tiles(op):
+    if 0 in _known_tiles(op) and op.until(BASE):
         yield op.error("invalid zero tile factor", _TILES, plain=True)
 
 
