@@ -16,7 +16,8 @@ from mlirls.verify.view import Op
 @dialect.rule("arith.constant")
 def constant_is_a_number_or_elements(op: Op) -> Iterator[Problem]:
     type, value = op.result_type, op.attr("value")
-    if isinstance(element := element_or_self(type), IntegerType) and element.sign and (element is type or op.since(TRUNK)):
+    element = element_or_self(type)
+    if isinstance(element, IntegerType) and element.sign and (element is type or op.since(TRUNK)):
         yield op.error("integer return type must be signless", "value")
     if isinstance(value, DialectAttr) and isinstance(type, ShapedType):
         raise Undecided  # A dialect's attribute may implement the elements interface.

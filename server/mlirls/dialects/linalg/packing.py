@@ -25,6 +25,10 @@ def _known_tiles(op: Op) -> list[Size]:
     return [next(values, None) if size is None else size for size in static_values(op, _TILES)]
 
 
+def _may_be_the_tiles(op: Op, sizes: Shape) -> bool:
+    return all(size in (None, tile) for size, tile in zip(sizes, _known_tiles(op), strict=True))
+
+
 def _are_distinct_dims(dims: Sequence[int], rank: int) -> bool:
     return len(set(dims)) == len(dims) and all(0 <= dim < rank for dim in dims)
 
@@ -83,8 +87,7 @@ def packed_type_has_the_tiles(op: Op) -> Iterator[Problem]:
     if len(packed) != rank + len(tiles):
         message = f"packed rank != (unpacked rank + num tiling factors), got {len(packed)} != {rank + len(tiles)}"
         yield op.error(message, packed_side, plain=True)
-    is_hidden = all(size in (None, tile) for size, tile in zip(packed[rank:], tiles, strict=True))
-    if packed[rank:] != tiles and (not is_hidden or op.since(20)):
+    if packed[rank:] != tiles and (op.since(20) or not _may_be_the_tiles(op, packed[rank:])):
         yield op.error(_tile_fault(op, packed[rank:], tiles), _TILES, plain=True)
     counts = list(plain)
     for dim, tile in zip(inner, tiles, strict=True):

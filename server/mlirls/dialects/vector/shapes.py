@@ -28,7 +28,7 @@ def source_stretches_to_the_result(op: Op) -> Iterator[Problem]:
     if (added := result.rank - len(extents(source))) < 0:
         yield op.error("source rank higher than destination rank", _RESULT)
     for before, after in zip(extents(source), extents(result)[added:], strict=True):
-        if before not in (after, Extent(1, False)):
+        if before not in (after, Extent(1, False)) and (before.size not in (1, after.size) or op.since(20)):
             yield op.error(f"dimension mismatch ({before} vs. {after})", _RESULT)
 
 

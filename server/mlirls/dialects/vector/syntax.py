@@ -7,7 +7,7 @@ from typing import NoReturn
 from mlirls.dialects.shared.iterators import read_trait_dictionary
 from mlirls.dialects.vector import dialect
 from mlirls.dialects.vector.transfers import mask_type, projection_fault
-from mlirls.ir.affine import AffineMap, Dim
+from mlirls.ir.affine import AffineMap, Constant, Dim
 from mlirls.ir.attributes import FALSE, ArrayAttr
 from mlirls.ir.types import INDEX, UNKNOWN, MemRefType, ShapedType, TensorType, Type, VectorType
 from mlirls.syntax.errors import Unreadable
@@ -93,9 +93,11 @@ def _transfer_types(p: OpParser, is_write: bool) -> tuple[ShapedType, VectorType
     if "permutation_map" not in p.attributes:
         rank = len(base.shape)
         moved = vector.rank - (base.element.rank if isinstance(base.element, VectorType) else 0)
-        if moved > rank:
+        repeats_a_scalar = not rank and vector.shape == (1,) and p.until(20)
+        if moved > rank and not repeats_a_scalar:
             p.fail("expected a custom permutation_map when rank(source) != rank(destination)", start)
-        p.attributes["permutation_map"] = AffineMap(rank, 0, tuple(map(Dim, range(rank - moved, rank))))
+        minor = (Constant(0),) if repeats_a_scalar else tuple(map(Dim, range(rank - moved, rank)))
+        p.attributes["permutation_map"] = AffineMap(rank, 0, minor)
     if isinstance(permutation := p.attributes["permutation_map"], AffineMap):
         p.attributes.setdefault("in_bounds", ArrayAttr((FALSE,) * len(permutation.results)))
     return base, vector
