@@ -1,7 +1,7 @@
 import pytest
+from mlirls.analysis.lit import is_lit_test
 
 from marks import analysed
-from mlirls.analysis.lit import is_lit_test
 from mlirls.facade.review import review
 from mlirls.ir.problems import Code, Severity
 from mlirls.project.settings import Settings

@@ -7,11 +7,12 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from mlirls.analysis import ignoring, lit, statistics
+from mlirls.analysis import ignoring, statistics
 from mlirls.analysis.diagnostics import Diagnostic
 from mlirls.analysis.document import Document
 from mlirls.facade.review import MOST_DIAGNOSTICS, review
 from mlirls.ir.problems import Code, Severity, Span
+from mlirls.lit import expectations
 from mlirls.opt import opinion
 from mlirls.project.kinds import is_firrtl
 from mlirls.project.projects import Setup
@@ -87,7 +88,9 @@ class Analysis:
         text, was_fresh = self.buffer.text, self.is_fresh
         change = None if was_fresh else self._change
         edited = (change.start, change.new_end) if change else (0, len(text))
-        self._is_lit_test = lit.is_lit_test(text) if self._is_lit_test else lit.is_lit_test(text, *edited)
+        self._is_lit_test = (
+            expectations.is_lit_test(text) if self._is_lit_test else expectations.is_lit_test(text, *edited)
+        )
         self._has_ignores = (self._has_ignores and bool(change)) or ignoring.has_mark(text, *edited)
         self.failure, self._shown = "", None
         try:

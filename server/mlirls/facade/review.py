@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from operator import attrgetter
 
-from mlirls.analysis import lit
 from mlirls.analysis.diagnostics import Diagnostic, level_of
 from mlirls.analysis.document import Document
 from mlirls.analysis.ignoring import without_ignored
 from mlirls.ir.problems import Code, Severity
+from mlirls.lit import expectations
 from mlirls.opt.deference import deferring
 from mlirls.opt.merge import merged
 from mlirls.opt.opinion import Verdicts, placed
@@ -40,7 +40,9 @@ def review(
     if verdicts:
         found = [deferring(each, document, verdicts) for each in found]
     if is_lit_test:
-        found = lit.apply(buffer, found, starts, lambda offset: not is_partial and document.is_fully_checked(offset))
+        found = expectations.apply(
+            buffer, found, starts, lambda offset: not is_partial and document.is_fully_checked(offset)
+        )
         found = [_graded(each, settings) if each.code is Code.EXPECTATION else each for each in found]
     found = [each for each in found if level_of(each, settings.severity) is not None]
     return _cut(without_ignored(found, buffer) if has_ignores else found, settings)
