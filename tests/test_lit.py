@@ -1,9 +1,9 @@
 import pytest
-from mlirls.analysis.lit import is_lit_test
 
 from marks import analysed
 from mlirls.facade.review import review
 from mlirls.ir.problems import Code, Severity
+from mlirls.lit.expectations import is_lit_test
 from mlirls.project.settings import Settings
 from mlirls.text.buffer import TextBuffer
 

@@ -5,7 +5,6 @@ from collections import Counter
 import pytest
 
 from marks import analysed
-from mlirls.analysis import lit
 from mlirls.facade.review import MOST_DIAGNOSTICS, review
 from mlirls.ir.problems import Code, Severity
 from mlirls.project.settings import Settings

@@ -11,7 +11,17 @@ from mlirls.lit.shell import Command, Traced
 DEFAULT_PREFIX = "CHECK"
 _DEFAULT_COMMENTS = ("COM", "RUN")
 _TAKES_A_VALUE = frozenset(
-    ["D", "check-prefix", "check-prefixes", "comment-prefixes", "dump-input", "dump-input-context", "dump-input-filter", "implicit-check-not", "input-file"]
+    [
+        "D",
+        "check-prefix",
+        "check-prefixes",
+        "comment-prefixes",
+        "dump-input",
+        "dump-input-context",
+        "dump-input-filter",
+        "implicit-check-not",
+        "input-file",
+    ]
 )
 _option = re.compile(r"--?(D(?=.)|[\w-]+)(=?)").match
 _defined_name = re.compile(r"(?:#(?:%[^,]*,)?\s*)?(\$?\w+)").match

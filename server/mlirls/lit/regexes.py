@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 
-_CLASSES = frozenset(["alnum", "alpha", "blank", "cntrl", "digit", "graph", "lower", "print", "punct", "space", "upper", "xdigit"])
+_CLASSES = frozenset(
+    ["alnum", "alpha", "blank", "cntrl", "digit", "graph", "lower", "print", "punct", "space", "upper", "xdigit"]
+)
 _MOST_REPEATS = 255
 _repetition = re.compile(r"[*+?]|\{(?=[0-9])").match
 _bounds = re.compile(r"([0-9]{1,9})(?:,([0-9]{0,9}))?\}").match
