@@ -18,7 +18,7 @@ SPLIT = "// -----\n"
 
 
 def shown(text, levels=None):
-    found = review(analysed(text), TextBuffer(text), Settings(levels or {}), is_lit_test=lit.is_lit_test(text))
+    found = review(analysed(text), TextBuffer(text), Settings(levels or {}), is_lit_test=expectations.is_lit_test(text))
     assert found == sorted(found, key=lambda each: each.span)
     return Counter((each.code, each.severity) for each in found)
 
