@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from mlirls.ir.problems import AnyCode, Problem, Remedy, Severity, Span
@@ -53,6 +53,21 @@ class Diagnostic:
     meant: str | None = None
     remedy: Remedy | None = None
     is_beyond_mlir: bool = False
+
+    def shifted(self, by: int) -> Diagnostic:
+        if not by:
+            return self
+
+        def moved(edits: tuple[TextEdit, ...]) -> tuple[TextEdit, ...]:
+            return tuple(TextEdit(edit.span.shifted(by), edit.text) for edit in edits)
+
+        return replace(
+            self,
+            span=Span.shifted(self.span, by),
+            fixes=tuple(QuickFix(fix.title, moved(fix.edits)) for fix in self.fixes),
+            related=tuple(Related(related.span.shifted(by), related.message) for related in self.related),
+            op_start=None if self.op_start is None else self.op_start + by,
+        )
 
 
 def level_of(found: Problem | Diagnostic, levels: Levels) -> Severity | None:

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import replace
 from operator import attrgetter
 
 from mlirls.analysis.chunk import Chunk, Progress
-from mlirls.analysis.diagnostics import Diagnostic, Levels, QuickFix, Related, TextEdit, rank
+from mlirls.analysis.diagnostics import Diagnostic, Levels, rank
 from mlirls.analysis.engine import Engine
 from mlirls.analysis.placing import place
 from mlirls.analysis.splitting import Splitter
-from mlirls.ir.problems import Severity, Span
+from mlirls.ir.problems import Severity
 from mlirls.ir.tree import Node, Status
 from mlirls.text.buffer import Change
 
@@ -80,7 +79,7 @@ class Document:
             if self._placed.get(chunk, (None,))[0] != (key := (chunk.revision, most, levels)):
                 self._placed[chunk] = key, place(chunk, most, levels)
             placed = self._placed[chunk][1]
-            found += (_shifted(diagnostic, chunk.start) for diagnostic in placed)
+            found += (diagnostic.shifted(chunk.start) for diagnostic in placed)
             errors += sum(rank(diagnostic, levels) == Severity.ERROR for diagnostic in placed)
             if most is not None and errors >= most:
                 break
@@ -135,19 +134,3 @@ def _difference(old: str, new: str) -> Change:
     prefix = common(shorter, lambda a, b: old[a:b] == new[a:b])
     suffix = common(shorter - prefix, lambda a, b: old[len(old) - b : len(old) - a] == new[len(new) - b : len(new) - a])
     return Change(prefix, len(old) - suffix, len(new) - suffix)
-
-
-def _shifted(diagnostic: Diagnostic, by: int) -> Diagnostic:
-    if not by:
-        return diagnostic
-
-    def moved(edits: tuple[TextEdit, ...]) -> tuple[TextEdit, ...]:
-        return tuple(TextEdit(edit.span.shifted(by), edit.text) for edit in edits)
-
-    return replace(
-        diagnostic,
-        span=Span.shifted(diagnostic.span, by),
-        fixes=tuple(QuickFix(fix.title, moved(fix.edits)) for fix in diagnostic.fixes),
-        related=tuple(Related(related.span.shifted(by), related.message) for related in diagnostic.related),
-        op_start=None if diagnostic.op_start is None else diagnostic.op_start + by,
-    )

@@ -44,6 +44,11 @@ class Code(StrEnum):
     VERSION = "version"
     LIMIT = "limit"
     EXPECTATION = "expectation"
+    INVALID_CHECK = "invalid-check"
+    UNDEFINED_CHECK_VARIABLE = "undefined-check-variable"
+    CHECK_PREFIX = "check-prefix"
+    IGNORED_CHECK = "ignored-check"
+    UNKNOWN_OP_IN_CHECK = "unknown-op-in-check"
     OPT = "opt"
     OPT_FAILURE = "opt-failure"
 

@@ -33,6 +33,7 @@ _suffix = re.compile(
     |[-_](?P<bad_count>COUNT-)(?![1-9][0-9]*\{{)[\w-]*:?""",
     re.VERBOSE,
 ).match
+_op_name = re.compile(r"""(?:(?:%|\[\[|\{\{)[^=]*+= *+)?"?([a-z_]\w*+\.[\w.]*\w)(?![\w.]| *=)""", re.ASCII).match
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -56,6 +57,17 @@ class Directive:
     def text(self) -> str:
         """Of its pattern."""
         return self.line[slice(*self.pattern.span)]
+
+    @property
+    def op_name(self) -> Span | None:
+        """Where its pattern has a dotted name in the place of an op's: first, or after the results."""
+        found = _op_name(self.line, *self.pattern.span)
+        span = found and Span(*found.span(1))
+        return (
+            span
+            if span and any(each.start <= span.start and span.end <= each.end for each in self.pattern.texts)
+            else None
+        )
 
 
 def read_directive(line: str, prefixes: Prefixes) -> Directive | None:

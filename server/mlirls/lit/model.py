@@ -22,6 +22,7 @@ from mlirls.text.buffer import Change
 T = TypeVar("T")
 _marks = re.compile(r"//|[;#] |[A-Z][0-9_}-]{0,20}:|END\.").search
 _line_end = re.compile(r"[^\r\n]*+").match
+_speaks_of_a_call = re.compile("FileCheck|-check-prefix").search
 _SPARE_LINES = 1000
 
 
@@ -59,13 +60,16 @@ class Check(NamedTuple):
 class LitTest:
     """Any text is one. With no RUN line, its `script` is empty."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, switches: frozenset[str] = frozenset()) -> None:
+        """`switches` are the flags that the project gives every FileCheck."""
         self.text = text
+        self._switches = switches
         self.starts: list[int] = []
         self.lines: list[str] = []
         self.script = Script()
         self._script_lines: list[tuple[int, str]] = []
         self._has_keyword = ByLine(lambda line: bool(find_keyword(line)))
+        self._is_idle_call = ByLine(lambda line: bool(_speaks_of_a_call(line)) and not find_keyword(line))
         self._readers: dict[Prefixes, ByLine[Directive | None]] = {}
         self.update(text, Change(0, 0, len(text)))
 
@@ -93,6 +97,14 @@ class LitTest:
     def calls(self) -> list[FileCheckCall]:
         """Those that read their directives from this test."""
         return [call for call in self.script.calls if call.reads_the_test]
+
+    @property
+    def idle_calls(self) -> list[str]:
+        """The comments that speak of FileCheck or its flags but are no RUN lines, such as one that was put aside."""
+        return list(compress(self.lines, self._is_idle_call.of_all(self.lines)))
+
+    def has_switch(self, call: FileCheckCall, name: str) -> bool:
+        return name in call.switches or name in self._switches
 
     def reader(self, prefixes: Prefixes) -> ByLine[Directive | None]:
         if prefixes not in self._readers:

@@ -33,6 +33,11 @@ class Variable(NamedTuple):
     block: Span
     """From `[[` to `]]`."""
 
+    @property
+    def key(self) -> str:
+        """A numeric block cannot use a string variable, nor the other way round."""
+        return f"#{self.name}" if self.is_numeric else self.name
+
 
 class Flaw(NamedTuple):
     """Why FileCheck refuses a line."""
