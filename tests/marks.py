@@ -11,6 +11,8 @@ from mlirls.analysis.document import Document
 from mlirls.analysis.engine import Engine
 from mlirls.ir.problems import Severity
 from mlirls.ir.versions import BASE, Choice, stated
+from mlirls.lit.model import LitTest
+from mlirls.lit.review import LitReview
 
 FIXTURES = Path(__file__).parent / "fixtures"
 MARK = re.compile(r"\s*// <- (error|warning|hint)(?:: (.*))?$")
@@ -33,6 +35,10 @@ def analysed(text, engine=ENGINE):
     document = Document(engine)
     document.update(text)
     return document
+
+
+def lit_review(text):
+    return LitReview(LitTest(text), ENGINE.target)
 
 
 def chunks_of(path):

@@ -1,9 +1,8 @@
 import pytest
 
-from marks import analysed
+from marks import analysed, lit_review
 from mlirls.facade.review import review
 from mlirls.ir.problems import Code, Severity
-from mlirls.lit.expectations import is_lit_test
 from mlirls.project.settings import Settings
 from mlirls.text.buffer import TextBuffer
 
@@ -14,7 +13,7 @@ RIGHT = "%y = arith.addf %x, %x : f32"
 
 
 def shown(text, **settings):
-    return review(analysed(text), TextBuffer(text), Settings(**settings), is_lit_test=is_lit_test(text))
+    return review(analysed(text), TextBuffer(text), Settings(**settings), lit=lit_review(text))
 
 
 def levels(text, **settings):

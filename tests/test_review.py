@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from marks import analysed
+from marks import analysed, lit_review
 from mlirls.facade.review import MOST_DIAGNOSTICS, review
 from mlirls.ir.problems import Code, Severity
 from mlirls.project.settings import Settings
@@ -18,7 +18,7 @@ SPLIT = "// -----\n"
 
 
 def shown(text, levels=None):
-    found = review(analysed(text), TextBuffer(text), Settings(levels or {}), is_lit_test=expectations.is_lit_test(text))
+    found = review(analysed(text), TextBuffer(text), Settings(levels or {}), lit=lit_review(text))
     assert found == sorted(found, key=lambda each: each.span)
     return Counter((each.code, each.severity) for each in found)
 
@@ -67,6 +67,6 @@ def test_expectations_past_the_cut_are_met():
 def test_changed_levels_choose_again_from_the_same_document():
     text = f"{TYPE}\n" * MANY + REAL
     document, buffer = analysed(text), TextBuffer(text)
-    assert Code.UNDEFINED_VALUE not in {each.code for each in review(document, buffer, Settings(), is_lit_test=False)}
-    [found] = review(document, buffer, Settings({Code.INVALID_TYPE: None}), is_lit_test=False)
+    assert Code.UNDEFINED_VALUE not in {each.code for each in review(document, buffer, Settings(), lit=None)}
+    [found] = review(document, buffer, Settings({Code.INVALID_TYPE: None}), lit=None)
     assert found.code is Code.UNDEFINED_VALUE

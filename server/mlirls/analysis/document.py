@@ -36,7 +36,7 @@ class Document:
         if edit.start == edit.old_end == edit.new_end:
             return None
         chunk, splitter = self.chunk_at(edit.start), self._splitter
-        if splitter.may_change(old, edit.start, edit.old_end) or splitter.may_change(text, edit.start, edit.new_end):
+        if splitter.is_changed_by(old, text, edit):
             return self._split(progress)
         for later in self.chunks[self.chunks.index(chunk) + 1 :]:
             later.start += edit.growth

@@ -7,6 +7,7 @@ import re
 from mlirls.analysis.logs import without_messages
 from mlirls.ir.problems import Span
 from mlirls.syntax.skimming import starts_line
+from mlirls.text.buffer import Change
 
 _DEFAULT_MARKER = "// -----"
 _DUMP_HEADER = r"// (?:-----// |\*\*\* )IR Dump (?:Before|After)"
@@ -35,8 +36,11 @@ class Splitter:
         marker = (named[1] or named[2] or named[3]).strip() if named else _DEFAULT_MARKER
         boundaries = [_DUMP_HEADER, *[_PART_HEADER] * bool(runs_split_file(commands))]
         # A test that hands the whole file to a tool, and says nothing of splitting, is read whole.
+        # MLIR splits wherever the marker stands, but a custom one stands on the RUN line too.
+        self._splits_mid_line = "-split-input-file" in commands and not named
         if "split" in commands or "%s" not in commands:
-            boundaries.append(rf"{re.escape(marker)}[ \t]*+(?![^\r\n])")
+            tail = r"(?://|(?![^\r\n]))" if "-split-input-file" in commands else r"(?![^\r\n])"
+            boundaries.append(rf"{re.escape(marker)}[ \t]*+{tail}")
         self._boundary = re.compile("|".join(boundaries))
         self._marker = marker
         self.is_log = bool(_dump_header_in(text))
@@ -53,11 +57,27 @@ class Splitter:
 
     def starts(self, text: str) -> list[int]:
         found = (match.start() for match in self._boundary.finditer(text))
-        return [0, *(start for start in found if start and starts_line(text, start))]
+        return [0, *(start for start in found if start and self._may_split_at(text, start))]
 
-    def may_change(self, text: str, start: int, end: int) -> bool:
-        """Whether the lines around a range have a say in the split."""
-        first = text.rfind("\n", 0, start) + 1
-        last = text.find("\n", end)
-        last = len(text) if last < 0 else last
-        return text.find("RUN:", first, last) >= 0 or bool(self._boundary.search(text, first, last))
+    def _may_split_at(self, text: str, start: int) -> bool:
+        is_marker = text.startswith(self._marker, start) and not is_dump(text, start)
+        return starts_line(text, start) or (self._splits_mid_line and is_marker)
+
+    def is_changed_by(self, old: str, new: str, edit: Change) -> bool:
+        """Whether the lines around an edit have a say in the split, and say something else now."""
+        before, after = _lines_around(old, edit.start, edit.old_end), _lines_around(new, edit.start, edit.new_end)
+        if self._boundary.search(old, *before) or self._boundary.search(new, *after):
+            return True
+        return _what_runs_say(old, before) != _what_runs_say(new, after)
+
+
+def _lines_around(text: str, start: int, end: int) -> Span:
+    last = text.find("\n", end)
+    return Span(text.rfind("\n", 0, start) + 1, len(text) if last < 0 else last)
+
+
+def _what_runs_say(text: str, lines: Span) -> object:
+    commands = "\n".join(_commands(text, *lines))
+    named = _marker_option(commands)
+    words = [word in commands for word in ("split", "%s", "-split-input-file")]
+    return named and named[0], bool(runs_split_file(commands)), words

@@ -12,9 +12,11 @@ from mlirls.analysis.diagnostics import Diagnostic
 from mlirls.analysis.document import Document
 from mlirls.facade.review import MOST_DIAGNOSTICS, review
 from mlirls.ir.problems import Code, Severity, Span
-from mlirls.lit import expectations
+from mlirls.lit.model import LitTest
+from mlirls.lit.review import LitReview, is_lit_test
 from mlirls.opt import opinion
 from mlirls.project.kinds import is_firrtl
+from mlirls.project.lit_config import filecheck_switches
 from mlirls.project.projects import Setup
 from mlirls.text.buffer import Change, Encoding, TextBuffer
 
@@ -37,7 +39,8 @@ class Analysis:
         self._document = Document(setup.engine)
         self._verdicts: opinion.Verdicts = {}
         self._change: Change | None = None
-        self._is_lit_test = self._has_ignores = False
+        self._lit: LitReview | None = None
+        self._has_ignores = False
         self._is_excluded_by_settings = setup.settings.excludes(path)
         self._shown: list[Diagnostic] | None = None
 
@@ -48,6 +51,10 @@ class Analysis:
     @property
     def is_excluded(self) -> bool:
         return self._is_excluded_by_settings or self.is_firrtl
+
+    @property
+    def lit_test(self) -> LitTest | None:
+        return self._lit.test if self._lit else None
 
     @property
     def work(self) -> int:
@@ -88,12 +95,10 @@ class Analysis:
         text, was_fresh = self.buffer.text, self.is_fresh
         change = None if was_fresh else self._change
         edited = (change.start, change.new_end) if change else (0, len(text))
-        self._is_lit_test = (
-            expectations.is_lit_test(text) if self._is_lit_test else expectations.is_lit_test(text, *edited)
-        )
         self._has_ignores = (self._has_ignores and bool(change)) or ignoring.has_mark(text, *edited)
         self.failure, self._shown = "", None
         try:
+            self._update_lit(text, change)
             self._document.update(text, change, pause)
         except Exception as error:
             _log.error("could not analyse %s", self.path or "the text", exc_info=error)
@@ -103,6 +108,14 @@ class Analysis:
             else:
                 self.update(pause)
         self.is_stale, self.is_fresh, self._change = False, bool(self.failure), None
+
+    def _update_lit(self, text: str, change: Change | None) -> None:
+        if self._lit and change:
+            self._lit.test.update(text, change)
+        elif is_lit_test(text, change.start, change.new_end) if change else is_lit_test(text):
+            self._lit = LitReview(LitTest(text, filecheck_switches(self.path)), self.setup.engine.target)
+        else:
+            self._lit = None
 
     # The user's own *-opt
 
@@ -123,7 +136,7 @@ class Analysis:
             return []
         if self._shown is None or self.is_stale:
             try:
-                self._shown = [self._unchecked(self.failure)] if self.failure else self._reviewed(self._is_lit_test)
+                self._shown = [self._unchecked(self.failure)] if self.failure else self._reviewed(self._lit)
             except Exception as error:
                 _log.error("could not list the problems of %s", self.path or "the text", exc_info=error)
                 return [self._unchecked(type(error).__name__)]
@@ -160,7 +173,7 @@ class Analysis:
 
         shown, fixes = set(self.diagnostics()), {}
         # An error that a lit test expects is shown in other words, and is there on purpose.
-        for each in self._reviewed(is_lit_test=False):
+        for each in self._reviewed(lit=None):
             if each.op_start not in fixes and (each in shown or each.code is Code.VERSION):
                 if fix := version_fix(self._document, each):
                     fixes[each.op_start] = fix
@@ -172,12 +185,12 @@ class Analysis:
             self.set_text("".join(pieces) + text[end:])
         return len(fixes)
 
-    def _reviewed(self, is_lit_test: bool) -> list[Diagnostic]:
+    def _reviewed(self, lit: LitReview | None) -> list[Diagnostic]:
         return review(
             self._document,
             self.buffer,
             self.setup.settings,
-            is_lit_test=is_lit_test,
+            lit=lit,
             has_ignores=self._has_ignores,
             verdicts=self._verdicts,
             is_partial=self.is_stale,

@@ -9,7 +9,7 @@ from mlirls.analysis.diagnostics import Diagnostic, level_of
 from mlirls.analysis.document import Document
 from mlirls.analysis.ignoring import without_ignored
 from mlirls.ir.problems import Code, Severity
-from mlirls.lit import expectations
+from mlirls.lit.review import LitReview
 from mlirls.opt.deference import deferring
 from mlirls.opt.merge import merged
 from mlirls.opt.opinion import Verdicts, placed
@@ -24,26 +24,26 @@ def review(
     buffer: TextBuffer,
     settings: Settings,
     *,
-    is_lit_test: bool,
+    lit: LitReview | None,
     has_ignores: bool = True,
     verdicts: Verdicts | None = None,
     is_partial: bool = False,
 ) -> list[Diagnostic]:
     # Which errors are expected or ignored is known only once all are placed.
-    found = document.diagnostics(None if is_lit_test or has_ignores else MOST_DIAGNOSTICS + 1, settings.severity)
+    found = document.diagnostics(None if lit or has_ignores else MOST_DIAGNOSTICS + 1, settings.severity)
     opinion = placed(verdicts, document.chunks) if verdicts else []
-    starts = [chunk.start for chunk in document.chunks] if opinion or is_lit_test else []
+    starts = [chunk.start for chunk in document.chunks] if opinion or lit else []
     if opinion:
         found = merged(found, opinion, buffer, starts)
     # Levels are set before expectations are met, so that no setting makes an expected error red.
     found = [_graded(each, settings) for each in found]
     if verdicts:
         found = [deferring(each, document, verdicts) for each in found]
-    if is_lit_test:
-        found = expectations.apply(
-            buffer, found, starts, lambda offset: not is_partial and document.is_fully_checked(offset)
-        )
+    if lit:
+        found = lit.settled(buffer, found, starts, lambda offset: not is_partial and document.is_fully_checked(offset))
         found = [_graded(each, settings) if each.code is Code.EXPECTATION else each for each in found]
+        found += (_graded(each, settings) for each in lit.of_comments(buffer))
+        found = sorted(map(lit.softened, found), key=attrgetter("span"))
     found = [each for each in found if level_of(each, settings.severity) is not None]
     return _cut(without_ignored(found, buffer) if has_ignores else found, settings)
 

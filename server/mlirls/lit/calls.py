@@ -11,17 +11,8 @@ from mlirls.lit.shell import Command, Traced
 DEFAULT_PREFIX = "CHECK"
 _DEFAULT_COMMENTS = ("COM", "RUN")
 _TAKES_A_VALUE = frozenset(
-    [
-        "D",
-        "check-prefix",
-        "check-prefixes",
-        "comment-prefixes",
-        "dump-input",
-        "dump-input-context",
-        "dump-input-filter",
-        "implicit-check-not",
-        "input-file",
-    ]
+    {"D", "check-prefix", "check-prefixes", "comment-prefixes", "implicit-check-not", "input-file"}
+    | {"dump-input", "dump-input-context", "dump-input-filter"}
 )
 _option = re.compile(r"--?(D(?=.)|[\w-]+)(=?)").match
 _defined_name = re.compile(r"(?:#(?:%[^,]*,)?\s*)?(\$?\w+)").match
@@ -71,7 +62,7 @@ def call_of(command: Command) -> FileCheckCall:
             values[option[1]].append(word.traced.part(option.end()))
         elif following := next(words, None):
             values[option[1]].append(following.traced)
-    listed = [*values["check-prefix"], *_items(values["check-prefixes"])]
+    listed = _items([*values["check-prefix"], *values["check-prefixes"]])  # trunk takes a list for both
     named = sorted(
         (each for each in listed if each.text and not _is_substituted(each.text)), key=lambda each: each.span
     )

@@ -6,16 +6,16 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from mlirls.analysis.diagnostics import REPORTED_BY_MLIR, Diagnostic, QuickFix, Related, TextEdit
-from mlirls.analysis.splitting import SPLIT_FILE, named_parts
+from mlirls.analysis.splitting import named_parts
 from mlirls.ir.problems import Code, Severity, Span
+from mlirls.lit.designators import Expectation, expectations_in, verifying_commands
+from mlirls.lit.script import Script
+from mlirls.lit.shell import Command
 from mlirls.text.buffer import TextBuffer
 
-_MARKS = ("expected-", "verify-diagnostics", SPLIT_FILE)
-_DESIGNATOR = re.compile(r"expected-(error|warning|note|remark)(-re)? *(?:@([+-]\d{1,9}|above|below|unknown))? *\{\{")
-_RUN_LINE = re.compile(r"RUN:([^\r\n]*)")
 # With only these flags a tool parses, verifies and prints; any other may be a pass.
 _PLAIN_FLAG = re.compile(
     r"--?(split-input-file|verify-diagnostics|allow-unregistered-dialect|mlir-print-[\w-]+|mlir-disable-threading)(=.*)?"
@@ -32,29 +32,14 @@ _FOUND_BY_THE_PARSER = frozenset(
     }
 )
 _FOUND_AFTER_PARSING = frozenset({Code.UNDEFINED_VALUE, Code.UNDEFINED_BLOCK})
+_ALWAYS_ON_THEIR_OP = frozenset({Code.CONSTRAINT, Code.MISSING_ATTRIBUTE, Code.SEGMENT_SIZES})
 _OUR_ADDITION = re.compile(r"; |, but found |, which is |(?<=SSA value name) |(?<=') or '|\{\{|[\r\n]")
 _OP_OF_A_PARSER = re.compile(r"^custom op '[^']*' +(?!is unknown)")
 _LONGEST_MATCHED = 500
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class _Expectation:
-    kind: str
-    is_pattern: bool
-    words: str
-    span: Span
-    words_span: Span
-    line: int | None
-    """The line it is about; `@unknown` has none."""
-
-
-def is_lit_test(text: str, start: int = 0, end: int | None = None) -> bool:
-    """Whether anything that touches this stretch could make `apply` change a diagnostic."""
-    end = len(text) if end is None else end
-    return any(text.find(mark, max(0, start - len(mark)), end + len(mark)) >= 0 for mark in _MARKS)
-
-
 def apply(
+    script: Script,
     buffer: TextBuffer,
     diagnostics: Sequence[Diagnostic],
     chunk_starts: Sequence[int],
@@ -62,12 +47,12 @@ def apply(
 ) -> list[Diagnostic]:
     """The diagnostics as the expectations of their chunks leave them, and one for each that cannot be met."""
     diagnostics = _in_mlir_parts(buffer.text, diagnostics)
-    chunks: defaultdict[int, tuple[list[_Expectation], list[Diagnostic]]] = defaultdict(lambda: ([], []))
-    for expectation in _expectations(buffer):
+    chunks: defaultdict[int, tuple[list[Expectation], list[Diagnostic]]] = defaultdict(lambda: ([], []))
+    for expectation in expectations_in(buffer):
         chunks[bisect_right(chunk_starts, expectation.span.start)][0].append(expectation)
     for diagnostic in diagnostics:
         chunks[bisect_right(chunk_starts, diagnostic.span.start)][1].append(diagnostic)
-    verifying = [command for command in _commands(buffer.text) if "verify-diagnostics" in command]
+    verifying = verifying_commands(script)
     if not verifying and not any(expected for expected, _ in chunks.values()):
         return list(diagnostics)
     only_verifies = bool(verifying) and all(map(_runs_no_pass, verifying))
@@ -87,45 +72,20 @@ def _in_mlir_parts(text: str, diagnostics: Sequence[Diagnostic]) -> Sequence[Dia
     return [each for each in diagnostics if is_mlir[bisect_right(starts, each.span.start)]]
 
 
-def _expectations(buffer: TextBuffer) -> Iterator[_Expectation]:
-    text = buffer.text
-    by_line: dict[int, tuple[re.Match[str], int]] = {}
-    at = 0
-    while found := _DESIGNATOR.search(text, at):
-        line = buffer.line_of(found.start())
-        at = buffer.line_end(line)
-        if (close := text.rfind("}}", found.end(), at)) >= 0:
-            by_line[line] = found, close
-    # `@above` and `@below` skip the lines of other expectations.
-    above: dict[int, int] = {}
-    below: dict[int, int] = {}
-    for line in by_line:
-        above[line] = above.get(line - 1, line - 1)
-    for line in reversed(by_line):
-        below[line] = below.get(line + 1, line + 1)
-    for line, (found, close) in by_line.items():
-        named = {"above": above[line], "below": below[line], "unknown": None}
-        target = named[found[3]] if found[3] in named else line + int(found[3] or 0)
-        words = Span(found.end(), close)
-        yield _Expectation(found[1], bool(found[2]), text[slice(*words)], Span(found.start(), close + 2), words, target)
-
-
-def _commands(text: str) -> list[str]:
-    return "\n".join(line.strip() for line in _RUN_LINE.findall(text)).replace("\\\n", " ").splitlines()
-
-
-def _runs_no_pass(command: str) -> bool:
-    tool, *arguments = command.partition("|")[0].split() or [""]
-    return tool.endswith("-opt") and "%s" in arguments and all(a == "%s" or _PLAIN_FLAG.fullmatch(a) for a in arguments)
+def _runs_no_pass(command: Command) -> bool:
+    flags = (word.text for word in command.arguments if word.text != "%s")
+    return command.is_opt and command.reads_the_test and all(map(_PLAIN_FLAG.fullmatch, flags))
 
 
 def _settle(
-    buffer: TextBuffer, expected: list[_Expectation], found: list[Diagnostic], only_verifies: bool
+    buffer: TextBuffer, expected: list[Expectation], found: list[Diagnostic], only_verifies: bool
 ) -> Iterator[Diagnostic]:
     met = _pair(buffer, [each for each in expected if each.kind != "note"], found)
     stops = [found[index] for index, expectation in met.items() if expectation.kind == "error"]
     # With no pass to give it, an expected error may well be one of ours, which MLIR shows on another line.
     elsewhere = [each for each in expected if each.kind == "error" and only_verifies and not stops]
+    if only_verifies:
+        yield from _misplaced(buffer, expected, [(found[index], each) for index, each in met.items()])
     first_stop = min(map(_order_in_mlir, stops), default=None)
     for index, diagnostic in enumerate(found):
         if (expectation := met.get(index)) is not None:
@@ -143,19 +103,47 @@ def _settle(
             yield replace(diagnostic, fixes=(*diagnostic.fixes, _adding_an_expectation(buffer, diagnostic)))
 
 
-def _may_mean(buffer: TextBuffer, expectation: _Expectation, diagnostic: Diagnostic) -> bool:
+def _misplaced(
+    buffer: TextBuffer, expected: list[Expectation], met: list[tuple[Diagnostic, Expectation]]
+) -> Iterator[Diagnostic]:
+    """Those that we pair with an error, or might, but `--verify-diagnostics` surely does not."""
+    taken = {expectation for _, expectation in met}
+    for diagnostic, expectation in met:
+        if expectation.kind != "error" or expectation.line is None or diagnostic.code in _FOUND_BY_THE_PARSER:
+            continue
+        lines = _lines(buffer, diagnostic)
+        if min(lines) <= expectation.line <= max(lines):
+            for twin in expected:
+                if twin not in taken and twin.line == expectation.line and twin.kind == "error":
+                    if _says(diagnostic.message, twin) and _says(diagnostic.message, expectation):
+                        taken.add(twin)
+                        yield _not_produced(buffer, twin, ": another expectation takes the one error")
+            continue
+        has_code = buffer.line(expectation.line).partition("//")[0].strip()
+        is_on_its_op = diagnostic.code in _ALWAYS_ON_THEIR_OP and "loc(" not in buffer.text
+        if expectation.line >= 0 and (is_on_its_op or not has_code):
+            line = _line_in_mlir(buffer, diagnostic)
+            step = line - buffer.line_of(expectation.span.start)
+            fix = QuickFix(
+                "Point it at the error", (TextEdit(expectation.place_span, f" @{step:+} " if step else " "),)
+            )
+            message = f"the error is expected on line {expectation.line + 1}, but comes on line {line + 1}"
+            yield Diagnostic(expectation.span, Code.EXPECTATION, message, Severity.WARNING, (fix,))
+
+
+def _may_mean(buffer: TextBuffer, expectation: Expectation, diagnostic: Diagnostic) -> bool:
     if diagnostic.code not in _FOUND_BY_THE_PARSER or expectation.line is None:
         return True
     return abs(expectation.line - buffer.line_of(diagnostic.span.start)) <= 1
 
 
-def _pair(buffer: TextBuffer, expected: list[_Expectation], found: list[Diagnostic]) -> dict[int, _Expectation]:
+def _pair(buffer: TextBuffer, expected: list[Expectation], found: list[Diagnostic]) -> dict[int, Expectation]:
     """By line and words first; then by line alone; then by words alone, since MLIR may name another line than we do."""
-    on_line: defaultdict[int | None, list[_Expectation]] = defaultdict(list)
+    on_line: defaultdict[int | None, list[Expectation]] = defaultdict(list)
     for expectation in expected:
         on_line[expectation.line].append(expectation)
-    met: dict[int, _Expectation] = {}
-    taken: set[_Expectation] = set()
+    met: dict[int, Expectation] = {}
+    taken: set[Expectation] = set()
     for by_line, by_words in ((True, True), (True, False), (False, True)):
         for index, diagnostic in enumerate(found):
             if index in met or diagnostic.code is Code.OPT_FAILURE or (not by_line and len(taken) == len(expected)):
@@ -182,14 +170,14 @@ def _start_in_mlir(diagnostic: Diagnostic) -> int:
     return next((each for each in diagnostic.related if each.message == REPORTED_BY_MLIR), diagnostic).span.start
 
 
-def _is_of_kind(diagnostic: Diagnostic, expectation: _Expectation) -> bool:
+def _is_of_kind(diagnostic: Diagnostic, expectation: Expectation) -> bool:
     """Some of MLIR's errors are only warnings here, such as an op that we do not know."""
     if diagnostic.severity is Severity.ERROR:
         return expectation.kind == "error"
     return expectation.kind != "remark" if diagnostic.severity is Severity.WARNING else expectation.kind == "remark"
 
 
-def _says(message: str, expectation: _Expectation) -> bool:
+def _says(message: str, expectation: Expectation) -> bool:
     if not expectation.is_pattern:
         return expectation.words in message
     pieces = re.split(r"\{\{(.*?\}*)\}\}", expectation.words[:_LONGEST_MATCHED])
@@ -220,7 +208,7 @@ def _order_in_mlir(diagnostic: Diagnostic) -> tuple[int, int]:
     return 1 if diagnostic.code in _FOUND_AFTER_PARSING else 2, 0
 
 
-def _as_expected(diagnostic: Diagnostic, expectation: _Expectation) -> Diagnostic:
+def _as_expected(diagnostic: Diagnostic, expectation: Expectation) -> Diagnostic:
     related = (*diagnostic.related, Related(expectation.span, "expected here"))
     if _says(diagnostic.message, expectation):
         return replace(
@@ -237,9 +225,13 @@ def _words(diagnostic: Diagnostic) -> str:
     return _OUR_ADDITION.split(_OP_OF_A_PARSER.sub("", diagnostic.message), maxsplit=1)[0]
 
 
-def _adding_an_expectation(buffer: TextBuffer, diagnostic: Diagnostic) -> QuickFix:
+def _line_in_mlir(buffer: TextBuffer, diagnostic: Diagnostic) -> int:
     by_parser = diagnostic.code in _FOUND_BY_THE_PARSER | _FOUND_AFTER_PARSING
-    line = _lines(buffer, diagnostic)[0] if not by_parser else buffer.line_of(_start_in_mlir(diagnostic))
+    return buffer.line_of(_start_in_mlir(diagnostic)) if by_parser else _lines(buffer, diagnostic)[0]
+
+
+def _adding_an_expectation(buffer: TextBuffer, diagnostic: Diagnostic) -> QuickFix:
+    line = _line_in_mlir(buffer, diagnostic)
     start = buffer.line_start(line)
     line_break = buffer.text[buffer.line_end(0) : buffer.line_start(1)] or "\n"
     indent = buffer.text[start : _first_word(buffer, line)]
@@ -255,19 +247,23 @@ def _first_word(buffer: TextBuffer, line: int) -> int:
 
 
 def _unmet(
-    buffer: TextBuffer, expected: list[_Expectation], found: list[Diagnostic], is_fully_checked: Callable[[int], bool]
+    buffer: TextBuffer, expected: list[Expectation], found: list[Diagnostic], is_fully_checked: Callable[[int], bool]
 ) -> Iterator[Diagnostic]:
     doubted = {line for diagnostic in found for line in _lines(buffer, diagnostic)}
     for each in expected:
         if each.kind != "error" or each.line is None or each.line in doubted or not 0 <= each.line < buffer.line_count:
             continue
         if is_fully_checked(_first_word(buffer, each.line)):
-            message = f'expected error "{each.words[:_LONGEST_MATCHED]}" was not produced'
-            fix = QuickFix("Remove the expectation", (TextEdit(_comment_of(buffer, each), ""),))
-            yield Diagnostic(each.span, Code.EXPECTATION, message, Severity.WARNING, (fix,))
+            yield _not_produced(buffer, each)
 
 
-def _comment_of(buffer: TextBuffer, expectation: _Expectation) -> Span:
+def _not_produced(buffer: TextBuffer, expectation: Expectation, why: str = "") -> Diagnostic:
+    message = f'expected error "{expectation.words[:_LONGEST_MATCHED]}" was not produced{why}'
+    fix = QuickFix("Remove the expectation", (TextEdit(_comment_of(buffer, expectation), ""),))
+    return Diagnostic(expectation.span, Code.EXPECTATION, message, Severity.WARNING, (fix,))
+
+
+def _comment_of(buffer: TextBuffer, expectation: Expectation) -> Span:
     """The comment if it says nothing else, and its whole line if nothing else is on it."""
     line = buffer.line_of(expectation.span.start)
     start = buffer.line_start(line)

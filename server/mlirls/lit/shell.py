@@ -159,4 +159,9 @@ def _word(written: Traced) -> Word:
             kept += range(*piece.span())
             needs_a_shell |= bool(re.search(r"[$`*?]", piece[0]))
     text = "".join(written.text[at] for at in kept)
+    # The brackets of a subshell are no part of its first and last words.
+    opened = len(written.text) - len(written.text.lstrip("("))
+    closed = min(len(written.text) - len(written.text.rstrip(")")), max(0, text.count(")") - text.count("(", opened)))
+    kept, text = kept[opened : len(kept) - closed], text[opened : len(text) - closed]
+    needs_a_shell |= bool(opened or closed)
     return Word(text, tuple(written.offsets[at] for at in kept), written.span, needs_a_shell)

@@ -12,20 +12,23 @@ from mlirls.analysis.diagnostics import Diagnostic, QuickFix, Related, TextEdit
 from mlirls.ir.problems import Code, Severity, Span
 from mlirls.lit.calls import DEFAULT_PREFIX, Prefixes
 from mlirls.lit.directives import Kind
-from mlirls.lit.lint.prose import is_pattern, is_prose
+from mlirls.lit.lint.prose import has_markup, is_pattern, is_prose
 from mlirls.lit.model import ByLine, LitTest
 from mlirls.lit.script import find_keyword
 from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.syntax.tokens import STRING
 
 _SUFFIXES = [kind.value for kind in Kind if kind not in (Kind.PLAIN, Kind.COUNT)]
+_code = re.compile(rf'(?:[^"/]++|{STRING}|/(?!/))*+(?=//)').match
 _first_word = re.compile(
     r"/[/ \t]*+(?P<word>[A-Za-z][\w-]{0,99}+)(?P<modifier>[ \t]?\{[A-Za-z]+\})?(?P<colon>[ \t]*+[:;](?!:))?", re.ASCII
 ).match
 _split_suffix = re.compile(rf"(.+?)(-(?:{'|'.join(_SUFFIXES)}|COUNT-[0-9]+))?").fullmatch
+_are_suffixes = re.compile(rf"(?:-(?:{'|'.join(_SUFFIXES)}|LITERAL|COUNT(?:-[0-9]+)?))+").fullmatch
 _second_word = re.compile(r"[ \t]*+[-_]?[ \t]*+([A-Z]+(?:-[0-9]+)?):").match
 _is_set_aside = re.compile(
     r"(?:^|[-_])(?:TODO|FIXME|XXX|NOTE|NB|HACK|WARNING|DISABLED?|SKIP(?:PED)?|IGNORED?|BROKEN|OFF|COM|RUN)(?:$|[-_])"
-    r"|^(?:X|NO|NOT|DONT|UN)[-_]?CHECK"
+    r"|^(?:X|NO|NOT|DONT|UN)[-_]?CHECK|^XX+$|^(?:C[-_]HECK|CH[-_]ECK|CHE[-_]CK|CHEC[-_]K)"
 ).search
 _MOST_RELATED = 10
 
@@ -61,7 +64,8 @@ class IgnoredChecks:
                 yield self._not_enabled(prefix, [stray.span.shifted(start) for start, stray in lines])
 
     def _read(self, line: str) -> Diagnostic | _Stray | None:
-        found = _first_word(line, line.find("//")) if "//" in line else None
+        code = _code(line)
+        found = _first_word(line, code.end()) if code else None
         if found is None or found["word"] in self._comments or find_keyword(line):
             return None
         if any(self._test.reader(each)[line] for each in self._readings):
@@ -74,12 +78,20 @@ class IgnoredChecks:
             return _without_its_colon(found, bool(suffix) or prefix == DEFAULT_PREFIX)
         has_colon = found["colon"] == ":"
         is_directive = (suffix and not is_prose(rest)) or is_pattern(rest)
-        if _is_set_aside(prefix) or not (has_colon or is_directive) or not (word.isupper() or is_directive):
+        is_shouted = 2 * sum(map(str.isupper, word)) > sum(map(str.isalpha, word))
+        if _is_set_aside(prefix) or not (has_colon or is_directive):
+            return None
+        if not (is_shouted or suffix or (has_colon and has_markup(rest) and is_pattern(rest))):
             return None
         if meant := self._meant(word, prefix, suffix):
             return _misspelt(found, meant)
+        if joined := next((each for each in self._enabled if _are_suffixes(word.removeprefix(each))), None):
+            return _with_suffixes_joined(found, joined)
         if has_colon and (prefix.isupper() or suffix) and len(prefix) > 1:
-            is_sure = bool(is_directive) or (DEFAULT_PREFIX in prefix and not is_prose(rest))
+            is_in_a_doc_comment = found[0].startswith("///") and not suffix
+            is_sure = (bool(is_directive) and not is_in_a_doc_comment) or (
+                DEFAULT_PREFIX in prefix and not is_prose(rest)
+            )
             return _Stray(prefix, Span(found.start("word"), found.start("word") + len(prefix)), is_sure)
         return None
 
@@ -144,6 +156,9 @@ def _without_its_colon(found: re.Match[str], is_no_english: bool) -> Diagnostic 
         if meant:
             span = Span(found.start("word"), found.end() + second.end(1))
             return _changing(span, found.string[slice(*span)], f"{word}-{meant}", "")
+    if found["modifier"] and not found["colon"] and (late := re.match(r"(-[A-Z]+(?:-[0-9]+)?):", rest)):
+        span = Span(found.start("word"), found.end() + late.end(1))
+        return _changing(span, found.string[slice(*span)], word + late[1] + "{LITERAL}", "")
     if found["modifier"] and found["colon"]:
         span = Span(found.start("word"), found.end("modifier"))
         if found["modifier"] != "{LITERAL}":
@@ -154,6 +169,18 @@ def _without_its_colon(found: re.Match[str], is_no_english: bool) -> Diagnostic 
     message = f"FileCheck skips this line, since no colon follows '{word}' directly"
     edit = TextEdit(Span(end, found.end() if found["colon"] else end), ":")
     return _warning(Span(*found.span("word")), message, "Add the colon", edit)
+
+
+def _with_suffixes_joined(found: re.Match[str], prefix: str) -> Diagnostic:
+    word, span = found["word"], Span(*found.span("word"))
+    if "-LITERAL" in word and (rest := word.replace("-LITERAL", "")).count("-", len(prefix)) <= 1:
+        return _changing(span, word, rest + "{LITERAL}", "")
+    why = "lacks its number" if word == f"{prefix}-COUNT" else "has more than one suffix"
+    names = [prefix + each for each in re.findall(r"-COUNT-[0-9]+|-(?!COUNT|LITERAL)[A-Z]+", word[len(prefix) :])]
+    fixes = tuple(QuickFix(f"Change to '{name}'", (TextEdit(span, name),)) for name in names or [prefix])
+    return Diagnostic(
+        span, Code.IGNORED_CHECK, f"FileCheck skips this line, since '{word}' {why}", Severity.WARNING, fixes
+    )
 
 
 def _misspelt(found: re.Match[str], meant: str) -> Diagnostic:

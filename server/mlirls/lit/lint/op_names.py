@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import compress
 
 from mlirls.analysis.diagnostics import Diagnostic, QuickFix, TextEdit
-from mlirls.ir.problems import Code, Severity, Span
+from mlirls.ir.problems import Code, Severity
 from mlirls.lit.calls import Prefixes
 from mlirls.lit.directives import Kind
 from mlirls.lit.model import ByLine, LitTest
@@ -30,20 +31,23 @@ class OpNames:
         findings = self._findings.of_all(test.lines)
         if not any(findings) or not all(each.is_opt or each.is_filecheck for each in test.script.commands):
             return
-        is_in_the_ir = ByLine(self._is_in_the_ir)
+        is_in_use = cache(self._is_in_use)
         for line, found in zip(compress(range(len(findings)), findings), filter(None, findings), strict=True):
-            if not is_in_the_ir[test.lines[line][slice(*found.span)]]:
+            if not is_in_use(test.lines[line][slice(*found.span)], found.meant is None):
                 yield found.shifted(test.starts[line])
 
-    def _is_in_the_ir(self, name: str) -> bool:
-        """Then the project has it, whatever we know."""
+    def _is_in_use(self, name: str, trusts_checks: bool) -> bool:
+        """If the IR has it, or a check that passes, the project has it, whatever we know."""
         text = self._test.text
-        places = (found.start() for found in re.finditer(re.escape(name), text))
-        return any(text.find("//", text.rfind("\n", 0, at) + 1, at) < 0 for at in places)
+        for found in re.finditer(re.escape(name), text):
+            before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
+            if "//" not in before or (trusts_checks and ":" in before and "-NOT" not in before):
+                return True
+        return False
 
     def _read(self, line: str) -> Diagnostic | None:
         directive = self._test.reader(self._prefixes)[line]
-        span = directive and directive.op_name
+        span = directive.op_name if directive else None
         if directive is None or span is None:
             return None
         name, catalog = line[slice(*span)], self._target.catalog
@@ -59,6 +63,6 @@ class OpNames:
         if not meant and (not is_negative or dialect in _PRINTED_BY_OTHERS):
             return None
         outcome = "this check can never fail" if is_negative else "this check cannot pass"
-        fixes = (QuickFix(f"Change to '{meant}'", (TextEdit(Span(*span), meant),)),) if meant else ()
+        fixes = (QuickFix(f"Change to '{meant}'", (TextEdit(span, meant),)),) if meant else ()
         message = f"there is no op '{name}', so {outcome}{did_you_mean(meant)}"
-        return Diagnostic(span, Code.UNKNOWN_OP_IN_CHECK, message, Severity.WARNING, fixes)
+        return Diagnostic(span, Code.UNKNOWN_OP_IN_CHECK, message, Severity.WARNING, fixes, meant=meant)

@@ -5,27 +5,27 @@ from __future__ import annotations
 import re
 
 _LONGEST_READ = 400
-_FUNCTION_WORDS = frozenset(
-    ["a", "about", "also", "an", "and", "are", "as", "at", "be", "because", "but", "by", "can", "cannot", "do", "does", "doesn't", "don't", "here", "if", "in", "is", "it", "its", "must", "not", "of", "on", "only", "or", "should", "since", "so", "than", "that", "the", "then", "there", "these", "this", "those", "was", "we", "when", "whether", "which", "will", "with", "would"]
-)
-_ABOUT_DIRECTIVES = frozenset(
-    ["above", "are", "below", "can", "cannot", "check", "checks", "directive", "directives", "does", "doesn't", "ensures", "is", "isn't", "line", "lines", "matches", "must", "needs", "pattern", "patterns", "prefix", "should", "statement", "statements", "was", "will", "would"]
-)
-_has_markup = re.compile(r"\{\{|\[\[").search
+_function_words = re.compile(
+    r"(?<!\S)(?:an?|about|also|and|are|as|at|be|because|but|by|can(?:not)?|do(?:es)?(?:n't)?|here|if|in|is|its?|must|not"
+    r"|of|on|only|or|should|since|so|than|that|the(?:n|re|se)?|this|those|was|we|when|whether|which|will|with|would)(?!\S)"
+).findall
+_speaks_of_directives = re.compile(
+    r"(?:above|are|below|can(?:not)?|checks?|directives?|does(?:n't)?|ensures|is(?:n't)?|lines?|matches|must|needs"
+    r"|patterns?|prefix|should|statements?|was|will|would)[,.]?(?!\S)"
+).match
+has_markup = re.compile(r"\{\{|\[\[").search
 _starts_as_code = re.compile(r"""[%@^#!{}"]|[a-z_]\w*\.[A-Za-z_]\w|(?:return|module)(?: [%@{]|$)|\w+[<(]""").match
 
 
 def is_prose(rest: str) -> bool:
-    rest = rest[:_LONGEST_READ].strip()
-    words = [word.rstrip(",.") for word in rest.lower().split()]
-    if not words or _starts_as_code(rest):
+    rest = rest[:_LONGEST_READ].strip().lower()
+    if _starts_as_code(rest):
         return False
-    is_sentence = len(words) > 2 and len(_FUNCTION_WORDS.intersection(words)) > bool(re.search(r"[%=<]", rest))
-    return words[0] in _ABOUT_DIRECTIVES or (is_sentence and not _has_markup(rest))
+    is_sentence = len(rest.split()) > 2 and len(set(_function_words(rest))) > bool(re.search(r"[%=<]", rest))
+    return bool(_speaks_of_directives(rest)) or (is_sentence and not has_markup(rest))
 
 
 def is_pattern(rest: str) -> bool:
     """Surely so. Much is neither."""
     rest = rest[:_LONGEST_READ].strip()
-    is_sentence = len(_FUNCTION_WORDS.intersection(rest.lower().split())) > 1
-    return bool(_has_markup(rest) or _starts_as_code(rest)) and not is_sentence
+    return bool(has_markup(rest) or _starts_as_code(rest)) and len(set(_function_words(rest.lower()))) < 2
