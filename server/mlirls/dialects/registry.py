@@ -11,6 +11,7 @@ from collections import Counter
 from functools import cache
 
 from mlirls import dialects
+from mlirls.catalog.predicates.evaluation import Function, add_function_finder
 from mlirls.dialects.dialect import Dialect
 
 SHARED = "shared"
@@ -35,6 +36,16 @@ def load(folder: str) -> Dialect:
     for module in (*dialect.rule_order, *(each.name for each in pkgutil.iter_modules(package.__path__))):
         importlib.import_module(f"{package.__name__}.{module}")
     return dialect
+
+
+def _predicate(name: str) -> Function | None:
+    dialect, dot, _ = name.partition(".")
+    folder = folder_of(dialect) if dot else SHARED
+    return load(folder).predicates.get(name) if folder else None
+
+
+# Compiled predicates are shared by all engines, so this cannot wait for a `Registry`.
+add_function_finder(_predicate)
 
 
 def loaded() -> list[str]:

@@ -7,7 +7,7 @@ attributes that have no other place.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from mlirls.ir.definitions import OpDef
@@ -52,6 +52,18 @@ class Loop(NamedTuple):
     """Whether the first region's terminator gives the second region its arguments."""
 
 
+class Modes(NamedTuple):
+    """For an op that is written `@symbol "mode" operands`, where the mode decides which operands there are."""
+
+    symbol: str
+    mode: str
+    """The names of those two attributes."""
+    operands: Mapping[str, tuple[str, ...]]
+    """What each operand of each mode means."""
+    takes_symbols: bool
+    """Otherwise the operands are literals, with a comma before the first."""
+
+
 class SketchHooks:
     def __init__(self) -> None:
         self.sketches: Table[Sketch] = Table()
@@ -61,6 +73,9 @@ class SketchHooks:
         """Used instead if the op's results are named."""
         self.snippets: dict[str, Snippet] = {}
         self.loops: dict[str, Loop] = {}
+        self.modes: dict[str, Modes] = {}
+        self.has_bare_inner_types = False
+        """Whether inside one of its types, another may be written without `!dialect.`."""
 
     def sketch(self, ops: str, text: Sketch, since: int = OLDEST, until: int = TRUNK) -> None:
         """For ops with no format, named between spaces. `dialect.*` stands for those with no sketch of their own."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mlirls.dialects.spirv.mode_schemas import SCHEMAS, Kind
 from mlirls.ide.entities import resolve_symbol
 from mlirls.ide.site import Site, Token
 from mlirls.ide.syntax_lines import Word, between_commas, constraint_of, laid_out, operand_words, words_of
@@ -77,7 +76,7 @@ def _words(site: Site, node: Node, definition: OpDef, written: list[str]) -> lis
     name, *typed = written
     if name.startswith('"'):
         return [Word("("), *operand_words(definition), Word(")")]
-    own = _execution_mode(definition, typed) or _call(site, node, definition, typed)
+    own = _with_mode(site, definition, typed) or _call(site, node, definition, typed)
     return own or words_of(site.chunk.engine, definition)
 
 
@@ -91,20 +90,16 @@ def _operand_at(site: Site, node: Node, definition: OpDef) -> str | None:
     return next((f"%{group.name}" for group, positions in groups if index in positions), None)
 
 
-def _execution_mode(definition: OpDef, typed: list[str]) -> list[Word]:
-    if definition.name not in (kind.value for kind in Kind):
+def _with_mode(site: Site, definition: OpDef, typed: list[str]) -> list[Word]:
+    modes = site.chunk.engine.registry.hooks(definition.dialect).modes.get(definition.name)
+    if modes is None:
         return []
-    mode = typed[1] if len(typed) > 1 else '"mode"'
-    schema = SCHEMAS.get(mode.strip('"'))
-    if schema is None:
-        return [Word("@fn", "slot", "fn"), Word('"mode"', "slot", "execution_mode")]
-    operands = between_commas([Word(meaning, "slot") for meaning in schema.operands])
-    return [
-        Word("@fn", "slot", "fn"),
-        Word(mode),
-        *[Word(",")] * (bool(operands) and schema.kind is Kind.LITERAL),
-        *operands,
-    ]
+    symbol = Word(f"@{modes.symbol}", "slot", modes.symbol)
+    meanings = modes.operands.get(typed[1].strip('"')) if len(typed) > 1 else None
+    if meanings is None:
+        return [symbol, Word('"mode"', "slot", modes.mode)]
+    operands = between_commas([Word(meaning, "slot") for meaning in meanings])
+    return [symbol, Word(typed[1]), *[Word(",")] * (bool(operands) and not modes.takes_symbols), *operands]
 
 
 def _call(site: Site, node: Node, definition: OpDef, typed: list[str]) -> list[Word]:

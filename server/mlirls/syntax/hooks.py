@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 from mlirls.ir.attributes import Attribute, DialectAttr
 from mlirls.ir.problems import OwnCode
 from mlirls.ir.tree import Signature
-from mlirls.ir.types import DialectType, Type
+from mlirls.ir.types import DialectType, TensorType, Type
 from mlirls.ir.versions import OLDEST, TRUNK, Versions
 from mlirls.syntax.errors import Breach
 from mlirls.syntax.op_parser import OpParser
@@ -20,6 +20,7 @@ Directive = Callable[..., Any]
 TypeSyntax = Callable[["Reader"], Type]
 AttributeSyntax = Callable[["Reader"], Attribute]
 Inference = Callable[["Signature"], list[Type]]
+TensorView = Callable[[DialectType], TensorType | None]
 TypeRule = Callable[[DialectType], str | Breach | None]
 AttributeRule = Callable[[DialectAttr], str | Breach | None]
 
@@ -80,6 +81,7 @@ class SyntaxHooks:
         self.type_parsers: Table[TypeSyntax] = Table()
         self.attribute_parsers: Table[AttributeSyntax] = Table()
         self.parameter_parsers: Table[Directive] = Table()
+        self.tensor_views: Table[TensorView] = Table()
         self.type_rules: Table[TypeRule] = Table()
         self.attribute_rules: Table[AttributeRule] = Table()
         self.attribute_classes: dict[str, frozenset[str]] = {}
@@ -139,6 +141,10 @@ class SyntaxHooks:
     def parameter(self, *names: str, since: int = OLDEST, until: int = TRUNK) -> Callable[[Directive], Directive]:
         """Reads a parameter that has a parser of its own, named as `dialect.mnemonic.parameter`."""
         return self.parameter_parsers.registrar(names, since, until)
+
+    def tensor_view(self, *types: str) -> Callable[[TensorView], TensorView]:
+        """Gives the tensor as which a `dense<...>` of such a type is read, or None to leave it unread."""
+        return self.tensor_views.registrar(types, OLDEST, TRUNK)
 
     def type_rule(self, *types: str, since: int = OLDEST, until: int = TRUNK) -> Callable[[TypeRule], TypeRule]:
         """Says what is wrong with a type, if anything. It never sees one with a foreign part. All that apply run."""

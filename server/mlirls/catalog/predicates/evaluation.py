@@ -1,7 +1,7 @@
 """Compiles the predicate language to closures.
 
 An expression is a JSON constant, or a list of a name and its arguments. Beside the functions of `functions` and
-`dialect_functions`, there are:
+those that dialects register, there are:
 
     ["self"]                        the value under test
     ["part", name]                  an op's attribute, or the types of its group of values
@@ -18,7 +18,6 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import repeat
 from typing import Any
 
-from mlirls.catalog.predicates.dialect_functions import DIALECT_FUNCTIONS
 from mlirls.catalog.predicates.functions import FUNCTIONS
 from mlirls.ir.definitions import Expr
 from mlirls.ir.problems import Undecided
@@ -29,8 +28,18 @@ Compiled = Callable[[Scope], Any]
 
 CANNOT_TELL = (Undecided, TypeError, AttributeError, LookupError, ValueError, ArithmeticError, RecursionError)
 """C++ may cast a value to what it is not, and so call a function on what it does not take."""
-_FUNCTIONS = FUNCTIONS | DIALECT_FUNCTIONS
+Function = Callable[..., Any]
+_finders: list[Callable[[str], Function | None]] = [FUNCTIONS.get]
 _FORMS = {"self", "part", "all_operands", "all_results", "all", "any", "if", "every", "some", "item"}
+
+
+def add_function_finder(finder: Callable[[str], Function | None]) -> None:
+    """For a higher layer's functions. It is asked for one only when an expression with that name is compiled."""
+    _finders.append(finder)
+
+
+def _function(name: str) -> Function | None:
+    return next(filter(None, (find(name) for find in _finders)), None)
 
 
 def _cannot_tell(scope: Scope) -> Any:
@@ -76,15 +85,16 @@ def compile_expression(expr: Expr) -> Compiled:
             return lambda scope: _decide(
                 ((test, (scope[0], {**scope[1], number: item})) for item in items(scope)), form == "some"
             )
-        case [str(name), first, *rest] if name in _FUNCTIONS and rest and list not in map(type, rest):
-            function, subject = _FUNCTIONS[name], compile_expression(first)
-            return lambda scope: function(subject(scope), *rest)
-        case [str(name), *operands] if name in _FUNCTIONS:
-            return _call(_FUNCTIONS[name], [compile_expression(operand) for operand in operands])
+        case [str(name), *operands] if function := _function(name):
+            return _call(function, operands)
     return _cannot_tell
 
 
-def _call(function: Callable[..., Any], arguments: list[Compiled]) -> Compiled:
+def _call(function: Function, operands: list[Expr]) -> Compiled:
+    if (constants := operands[1:]) and list not in map(type, constants):
+        subject = compile_expression(operands[0])
+        return lambda scope: function(subject(scope), *constants)
+    arguments = [compile_expression(operand) for operand in operands]
     if len(arguments) == 1:
         (only,) = arguments
         return lambda scope: function(only(scope))
@@ -108,4 +118,4 @@ def walk(expr: Expr) -> Iterator[list[Any]]:
 
 def is_decidable(expr: Expr) -> bool:
     """Whether all of it is translated."""
-    return all(part[0] in _FORMS or part[0] in _FUNCTIONS for part in walk(expr))
+    return all(part[0] in _FORMS or _function(part[0]) for part in walk(expr))

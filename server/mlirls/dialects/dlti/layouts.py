@@ -129,7 +129,10 @@ def _check_layout(op: Op, spec: Attribute) -> Iterator[Problem]:
                 yield op.error(message, _LAYOUT, plain=True, note=("enclosing op with data layout", outer))
 
 
-def _check_kind(name: str, op: Op, value: Attribute) -> Iterator[Problem]:
+def attribute_is_well_formed(name: str, op: Op, value: Attribute) -> Iterator[Problem]:
+    """A `dlti.` attribute holds a value of the same name. In a data layout, each entry suits its key and agrees with
+    the layouts around it.
+    """
     if is_attribute(value, name):
         if name == _LAYOUT and _has_layout(op):
             yield from _check_layout(op, value)
@@ -139,6 +142,7 @@ def _check_kind(name: str, op: Op, value: Attribute) -> Iterator[Problem]:
 
 @dialect.discardable_rule("dlti.*")
 def attribute_is_known(op: Op, value: Attribute) -> Iterator[Problem]:
+    """An op's `dlti.` attributes are `dlti.dl_spec`, `dlti.map` and `dlti.target_system_spec`."""
     for name in op.attributes:
         if name.startswith("dlti.") and name not in _ATTRIBUTES and op.attributes[name] is value:
             message = f"attribute '{name}' not supported by dialect"
@@ -146,4 +150,4 @@ def attribute_is_known(op: Op, value: Attribute) -> Iterator[Problem]:
 
 
 for _name in _ATTRIBUTES:
-    dialect.discardable_rule(_name)(partial(_check_kind, _name))
+    dialect.discardable_rule(_name)(partial(attribute_is_well_formed, _name))

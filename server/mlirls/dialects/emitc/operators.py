@@ -6,17 +6,9 @@ import re
 from collections.abc import Iterator
 
 from mlirls.dialects.emitc import dialect
+from mlirls.dialects.emitc.predicates import is_integer_like
 from mlirls.dialects.emitc.syntax import is_source_text
-from mlirls.dialects.emitc.types import (
-    SIZES,
-    array_shape,
-    content,
-    is_array,
-    is_integer_like,
-    is_lvalue,
-    is_pointer,
-    is_scalar,
-)
+from mlirls.dialects.emitc.types import SIZES, array_shape, content, is_array, is_lvalue, is_pointer, is_scalar
 from mlirls.dialects.shared.casts import cast_rule
 from mlirls.ir.attributes import ArrayAttr, DialectAttr, FloatAttr, IntegerAttr, StringAttr, TypeAttr, type_of
 from mlirls.ir.problems import Code, Problem

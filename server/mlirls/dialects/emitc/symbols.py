@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.emitc import dialect
+from mlirls.dialects.emitc.predicates import is_supported
 from mlirls.dialects.emitc.syntax import NOT_AN_INITIAL_VALUE, is_source_text
-from mlirls.dialects.emitc.types import content, initializer_type, is_array, is_lvalue, is_supported
+from mlirls.dialects.emitc.types import content, initializer_type, is_array, is_lvalue
 from mlirls.dialects.shared.functions import check_call, differ, signature_of
 from mlirls.dialects.shared.shapes import wrong_result
 from mlirls.dialects.shared.symbols import resolve

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from mlirls.catalog.predicates.dialect_functions import DIALECT_FUNCTIONS
 from mlirls.dialects.emitc import dialect
+from mlirls.dialects.emitc.predicates import is_float, is_integer_like, is_supported
 from mlirls.ir.problems import Code
 from mlirls.ir.types import DialectType, TensorType, Type, is_dialect_type
 from mlirls.syntax.reader import Reader
 
 SIZES = ("emitc.size_t", "emitc.ssize_t", "emitc.ptrdiff_t")
 _CONTENTS = {"emitc.ptr": "pointee", "emitc.lvalue": "valueType", "emitc.array": "elementType"}
-
-is_supported = DIALECT_FUNCTIONS["emitc.is_supported"]
-is_integer_like = DIALECT_FUNCTIONS["emitc.is_integer_like"]
 
 
 def is_pointer(type: Type) -> bool:
@@ -29,7 +26,7 @@ def is_lvalue(type: Type) -> bool:
 
 def is_scalar(type: Type) -> bool:
     """A number, a pointer, or an opaque type that may be one."""
-    return bool(is_integer_like(type) or DIALECT_FUNCTIONS["emitc.is_float"](type) or is_pointer(type))
+    return is_integer_like(type) or is_float(type) or is_pointer(type)
 
 
 def content(type: Type) -> Type:

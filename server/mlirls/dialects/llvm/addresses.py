@@ -36,6 +36,7 @@ def _space_of(symbol: Op) -> int | None:
 
 @dialect.rule("llvm.mlir.addressof")
 def names_a_global_in_its_address_space(op: Op) -> Iterator[Problem]:
+    """An address is that of a global, an alias, a function or an ifunc, and the pointer is in the same address space."""
     yield from check_reference(
         op,
         "global_name",
@@ -54,6 +55,7 @@ def names_a_global_in_its_address_space(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("llvm.dso_local_equivalent")
 def names_a_function_that_is_linked(op: Op) -> Iterator[Problem]:
+    """`llvm.dso_local_equivalent` names a function, or an alias of one, that is not `extern_weak`."""
     message = "must reference a global defined by 'llvm.func' or 'llvm.mlir.alias'"
     yield from check_reference(op, "function_name", ("llvm.func", "llvm.mlir.alias"), message)
     if (target := _target(op, "function_name")) is None:
@@ -68,6 +70,9 @@ def names_a_function_that_is_linked(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("llvm.mlir.ifunc")
 def resolver_is_a_function_that_gives_a_pointer(op: Op) -> Iterator[Problem]:
+    """An ifunc's resolver is a function with a body that returns a pointer, and its stated type is a pointer in the
+    ifunc's address space.
+    """
     resolver, seen = _target(op, "resolver"), set()
     while resolver and resolver not in seen and resolver.is_a("llvm.mlir.alias"):
         seen.add(resolver)
@@ -92,6 +97,7 @@ def _block_tags(function: Op) -> Iterator[tuple[Op, DialectAttr]]:
 
 @dialect.rule("llvm.blockaddress")
 def names_a_tagged_block(op: Op) -> Iterator[Problem]:
+    """A block's address names a function, and a tag that one of its blocks has."""
     address = op.require("block_addr", DialectAttr)
     function, message = (
         op.lookup(address["function"]),
@@ -105,6 +111,7 @@ def names_a_tagged_block(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("llvm.blocktag")
 def tag_is_unique(op: Op) -> Iterator[Problem]:
+    """No two blocks of a function have the same tag."""
     own = op.require("tag", DialectAttr)
     if function := op.enclosing("llvm.func"):
         first = next((other for other, tag in _block_tags(function) if tag is own), op)

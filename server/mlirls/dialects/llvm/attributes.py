@@ -44,6 +44,7 @@ def read_members(r: Reader) -> tuple[Attribute, ...]:
 
 @dialect.attribute_rule("llvm.alias_scope")
 def scope_has_an_identity(scope: DialectAttr) -> str | None:
+    """An alias scope's `id` is a string or a distinct attribute."""
     if isinstance(scope["id"], StringAttr | DistinctAttr):
         return None
     return "id of an alias scope must be a StringAttr or a DistrinctAttr"  # MLIR's own spelling.
@@ -51,6 +52,7 @@ def scope_has_an_identity(scope: DialectAttr) -> str | None:
 
 @dialect.attribute_rule("llvm.target_features")
 def features_are_signed_names(features: DialectAttr) -> str | None:
+    """Each target feature starts with `+` or `-`, and holds no comma."""
     for feature in features.get("features", ()):
         if not feature.value:
             return "target features can not be null or empty"
@@ -87,6 +89,9 @@ def is_from_a_target(value: Attribute) -> bool:
 
 @dialect.attribute_rule("llvm.mlir.module_flag")
 def value_suits_the_key(flag: DialectAttr) -> str | None:
+    """A module flag's value suits its key: entries for `CG Profile`, a summary for `ProfileSummary`, and otherwise an
+    integer or text.
+    """
     key, value = flag["key"], flag["value"]
     if key.value == "CG Profile":
         fits = isinstance(value, ArrayAttr) and all(_is(item, "llvm.cgprofile_entry") for item in value.items)
@@ -117,5 +122,5 @@ def metadata_has_a_free_name(entry: DialectAttr) -> str | None:
 
 @dialect.attribute_rule("llvm.memprof_mib", since=TRUNK)
 def block_has_a_call_stack(block: DialectAttr) -> str | None:
-    """The call stack is not empty."""
+    """The call stack of a memory profile's block is not empty."""
     return None if block["call_stack"].values else "call stack of a memprof MemInfoBlock must not be empty"

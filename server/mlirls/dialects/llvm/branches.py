@@ -32,11 +32,13 @@ def read_destinations(p: OpParser, address: Type) -> tuple[list[str], list[list[
 
 @dialect.rule("llvm.br")
 def operands_fit_the_block(op: Op) -> Iterator[Problem]:
+    """The destination gets an operand for each of its arguments, of the same type."""
     return check_successors(op, "destOperands")
 
 
 @dialect.rule("llvm.cond_br")
 def operands_fit_both_blocks(op: Op) -> Iterator[Problem]:
+    """Each of the two destinations gets an operand for each of its arguments, of the same type."""
     return check_successors(op, "trueDestOperands", "falseDestOperands")
 
 
@@ -49,11 +51,15 @@ def _check_lists(op: Op, group: str, sizes: str, *before: str) -> Iterator[Probl
 
 @dialect.rule("llvm.indirectbr")
 def operands_fit_each_block(op: Op) -> Iterator[Problem]:
+    """Each destination of an indirect branch gets an operand for each of its arguments, of the same type."""
     return _check_lists(op, "succOperands", "indbr_operand_segments")
 
 
 @dialect.rule("llvm.switch")
 def each_case_has_a_value_and_a_block(op: Op) -> Iterator[Problem]:
+    """Each case of a switch has a value of the condition's type, and each destination gets operands that fit its
+    arguments.
+    """
     values = op.get("case_values", DenseElementsAttr)
     if (values.type.element_count if values else 0) != op.successor_count - 1:
         yield op.error("expects number of case values to match number of case destinations", "case_values")

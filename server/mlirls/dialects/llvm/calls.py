@@ -155,12 +155,16 @@ def read_intrinsic_call(p: OpParser) -> None:
 
 @dialect.rule("llvm.call_intrinsic")
 def names_an_intrinsic(op: Op) -> Iterator[Problem]:
+    """An intrinsic's name starts with `llvm.`."""
     if not (op.string("intrin") or "").startswith("llvm."):
         yield op.error("intrinsic name must start with 'llvm.'", "intrin")
 
 
 @dialect.rule("llvm.invoke")
 def unwinds_to_a_landing_pad(op: Op) -> Iterator[Problem]:
+    """An invoke's destinations get operands that fit their arguments, and the one for unwinding starts with
+    `llvm.landingpad`.
+    """
     yield from check_successors(op, "normalDestOperands", "unwindDestOperands")
     ops, at = op.successors[1].ops, Part("successor", 1)
     if not ops:
@@ -171,6 +175,7 @@ def unwinds_to_a_landing_pad(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("llvm.call", "llvm.invoke", "llvm.call_intrinsic", "llvm.intr.assume", since=20)
 def each_bundle_has_a_tag(op: Op) -> Iterator[Problem]:
+    """Each operand bundle has one tag, which is a string."""
     tags, count = op.array("op_bundle_tags"), len(op.integers("op_bundle_sizes"))
     if not all(isinstance(tag, StringAttr) for tag in tags):
         yield op.error("operand bundle tag must be a StringAttr", "op_bundle_tags", plain=True)
@@ -181,6 +186,9 @@ def each_bundle_has_a_tag(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("llvm.call", "llvm.invoke")
 def variadic_type_fits_the_call(op: Op) -> Iterator[Problem]:
+    """The type in `vararg(...)` is variadic, its parameters are the types of the first operands, and it returns the
+    call's result.
+    """
     at = "var_callee_type"
     if not is_llvm(stated := op.type_attr(at), "func"):
         return
@@ -200,7 +208,7 @@ def variadic_type_fits_the_call(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("llvm.call")
 def callee_can_be_called(op: Op) -> Iterator[Problem]:
-    """The callee is a function or a pointer, and the operands and the result fit a function's type."""
+    """The callee is a function or a pointer, and the operands and the result fit the function's type."""
     reference = op.get("callee", SymbolRefAttr)
     if reference is None:
         if not op.types("callee_operands"):
@@ -224,7 +232,7 @@ def callee_can_be_called(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("llvm.invoke")
 def invoked_callee_can_be_called(op: Op) -> Iterator[Problem]:
-    """On trunk, the callee is checked as that of a call is."""
+    """What is invoked is a function or a pointer, and the operands and the result fit the function's type."""
     return (problem for problem in callee_can_be_called(op) if op.since(TRUNK))
 
 
@@ -259,5 +267,6 @@ def _check_signature(op: Op, type: DialectType, note: tuple[str, Op]) -> Iterato
 
 @dialect.rule("llvm.inline_asm")
 def assembly_is_no_forced_tail_call(op: Op) -> Iterator[Problem]:
+    """Inline assembly is not `musttail`."""
     if op.enum("tail_call_kind") == "musttail":
         yield op.error("tail call kind 'musttail' is not supported by this operation", "tail_call_kind")

@@ -17,8 +17,8 @@ _LONGEST_SHOWN = 80
 
 
 @dialect.rule("llvm.mlir.constant")
-def attribute_fits_the_type(op: Op) -> Iterator[Problem]:
-    """The attribute suits the result type, by the table of the version in use."""
+def constant_fits_its_type(op: Op) -> Iterator[Problem]:
+    """A constant's attribute suits its result type in kind, element type and number of elements."""
     value, type = op.require("value", Attribute), op.result_type
     first, last = (row_for(value, type, version) for version in op.versions)
     fault = first.fault(value, type)

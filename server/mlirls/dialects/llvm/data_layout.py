@@ -146,6 +146,7 @@ def _faults_in_version(op: Op, specification: str) -> Iterator[str]:
 
 @dialect.discardable_rule(_ATTRIBUTE)
 def data_layout_is_well_formed(op: Op, layout: Attribute) -> Iterator[Problem]:
+    """`llvm.data_layout` is a string of LLVM's layout specifications, such as `i64:64`, with `-` between them."""
     if not isinstance(layout, StringAttr):
         yield op.error(f"expected '{_ATTRIBUTE}' to be a string attributes", _ATTRIBUTE)
         return

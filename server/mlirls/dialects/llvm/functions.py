@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.llvm import dialect
-from mlirls.dialects.llvm.globals import check_comdat, read_comdat
+from mlirls.dialects.llvm.globals import comdat_names_a_selector, read_comdat
 from mlirls.dialects.llvm.keywords import read_enum_keyword, read_flag
 from mlirls.dialects.shared.functions import differ, read_signature, set_signature, signature_of
 from mlirls.dialects.shared.llvm_types import VOID, function_type, is_compatible, is_llvm
@@ -82,6 +82,9 @@ def _read_vscale_range(p: OpParser) -> None:
 def attribute_suits_its_parameter(
     op: Op, name: str, value: Attribute, type: Type, is_result: bool
 ) -> Iterator[Problem]:
+    """An attribute of an argument or a result has the right kind of value and a type that can carry it, such as a
+    pointer for `llvm.nonnull`. Some are only for arguments.
+    """
     at = "res_attrs" if is_result else "arg_attrs"
     if is_result and type is VOID:
         yield op.error("cannot attach result attributes to functions with a void return", at, plain=True)
@@ -99,6 +102,9 @@ def attribute_suits_its_parameter(
 
 @dialect.rule("llvm.func")
 def linkage_and_inlining_suit_the_function(op: Op) -> Iterator[Problem]:
+    """A function is not `common`, and one without a body is `external` or `extern_weak`. One with a body takes LLVM's
+    types, and `no_inline` goes with `optimize_none` but not with `always_inline`.
+    """
     linkage = op.enum("linkage") or "external"
     if linkage == "common":
         yield op.error("functions cannot have 'common' linkage", "linkage")
@@ -117,11 +123,12 @@ def linkage_and_inlining_suit_the_function(op: Op) -> Iterator[Problem]:
             yield op.error(f"entry block argument #{at} is not of LLVM type", "function_type")
 
 
-dialect.rule("llvm.func")(check_comdat)
+dialect.rule("llvm.func")(comdat_names_a_selector)
 
 
 @dialect.rule("llvm.func")
 def exceptions_have_one_type(op: Op) -> Iterator[Problem]:
+    """All landing pads and resumes of a function have the same type of exception."""
     if not op.has("personality"):  # It can have no landing pad, and its body need not be walked on each edit.
         return
     first: Type | None = None
@@ -136,6 +143,7 @@ def exceptions_have_one_type(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("llvm.return")
 def returns_what_the_function_promises(op: Op) -> Iterator[Problem]:
+    """A return has a value of the function's result type, or none if the function has no result."""
     function = op.enclosing("llvm.func")
     if function is None:
         return
@@ -161,7 +169,10 @@ def read_landing_pad(p: OpParser) -> None:
 
 
 @dialect.rule("llvm.landingpad")
-def clauses_are_constants(op: Op) -> Iterator[Problem]:
+def landing_pad_has_constant_clauses(op: Op) -> Iterator[Problem]:
+    """A landing pad is in a function with a `personality`, and has `cleanup` or a clause. What it catches is a null
+    pointer or a global's address.
+    """
     function = op.enclosing("llvm.func")
     if function and not function.has("personality"):
         yield op.error("llvm.landingpad needs to be in a function with a personality", plain=True)

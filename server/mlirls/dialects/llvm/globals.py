@@ -135,6 +135,9 @@ def _may_be_zero(value: Attribute) -> bool:
 
 @dialect.rule("llvm.mlir.global")
 def global_type_suits_its_value(op: Op) -> Iterator[Problem]:
+    """A global has a type that can be stored and that suits its value and linkage, such as an array of as many bytes
+    for a string. Its alignment is a power of two.
+    """
     type, value, linkage = op.require("global_type", TypeAttr).value, op.attr("value"), op.enum("linkage")
     if not _can_be_stored(type):
         yield op.error("expects type to be a valid element type for an LLVM global", "global_type")
@@ -180,12 +183,14 @@ def metadata_suits_the_global(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("llvm.mlir.global", "llvm.linker_options", "llvm.module_flags")
 def stands_in_a_module(op: Op) -> Iterator[Problem]:
+    """Globals, linker options and module flags stand directly in a module."""
     if not (op.parent.has_trait("SymbolTable") and op.parent.has_trait("IsIsolatedFromAbove")):
         yield op.error("must appear at the module level")
 
 
 @dialect.rule("llvm.mlir.global")
-def check_comdat(op: Op) -> Iterator[Problem]:
+def comdat_names_a_selector(op: Op) -> Iterator[Problem]:
+    """`comdat` names an `llvm.comdat_selector`."""
     if reference := op.get("comdat", SymbolRefAttr):
         selector = op.lookup(reference)
         if selector is None:
@@ -217,6 +222,9 @@ def _has_side_effects(op: Op) -> bool:
 
 @dialect.rule("llvm.mlir.global")
 def initializer_gives_the_global(op: Op) -> Iterator[Problem]:
+    """A global's region returns a value of the global's type, has no side effects, and does not stand beside an initial
+    value.
+    """
     if (last := initializer_return(op)) is None:
         return
     type, note = op.require("global_type", TypeAttr).value, ("it returns here", last)
@@ -232,6 +240,9 @@ def initializer_gives_the_global(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("llvm.mlir.alias")
 def alias_gives_a_pointer(op: Op) -> Iterator[Problem]:
+    """An alias has a type that can be stored and a linkage that defines it, and its region returns a pointer without
+    side effects.
+    """
     if not _can_be_stored(op.require("alias_type", TypeAttr).value):
         yield op.error("expects type to be a valid element type for an LLVM global alias", "alias_type")
     if (linkage := op.enum("linkage")) not in (*_DEFINING_LINKAGES, "available_externally"):
@@ -245,13 +256,15 @@ def alias_gives_a_pointer(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("llvm.mlir.ifunc")
 def ifunc_linkage_defines_it(op: Op) -> Iterator[Problem]:
+    """An ifunc's linkage is `private`, `internal`, `external`, or one of the `linkonce` and `weak` kinds."""
     if (linkage := op.enum("linkage")) not in _DEFINING_LINKAGES:
         options = f"{', '.join(_DEFINING_LINKAGES[:-1])}, or external linkage"
         yield op.error(f"'{linkage}' linkage not supported in ifuncs, available options: {options}", "linkage")
 
 
 @dialect.rule("llvm.comdat")
-def holds_only_selectors(op: Op) -> Iterator[Problem]:
+def comdat_holds_only_selectors(op: Op) -> Iterator[Problem]:
+    """An `llvm.comdat` holds nothing but `llvm.comdat_selector` ops."""
     for block in op.regions[0].blocks:
         for inner in block.ops:
             if not inner.is_a("llvm.comdat_selector"):
@@ -263,6 +276,9 @@ dialect.carries_over("llvm.mlir.global_ctors", "llvm.mlir.global_dtors", until=2
 
 @dialect.rule("llvm.mlir.global_ctors", "llvm.mlir.global_dtors")
 def structors_are_defined_functions(op: Op) -> Iterator[Problem]:
+    """Each constructor or destructor is a function with a body, and has a priority and its data, which is a symbol or
+    `#llvm.zero`.
+    """
     name = op.name.removeprefix("llvm.mlir.global_")
     if "data" not in op.definition.attributes:
         if len(op.array(name)) != len(op.array("priorities")):

@@ -55,6 +55,7 @@ def read_alloca(p: OpParser) -> None:
 
 @dialect.rule("llvm.alloca")
 def type_can_be_allocated(op: Op) -> Iterator[Problem]:
+    """Of the target extension types, only SPIR-V's and `aarch64.svcount` can be allocated."""
     if is_restricted_target_type(op.type_attr("elem_type"), "aarch64.svcount"):
         yield op.error("this target extension type cannot be used in alloca", "elem_type")
 
@@ -75,6 +76,9 @@ def read_indices(p: OpParser) -> tuple[list[Use], DenseArrayAttr]:
 
 @dialect.rule("llvm.getelementptr")
 def indices_follow_the_type(op: Op) -> Iterator[Problem]:
+    """After the first, each index selects within an array, a vector or a struct. One into a struct is a constant that
+    names a field.
+    """
     at = "rawConstantIndices"
     indices, type = op.integers(at), op.require("elem_type", TypeAttr).value
     if indices.count(_DYNAMIC_INDEX) != len(op.types("dynamicIndices")):
@@ -100,6 +104,7 @@ def indices_follow_the_type(op: Op) -> Iterator[Problem]:
 
 @dialect.trait_rule("DereferenceableOpInterface")
 def only_a_pointer_is_dereferenceable(op: Op) -> Iterator[Problem]:
+    """Only an op that gives a pointer is `dereferenceable`."""
     if op.has("dereferenceable") and not is_llvm(op.result_type, "ptr"):
         yield op.error("expected op to return a single LLVM pointer type", "dereferenceable")
 
@@ -116,6 +121,9 @@ def range_suits_the_result(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("llvm.load", "llvm.store")
 def access_is_ordered_soundly(op: Op) -> Iterator[Problem]:
+    """An atomic load or store has an alignment, an ordering that suits its direction, and a pointer or a number whose
+    width is a power of two from 8 bits. Only an atomic one has a `syncscope`.
+    """
     is_load = op.name == "llvm.load"
     type = op.result_type if is_load else op.type("value")
     if op.enum("ordering") not in (None, "not_atomic") and not can_be_atomic(type):
@@ -138,6 +146,9 @@ def _update_fault(update: str | None, type: Type) -> str | None:
 
 @dialect.rule("llvm.atomicrmw")
 def update_suits_the_type(op: Op) -> Iterator[Problem]:
+    """An atomic update is at least `monotonic`, and its value suits its kind: floats for `fadd` and the like, any
+    atomic type for `xchg`, and otherwise an integer of 8 to 64 bits.
+    """
     if fault := _update_fault(op.enum("bin_op"), op.type("val")):
         yield op.error(fault, "val")
     if op.has("ignore_denormal_mode") and op.since(TRUNK) and op.enum("bin_op") not in _FLOAT_UPDATES:
@@ -148,6 +159,9 @@ def update_suits_the_type(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("llvm.cmpxchg")
 def exchange_is_ordered_soundly(op: Op) -> Iterator[Problem]:
+    """A compare-and-exchange is on a type that can be atomic, and both orderings are at least `monotonic`. That of
+    failure is neither `release` nor `acq_rel`.
+    """
     if not can_be_atomic(op.type("val")):
         yield op.error("unexpected LLVM IR type", "val")
     for name in ("success_ordering", "failure_ordering"):
@@ -159,6 +173,7 @@ def exchange_is_ordered_soundly(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("llvm.fence")
 def fence_orders_something(op: Op) -> Iterator[Problem]:
+    """A fence is `acquire`, `release`, `acq_rel` or `seq_cst`."""
     if op.enum("ordering") in (*_WEAK_ORDERINGS, "monotonic"):
         yield op.error("can be given only acquire, release, acq_rel, and seq_cst orderings", "ordering")
 
@@ -168,6 +183,7 @@ dialect.carries_over("llvm.intr.masked.gather", "llvm.intr.masked.scatter", sinc
 
 @dialect.rule("llvm.intr.masked.gather", "llvm.intr.masked.scatter")
 def each_lane_has_a_pointer(op: Op) -> Iterator[Problem]:
+    """A gather or a scatter has a pointer for each element of its vector."""
     lanes = op.result_type if op.result_types else op.type("value")
     expected = with_scalar(lanes, scalar_of(op.type("ptrs")))
     if as_vector(op.type("ptrs")) is not expected:

@@ -20,3 +20,5 @@ dialect.body("llvm.func", ending_in("llvm.return"))
 dialect.body("llvm.mlir.alias", ending_in("llvm.return ‹%address› : ‹type›"))
 dialect.sketch_directive("CmpPredicate", '"‹predicate›"')
 dialect.sketch_directive("OverflowFlags", "⟦ overflow < $0 > ⟧")
+
+dialect.has_bare_inner_types = True

@@ -115,6 +115,7 @@ def member_type(p: OpParser, container: Type, position: Attribute) -> Type:
 
 @dialect.rule("llvm.extractvalue", "llvm.insertvalue")
 def value_has_the_type_of_the_member(op: Op) -> Iterator[Problem]:
+    """The position leads to a member of the array or struct, and the value has that member's type."""
     container = op.type("container")
     member = _member_at(container, op.integers("position"))
     if isinstance(member, str):
@@ -146,6 +147,7 @@ def shuffled_type(p: OpParser, source: Type, mask: Attribute) -> Type:
 
 @dialect.rule("llvm.shufflevector")
 def scalable_shuffle_is_a_splat(op: Op) -> Iterator[Problem]:
+    """A shuffle of scalable vectors has only zeros in its mask."""
     source = as_vector(op.type("v1"))
     if source and source.is_scalable and any(op.integers("mask")):
         yield op.error("expected a splat operation for scalable vectors", "mask")
@@ -153,6 +155,7 @@ def scalable_shuffle_is_a_splat(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("llvm.zext", "llvm.sext")
 def extension_widens(op: Op) -> Iterator[Problem]:
+    """An extension gives wider integers, in the operand's shape."""
     source, result = op.type("arg"), op.result_type
     narrow, wide = scalar_of(source), scalar_of(result)
     if isinstance(source, VectorType) and not isinstance(result, VectorType):
@@ -168,6 +171,9 @@ def extension_widens(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("llvm.bitcast")
 def pointers_stay_pointers(op: Op) -> Iterator[Problem]:
+    """A bitcast takes a pointer only to a pointer in the same address space, and a vector of them only to such a
+    vector.
+    """
     source, result = op.type("arg"), op.result_type
     if is_llvm(scalar_of(source), "byte") or is_llvm(scalar_of(result), "byte"):
         return
@@ -186,12 +192,13 @@ def pointers_stay_pointers(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("llvm.mlir.zero")
 def type_has_a_zero(op: Op) -> Iterator[Problem]:
+    """Of the target extension types, only SPIR-V's have a zero."""
     if is_restricted_target_type(op.result_type):
         yield op.error("target extension type does not support zero-initializer", "res")
 
 
 @dialect.rule("llvm.intr.sincos", "llvm.intr.modf")
-def gives_a_pair(op: Op) -> Iterator[Problem]:
+def result_is_a_pair(op: Op) -> Iterator[Problem]:
     """The result is a struct of two values of the operand's type."""
     if fields_of(op.result_type) != (op.type("val"),) * 2:
         article = "a" if op.versions.since == TRUNK else "an"

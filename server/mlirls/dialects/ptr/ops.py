@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from mlirls.dialects.ptr import dialect
 from mlirls.dialects.shared.llvm_atomics import can_be_atomic, check_ordering
-from mlirls.dialects.shared.llvm_types import is_compatible_outside, is_llvm, is_restricted_target_type
+from mlirls.dialects.shared.llvm_types import has_size
 from mlirls.dialects.shared.shapes import not_inferred
 from mlirls.ir.attributes import ArrayAttr, Attribute, DialectAttr, IntegerAttr
 from mlirls.ir.problems import Problem, Undecided
@@ -40,13 +40,11 @@ def _alignment(op: Op) -> int | None:
     return found.value if isinstance(found, IntegerAttr) else None
 
 
-def _has_size(type: Type) -> bool:
-    is_abstract = is_llvm(type, "void", "func") or (is_llvm(type, "struct") and type["body"] is None)
-    return is_compatible_outside(type) and not is_abstract and not is_restricted_target_type(type, "aarch64.svcount")
-
-
 @dialect.rule(*_POINTERS)
 def access_suits_the_memory_space(op: Op) -> Iterator[Problem]:
+    """The value is one that the memory space can hold, and an alignment is a power of two. An atomic access has an
+    alignment, and an ordering that suits its direction.
+    """
     is_load, alignment = bool(op.result_types), _alignment(op)
     type, space = (
         op.result_type if is_load else op.type("value"),
@@ -54,7 +52,7 @@ def access_suits_the_memory_space(op: Op) -> Iterator[Problem]:
     )
     has_ordering = "ordering" in op.definition.attributes
     if isinstance(space, DialectAttr) and space.name in _LLVM_SPACES:
-        if not _has_size(type):
+        if not has_size(type):
             yield op.error(f"type must be LLVM type with size, but got '{type}'", plain=True)
         if has_ordering and op.enum("ordering") not in (None, "not_atomic") and not can_be_atomic(type):
             yield op.error(f"unsupported type '{type}' for atomic access", "ordering", plain=True)
@@ -68,6 +66,7 @@ def access_suits_the_memory_space(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("ptr.from_ptr", "ptr.to_ptr")
 def cast_keeps_the_memory_space(op: Op) -> Iterator[Problem]:
+    """A cast is between `!ptr.ptr` and another pointer-like type in the same memory space."""
     if op.name == "ptr.from_ptr" and is_dialect_type(op.result_type, "ptr.ptr"):
         yield op.error("the result type cannot be `!ptr.ptr`", "result", plain=True)
     if op.name == "ptr.to_ptr" and is_dialect_type(op.type("ptr"), "ptr.ptr"):
@@ -92,6 +91,9 @@ def infer_sum(signature: Signature) -> list[Type]:
 
 @dialect.rule("ptr.ptr_add")
 def base_and_offset_have_one_shape(op: Op) -> Iterator[Problem]:
+    """Where the base and the offset are both shaped, they are shaped alike, and the result is the pointers in that
+    shape.
+    """
     base, offset = op.operand_types
     if isinstance(base, ShapedType) and isinstance(offset, ShapedType):
         if base.shape != offset.shape:
@@ -104,6 +106,7 @@ def base_and_offset_have_one_shape(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("ptr.ptr_diff")
 def difference_has_the_same_container(op: Op) -> Iterator[Problem]:
+    """The difference of vectors of pointers is a vector, and that of tensors a tensor."""
     if isinstance(op.type("lhs"), ShapedType) and type(op.type("lhs")) is not type(op.result_type):
         message = "expected the result to have the same container type as the operands when operands are shaped"
         yield op.error(message, "result", plain=True)
@@ -111,11 +114,15 @@ def difference_has_the_same_container(op: Op) -> Iterator[Problem]:
 
 @dialect.type_rule("ptr.ptr_metadata")
 def pointer_has_metadata(metadata: DialectType) -> str | None:
+    """`!ptr.ptr_metadata` is of a type that has metadata, such as a memref; `!ptr.ptr` has none."""
     return "the ptr-like type has no metadata" if is_dialect_type(metadata["type"], "ptr.ptr") else None
 
 
 @dialect.attribute_rule("ptr.spec")
 def sizes_are_whole_bytes(spec: DialectAttr) -> str | None:
+    """Each size and alignment of `#ptr.spec` is a multiple of 8 bits, and the preferred alignment is at least that of
+    the ABI.
+    """
     for name in ("size", "abi", "preferred", "index"):
         bits = spec.get(name, 0) % 2**32
         if bits % 8 and (name, bits) != ("index", _NO_INDEX_WIDTH):

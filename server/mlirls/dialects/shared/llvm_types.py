@@ -15,7 +15,7 @@ SIMPLE_TYPES = {
 }
 VOID = SIMPLE_TYPES["void"]
 
-_FLOATS = ("bf16", "f16", "f32", "f64", "f80", "f128")
+FLOATS = ("bf16", "f16", "f32", "f64", "f80", "f128")
 _ADDRESS_SPACES = ("llvm.address_space", "nvvm.memory_space")
 
 
@@ -78,7 +78,7 @@ def address_space(type: Type | None) -> int | None:
 
 
 def is_compatible_float(type: Type) -> bool:
-    return (isinstance(type, FloatType) and type.name in _FLOATS) or is_llvm(type, "ppc_fp128")
+    return (isinstance(type, FloatType) and type.name in FLOATS) or is_llvm(type, "ppc_fp128")
 
 
 def is_compatible_outside(type: Type) -> bool:
@@ -139,3 +139,9 @@ def unwrap_arrays(type: Type) -> tuple[tuple[int, ...], Type]:
         sizes.append(type["numElements"])
         type = type["elementType"]
     return tuple(sizes), type
+
+
+def has_size(type: Type) -> bool:
+    """Whether it can be loaded and stored."""
+    is_abstract = is_llvm(type, "void", "func") or (is_llvm(type, "struct") and type["body"] is None)
+    return is_compatible_outside(type) and not is_abstract and not is_restricted_target_type(type, "aarch64.svcount")

@@ -1,8 +1,9 @@
 """How hovers, signature help and snippets show the hand-written syntax."""
 
-from mlirls.dialects.sketching import ATTRIBUTES, FUNCTION, ending_in
+from mlirls.dialects.sketching import ATTRIBUTES, FUNCTION, Modes, ending_in
 from mlirls.dialects.spirv import dialect
 from mlirls.dialects.spirv.groups import REDUCTIONS
+from mlirls.dialects.spirv.mode_schemas import SCHEMAS, Kind
 
 dialect.sketch("spirv.func", f'{FUNCTION} "‹function_control›" {ATTRIBUTES} {{…}}')
 dialect.sketch("spirv.module", "‹addressing_model› ‹memory_model› ⟦ requires ‹vce_triple› ⟧ {…}")
@@ -49,3 +50,7 @@ dialect.sketch("spirv.INTEL.SubgroupBlockRead", '"‹storage_class›" %ptr : �
 dialect.sketch(
     "spirv.AccessChain spirv.PtrAccessChain spirv.InBoundsPtrAccessChain", "%base_ptr [ %indices… ] : ‹type› , ‹types›"
 )
+
+for _kind in Kind:
+    _operands = {mode: schema.operands for mode, schema in SCHEMAS.items() if schema.kind is _kind}
+    dialect.modes[_kind.value] = Modes("fn", "execution_mode", _operands, takes_symbols=_kind is Kind.ID)

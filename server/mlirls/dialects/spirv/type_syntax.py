@@ -10,7 +10,16 @@ from mlirls.dialects.spirv.enums import keyword_case
 from mlirls.ir.attributes import Attribute
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Code
-from mlirls.ir.types import DialectType, FloatType, IdentifiedType, IntegerType, Type, TypeReference, VectorType
+from mlirls.ir.types import (
+    DialectType,
+    FloatType,
+    IdentifiedType,
+    IntegerType,
+    TensorType,
+    Type,
+    TypeReference,
+    VectorType,
+)
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax import tokens
 from mlirls.syntax.errors import NO_KIND, Kind
@@ -275,6 +284,11 @@ def read_tensor(p: Reader) -> Type:
     element = _read_element(p)
     p.expect(">")
     return types.tensor_of(shape, element)
+
+
+@dialect.tensor_view(types.TENSOR)
+def as_builtin_tensor(type: DialectType) -> TensorType | None:
+    return TensorType(type["shape"], type["elementType"]) if type["shape"] and all(type["shape"]) else None
 
 
 @dialect.type_syntax(types.IMAGE)

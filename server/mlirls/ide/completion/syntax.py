@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from mlirls.analysis.engine import Engine
-from mlirls.dialects.spirv.mode_schemas import SCHEMAS, Kind
+from mlirls.dialects.sketching import Modes
 from mlirls.ide.completion.names import Candidate
 from mlirls.ide.completion.probing import Wanted, expected_at
 from mlirls.ide.completion.snippets import escaped, generic_snippet, op_snippet
@@ -35,7 +35,6 @@ _ATTRIBUTES = (
 _LOCATIONS = ("unknown", "callsite", "fused")
 ends_its_line = re.compile(r"[ \t]*+(?://|\r|\n|\Z)").match
 _closing_quote = re.compile(r'"?').match
-_MODE_OPS = tuple(kind.value for kind in Kind)
 
 
 def ops(site: Site, word: Span, is_wanted: Callable[[str], object], is_generic: bool) -> Iterator[Candidate]:
@@ -113,8 +112,9 @@ def inside_op(site: Site, node: Node, word: Span) -> Iterator[Candidate]:
         return  # the quote that set off the request closes a string
     found = found[:-1] if is_quoted else found
     definition = node.signature.definition
-    if definition and definition.name in _MODE_OPS and found and found[-1].text.startswith("@"):
-        yield from _execution_modes(site, definition, word, is_quoted)
+    modes = site.chunk.engine.registry.hooks(definition.dialect).modes.get(definition.name) if definition else None
+    if modes and found and found[-1].text.startswith("@"):
+        yield from _modes(site, modes, word, is_quoted)
     elif found:
         yield from _expected(expected_at(site, node, found, word.start - is_quoted), is_quoted)
         yield from _likely(site, node, [token.text for token in found], word, is_quoted)
@@ -152,14 +152,19 @@ def _likely(site: Site, node: Node, written: list[str], word: Span, is_quoted: b
     elif previous == "=" or (bracket == "[" and previous in "[,") or (bracket == "<" and previous == ","):
         yield from _attributes()
     elif previous in (":", "->", "to", "x") or bracket == "<" or ":" in written:
-        if any(head.startswith("!llvm.") for head in heads):
-            yield from (Candidate(name.removeprefix("llvm."), "type") for name in _type_names(site, "llvm"))
+        yield from _bare_inner_types(site, heads)
         yield from _types()
     if definition and not openers and not is_quoted and previous not in (":", "->"):
         yield from _op_cases(definition, is_quoted) if ":" not in written else ()
         words = words_of(engine, definition)
         literals = (each.text for each in words if each.kind == "literal" and each.text[0].isalpha())
         yield from _keywords(keyword for keyword in literals if keyword not in written)
+
+
+def _bare_inner_types(site: Site, heads: list[str]) -> Iterator[Candidate]:
+    for dialect in dict.fromkeys(head[1:].partition(".")[0] for head in heads if head[0] == "!" and "." in head):
+        if site.chunk.engine.registry.hooks(dialect).has_bare_inner_types:
+            yield from (Candidate(name.partition(".")[2], "type") for name in _type_names(site, dialect))
 
 
 def _type_names(site: Site, dialect: str) -> list[str]:
@@ -250,15 +255,13 @@ def _listed_cases(site: Site, definition: OpDef | None, before: list[str], is_qu
     return _cases(enum) if enum and is_quoted else iter(())
 
 
-def _execution_modes(site: Site, definition: OpDef, word: Span, is_quoted: bool) -> Iterator[Candidate]:
+def _modes(site: Site, modes: Modes, word: Span, is_quoted: bool) -> Iterator[Candidate]:
     quote = _closing_quote(site.text, word.end)
     assert quote
     is_last = ends_its_line(site.text, quote.end())
-    for mode, schema in SCHEMAS.items():
-        if schema.op_name != definition.name:
-            continue
-        sigil, opening = "@" * (schema.kind is Kind.ID), '"' * (not is_quoted)
-        slots = ", ".join(f"{sigil}${{{stop}:{escaped(name)}}}" for stop, name in enumerate(schema.operands, 1))
+    for mode, operands in modes.operands.items():
+        sigil, opening = "@" * modes.takes_symbols, '"' * (not is_quoted)
+        slots = ", ".join(f"{sigil}${{{stop}:{escaped(name)}}}" for stop, name in enumerate(operands, 1))
         snippet = f'{opening}{mode}"{" " if sigil else ", "}{slots}' if slots and is_last else None
         text = opening + mode + '"' * (not quote[0])
-        yield Candidate(mode, "case", ", ".join(schema.operands) or "no operands", text, snippet, len(quote[0]))
+        yield Candidate(mode, "case", ", ".join(operands) or "no operands", text, snippet, len(quote[0]))

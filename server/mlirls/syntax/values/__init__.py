@@ -7,7 +7,7 @@ from typing import NamedTuple, NoReturn, TypeVar
 
 from mlirls.ir.attributes import Attribute, ForeignAttr, LocationAttr
 from mlirls.ir.problems import Code
-from mlirls.ir.types import ForeignType, Type
+from mlirls.ir.types import DialectType, ForeignType, TensorType, Type
 from mlirls.support.memo import Memo
 from mlirls.syntax import tokens
 from mlirls.syntax.cursor import Cursor
@@ -69,6 +69,14 @@ class Values:
         self.parse_attribute = self.dialects.parse_attribute
         self._types: _Memo[Type] = Memo(MOST_MEMOISED)
         self._attributes: _Memo[Attribute] = Memo(MOST_MEMOISED)
+
+    def tensor_view(self, type: Type) -> TensorType | None:
+        """The tensor with the elements of a dialect's type, if the dialect says how they are laid out."""
+        if not isinstance(type, DialectType):
+            return None
+        views = self.target.registry.hooks(type.name.partition(".")[0]).tensor_views
+        view = views.get(type.name, self.target.first.version)
+        return view(type) if view else None
 
     def starts_type(self, reader: Reader) -> bool:
         return _type_start(reader.text, reader.position) is not None

@@ -257,7 +257,7 @@ class AttributeBuilder(ValueBuilder):
         type = self._elements_type(pieces[-1])
         literal = block if block.value else pieces[0] if len(pieces) > 1 else self._no_elements()
         if not isinstance(type, ShapedType):
-            tensor = elements.tensor_like(type)
+            tensor = self.reader.values.tensor_view(type)
             held = elements.dense(literal, tensor, self.reader.target) if tensor else None
             return ForeignAttr("<<dense>>", "", type, held)
         self._check_signs(literal.value.parts, type.element)

@@ -16,7 +16,6 @@ from mlirls.ir.types import (
     I64,
     MXI8,
     ComplexType,
-    DialectType,
     FloatType,
     IndexType,
     IntegerType,
@@ -157,13 +156,6 @@ def _digest(parts: list[Piece[str]]) -> int:
         for at in range(0, len(part.value), _SLICE):
             digest = zlib.crc32(part.value[at : at + _SLICE].encode(errors="replace"), digest)
     return digest
-
-
-def tensor_like(type: Type) -> TensorType | None:
-    """The tensor with the elements of a dialect's type, where we know how they are laid out."""
-    if isinstance(type, DialectType) and type.name == "spirv.arm.tensor" and type["shape"] and all(type["shape"]):
-        return TensorType(type["shape"], type["elementType"])
-    return None
 
 
 def dense(literal: Piece[Literal], type: ShapedType, target: TargetView) -> DenseElementsAttr:
