@@ -36,7 +36,9 @@ def _space_of(symbol: Op) -> int | None:
 
 @dialect.rule("llvm.mlir.addressof")
 def names_a_global_in_its_address_space(op: Op) -> Iterator[Problem]:
-    """An address is that of a global, an alias, a function or an ifunc, and the pointer is in the same address space."""
+    """An address is that of a global, an alias, a function or an ifunc, and the pointer is in the
+    same address space.
+    """
     yield from check_reference(
         op,
         "global_name",

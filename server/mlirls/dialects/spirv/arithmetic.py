@@ -52,6 +52,7 @@ def read_extended(p: OpParser) -> None:
 
 @dialect.rule(*_EXTENDED)
 def result_is_a_pair_of_the_operand_type(op: Op) -> Iterator[Problem]:
+    """The result is a struct of two members, both of the operands' type."""
     members = types.as_a(op.result_type, types.STRUCT)["memberTypes"]
     if len(members) != 2:
         yield op.error("expected result struct type containing two members", _RESULT)
@@ -61,6 +62,9 @@ def result_is_a_pair_of_the_operand_type(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_DOT_PRODUCTS)
 def dot_product_is_packed_and_wide_enough(op: Op) -> Iterator[Problem]:
+    """Factors that are packed in an integer have 32 bits and a format, and vectors have no format. The result has at
+    least as many bits as a factor.
+    """
     factor = op.type("vector1")
     if not isinstance(factor, IntegerType):
         if op.has("format"):
@@ -80,6 +84,7 @@ dialect.covered_by_ods("spirv.ShiftLeftLogical", "spirv.ShiftRightArithmetic", "
 
 @dialect.rule("spirv.Select")
 def vector_condition_selects_components(op: Op) -> Iterator[Problem]:
+    """Where the condition is a vector, the result is a vector of the same length."""
     condition, result = op.type("condition"), op.result_type
     if not isinstance(condition, VectorType):
         return
@@ -92,6 +97,7 @@ def vector_condition_selects_components(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.GL.FrexpStruct")
 def result_holds_significand_and_exponent(op: Op) -> Iterator[Problem]:
+    """The result is a struct of the operand's type and of as many 32-bit integers."""
     operand, members = op.type("operand"), types.as_a(op.result_type, types.STRUCT)["memberTypes"]
     if len(members) != 2:
         yield op.error("result type must be a struct type with two memebers", _RESULT, plain=True)
@@ -110,6 +116,7 @@ def result_holds_significand_and_exponent(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.GL.Ldexp", "spirv.CL.ldexp", "spirv.CL.pown", "spirv.CL.rootn")
 def each_significand_has_an_exponent(op: Op) -> Iterator[Problem]:
+    """The two operands are both scalars, or vectors of one length."""
     significand, exponent = op.operand_types
     if isinstance(significand, VectorType) != isinstance(exponent, VectorType):
         yield op.error("operands must both be scalars or vectors", Part("operand", 1))

@@ -101,6 +101,9 @@ def read_interface_variable_abi(p: Reader) -> Attribute:
 
 @dialect.discardable_rule("spirv.*")
 def op_attributes_are_known(op: Op, _: Attribute) -> Iterator[Problem]:
+    """An op's `spirv.` attribute is one that the dialect has, such as `spirv.target_env`, and holds a value of the same
+    name.
+    """
     known = _OP_ATTRIBUTES_OF_TRUNK if op.versions.has(TRUNK) else _OP_ATTRIBUTES
     for name, value in op.attributes.items():
         if name in known and not may_be(value, name):
@@ -111,6 +114,9 @@ def op_attributes_are_known(op: Op, _: Attribute) -> Iterator[Problem]:
 
 @dialect.parameter_rule("spirv")
 def parameter_attribute_is_known(op: Op, name: str, value: Attribute, type: Type, is_result: bool) -> Iterator[Problem]:
+    """A parameter's `spirv.` attribute is one that the dialect has, with its own kind of value. Only a scalar's
+    interface states a storage class, and only a graph's results have such attributes.
+    """
     at = "res_attrs" if is_result else "arg_attrs"
     if is_result and op.name != "spirv.ARM.Graph":
         message = "cannot attach SPIR-V attributes to region result which is not part of a spirv::GraphARMOp type"

@@ -22,6 +22,9 @@ dialect.covered_by_ods(*_WIDTH_CHANGES, *_KIND_CHANGES)
 
 @dialect.rule(*_WIDTH_CHANGES)
 def conversion_changes_the_width(op: Op) -> Iterator[Problem]:
+    """A conversion between integers, or between floats, changes their width. After MLIR 22, another float type of the
+    same width will do.
+    """
     operand, result = op.operand_types[0], op.result_type
     given, made = component_type(operand), component_type(result)
     may_keep_the_width = op.name == "spirv.FConvert" and given is not made and op.versions.has(TRUNK)
@@ -47,6 +50,9 @@ def _cooperative_cast_keeps_the_layout(op: Op, operand: Type, result: Type) -> I
 
 @dialect.rule("spirv.Bitcast")
 def bitcast_keeps_the_bits(op: Op) -> Iterator[Problem]:
+    """A bitcast gives another type with as many bits. A pointer stays a pointer, and a cooperative matrix keeps its
+    sizes, scope and use.
+    """
     operand, result = op.operand_types[0], op.result_type
     from_pointer, to_pointer = types.is_a(operand, types.POINTER), types.is_a(result, types.POINTER)
     if operand is result:
@@ -63,6 +69,9 @@ def bitcast_keeps_the_bits(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.ConvertPtrToU", "spirv.ConvertUToPtr")
 def address_is_physical(op: Op) -> Iterator[Problem]:
+    """A pointer converts to and from a signless integer, and only where the module's addressing model makes it
+    physical.
+    """
     from_pointer = op.name == "spirv.ConvertPtrToU"
     operand, result = op.operand_types[0], op.result_type
     pointer, integer = (operand, result) if from_pointer else (result, operand)
@@ -81,6 +90,9 @@ def address_is_physical(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.PtrCastToGeneric", "spirv.GenericCastToPtr", "spirv.GenericCastToPtrExplicit")
 def generic_cast_changes_only_the_storage_class(op: Op) -> Iterator[Problem]:
+    """The cast is between `Generic` and one of `Workgroup`, `CrossWorkgroup` and `Function`, and keeps the type that is
+    pointed to.
+    """
     operand, result = op.operand_types[0], op.result_type
     for role, type, at in (("pointer", operand, _OPERAND), ("result", result, _RESULT)):
         if (role == "result") == (op.name == "spirv.PtrCastToGeneric"):

@@ -67,6 +67,7 @@ def read_insert(p: OpParser) -> None:
 
 @dialect.rule("spirv.CompositeExtract", "spirv.CompositeInsert")
 def indices_lead_to_the_member(op: Op) -> Iterator[Problem]:
+    """The indices lead to a member of the composite, and what is extracted or inserted has that member's type."""
     composite, result = op.type("composite"), op.result_type
     member = _member_at(composite, op.integers("indices"))
     if isinstance(member, str):
@@ -85,6 +86,9 @@ def indices_lead_to_the_member(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.CompositeConstruct")
 def constituents_fill_the_composite(op: Op) -> Iterator[Problem]:
+    """There is an operand for each member, of its type. A vector may also be built from shorter vectors, and a
+    cooperative matrix takes one scalar.
+    """
     given, result = op.operand_types, op.result_type
     is_cooperative = types.is_a(result, types.COOPERATIVE_MATRIX, types.JOINT_MATRIX)
     count = 1 if is_cooperative else types.member_count(result) or 0
@@ -118,6 +122,9 @@ def _pieces_fill_the_vector(op: Op, vector: VectorType) -> Iterator[Problem]:
 
 @dialect.rule("spirv.VectorShuffle")
 def selectors_pick_each_component(op: Op) -> Iterator[Problem]:
+    """There is a selector for each component of the result, and each picks a component of the two vectors or is
+    `0xffffffff`.
+    """
     selectors, count = op.integers("components"), component_count(op.result_type)
     if len(selectors) != count:
         message = f"mismatch with the number of component selectors ({len(selectors)})"
@@ -131,6 +138,7 @@ def selectors_pick_each_component(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.VectorTimesScalar")
 def scaling_keeps_the_vector_type(op: Op) -> Iterator[Problem]:
+    """The result has the vector's type, and the scalar that of its components."""
     yield from types.check_result_type(op, op.type("vector"), "vector operand and result type mismatch")
     if op.type("scalar") is not component_type(op.result_type):
         yield op.error("scalar operand and result element type match: they differ", "scalar")
@@ -167,12 +175,14 @@ def _share_components(op: Op, names: str, odd_one: str, words: str, plain: bool 
 
 @dialect.rule("spirv.MatrixTimesScalar")
 def scalar_is_a_component(op: Op) -> Iterator[Problem]:
+    """The scalar has the type of the matrix's components."""
     words = "input matrix components' type and scaling value must have the same type"
     yield from _share_components(op, "matrix, scalar", "matrix", words)
 
 
 @dialect.rule("spirv.Transpose")
 def transposing_swaps_rows_and_columns(op: Op) -> Iterator[Problem]:
+    """The result has a row for each column of the matrix and a column for each row, with the same components."""
     for one, other in (("rows", "columns"), ("columns", "rows")):
         words = f"input matrix {one} count must be equal to output matrix {other} count"
         yield from _agree(op, f"matrix {one}", f"result {other}", words, plain=True)
@@ -182,6 +192,9 @@ def transposing_swaps_rows_and_columns(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.MatrixTimesVector")
 def matrix_times_vector_conforms(op: Op) -> Iterator[Problem]:
+    """The vector has a component for each column of the matrix, and the result has one for each row, of the matrix's
+    component type.
+    """
     yield from _agree(
         op, "matrix columns", "vector elements", "matrix columns ({0}) must match vector operand size ({1})"
     )
@@ -191,6 +204,9 @@ def matrix_times_vector_conforms(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.VectorTimesMatrix")
 def vector_times_matrix_conforms(op: Op) -> Iterator[Problem]:
+    """The vector has a component for each row of the matrix, and the result has one for each column, of the matrix's
+    component type.
+    """
     words = "number of components in vector must equal the number of components in each column in matrix"
     yield from _agree(op, "matrix rows", "vector elements", words)
     words = "number of columns in matrix must equal the number of components in result"
@@ -201,6 +217,9 @@ def vector_times_matrix_conforms(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.MatrixTimesMatrix")
 def matrix_product_conforms(op: Op) -> Iterator[Problem]:
+    """The left matrix has a column for each row of the right one. The result has the left one's rows and the right
+    one's columns, and all have one component type.
+    """
     words = "left matrix columns' count must be equal to the right matrix rows' count"
     yield from _agree(op, "leftmatrix columns", "rightmatrix rows", words, plain=True)
     words = "right and result matrices must have equal columns' count"
@@ -223,6 +242,9 @@ def outer_product_conforms(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.KHR.CooperativeMatrixMulAdd")
 def cooperative_product_conforms(op: Op) -> Iterator[Problem]:
+    """The operands are an M×K `MatrixA`, a K×N `MatrixB` and an M×N `MatrixAcc` in one scope. Matrix operands are only
+    for integers.
+    """
     a, b, c = matrices = [types.as_a(op.type(name), types.COOPERATIVE_MATRIX) for name in _COOPERATIVE_USES]
     for at, (matrix, use) in enumerate(zip(matrices, _COOPERATIVE_USES.values(), strict=True)):
         if str(matrix["use"]) != use:

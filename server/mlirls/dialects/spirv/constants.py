@@ -97,13 +97,16 @@ def _mismatch(op: Op, value: Attribute, type: Type) -> str | None:
 
 @dialect.rule("spirv.Constant")
 def value_fits_the_type(op: Op) -> Iterator[Problem]:
+    """A constant has its value's type, or is an array that the value's elements or items fill. After MLIR 22, a list
+    may fill a struct too.
+    """
     if message := _mismatch(op, op.require("value", Attribute), op.result_type):
         yield op.error(message, "value", code=Code.TYPE_MISMATCH)
 
 
 @dialect.rule("spirv.Constant", foreign=True)
 def matrix_or_tensor_keeps_its_type(op: Op) -> Iterator[Problem]:
-    """Elements of these types are not read, so such a value is foreign."""
+    """A constant whose value is a matrix or an ARM tensor has that value's type."""
     stated, type = type_of(op.require("value", Attribute)), op.result_type
     if types.is_a(stated, types.COOPERATIVE_MATRIX, types.TENSOR, types.MATRIX) and not types.is_a(type, types.ARRAY):
         if differ(stated, type):
@@ -119,6 +122,7 @@ def _type_of_value(value: Attribute) -> Type | None:
 
 @dialect.rule("spirv.EXT.ConstantCompositeReplicate")
 def replicated_value_is_a_member(op: Op) -> Iterator[Problem]:
+    """What is replicated has the type of the composite's members, at some depth."""
     found = _type_of_value(op.require("value", Attribute))
     if found is None:
         yield op.error("unknown value attribute type", "value", plain=True)
@@ -144,6 +148,9 @@ def read_spec_constant(p: OpParser) -> None:
 
 @dialect.rule("spirv.SpecConstant")
 def default_value_is_a_scalar(op: Op) -> Iterator[Problem]:
+    """A specialization constant's default is a bool, an integer or a float of a width that SPIR-V has, and its
+    `spec_id` is not negative.
+    """
     spec_id, value = op.attributes.get("spec_id"), op.attr("default_value")
     if isinstance(spec_id, IntegerAttr) and spec_id.value < 0:
         yield op.error("SpecId cannot be negative", "spec_id")
@@ -169,12 +176,14 @@ def read_spec_constant_composite(p: OpParser) -> None:
 
 @dialect.rule("spirv.SpecConstantComposite", _REPLICATE)
 def type_is_a_composite(op: Op) -> Iterator[Problem]:
+    """A composite specialization constant has a composite type."""
     if not types.is_composite(type := declared_type(op)):
         yield op.error(f"result type must be a composite type, but provided '{type}'", "type", plain=True)
 
 
 @dialect.rule("spirv.SpecConstantComposite")
 def constituents_fit_the_members(op: Op) -> Iterator[Problem]:
+    """A composite specialization constant names a specialization constant for each member, of its type."""
     type, constituents = declared_type(op), op.array("constituents")
     if types.is_a(type, types.COOPERATIVE_MATRIX):
         yield op.error(f"unsupported composite type  '{type}'", "type", plain=True)
@@ -203,7 +212,8 @@ def constituents_fit_the_members(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule(_REPLICATE)
-def constituent_fits_the_members(op: Op) -> Iterator[Problem]:
+def replicated_constant_is_a_member(op: Op) -> Iterator[Problem]:
+    """What is replicated is a `spirv.SpecConstant` with the type of the composite's members."""
     reference = op.require("constituent", SymbolRefAttr)
     if (constant := op.lookup(reference)) is None:
         message = "splat spec constant reference defining constituent not found"
@@ -217,6 +227,7 @@ def constituent_fits_the_members(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.mlir.referenceof")
 def reference_has_the_constant_type(op: Op) -> Iterator[Problem]:
+    """A reference names a specialization constant, and has that constant's type."""
     message = "expected spirv.SpecConstant or spirv.SpecConstantComposite symbol"
     constant = resolve(op, "spec_const", op.require("spec_const", SymbolRefAttr), SPEC_CONSTANTS, message)
     if isinstance(constant, Problem):
@@ -241,6 +252,7 @@ def read_spec_constant_operation(p: OpParser) -> None:
 
 @dialect.rule("spirv.SpecConstantOperation")
 def wrapped_op_computes_a_constant(op: Op) -> Iterator[Problem]:
+    """One op is wrapped, of those that a specialization constant may use, and its operands are constants."""
     ops = op.regions[0].blocks[0].ops
     if len(ops) != 2:
         yield op.error("expected exactly 2 nested ops")

@@ -20,6 +20,7 @@ _CONTROLS = {_LOOP: ("loop_control", "LoopControl"), _SELECTION: ("selection_con
 
 @dialect.rule("spirv.Branch")
 def branch_fits_its_target(op: Op) -> Iterator[Problem]:
+    """The target gets an operand for each of its arguments, of the same type."""
     yield from check_successors(op, "targetOperands")
 
 
@@ -45,6 +46,7 @@ def read_conditional_branch(p: OpParser) -> None:
 
 @dialect.rule("spirv.BranchConditional")
 def conditional_branch_fits_its_targets(op: Op) -> Iterator[Problem]:
+    """Each target gets operands that fit its arguments. If there are weights, there are two, and not both are zero."""
     yield from check_successors(op, "trueTargetOperands", "falseTargetOperands")
     if op.has("branch_weights"):
         if len(weights := op.integers("branch_weights")) != 2:
@@ -64,6 +66,9 @@ def read_switch_cases(p: OpParser, selector: Type) -> tuple[object, ...]:
 
 @dialect.rule("spirv.Switch")
 def each_literal_has_a_target(op: Op) -> Iterator[Problem]:
+    """A switch has a literal of the selector's type for each target but the default, and each target gets operands that
+    fit its arguments.
+    """
     yield from check_successors(op, "defaultOperands", *nested_positions(op, "targetOperands", "case_operand_segments"))
     literals, targets = op.get("literals", ElementsAttr), op.successor_count - 1
     if literals and literals.type.element is not (selector := op.type("selector")):
@@ -74,7 +79,8 @@ def each_literal_has_a_target(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("spirv.Unreachable")
-def block_is_not_the_entry(op: Op) -> Iterator[Problem]:
+def unreachable_is_not_the_entry(op: Op) -> Iterator[Problem]:
+    """`spirv.Unreachable` does not end an entry block, which is always reached."""
     if op.block == op.block.region.entry:
         yield op.error("cannot be used in reachable block")
 
@@ -105,6 +111,9 @@ def _successors(block: Block) -> list[Block]:
 
 @dialect.rule(_LOOP, _SELECTION)
 def region_ends_in_its_merge_block(op: Op) -> Iterator[Problem]:
+    """The last block of a selection or a loop holds just `spirv.mlir.merge`. It is not the only block, and no other
+    ends in a merge.
+    """
     if not (blocks := op.regions[0].blocks):
         return
     if not _only_op(blocks[-1], _MERGE):
@@ -120,7 +129,9 @@ def region_ends_in_its_merge_block(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(_LOOP)
 def loop_has_a_header_and_a_continue_block(op: Op) -> Iterator[Problem]:
-    """The blocks are the entry, the header, any others, the continue block and the merge block."""
+    """A loop's entry block only branches to the header, which comes next. The continue block stands before the merge
+    block, and is the only other that branches to the header.
+    """
     if len(blocks := op.regions[0].blocks) < 2:
         return
     if len(blocks) == 2:

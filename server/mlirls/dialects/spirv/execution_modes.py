@@ -66,6 +66,9 @@ def _wrong_kind(mode: str, schema: Schema) -> str:
 
 @dialect.rule(*_OPS)
 def operands_fit_the_mode(op: Op) -> Iterator[Problem]:
+    """An execution mode has as many extra operands as it takes: literals with `spirv.ExecutionMode`, or symbols with
+    `spirv.ExecutionModeId`.
+    """
     mode, values = op.enum("execution_mode") or "", op.array("values")
     if (schema := SCHEMAS.get(mode)) is None:
         raise Undecided
@@ -81,7 +84,8 @@ def operands_fit_the_mode(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule(Kind.ID.value)
-def ids_resolve(op: Op) -> Iterator[Problem]:
+def mode_ids_are_symbols(op: Op) -> Iterator[Problem]:
+    """Each operand of `spirv.ExecutionModeId` names a symbol of its module."""
     values = op.array("values")
     for value in values:
         if not isinstance(value, SymbolRefAttr) or not value.is_flat:
@@ -92,8 +96,8 @@ def ids_resolve(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule(*_OPS)
-def function_exists(op: Op) -> Iterator[Problem]:
-    """MLIR's verifier lets this pass, and its serializer does not."""
+def mode_names_a_function(op: Op) -> Iterator[Problem]:
+    """An execution mode names a symbol of its module. MLIR only finds that out when it serializes the module."""
     function = op.require("fn", SymbolRefAttr)
     if op.lookup(function) is None:
         problem = op.undefined_symbol("fn", function, f"function '{function.leaf}' not found in 'spirv.module'")

@@ -44,6 +44,7 @@ def scope_is_the_subgroup(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*REDUCTIONS, *_SHUFFLES, *_OTHERS)
 def scope_is_a_group(op: Op) -> Iterator[Problem]:
+    """A group op runs in `Workgroup` or `Subgroup` scope."""
     if op.enum("execution_scope") not in ("Workgroup", "Subgroup"):
         problem = op.error("execution scope must be 'Workgroup' or 'Subgroup'", "execution_scope")
         yield reworded(op, problem, "execution_scope must be 'Workgroup' or 'Subgroup'")
@@ -51,12 +52,14 @@ def scope_is_a_group(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*REDUCTIONS)
 def clustered_reduction_has_a_size(op: Op) -> Iterator[Problem]:
+    """A `ClusteredReduce` has a `cluster_size`."""
     if op.enum("group_operation") == "ClusteredReduce" and not op.has("cluster_size"):
         yield op.error("cluster size operand must be provided for 'ClusteredReduce' group operation", "group_operation")
 
 
 @dialect.rule(*REDUCTIONS, "spirv.GroupNonUniformRotateKHR")
 def cluster_size_is_a_power_of_two(op: Op) -> Iterator[Problem]:
+    """A cluster's size is a constant power of two."""
     for operand in op.values("cluster_size"):
         if (size := constant_integer(operand)) is None:
             yield op.error("cluster size operand must come from a constant op", operand)
@@ -66,6 +69,7 @@ def cluster_size_is_a_power_of_two(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_SHUFFLES)
 def lane_is_unsigned(op: Op) -> Iterator[Problem]:
+    """A shuffle's lane, mask or distance is not a signed integer."""
     lane = op.operands[-1]
     if isinstance(lane.type, IntegerType) and lane.type.sign == "s":
         yield op.error("second operand must be a singless/unsigned integer", lane)
@@ -73,6 +77,7 @@ def lane_is_unsigned(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.GroupBroadcast")
 def local_id_has_at_most_three_components(op: Op) -> Iterator[Problem]:
+    """A local id is a scalar, or a vector of two or three components."""
     local_id = op.type("localid")
     if isinstance(local_id, VectorType) and (count := local_id.element_count) > 3:
         yield op.error(
@@ -92,6 +97,7 @@ def _target_version(op: Op) -> str:
 
 @dialect.rule("spirv.GroupNonUniformBroadcast")
 def lane_is_constant_in_early_versions(op: Op) -> Iterator[Problem]:
+    """Before SPIR-V 1.5, the lane that broadcasts is a constant."""
     owner = op.value("id").owner
     is_constant = owner is not None and owner.is_a("spirv.Constant", "spirv.mlir.referenceof")
     if not is_constant and _target_version(op) < _DYNAMIC_BROADCAST_SINCE:

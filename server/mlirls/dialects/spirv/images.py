@@ -91,6 +91,9 @@ _ARGUMENTS = (("Bias", 1, _bias_fits), ("Lod", 1, _lod_fits), ("Grad", 2, _gradi
 
 @dialect.rule(*(f"spirv.Image{name}" for name in _WITH_OPERANDS.split()))
 def arguments_fit_the_image_operands(op: Op) -> Iterator[Problem]:
+    """Each of `Bias`, `Lod` and `Grad` suits the op and its image and has its arguments, and there are no other
+    arguments.
+    """
     flags, arguments = op.flags(_FLAGS), op.values("operand_arguments")
     if arguments and not op.has(_FLAGS):
         message = "the Image Operands should encode what operands follow, as per Image Operands"
@@ -107,6 +110,9 @@ def arguments_fit_the_image_operands(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.ImageQuerySize")
 def size_has_a_component_for_each_dimension(op: Op) -> Iterator[Problem]:
+    """The image is of a kind whose size needs no level of detail. The result has a component for each dimension, and
+    one more if the image is arrayed.
+    """
     image = _image_of(op)
     dim = str(image["dim"])
     if dim not in _SIZE_COMPONENTS:

@@ -85,6 +85,9 @@ def _unit_of_access(op_name: str, type: Type) -> Type:
 
 @dialect.rule("spirv.Load", "spirv.Store", "spirv.INTEL.SubgroupBlockRead", "spirv.INTEL.SubgroupBlockWrite")
 def value_is_what_the_pointer_points_to(op: Op) -> Iterator[Problem]:
+    """What is loaded or stored has the type that the pointer points to. A block access may move a
+    vector of that type.
+    """
     value, pointee = op.type("value"), pointee_of(op.type("ptr"))
     if _unit_of_access(op.name, value) is not pointee:
         message = f"mismatch in result type and pointer type: '{value}' through a pointer to '{pointee}'"
@@ -93,6 +96,7 @@ def value_is_what_the_pointer_points_to(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.CopyMemory")
 def copy_keeps_the_type(op: Op) -> Iterator[Problem]:
+    """The target and the source point to the same type."""
     if pointee_of(op.type("target")) is not pointee_of(op.type("source")):
         yield op.error("both operands must be pointers to the same type", "source", code=Code.TYPE_MISMATCH)
 
@@ -116,6 +120,7 @@ def visibility_suits_the_direction(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.Load", "spirv.Store", "spirv.CopyMemory")
 def alignment_goes_with_aligned_access(op: Op) -> Iterator[Problem]:
+    """A memory access has an alignment if it is `Aligned`, and not otherwise."""
     for prefix in ("", "source_") if op.name == "spirv.CopyMemory" else ("",):
         access, alignment = f"{prefix}memory_access", f"{prefix}alignment"
         if "Aligned" in op.flags(access):
@@ -128,6 +133,9 @@ def alignment_goes_with_aligned_access(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.KHR.CooperativeMatrixLoad", "spirv.KHR.CooperativeMatrixStore")
 def cooperative_access_is_consistent(op: Op) -> Iterator[Problem]:
+    """The pointer is to scalars or vectors, the memory operands suit the direction, and an alignment goes with
+    `Aligned`.
+    """
     pointee, flags = pointee_of(op.type("pointer")), op.flags("memory_operand")
     if not types.is_scalar(pointee) and not isinstance(pointee, VectorType):
         yield op.error(f"Pointer must point to a scalar or vector type but provided '{pointee}'", "pointer")
@@ -156,6 +164,9 @@ def read_variable(p: OpParser) -> None:
 
 @dialect.rule("spirv.Variable")
 def variable_is_local(op: Op) -> Iterator[Problem]:
+    """A `spirv.Variable` is in `Function` storage, starts as a constant or a global's address if at all, and has no
+    descriptor set, binding or built-in.
+    """
     if op.enum("storage_class") != "Function":
         message = (
             "can only be used to model function-level variables. Use spirv.GlobalVariable for module-level variables."
@@ -174,6 +185,9 @@ def variable_is_local(op: Op) -> Iterator[Problem]:
 @dialect.rule("spirv.Variable")
 @dialect.rule("spirv.GlobalVariable", since=TRUNK)
 def physical_pointer_states_its_aliasing(op: Op) -> Iterator[Problem]:
+    """A variable that holds pointers to a physical buffer has exactly one of `aliased_pointer` and
+    `restrict_pointer`.
+    """
     if not holds_physical_buffer_pointer(pointee_of(op.result_type if op.result_types else declared_type(op))):
         return
     stated = op.has("aliased_pointer") + op.has("restrict_pointer")
@@ -192,6 +206,9 @@ def constant_integer(value: Value) -> int | None:
 
 @dialect.rule("spirv.AccessChain", "spirv.InBoundsAccessChain", "spirv.PtrAccessChain", "spirv.InBoundsPtrAccessChain")
 def chain_leads_to_the_result(op: Op) -> Iterator[Problem]:
+    """Each index selects within a composite, by a constant in a struct, and the result points to that member in the
+    base's storage class.
+    """
     base = types.as_a(op.type("base_ptr"), types.POINTER)
     type = pointee_of(base)
     # MLIR names `spirv.AccessChain` in these messages for all these ops.
@@ -223,6 +240,7 @@ dialect.covered_by_ods(*_ATOMICS)
 @dialect.rule(*_ATOMICS, "spirv.ControlBarrier", "spirv.MemoryBarrier", "spirv.MemoryNamedBarrier")
 @dialect.rule("spirv.AtomicCompareExchange", "spirv.AtomicCompareExchangeWeak", "spirv.AtomicExchange", since=TRUNK)
 def semantics_has_one_ordering(op: Op) -> Iterator[Problem]:
+    """Memory semantics have at most one of `Acquire`, `Release`, `AcquireRelease` and `SequentiallyConsistent`."""
     names = (name for name in op.definition.attributes if name.endswith("semantics"))
     for name in (name for name in names if len(_ORDERINGS.intersection(op.flags(name))) > 1):
         yield op.error(
@@ -235,6 +253,7 @@ def semantics_has_one_ordering(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.EXT.EmitMeshTasks")
 def payload_is_a_task_payload(op: Op) -> Iterator[Problem]:
+    """A payload is in `TaskPayloadWorkgroupEXT` storage."""
     payload = op.optional_type("payload")
     if payload and types.storage_class_of(payload) != "TaskPayloadWorkgroupEXT":
         yield op.error("payload must be a variable with a storage class of TaskPayloadWorkgroupEXT", "payload")

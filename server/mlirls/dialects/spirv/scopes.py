@@ -25,17 +25,20 @@ def _is_inside(op: Op, name: str | None = None, trait: str | None = None) -> boo
 
 @dialect.trait_rule("InFunctionScope")
 def stands_in_a_function(op: Op) -> Iterator[Problem]:
+    """The op stands in a function."""
     if not _is_inside(op, trait="FunctionOpInterface"):
         yield _misplaced(op, "InFunctionScope")
 
 
 @dialect.trait_rule("InGraphScope")
 def stands_in_a_graph(op: Op) -> Iterator[Problem]:
+    """The op stands in a `spirv.ARM.Graph`."""
     if not _is_inside(op, name="spirv.ARM.Graph"):
         yield _misplaced(op, "InGraphScope")
 
 
 @dialect.trait_rule("InModuleScope")
 def stands_in_a_module(op: Op) -> Iterator[Problem]:
+    """The op stands directly in a module."""
     if not op.parent.has_trait("SymbolTable"):
         yield _misplaced(op, "InModuleScope")

@@ -101,6 +101,7 @@ def _is_of_another_dialect(op: Op) -> bool:
 
 @dialect.rule("spirv.module", every=True)
 def module_holds_only_spirv(module: Op) -> Iterator[Problem]:
+    """A `spirv.module` holds only SPIR-V's ops."""
     for block in module.regions[0].blocks:
         for op in block.ops:
             if _is_of_another_dialect(op):
@@ -109,6 +110,7 @@ def module_holds_only_spirv(module: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.EntryPoint")
 def entry_point_names_a_function_and_variables(op: Op) -> Iterator[Problem]:
+    """An entry point names a `spirv.func`, and its interface names `spirv.GlobalVariable` ops."""
     if op.parent.name != "spirv.module":
         return
     function = op.require("fn", SymbolRefAttr)
@@ -127,6 +129,7 @@ def entry_point_names_a_function_and_variables(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.module", every=True)
 def entry_points_are_distinct(module: Op) -> Iterator[Problem]:
+    """A function is an entry point at most once for each execution model."""
     first: dict[object, Op] = {}
     for op in (op for block in module.regions[0].blocks for op in block.ops if op.name == "spirv.EntryPoint"):
         earlier = first.setdefault((op.attr("fn"), op.attr("execution_model")), op)
@@ -172,6 +175,9 @@ def holds_physical_buffer_pointer(type: Type) -> bool:
 
 @dialect.rule("spirv.func")
 def function_has_a_spirv_signature(op: Op) -> Iterator[Problem]:
+    """A function has at most one result, and a parameter that leads to a physical buffer is decorated as aliased or as
+    restricted.
+    """
     signature = signature_of(op)
     if len(signature.results) > 1:
         yield op.error("cannot have more than one result", "function_type")
@@ -194,6 +200,7 @@ def function_has_a_spirv_signature(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.ARM.Graph")
 def graph_maps_tensors_to_tensors(op: Op) -> Iterator[Problem]:
+    """A graph has at least one result, and all its arguments and results are ARM tensors."""
     signature = signature_of(op)
     if not signature.results:
         yield op.error("there should be at least one result", "function_type")
@@ -205,6 +212,7 @@ def graph_maps_tensors_to_tensors(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.func", "spirv.ARM.Graph")
 def entry_block_fits_the_signature(op: Op) -> Iterator[Problem]:
+    """The entry block has an argument for each parameter of the function or graph, of the same type."""
     if (entry := op.regions[0].entry) is None:
         return
     noun = "function" if op.name == "spirv.func" else "graph"
@@ -221,6 +229,7 @@ def entry_block_fits_the_signature(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.func", every=True)
 def function_suits_its_module(function: Op) -> Iterator[Problem]:
+    """In a `spirv.module`, a function holds only SPIR-V's ops, and has a body unless it is imported."""
     if function.parent.name != "spirv.module":
         return
     blocks = function.regions[0].blocks
@@ -233,6 +242,7 @@ def function_suits_its_module(function: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.Return", "spirv.ReturnValue")
 def return_fits_the_function(op: Op) -> Iterator[Problem]:
+    """A return has a value of the function's result type, or none if the function has no result."""
     if (function := op.enclosing("spirv.func")) is None:
         return
     results, note = (
@@ -251,6 +261,7 @@ def return_fits_the_function(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.ARM.GraphOutputs")
 def outputs_fit_the_graph(op: Op) -> Iterator[Problem]:
+    """There is an output for each result of the graph, of the same type."""
     if (graph := op.enclosing("spirv.ARM.Graph")) is None:
         return
     found, results, note = op.operand_types, signature_of(graph).results, ("the graph is declared here", graph)
@@ -264,6 +275,7 @@ def outputs_fit_the_graph(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.FunctionCall")
 def call_fits_the_callee(op: Op) -> Iterator[Problem]:
+    """The callee is a `spirv.func`, and the operands and the result have the types that it declares."""
     operands, results, reference = op.operand_types, op.result_types, op.require("callee", SymbolRefAttr)
     message = f"callee function '{reference.leaf}' not found in nearest symbol table"
     if isinstance(callee := resolve(op, "callee", reference, ("spirv.func",), message), Problem):
@@ -314,6 +326,9 @@ def declared_type(symbol: Op) -> Type:
 
 @dialect.rule("spirv.GlobalVariable")
 def global_variable_is_a_static_pointer(op: Op) -> Iterator[Problem]:
+    """A global variable is a pointer, in a storage class other than `Function` and `Generic`. Its initializer is a
+    specialization constant, or before MLIR 22 also a variable, and an imported one has none.
+    """
     type = declared_type(op)
     if not types.is_a(type, types.POINTER):
         yield op.error("result must be of a !spv.ptr type", "type")
@@ -330,6 +345,7 @@ def global_variable_is_a_static_pointer(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("spirv.mlir.addressof")
 def address_has_the_variable_type(op: Op) -> Iterator[Problem]:
+    """An address names a `spirv.GlobalVariable`, and has that variable's type."""
     reference, message = op.require("variable", SymbolRefAttr), "expected spirv.GlobalVariable symbol"
     if isinstance(variable := resolve(op, "variable", reference, ("spirv.GlobalVariable",), message), Problem):
         yield variable

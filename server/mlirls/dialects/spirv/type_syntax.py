@@ -327,6 +327,8 @@ def read_named_barrier(_: Reader) -> Type:
 
 @dialect.type_rule(types.STRUCT, since=TRUNK)
 def members_are_spirv_types(struct: DialectType) -> str | None:
+    """Each member of a struct has one of SPIR-V's types."""
+
     def is_fit(type: Type) -> bool:
         is_own = isinstance(type, DialectType) and type.name.startswith("spirv.")
         return is_own or types.is_scalar(type) or types.is_composite(type)
@@ -338,6 +340,7 @@ def members_are_spirv_types(struct: DialectType) -> str | None:
     types.ARRAY, types.RUNTIME_ARRAY, types.POINTER, types.COOPERATIVE_MATRIX, types.TENSOR, types.IMAGE, since=TRUNK
 )
 def element_has_an_encoding(container: DialectType) -> str | None:
+    """An element is no number that SPIR-V cannot encode, and no vector of such numbers or of just one."""
     element = container["pointeeType" if container.name == types.POINTER else "elementType"]
     if isinstance(element, FloatType) and not types.is_scalar(element):
         return f"only 8/16/32/64-bit float type allowed but found '{element}'"
