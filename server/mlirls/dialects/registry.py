@@ -15,6 +15,7 @@ from mlirls.catalog.predicates.evaluation import Function, add_function_finder
 from mlirls.dialects.dialect import Dialect
 
 SHARED = "shared"
+_RENAMED = {"mesh": "shard"}
 _EMPTY = Dialect()
 _log = logging.getLogger(__name__)
 
@@ -25,7 +26,7 @@ def folders() -> frozenset[str]:
 
 
 def folder_of(dialect: str) -> str | None:
-    folder = f"{dialect}_" if keyword.iskeyword(dialect) else dialect
+    folder = f"{dialect}_" if keyword.iskeyword(dialect) else _RENAMED.get(dialect, dialect)
     return folder if folder in folders() else None
 
 

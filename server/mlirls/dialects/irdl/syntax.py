@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mlirls.dialects.irdl import dialect
-from mlirls.dialects.pdl.syntax import named_operands
+from mlirls.dialects.shared.patterns import named_operands
 from mlirls.ir.attributes import ArrayAttr, Attribute, DialectAttr, StringAttr
 from mlirls.ir.base import EnumValue, comma
 from mlirls.ir.tree import Region

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.pdl import dialect
-from mlirls.dialects.pdl.syntax import VALUE, element_of
-from mlirls.ir.definitions import OpDef
+from mlirls.dialects.pdl.syntax import VALUE
+from mlirls.dialects.shared.patterns import check_range_elements, may_infer_its_types
 from mlirls.ir.problems import Part, Problem, Undecided
 from mlirls.ir.types import is_dialect_type
 from mlirls.verify.view import Op, Value
@@ -77,18 +77,6 @@ def operation_can_be_matched_or_built(op: Op) -> Iterator[Problem]:
     yield from _check_bound(op)
 
 
-def may_infer_its_types(definition: OpDef | None) -> bool:
-    """ODS also gives the interface, unlisted, to an op whose result types are all fixed or derived."""
-    if definition is None or "InferTypeOpInterface" in definition.traits:
-        return True
-    if not definition.results or any(result.arity != "one" for result in definition.results):
-        return False
-    derived = {derivation.target for derivation in definition.derivations}
-    return "SameOperandsAndResultType" in definition.traits or all(
-        result.constraint.buildable or result.name in derived for result in definition.results
-    )
-
-
 def _result_types_are_known(op: Op) -> bool:
     definition = op.definition_of(op.string("opName") or "")
     if may_infer_its_types(definition) or any(_replaces_an_earlier_op(op, *use) for use in op.results[0].uses):
@@ -129,12 +117,8 @@ def _is_constrained(type: Value, built: Op) -> bool:
 
 @dialect.rule("pdl.range")
 def range_has_one_element_type(op: Op) -> Iterator[Problem]:
-    expected = element_of(op.result_type)
-    for at, found in enumerate(map(element_of, op.operand_types)):
-        if found is not expected:
-            yield op.error(
-                f"expected operand to have element type '{expected}', but got '{found}'", Part("operand", at)
-            )
+    """Each operand is an element of the resulting range, or a range of such elements."""
+    yield from check_range_elements(op)
 
 
 @dialect.rule("pdl.replace")

@@ -4,10 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirls.dialects.pdl.rules import may_infer_its_types, range_has_one_element_type
-from mlirls.dialects.pdl.syntax import element_of, named_operands, range_of, range_result
 from mlirls.dialects.pdl_interp import dialect
 from mlirls.dialects.shared.functions import differ, read_function
+from mlirls.dialects.shared.patterns import (
+    check_range_elements,
+    element_of,
+    may_infer_its_types,
+    named_operands,
+    range_of,
+    range_result,
+)
 from mlirls.ir.attributes import UNIT, Attribute, ElementsAttr
 from mlirls.ir.problems import Problem, Severity
 from mlirls.ir.types import Type
@@ -19,7 +25,6 @@ _SWITCHES = ("attribute", "operand_count", "operation_name", "result_count", "ty
 dialect.syntax("pdl_interp.func")(read_function)
 dialect.directive("CreateOperationOpAttributes")(named_operands)
 dialect.directive("RangeType")(range_result)
-dialect.rule("pdl_interp.create_range")(range_has_one_element_type)
 
 
 @dialect.directive("CreateOperationOpResults")
@@ -54,6 +59,12 @@ def variable_is_an_element(op: Op) -> Iterator[Problem]:
         yield op.error("requires exactly one argument")
     if differ(variables[0], element_of(op.type("values"))):
         yield op.error("operand must be a range of loop variable type", "values")
+
+
+@dialect.rule("pdl_interp.create_range")
+def range_has_one_element_type(op: Op) -> Iterator[Problem]:
+    """Each operand is an element of the resulting range, or a range of such elements."""
+    yield from check_range_elements(op)
 
 
 @dialect.rule("pdl_interp.create_operation")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.quant import dialect
-from mlirls.dialects.quant.types import is_quantized
+from mlirls.dialects.shared.elements import is_quantized
 from mlirls.dialects.shared.shapes import as_kind
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import DialectType, ShapedType, Type, element_or_self

@@ -38,10 +38,6 @@ _FLOAT_STORAGE_LIMITS = {"f8E5M2": 57344, "f8E4M3FN": 448, "f4E2M1FN": 6}
 _WIDEST_SCALES = (5e-324, 1.7976931348623157e308)
 
 
-def is_quantized(type: Type) -> bool:
-    return is_dialect_type(type, "quant.any", "quant.calibrated", "quant.uniform")
-
-
 def _type(name: str, body: str, params: dict[str, Any]) -> DialectType:
     return DialectType(name, tuple(params.items()), f"!{name}<{body}>")
 

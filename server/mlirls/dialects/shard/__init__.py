@@ -2,4 +2,4 @@
 
 from mlirls.dialects.dialect import Dialect
 
-dialect = Dialect(rule_order=("grids", "collectives"))
+dialect = Dialect(rule_order=("grids", "collectives", "mesh"))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mlirls.dialects.shared.shapes import bit_width
 from mlirls.ir.problems import Problem
-from mlirls.ir.types import Type
+from mlirls.ir.types import Type, is_dialect_type
 from mlirls.verify.view import Op
 
 
@@ -18,3 +18,7 @@ def width_fault(element: Type) -> str | None:
 def check_has_width(op: Op, element: Type, at: str) -> Iterator[Problem]:
     if fault := width_fault(element):
         yield op.error(fault, at)
+
+
+def is_quantized(type: Type) -> bool:
+    return is_dialect_type(type, "quant.any", "quant.calibrated", "quant.uniform")

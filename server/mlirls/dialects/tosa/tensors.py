@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from mlirls.dialects.quant.types import is_quantized
+from mlirls.dialects.shared.elements import is_quantized
 from mlirls.dialects.shared.shapes import as_kind, not_inferred, shapes_compatible, show_size
 from mlirls.ir.attributes import DenseElementsAttr
 from mlirls.ir.base import comma

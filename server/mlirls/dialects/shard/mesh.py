@@ -1,15 +1,11 @@
-"""The syntax and the rules of `shard`, under their older names."""
+"""Up to MLIR 21, this dialect was `mesh`, and a grid was a mesh."""
 
 from __future__ import annotations
 
-from mlirls.dialects.mesh import dialect
-from mlirls.dialects.registry import Registry
-from mlirls.dialects.shard.grids import read_grid_shape
+from mlirls.dialects.shard import dialect
 from mlirls.syntax.reader import Reader
 
-dialect.directive("DimensionList")(read_grid_shape)
-
-for name, rules in Registry().hooks("shard").op_rules.items():
+for name, rules in list(dialect.op_rules.items()):
     older = name.replace("shard.", "mesh.").replace("grid", "mesh")
     dialect.renamed({"grid": "mesh", "grid_axes": "mesh_axes"}, older)
     for rule in rules:
