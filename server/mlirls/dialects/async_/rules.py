@@ -28,6 +28,7 @@ def _payloads_differ(one: Type, other: Type) -> bool:
 
 @dialect.rule("async.execute")
 def body_takes_and_yields_payloads(op: Op) -> Iterator[Problem]:
+    """The body's arguments are what the `!async.value` operands hold, and it yields what the results hold."""
     body = op.regions[0].blocks[0]
     operands = op.types("bodyOperands")
     yield from check_edge(op, None, 0, operands, body.argument_types, _payloads_differ)
@@ -39,6 +40,7 @@ def body_takes_and_yields_payloads(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("async.await")
 def result_is_the_payload(op: Op) -> Iterator[Problem]:
+    """Awaiting a token gives no result, and awaiting a value gives the type that it holds."""
     awaited, result = op.type("operand"), op.optional_type("result")
     if is_dialect_type(awaited, "async.token") and result:
         yield op.error("awaiting on a token must have empty result", "result")
@@ -48,6 +50,10 @@ def result_is_the_payload(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("async.func")
 def results_are_a_token_and_values(op: Op) -> Iterator[Problem]:
+    """An async function has at least one result.
+
+    Each is an `!async.value`, but for the first, which may be an `!async.token`.
+    """
     results = signature_of(op).results
     if not results:
         yield op.error("result is expected to be at least of size 1, but got 0", "function_type")
@@ -65,11 +71,13 @@ def results_are_a_token_and_values(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("async.call")
 def call_fits_the_callee(op: Op) -> Iterator[Problem]:
+    """The callee is an `async.func`, and the operands and results have the types that it declares."""
     return check_call(op, "async.func", noun="async function")
 
 
 @dialect.rule("async.return")
 def operands_are_the_payloads(op: Op) -> Iterator[Problem]:
+    """The returned values have the types that the function's `!async.value` results hold."""
     if op.parent.name != "async.func":
         return
     expected = [payload(type) for type in signature_of(op.parent).results if type is not TOKEN]

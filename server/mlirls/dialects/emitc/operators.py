@@ -35,6 +35,10 @@ dialect.rule("emitc.cast")(cast_rule(_can_cast))
 
 @dialect.rule("emitc.constant", "emitc.variable")
 def initial_value_has_the_result_type(op: Op) -> Iterator[Problem]:
+    """The value is an `#emitc.opaque`, or an attribute of the result's type.
+
+    It is no string, and a constant's text is not empty.
+    """
     value = op.attr("value")
     if isinstance(value, StringAttr):
         yield op.error("string attributes are not supported, use #emitc.opaque instead", "value")
@@ -54,13 +58,14 @@ def initial_value_has_the_result_type(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("emitc.literal")
 def literal_has_text(op: Op) -> Iterator[Problem]:
+    """A literal's text is not empty."""
     if not op.string("value"):
         yield op.error("value must not be empty", "value")
 
 
 @dialect.rule("emitc.verbatim", since=21)
 def each_placeholder_has_an_operand(op: Op) -> Iterator[Problem]:
-    """Without operands the text is taken as it is."""
+    """A text with operands has one `{}` for each, and writes any other opening brace as `{{`."""
     if op.operand_types:
         text = op.string("value") or ""
         braces = _BRACES.findall(text)
@@ -73,6 +78,7 @@ def each_placeholder_has_an_operand(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("emitc.add")
 def pointer_is_added_to_an_offset(op: Op) -> Iterator[Problem]:
+    """At most one operand is a pointer, and then the other is an integer or opaque."""
     others = [operand for operand in op.operands if not is_pointer(operand.type)]
     if not others:
         yield op.error("requires that at most one operand is a pointer", "rhs")
@@ -82,6 +88,10 @@ def pointer_is_added_to_an_offset(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("emitc.sub")
 def pointer_loses_an_offset_or_a_pointer(op: Op) -> Iterator[Problem]:
+    """From a pointer, only an integer, an opaque value or a pointer is subtracted.
+
+    A pointer is subtracted only from a pointer, which gives an integer, a `ptrdiff_t` or an opaque value.
+    """
     left, right = op.operand_types
     if not is_pointer(right):
         if is_pointer(left) and not _is_offset(right):
@@ -96,6 +106,7 @@ def pointer_loses_an_offset_or_a_pointer(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("emitc.apply")
 def operator_fits_its_operand(op: Op) -> Iterator[Problem]:
+    """The operator is `&`, which takes an lvalue and gives a pointer, or `*`, which takes a pointer."""
     operator = op.string("applicableOperator")
     if operator not in ("&", "*"):
         yield op.error(f"applicable operator {'is illegal' if operator else 'must not be empty'}", "applicableOperator")
@@ -116,6 +127,7 @@ dialect.covered_by_ods("emitc.address_of", "emitc.dereference")
 
 @dialect.rule("emitc.assign", *(f"emitc.{name}_assign" for name in ("add", "div", "mul", "rem", "sub")), since=20)
 def variable_takes_the_value(op: Op) -> Iterator[Problem]:
+    """The target is no block argument, and holds the type of the assigned value."""
     if op.value("var").owner is None:
         yield op.error("cannot assign to block argument", "var")
     if (found := op.type("value")) is not (wanted := content(op.type("var"))):
@@ -125,6 +137,9 @@ def variable_takes_the_value(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("emitc.subscript")
 def subscript_reaches_one_element(op: Op) -> Iterator[Problem]:
+    """An array has an integer-like index for each dimension and a pointer has one, and the result refers to their
+    element type.
+    """
     container, indices = op.type("value"), op.values("indices")
     if is_array(container):
         subject, held = "on array operand requires", "element"
@@ -156,6 +171,9 @@ def member_is_an_lvalue_if_its_owner_is(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("emitc.call_opaque", "emitc.member_call_opaque")
 def opaque_call_can_be_written_in_c(op: Op) -> Iterator[Problem]:
+    """The callee has a name, each index in `args` is that of an operand, each template argument is a type, a number or
+    opaque, and no argument in `args` or result is an array.
+    """
     if not op.string("callee"):
         yield op.error("callee must not be empty", "callee")
     count = len(op.operand_types) - op.has("receiver")

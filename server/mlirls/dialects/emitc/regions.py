@@ -66,6 +66,10 @@ def _repeated_terms(root: Op) -> Iterator[Op]:
 
 @dialect.rule("emitc.expression", since=BASE)
 def expression_is_one_tree_of_operators(op: Op) -> Iterator[Problem]:
+    """The body has only operators, each with one result that is used, and yields one of those, of the result's type.
+
+    An operator with side effects is used only once.
+    """
     *terms, last = _ops(op.regions[0]) or [op]
     if not last.is_a(_YIELD) or not last.operand_types:
         yield op.error("must yield a value at termination")
@@ -110,6 +114,7 @@ def each_term_is_used_once(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(_YIELD)
 def yield_gives_what_its_parent_returns(op: Op) -> Iterator[Problem]:
+    """A yield has a value if the enclosing op has a result, and otherwise none."""
     if op.parent.is_a("emitc.expression", "emitc.for", "emitc.if", "emitc.switch"):
         if op.operand_types and not op.parent.result_types:
             yield op.error("yields a value not returned by parent", "result")
@@ -119,6 +124,7 @@ def yield_gives_what_its_parent_returns(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("emitc.for")
 def body_takes_the_counter(op: Op) -> Iterator[Problem]:
+    """The body has one argument, the counter, which has the type of the bounds."""
     arguments = op.regions[0].blocks[0].argument_types
     if len(arguments) != 1:
         yield op.error("expected body to have a single block argument for the induction variable")
@@ -132,6 +138,7 @@ dialect.rule("emitc.switch")(each_region_has_a_case_of_its_own)
 
 @dialect.rule("emitc.switch")
 def cases_yield_nothing(op: Op) -> Iterator[Problem]:
+    """Each case ends in an `emitc.yield` without a value."""
     for number, region in enumerate(op.regions):
         if not (last := region.blocks[0].last):
             raise Undecided
@@ -145,6 +152,7 @@ def cases_yield_nothing(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("emitc.do")
 def condition_is_one_expression(op: Op) -> Iterator[Problem]:
+    """The condition is one `emitc.expression` of type `i1` and the yield of its result, and the body has no terminator."""
     body, condition = map(_ops, op.regions)
     if len(condition) != 2:
         wanted = f"exactly two operations: 'emitc.expression' followed by '{_YIELD}'"

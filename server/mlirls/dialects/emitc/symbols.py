@@ -19,6 +19,7 @@ from mlirls.verify.view import Op
 
 @dialect.rule("emitc.func")
 def signature_can_be_written_in_c(op: Op) -> Iterator[Problem]:
+    """A function takes no lvalue, and has at most one result, which is no array."""
     signature = signature_of(op)
     if any(map(is_lvalue, signature.inputs)):
         yield op.error("cannot have lvalue type as argument", "function_type")
@@ -30,17 +31,20 @@ def signature_can_be_written_in_c(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("emitc.call")
 def call_fits_the_callee(op: Op) -> Iterator[Problem]:
+    """The callee is an `emitc.func`, and the operands and results have the types that it declares."""
     return check_call(op, "emitc.func")
 
 
 @dialect.rule("emitc.declare_func")
 def declared_function_exists(op: Op) -> Iterator[Problem]:
+    """The declared name is that of an `emitc.func`."""
     name = op.require("sym_name", SymbolRefAttr)
     yield from resolve(op, "sym_name", name, ["emitc.func"], f"'{name.leaf}' does not reference a valid function")
 
 
 @dialect.rule("emitc.return")
 def operand_is_the_result(op: Op) -> Iterator[Problem]:
+    """A return has a value of the function's result type, or none if the function has no result."""
     if not (function := op.parent).is_a("emitc.func"):
         return
     found, wanted, name = op.operand_types, signature_of(function).results, function.symbol_name
@@ -60,12 +64,17 @@ def operand_is_the_result(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("emitc.global", "emitc.field")
 def variable_has_a_c_type(op: Op) -> Iterator[Problem]:
+    """A global or a field has a type that can be written in C."""
     if not is_supported(op.require("type", TypeAttr).value):
         yield op.error("expected valid emitc type", "type")
 
 
 @dialect.rule("emitc.global")
 def global_starts_with_a_value_of_its_type(op: Op) -> Iterator[Problem]:
+    """The initial value is opaque or has the global's type, with a tensor constant for an array.
+
+    A global is not both `static` and `extern`.
+    """
     type, value = op.require("type", TypeAttr).value, op.attr("initial_value")
     if isinstance(value, ElementsAttr) and not is_array(type):
         yield op.error(f"expected array type, but got '{type}'", "type")
@@ -81,6 +90,7 @@ def global_starts_with_a_value_of_its_type(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("emitc.get_global")
 def result_refers_to_the_global(op: Op) -> Iterator[Problem]:
+    """The name is that of an `emitc.global`, and the result is an lvalue of its type, or that type itself for an array."""
     name, found = op.require("name", SymbolRefAttr), op.result_type
     complaint = f"'{name.leaf}' does not reference a valid emitc.global"
     variable = yield from resolve(op, "name", name, ["emitc.global"], complaint)
@@ -101,6 +111,7 @@ def result_refers_to_the_global(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("emitc.field")
 def field_is_a_named_member(op: Op) -> Iterator[Problem]:
+    """A field stands directly in an `emitc.class`, and has a name."""
     if not op.parent.is_a("emitc.class"):
         yield op.error("field must be nested within an emitc.class operation")
     if not op.symbol_name:
@@ -109,6 +120,7 @@ def field_is_a_named_member(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("emitc.get_field")
 def result_is_a_field_of_the_class(op: Op) -> Iterator[Problem]:
+    """The op stands in a class and names one of its fields, and the result has that field's type."""
     if not op.enclosing("emitc.class"):
         words = (
             "expects ancestor op 'emitc.class'" if op.since(TRUNK) else "must be nested within an emitc.class operation"

@@ -57,11 +57,13 @@ def read_array(p: Reader) -> Type:
 
 @dialect.type_rule("emitc.array")
 def array_has_a_dimension(type: DialectType) -> str | None:
+    """An array has at least one dimension."""
     return None if type["shape"] else "shape must not be empty"
 
 
 @dialect.type_rule("emitc.lvalue")
 def lvalue_holds_one_value(type: DialectType) -> str | None:
+    """An lvalue holds a type that can be written in C, other than an array."""
     if not is_supported(held := content(type)):
         return f"!emitc.lvalue must wrap supported emitc type, but got '{held}'"
     return "!emitc.lvalue cannot wrap !emitc.array type" if is_array(held) else None
@@ -69,6 +71,7 @@ def lvalue_holds_one_value(type: DialectType) -> str | None:
 
 @dialect.type_rule("emitc.opaque")
 def opaque_type_names_no_pointer(type: DialectType) -> str | None:
+    """An opaque type's text is not empty and does not end in `*`: a pointer is an `!emitc.ptr`."""
     if type["value"].endswith("*"):
         return "pointer not allowed as outer type with !emitc.opaque, use !emitc.ptr instead"
     return None if type["value"] else "expected non empty string in !emitc.opaque type"
@@ -76,4 +79,5 @@ def opaque_type_names_no_pointer(type: DialectType) -> str | None:
 
 @dialect.type_rule("emitc.ptr")
 def pointee_is_no_lvalue(type: DialectType) -> str | None:
+    """A pointer does not point to an `!emitc.lvalue`."""
     return "pointers to lvalues are not allowed" if is_lvalue(content(type)) else None

@@ -53,6 +53,7 @@ def _children(op: Op) -> list[Op]:
 
 @dialect.trait_rule("AtMostOneChildOf")
 def lists_are_given_once(op: Op) -> Iterator[Problem]:
+    """A definition has at most one list of each kind: parameters, operands, results, attributes and regions."""
     for name in op.definition.traits["AtMostOneChildOf"]:
         if len(found := [child for child in _children(op) if child.name == name]) > 1:
             message = "failed to verify AtMostOneChildOf trait: the operation contains at least two operations of type"
@@ -61,12 +62,16 @@ def lists_are_given_once(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("irdl.dialect")
 def dialect_name_is_a_namespace(op: Op) -> Iterator[Problem]:
+    """A dialect's name starts with a letter or `_`, and goes on with letters, digits, `_` and `$`."""
     if not _DIALECT_NAME.fullmatch(op.symbol_name or ""):
         yield op.error("invalid dialect name", "sym_name")
 
 
 @dialect.rule("irdl.dialect", "irdl.operation", "irdl.type", "irdl.attribute", since=21)
 def name_is_in_snake_case(op: Op) -> Iterator[Problem]:
+    """A definition's name has only lowercase letters, digits and underscores, with no underscore first or after
+    another.
+    """
     name, noun = op.symbol_name or "", op.name.removeprefix("irdl.")
     if noun in ("type", "attribute") and name.startswith(("!", "#")):
         name = name[1:]
@@ -76,6 +81,7 @@ def name_is_in_snake_case(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("irdl.operation")
 def lists_share_no_name(op: Op) -> Iterator[Problem]:
+    """An operation's operands, results and regions all have different names."""
     owners: dict[str, str] = {}
     for child in _children(op):
         for name in _names(child) if child.name in _LISTS else ():
@@ -86,6 +92,9 @@ def lists_share_no_name(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_LISTS)
 def each_value_has_its_own_name(op: Op) -> Iterator[Problem]:
+    """Each entry of the list has one variadicity, where the list takes them, and a well-formed name that no other entry
+    has.
+    """
     noun, names, count = _LISTS[op.name], _names(op), len(op.operand_types)
     lengths = [("names", "names", len(names))]
     if "names" not in op.definition.attributes:
@@ -108,6 +117,7 @@ def each_value_has_its_own_name(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("irdl.attributes")
 def each_attribute_has_a_name(op: Op) -> Iterator[Problem]:
+    """There are as many attribute names as constraints."""
     names, count = len(op.array("attributeValueNames")), len(op.operand_types)
     if names != count:
         message = "the number of attribute names and their constraints must be the same"
@@ -116,12 +126,14 @@ def each_attribute_has_a_name(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("irdl.region")
 def region_has_a_block(op: Op) -> Iterator[Problem]:
+    """A stated number of blocks is at least 1."""
     if (count := op.optional_integer("numberOfBlocks")) is not None and count < 1:
         yield op.error(f"the number of blocks is expected to be >= 1 but got {count}", "numberOfBlocks")
 
 
 @dialect.rule("irdl.base")
 def base_is_given_once(op: Op) -> Iterator[Problem]:
+    """The base is given either by a reference, or by a name that starts with `!` or `#`."""
     if op.has("base_ref") == op.has("base_name"):
         yield op.error("the base type or attribute should be specified by either a name or a reference")
     if (name := op.string("base_name")) is not None and not name.startswith(("!", "#")):
@@ -130,7 +142,7 @@ def base_is_given_once(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("irdl.base", "irdl.parametric")
 def reference_names_a_definition(op: Op) -> Iterator[Problem]:
-    """References start from the table that holds the dialect, so they begin with a dialect's name."""
+    """The reference names an `irdl.type` or an `irdl.attribute`, starting from its dialect, as in `@dialect::@name`."""
     attribute = "base_ref" if op.name == "irdl.base" else "base_type"
     reference, home = op.get(attribute, SymbolRefAttr), op.enclosing("irdl.dialect")
     if reference is None or home is None:

@@ -54,6 +54,7 @@ def read_ordering(p: OpParser) -> tuple[list[Use], Type]:
 
 @dialect.rule("ml_program.global")
 def immutable_global_has_a_value(op: Op) -> Iterator[Problem]:
+    """A global that is not `mutable` has an initial value."""
     if not op.flag("is_mutable") and not op.has("value"):
         yield op.error("immutable global must have an initial value", "sym_name")
 
@@ -73,6 +74,10 @@ def _find_global(op: Op, reference: SymbolRefAttr) -> Op | None:
 
 @dialect.rule(*_LOADS, *_STORES)
 def access_fits_the_global(op: Op) -> Iterator[Problem]:
+    """The name is that of an `ml_program.global` of the loaded or stored type.
+
+    Only a mutable one is stored to, and only an immutable one is loaded as a constant.
+    """
     reference = op.require("global", SymbolRefAttr)
     found = _find_global(op, reference)
     if found is None:
@@ -96,9 +101,11 @@ def access_fits_the_global(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("ml_program.return")
 def operands_are_the_results(op: Op) -> Iterator[Problem]:
+    """The returned values have the function's result types."""
     return check_return(op, op.parent)
 
 
 @dialect.rule("ml_program.output")
 def operands_are_the_outputs(op: Op) -> Iterator[Problem]:
+    """The output values have the subgraph's result types."""
     return check_return(op, op.parent, verb="output")

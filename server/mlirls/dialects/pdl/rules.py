@@ -34,6 +34,7 @@ def _check_bound(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("pdl.apply_native_constraint")
 def constraint_has_arguments(op: Op) -> Iterator[Problem]:
+    """A native constraint has at least one argument, and returns no operation."""
     if not op.operand_types:
         yield op.error("expected at least one argument")
     for at, type in enumerate(op.result_types):
@@ -43,12 +44,17 @@ def constraint_has_arguments(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("pdl.apply_native_rewrite")
 def native_rewrite_has_values(op: Op) -> Iterator[Problem]:
+    """A native rewrite has at least one argument or result."""
     if not op.operand_types and not op.result_types:
         yield op.error("expected at least one argument or result")
 
 
 @dialect.rule("pdl.attribute")
 def attribute_is_constant_or_bound(op: Op) -> Iterator[Problem]:
+    """An attribute has a constant value or a type, not both.
+
+    Without a value it stands in the matcher, where something uses it.
+    """
     if not op.has("value"):
         if _is_in_rewrite(op):
             yield op.error("expected constant value when specified within a `pdl.rewrite`")
@@ -59,12 +65,17 @@ def attribute_is_constant_or_bound(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("pdl.operand", "pdl.operands", "pdl.type", "pdl.types")
 def variable_is_bound(op: Op) -> Iterator[Problem]:
+    """In a matcher, an operand or a type that is not constant is used by something that binds it."""
     if not op.has("constantType") and not op.has("constantTypes"):
         yield from _check_bound(op)
 
 
 @dialect.rule("pdl.operation")
 def operation_can_be_matched_or_built(op: Op) -> Iterator[Problem]:
+    """Each attribute has a name, and an operation in a matcher is used.
+
+    One that a rewrite builds has a name, and result types that are known or can be inferred.
+    """
     is_built = _is_in_rewrite(op)
     if is_built and not op.has("opName"):
         yield op.error("must have an operation name when nested within a `pdl.rewrite`")
@@ -123,6 +134,7 @@ def range_has_one_element_type(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("pdl.replace")
 def replacement_is_given_once(op: Op) -> Iterator[Problem]:
+    """An operation is replaced either by another operation or by values."""
     if op.has("replOperation") and op.has("replValues"):
         message = "expected no replacement values to be provided when the replacement operation is present"
         yield op.error(message, "replValues")
@@ -130,12 +142,14 @@ def replacement_is_given_once(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("pdl.results")
 def all_results_are_a_range(op: Op) -> Iterator[Problem]:
+    """Without an index, the results are a `!pdl.range<value>`."""
     if not op.has("index") and op.result_type is VALUE:
         yield op.error(f"expected `pdl.range<value>` result type when no index is specified, but got: '{VALUE}'", "val")
 
 
 @dialect.rule("pdl.rewrite")
 def rewrite_is_named_or_inline(op: Op) -> Iterator[Problem]:
+    """A rewrite has either a body or the name of an external rewrite, and only the latter takes arguments."""
     is_inline = op.regions[0].entry is not None
     if op.has("name"):
         if is_inline:
@@ -148,6 +162,9 @@ def rewrite_is_named_or_inline(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("pdl.pattern")
 def pattern_matches_one_graph(op: Op) -> Iterator[Problem]:
+    """A pattern holds only `pdl` ops, matches at least one operation and ends in `pdl.rewrite`, and all that the
+    rewrite uses of the match is connected.
+    """
     body = op.regions[0].entry
     children = body.ops if body else []
     if not children or not children[-1].is_a("pdl.rewrite"):

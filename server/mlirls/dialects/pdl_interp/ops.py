@@ -53,6 +53,7 @@ def foreach(p: OpParser) -> None:
 
 @dialect.rule("pdl_interp.foreach")
 def variable_is_an_element(op: Op) -> Iterator[Problem]:
+    """The body has one argument, which has the type of the range's elements."""
     body = op.regions[0].entry
     variables = body.argument_types if body else ()
     if len(variables) != 1:
@@ -69,6 +70,7 @@ def range_has_one_element_type(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("pdl_interp.create_operation")
 def results_can_be_inferred(op: Op) -> Iterator[Problem]:
+    """An operation with `<inferred>` results states no result types, and is one that can infer them."""
     if not op.flag("inferredResultTypes"):
         return
     if op.has("inputResultTypes"):
@@ -86,6 +88,7 @@ def results_can_be_inferred(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*(f"pdl_interp.switch_{name}" for name in _SWITCHES))
 def each_case_has_a_value(op: Op) -> Iterator[Problem]:
+    """A switch has as many case values as destinations, beside the default."""
     dense = op.get("caseValues", ElementsAttr)
     cases, values = op.successor_count - 1, dense.type.element_count if dense else len(op.array("caseValues"))
     if cases != values:

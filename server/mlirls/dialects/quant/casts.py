@@ -14,6 +14,10 @@ from mlirls.verify.view import Op
 
 @dialect.rule("quant.qcast", "quant.dcast", "quant.scast", since=20)
 def cast_fits_the_quantized_type(op: Op) -> Iterator[Problem]:
+    """The plain side has the quantized type's expressed type, or for `scast` its storage type.
+
+    Scales along an axis or in blocks need a tensor whose sizes match them.
+    """
     container, other = "input", "result"
     if not is_quantized(element_or_self(op.type(container))):
         container, other = other, container

@@ -34,11 +34,13 @@ def _check_propagates(op: Op, result: DialectType) -> Iterator[Problem]:
 
 @dialect.rule("shape.add", "shape.mul", "shape.div", "shape.get_extent", "shape.num_elements", "shape.rank")
 def errors_propagate_to_a_size(op: Op) -> Iterator[Problem]:
+    """If an operand's type can hold an error, the result is a `!shape.size`, which can pass it on."""
     yield from _check_propagates(op, _SIZE)
 
 
 @dialect.rule("shape.broadcast", "shape.shape_of")
 def errors_propagate_to_a_shape(op: Op) -> Iterator[Problem]:
+    """If an operand's type can hold an error, the result is a `!shape.shape`, which can pass it on."""
     yield from _check_propagates(op, _SHAPE)
 
 
@@ -50,12 +52,14 @@ def _check_extents(op: Op, count: int | None) -> Iterator[Problem]:
 
 @dialect.rule("shape.shape_of")
 def result_has_an_extent_for_each_dimension(op: Op) -> Iterator[Problem]:
+    """A tensor of extents is as long as the rank of the value whose shape it is."""
     if isinstance(shaped := op.type("arg"), ShapedType):
         yield from _check_extents(op, shaped.rank)
 
 
 @dialect.rule("shape.const_shape")
 def result_has_each_extent(op: Op) -> Iterator[Problem]:
+    """The result is a `!shape.shape`, or a tensor of exactly as many indices as the constant has extents."""
     inferred = TensorType((op.require("shape", ElementsAttr).type.element_count,), INDEX)
     if op.result_type not in (_SHAPE, inferred):
         yield not_inferred(op, inferred)
@@ -63,6 +67,7 @@ def result_has_each_extent(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("shape.max", "shape.min")
 def extreme_has_the_operands_type(op: Op) -> Iterator[Problem]:
+    """The result has the type of both operands, or is a `!shape.size` if theirs differ."""
     left, right = op.operand_types
     if op.result_type is not (inferred := left if left is right else _SIZE):
         yield not_inferred(op, inferred)
@@ -70,6 +75,7 @@ def extreme_has_the_operands_type(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("shape.meet")
 def meeting_operands_are_alike(op: Op) -> Iterator[Problem]:
+    """The operands and the result are all sizes, or all shapes that can have the same rank."""
     left, right = op.operand_types
     if (left in (_SIZE, INDEX)) != (right in (_SIZE, INDEX)):
         yield op.error("requires all sizes or shapes", "arg1", plain=True)
@@ -90,12 +96,14 @@ def meeting_operands_are_alike(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("shape.assuming_all")
 def some_witness_is_given(op: Op) -> Iterator[Problem]:
+    """At least one witness is given."""
     if not op.operand_types:
         yield op.error("no operands specified")
 
 
 @dialect.rule("shape.cstr_broadcastable")
 def two_shapes_are_given(op: Op) -> Iterator[Problem]:
+    """At least two shapes are given."""
     if len(op.operand_types) < 2:
         yield op.error("required at least 2 input shapes")
 
@@ -106,6 +114,10 @@ dialect.rule("shape.func")(declaration_is_not_public)
 
 @dialect.rule("shape.reduce")
 def body_takes_an_extent_and_the_accumulators(op: Op) -> Iterator[Problem]:
+    """The body takes an `index`, an extent, and then values of the initial values' types.
+
+    The extent is a `!shape.size` for a `!shape.shape`, and otherwise an `index`.
+    """
     body, initial = op.regions[0].entry, op.types("initVals")
     arguments = body.argument_types if body else ()
     if len(arguments) != len(initial) + 2:
@@ -126,6 +138,7 @@ def body_takes_an_extent_and_the_accumulators(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("shape.yield")
 def yield_gives_the_results(op: Op) -> Iterator[Problem]:
+    """The yielded values have the types of the enclosing op's results."""
     results = op.parent.result_types
     if len(results) != len(op.operand_types):
         yield op.error("number of operands does not match number of results of its parent")
@@ -135,6 +148,10 @@ def yield_gives_the_results(op: Op) -> Iterator[Problem]:
 
 @dialect.discardable_rule("shape.lib")
 def libraries_exist(op: Op, value: Attribute) -> Iterator[Problem]:
+    """`shape.lib` stands on an op with a symbol table and names one or more `shape.function_library`s, no two of which
+    map the same op.
+    """
+
     def error(message: str, code: Code = Code.VERIFIER) -> Problem:
         return op.error(message, "shape.lib", plain=True, code=code)
 

@@ -29,6 +29,7 @@ def _group_shape(op: Op) -> Shape:
 
 @dialect.rule(*(f"shard.{name}" for name in _DEVICE_ATTRIBUTES))
 def device_is_in_the_group(op: Op) -> Iterator[Problem]:
+    """The device has a coordinate for each of the group's axes, within the grid's size along it."""
     name = _DEVICE_ATTRIBUTES[mnemonic(op)]
     if not op.has(name):
         return
@@ -68,6 +69,10 @@ def _take(sizes: dict[int, Size], axis: int) -> Size:
 
 @dialect.rule("shard.all_gather", "shard.gather")
 def gathered_axis_grows(op: Op) -> Iterator[Problem]:
+    """The gather axis is one of the result's.
+
+    Along it the input's size is multiplied by the number of devices in the group, and the other sizes stay.
+    """
     axis, rank, sizes = op.integer("gather_axis"), len(shape_of(op.result_type)), _input_sizes(op)
     if not 0 <= axis < rank:
         yield op.error(f"Gather axis {axis} is out of bounds [0, {rank}).", "gather_axis", plain=True)
@@ -78,6 +83,10 @@ def gathered_axis_grows(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("shard.all_slice", "shard.scatter", "shard.reduce_scatter")
 def scattered_axis_divides(op: Op) -> Iterator[Problem]:
+    """Along the axis, the input's size divides evenly among the group's devices and the result has one share.
+
+    The other sizes stay.
+    """
     name = "slice_axis" if mnemonic(op) == "all_slice" else "scatter_axis"
     axis, sizes, devices = op.integer(name), _input_sizes(op), product(_group_shape(op))
     yield from _check_result(op, {other: size for other, size in sizes.items() if other != axis})
@@ -94,6 +103,11 @@ def scattered_axis_divides(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("shard.all_to_all")
 def one_axis_grows_as_another_shrinks(op: Op) -> Iterator[Problem]:
+    """The size along `split_axis` is divided by the number of devices in the group, and that along `concat_axis` is
+    multiplied by it.
+
+    The other sizes stay.
+    """
     split, concat, sizes = op.integer("split_axis"), op.integer("concat_axis"), _input_sizes(op)
     changing = () if split == concat else (split, concat)
     yield from _check_result(op, {axis: size for axis, size in sizes.items() if axis not in changing})
@@ -107,6 +121,7 @@ def one_axis_grows_as_another_shrinks(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("shard.shift")
 def shift_is_along_the_group(op: Op) -> Iterator[Problem]:
+    """The shift axis is one of the axes that form the group."""
     if (axis := op.integer("shift_axis")) not in op.integers("grid_axes"):
         message = f"Invalid shift axis {axis}. It must be one of the grouping {grid_noun(op)} axes."
         yield op.error(message, "shift_axis", plain=True)

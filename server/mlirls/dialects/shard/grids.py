@@ -49,6 +49,7 @@ def read_grid_shape(p: OpParser) -> DenseArrayAttr:
 
 @dialect.rule("shard.grid")
 def grid_has_dimensions(op: Op) -> Iterator[Problem]:
+    """A grid has at least one dimension, and no negative size."""
     shape = static_values(op, "shape")
     if not shape:
         yield op.error(f"rank of {grid_noun(op)} is expected to be a positive integer", "shape")
@@ -71,6 +72,10 @@ def _split_axes(op: Op) -> list[tuple[int, ...]]:
 
 @dialect.rule("shard.sharding")
 def each_axis_splits_once(op: Op) -> Iterator[Problem]:
+    """No axis of the grid is negative or named twice.
+
+    Halo sizes are two for each split dimension, and do not come with offsets.
+    """
     splits, halos = _split_axes(op), op.integers("static_halo_sizes")
     seen: set[int] = set()
     for axis in (axis for axes in splits for axis in axes):
@@ -87,6 +92,7 @@ def each_axis_splits_once(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_COLLECTIVES, *_AXIS_QUERIES, *_OTHER_USERS)
 def grid_exists(op: Op) -> Iterator[Problem]:
+    """The name is that of a grid."""
     reference = op.require("grid", SymbolRefAttr)
     grid, message = op.lookup(reference), f'Undefined required {grid_noun(op)} symbol "{reference.leaf}".'
     if grid is None:
@@ -107,6 +113,7 @@ def _check_axes_exist(op: Op, axes: tuple[int, ...], name: str) -> Iterator[Prob
 
 @dialect.rule(*_COLLECTIVES, *_AXIS_QUERIES)
 def axes_are_distinct_axes_of_the_grid(op: Op) -> Iterator[Problem]:
+    """The axes are axes of the grid, each named once, and a query has a result for each axis that it asks about."""
     is_query = "axes" in op.definition.attributes
     name = "axes" if is_query else "grid_axes"
     axes = op.integers(name) if op.has(name) else ()
@@ -119,6 +126,10 @@ def axes_are_distinct_axes_of_the_grid(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("shard.sharding")
 def offsets_ascend_across_the_shards(op: Op) -> Iterator[Problem]:
+    """Offsets need a grid of static shape.
+
+    Each split dimension has one for each shard and one for its end, and they never decrease.
+    """
     name = "static_sharded_dims_offsets"
     if not (offsets := static_values(op, name)):
         return

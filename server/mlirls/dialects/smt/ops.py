@@ -73,17 +73,20 @@ def bit_vector_result(op: Signature) -> list[Type]:
 
 @dialect.rule("smt.bv.constant", "smt.bv.concat")
 def result_has_the_inferred_width(op: Op) -> Iterator[Problem]:
+    """The result is as wide as the constant, or as both parts together."""
     return check_inferred_results(op, bit_vector_result(op.as_written))
 
 
 @dialect.rule(*_COMPARISONS)
 def comparison_has_two_sides(op: Op) -> Iterator[Problem]:
+    """At least two values are compared."""
     if (count := len(op.operand_types)) < 2:
         yield op.error(f"'inputs' must have at least size 2, but got {count}")
 
 
 @dialect.rule("smt.bv.extract")
 def extracted_bits_are_in_the_input(op: Op) -> Iterator[Problem]:
+    """The extracted bits, from the first on for the result's width, lie within the input."""
     first, length, width = op.integer("lowBit") % 2**32, width_of(op.result_type), width_of(op.type("input"))
     if (needed := (first + length) % 2**32) > width:
         yield op.error(
@@ -95,6 +98,7 @@ def extracted_bits_are_in_the_input(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("smt.bv.repeat")
 def result_holds_whole_copies(op: Op) -> Iterator[Problem]:
+    """The result's width is a multiple of the input's."""
     if width_of(op.result_type) % width_of(op.type("input")):
         yield op.error("result bit-vector width must be a multiple of the input bit-vector width", "result")
 
@@ -112,6 +116,7 @@ def _lists_differ(one: Sequence[Type], other: Sequence[Type]) -> bool:
 
 @dialect.rule("smt.solver")
 def solver_body_has_its_signature(op: Op) -> Iterator[Problem]:
+    """The body's arguments have the inputs' types, and what it yields has the results'."""
     arguments, yielded = _ends(op.regions[0])
     if _lists_differ(yielded, op.result_types):
         yield op.error("types of yielded values must match return values", code=Code.TYPE_MISMATCH)
@@ -121,6 +126,7 @@ def solver_body_has_its_signature(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("smt.check")
 def each_outcome_yields_the_results(op: Op) -> Iterator[Problem]:
+    """The `sat`, `unknown` and `unsat` regions each yield values of the results' types."""
     for outcome, region in zip(("sat", "unknown", "unsat"), op.regions, strict=True):
         if _lists_differ(_ends(region)[1], op.result_types):
             message = f"types of yielded values in '{outcome}' region must match return values"
@@ -129,6 +135,11 @@ def each_outcome_yields_the_results(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_QUANTIFIERS)
 def quantifier_binds_values_in_a_formula(op: Op) -> Iterator[Problem]:
+    """The bound variables are SMT values other than functions, with a name each if any has one, and the body yields one
+    `!smt.bool`.
+
+    `no_pattern` comes without patterns.
+    """
     if op.flag("noPattern") and len(op.regions) > 1:
         yield op.error("patterns and the no_pattern attribute must not be specified at the same time", "noPattern")
     variables, yielded = _ends(op.regions[0])
@@ -144,6 +155,9 @@ def quantifier_binds_values_in_a_formula(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_QUANTIFIERS)
 def patterns_are_terms_over_the_variables(op: Op) -> Iterator[Problem]:
+    """Each pattern takes the bound variables, holds only `smt` ops other than quantifiers, and yields at least one
+    term.
+    """
     body, *patterns = op.regions
     for number, pattern in enumerate(patterns):
         name, (arguments, terms) = f"'patterns' region #{number}", _ends(pattern)

@@ -27,11 +27,13 @@ def bit_vector(width: int) -> DialectType:
 
 @dialect.type_rule("smt.bv")
 def bit_vector_has_bits(type: DialectType) -> str | None:
+    """A bit-vector is at least 1 bit wide."""
     return None if type["width"] > 0 else "bit-vector must have at least a width of one"
 
 
 @dialect.type_rule("smt.array")
 def array_maps_values(type: DialectType) -> str | None:
+    """An array's domain and range are SMT types."""
     for side in ("domain", "range"):
         if not is_value(sort := type[f"{side}Type"]) and not is_dialect_type(sort, "smt.func"):
             return f"{side} must be any SMT value type"
@@ -40,6 +42,7 @@ def array_maps_values(type: DialectType) -> str | None:
 
 @dialect.type_rule("smt.func")
 def function_is_first_order(type: DialectType) -> str | None:
+    """A function takes at least one argument, and its arguments and result are SMT types other than functions."""
     if not type["domainTypes"]:
         return "domain must not be empty"
     if not all(map(is_value, type["domainTypes"])):
@@ -49,6 +52,7 @@ def function_is_first_order(type: DialectType) -> str | None:
 
 @dialect.type_rule("smt.sort")
 def sort_takes_no_functions(type: DialectType) -> str | None:
+    """A sort's parameters are SMT types other than functions."""
     is_sound = all(map(is_value, type.get("sortParams", ())))
     return None if is_sound else "sort parameter types must be any non-function SMT type"
 

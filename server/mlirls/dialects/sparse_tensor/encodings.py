@@ -145,6 +145,9 @@ def _fault_in_structure(levels: tuple[Level, ...], map: AffineMap) -> str | None
 
 @dialect.attribute_rule(ENCODING)
 def encoding_describes_a_storage(encoding: DialectAttr) -> str | None:
+    """The widths are 0, 8, 16, 32 or 64, the levels' formats come in an order that can be stored, the map from
+    dimensions to levels can be inverted, and any slices are one for each dimension.
+    """
     for name, noun in (("posWidth", "position"), ("crdWidth", "coordinate")):
         if encoding[name] not in _WIDTHS:
             return f"unexpected {noun} bitwidth: {encoding[name]}"
@@ -172,6 +175,10 @@ def _is_nonzero(value: Attribute | None) -> bool:
 
 @dialect.type_rule(ENCODING)  # type: ignore[arg-type]
 def tensor_fits_its_encoding(tensor: TensorType) -> str | None:
+    """A sparse tensor is no scalar, and has as many dimensions as its encoding's map.
+
+    The explicit and implicit values have its element type, and the implicit one is zero.
+    """
     encoding = encoding_of(tensor)
     if not tensor.rank:
         return "expected non-scalar sparse tensor"

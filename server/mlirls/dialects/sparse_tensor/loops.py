@@ -106,6 +106,10 @@ def read_coiterate(p: OpParser) -> None:
 
 @dialect.rule("sparse_tensor.extract_iteration_space")
 def space_continues_its_parent(op: Op) -> Iterator[Problem]:
+    """The levels are a range that is not empty, and the result is the tensor's space over them.
+
+    Unless they start at 0, a parent iterator with the same encoding ends where they start.
+    """
     low, high, space = op.integer("loLvl"), op.integer("hiLvl"), as_kind(op.result_type, DialectType)
     if low % 2**64 >= high % 2**64:
         yield op.error("expected smaller level low than level high", "loLvl")
@@ -124,6 +128,7 @@ def space_continues_its_parent(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("sparse_tensor.extract_value")
 def iterator_is_at_the_last_level(op: Op) -> Iterator[Problem]:
+    """The iterator has the tensor's encoding, and reaches its last level."""
     tensor, iterator = op.type("tensor"), as_kind(op.type("iterator"), DialectType)
     if encoding_of(tensor) is not iterator["encoding"]:
         yield op.error("mismatch in tensor encoding and iterator encoding.", "iterator")
@@ -140,6 +145,7 @@ def _ends(region: Region) -> tuple[tuple[Type, ...], tuple[Type, ...]]:
 
 @dialect.rule("sparse_tensor.iterate", "sparse_tensor.coiterate")
 def loop_fits_its_space(op: Op) -> Iterator[Problem]:
+    """The loop has a result for each carried value, and asks for no more coordinates than its space has levels."""
     if len(op.positions("initArgs")) != len(op.result_types):
         yield op.error("mismatch in number of loop-carried values and defined values")
     space = as_kind(next(iter(op.operand_types), None), DialectType)
@@ -148,7 +154,10 @@ def loop_fits_its_space(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("sparse_tensor.iterate")
-def body_takes_carried_values_coordinates_and_the_iterator(op: Op) -> Iterator[Problem]:
+def iteration_carries_its_values(op: Op) -> Iterator[Problem]:
+    """The body takes the carried values, the coordinates and then the space's iterator, and yields values of the
+    results' types.
+    """
     arguments, yielded = _ends(op.regions[0])
     count = len(arguments) - op.integer("crdUsedLvls").bit_count() - 1
     carried = arguments[:count] if count >= 0 else arguments
@@ -163,6 +172,7 @@ def body_takes_carried_values_coordinates_and_the_iterator(op: Op) -> Iterator[P
 
 @dialect.rule("sparse_tensor.coiterate")
 def each_case_is_distinct_and_carries_the_values(op: Op) -> Iterator[Problem]:
+    """No two cases name the same spaces, and each takes and yields values of the results' types."""
     results = op.result_types
     for number, region in enumerate(op.regions):
         arguments, yielded = _ends(region)
@@ -178,7 +188,12 @@ def each_case_is_distinct_and_carries_the_values(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("sparse_tensor.foreach")
-def body_takes_coordinates_an_element_and_carried_values(op: Op) -> Iterator[Problem]:
+def foreach_body_fits_the_tensor(op: Op) -> Iterator[Problem]:
+    """The body takes an `index` for each dimension, an element and the carried values, and yields values of the
+    results' types.
+
+    An `order` has a dimension for each level.
+    """
     tensor, initial, (arguments, yielded) = op.type("tensor"), op.types("initArgs"), _ends(op.regions[0])
     rank, order = len(shape_of(tensor)), op.get("order", AffineMap)
     if order and order.dims != (len(levels_of(tensor)) if optional_encoding(tensor) else rank):

@@ -29,6 +29,10 @@ def _check_region(op: Op, region: Region, name: str, inputs: Sequence[Type], out
 
 @dialect.rule("sparse_tensor.binary")
 def each_case_gives_the_output(op: Op) -> Iterator[Problem]:
+    """The overlap region takes both operands and each side's region its own, and all yield the output's type.
+
+    A side that is `identity` already has that type.
+    """
     overlap, *sides = op.regions
     yield from _check_region(op, overlap, "overlap", op.operand_types, op.result_type)
     for side, ordinal, region, type in zip(
@@ -42,6 +46,10 @@ def each_case_gives_the_output(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("sparse_tensor.unary")
 def absent_value_is_invariant(op: Op) -> Iterator[Problem]:
+    """The present region takes the operand and the absent region nothing, and both yield the output's type.
+
+    The absent value is a constant, or comes from outside the enclosing block.
+    """
     present, absent = op.regions
     yield from _check_region(op, present, "present", op.operand_types, op.result_type)
     yield from _check_region(op, absent, "absent", [], op.result_type)
@@ -55,9 +63,11 @@ def absent_value_is_invariant(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("sparse_tensor.reduce")
 def reduction_combines_two_values(op: Op) -> Iterator[Problem]:
+    """The region takes two values of the operands' type, and yields one."""
     return _check_region(op, op.regions[0], "reduce", [op.type("x")] * 2, op.type("x"))
 
 
 @dialect.rule("sparse_tensor.select")
 def selection_tests_one_value(op: Op) -> Iterator[Problem]:
+    """The region takes one value of the operand's type, and yields an `i1`."""
     return _check_region(op, op.regions[0], "select", op.operand_types, I1)

@@ -64,6 +64,9 @@ def _check_buffers(op: Op, tensor: Type, levels_group: str, values_group: str) -
 
 @dialect.rule("sparse_tensor.assemble")
 def buffers_make_up_the_tensor(op: Op) -> Iterator[Problem]:
+    """The tensor has a static shape, and the buffers are those that its encoding stores, in order and with its
+    position, coordinate and element types.
+    """
     if None in shape_of(op.result_type):
         yield op.error("the sparse-tensor must have static shape", _RESULT, plain=True)
     yield from _check_buffers(op, op.result_type, "levels", "values")
@@ -71,6 +74,9 @@ def buffers_make_up_the_tensor(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("sparse_tensor.disassemble")
 def buffers_receive_the_tensor(op: Op) -> Iterator[Problem]:
+    """The buffers are those that the tensor's encoding stores, in order and with its element types, and each is
+    returned with the type that it was given with.
+    """
     if op.type("out_values") is not op.type("ret_values"):
         yield op.error("output values and return value type mismatch", "ret_values", plain=True)
     if any(out is not ret for out, ret in zip(op.types("out_levels"), op.types("ret_levels"), strict=False)):
@@ -80,6 +86,7 @@ def buffers_receive_the_tensor(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("sparse_tensor.convert")
 def conversion_keeps_the_shape(op: Op) -> Iterator[Problem]:
+    """The result is no slice, and has the source's rank. Each of its sizes is the source's, or dynamic."""
     source, target = shape_of(op.type("source")), shape_of(op.result_type)
     if len(source) != len(target):
         yield op.error("unexpected conversion mismatch in rank", _RESULT, plain=True)
@@ -92,6 +99,7 @@ def conversion_keeps_the_shape(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("sparse_tensor.reinterpret_map")
 def reinterpretation_keeps_the_storage(op: Op) -> Iterator[Problem]:
+    """The source and the result have the same levels, level sizes, position and coordinate widths, and element type."""
     source, target = as_kind(op.type("source"), TensorType), as_kind(op.result_type, TensorType)
     for aspect, measure in (
         ("Level rank", lambda tensor: len(levels_of(tensor))),
@@ -119,6 +127,7 @@ dialect.covered_by_ods("sparse_tensor.lvl", "sparse_tensor.reorder_coo", "sparse
 
 @dialect.rule("sparse_tensor.reorder_coo", since=20)
 def reordering_keeps_the_storage(op: Op) -> Iterator[Problem]:
+    """The input and the result are both coordinate lists, with the same map, widths and element type."""
     source, target = op.operand_types[0], op.result_type
     if not (_is_coordinate_list(levels_of(source)) and _is_coordinate_list(levels_of(target))):
         yield op.error("Expected COO sparse tensors only", plain=True)
@@ -130,6 +139,10 @@ def reordering_keeps_the_storage(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("sparse_tensor.concatenate")
 def inputs_fill_the_result(op: Op) -> Iterator[Problem]:
+    """There are at least two inputs, with static shapes of the result's rank.
+
+    Their sizes add up to the result's along the dimension, and equal it along the others.
+    """
     result, along = shape_of(op.result_type), op.integer("dimension") % 2**64
     if len(op.operand_types) < 2:
         yield op.error("Need at least two tensors to concatenate.", plain=True)
@@ -153,6 +166,9 @@ def inputs_fill_the_result(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*named(*_BUFFERS))
 def result_is_one_of_the_buffers(op: Op) -> Iterator[Problem]:
+    """The tensor has the level or the coordinate list that is asked for, and the result is the memref in which its
+    encoding stores that.
+    """
     tensor, buffer = as_kind(op.type("tensor"), TensorType), op.name.partition(".")[2]
     levels, width = levels_of(tensor), _BUFFERS[buffer]
     element, found = overhead_type(tensor, width) if width else tensor.element, element_or_self(op.result_type)
@@ -173,12 +189,16 @@ def result_is_one_of_the_buffers(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*named("slice.offset", "slice.stride"))
 def slice_has_the_dimension(op: Op) -> Iterator[Problem]:
+    """The dimension is one of the slice's."""
     if not 0 <= op.integer("dim") < len(shape_of(op.type("slice"))):
         yield op.error("requested dimension out of bound", "dim", plain=True)
 
 
 @dialect.rule(*named("storage_specifier.get", "storage_specifier.set"))
 def specifier_has_the_field(op: Op) -> Iterator[Problem]:
+    """The encoding has the field: `val_mem_sz` takes no level and the others an existing one, offsets and strides need
+    a slice, and a singleton level has no positions.
+    """
     kind, level, encoding = op.enum("specifierKind"), op.optional_integer("level"), encoding_of(op.type("specifier"))
     if kind in ("dim_offset", "dim_stride") and not encoding["dimSlices"]:
         yield op.error("requested slice data on non-slice tensor", "specifierKind", plain=True)
@@ -195,6 +215,7 @@ def specifier_has_the_field(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("sparse_tensor.crd_translate")
 def coordinates_fit_both_ranks(op: Op) -> Iterator[Problem]:
+    """There is a coordinate for each dimension on one side, and for each level on the other, as the direction says."""
     map = op.require("encoder", DialectAttr)["dimToLvl"]
     ranks = (map.dims, len(map.results)) if op.enum("direction") == "dim_to_lvl" else (len(map.results), map.dims)
     if (len(op.operand_types), len(op.result_types)) != ranks:
@@ -203,6 +224,7 @@ def coordinates_fit_both_ranks(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("sparse_tensor.lvl", since=20)
 def tensor_has_the_level(op: Op) -> Iterator[Problem]:
+    """A constant index is that of one of the tensor's levels."""
     level = _constant(op.value("index"))
     if level is not None and not 0 <= level < len(levels_of(op.type("source"))):
         yield op.error("Level index exceeds the rank of the input sparse tensor", "index", plain=True)
@@ -210,18 +232,23 @@ def tensor_has_the_level(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("sparse_tensor.compress")
 def coordinates_reach_the_last_level(op: Op) -> Iterator[Problem]:
+    """There is a coordinate for each level but the last."""
     if len(op.positions("lvlCoords")) != len(levels_of(op.type("tensor"))) - 1:
         yield op.error("incorrect number of coordinates", "lvlCoords")
 
 
 @dialect.rule("sparse_tensor.push_back")
 def something_is_pushed(op: Op) -> Iterator[Problem]:
+    """A constant count of values to push is at least 1."""
     if op.has("n") and (count := _constant(op.value("n"))) is not None and count < 1:
         yield op.error("n must be not less than 1", "n")
 
 
 @dialect.rule("sparse_tensor.sort", since=20)
 def buffers_hold_what_is_sorted(op: Op) -> Iterator[Problem]:
+    """`perm_map` is a permutation of at least one key, and each buffer is long enough for the `n` entries that are
+    sorted.
+    """
     keys = op.require("perm_map", AffineMap)
     if not keys.dims:
         yield op.error("Expected rank(perm_map) > 1, got 0", "perm_map", plain=True)

@@ -38,6 +38,9 @@ _REDUCTIONS = tuple(f"tosa.reduce_{name}" for name in ("all", "any", "max", "min
 
 @dialect.rule("tosa.const", since=20)
 def values_have_the_result_type(op: Op) -> Iterator[Problem]:
+    """A constant's values are a tensor with the result's shape and element type, or with the integers that store its
+    quantized elements.
+    """
     type = op.require("values", ElementsAttr).type
     if not isinstance(type, TensorType):
         yield op.error("expected tensors for attr/result type", "values")
@@ -52,6 +55,7 @@ def values_have_the_result_type(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.clamp", since=21)
 def bounds_are_ordered_elements(op: Op) -> Iterator[Problem]:
+    """`min_val` and `max_val` have the input's element type, neither is NaN, and the first is not above the second."""
     type = (stored if has_one_scale(element(op, "input")) else element)(op, "input")
     low, high = op.attr("min_val"), op.attr("max_val")
     if not (
@@ -70,6 +74,10 @@ def bounds_are_ordered_elements(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.mul", since=21)
 def factors_fit_the_product(op: Op) -> Iterator[Problem]:
+    """The factors have one element type and one rank, and shapes that broadcast.
+
+    A product of floats has their type and no shift, and one of integers is at least as wide as they are.
+    """
     left, right, product = (element(op, name) for name in ("input1", "input2", "output"))
     if not isinstance(product, IntegerType):
         if not left is right is product:
@@ -104,6 +112,9 @@ def product_has_the_broadcast_shape(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.negate", since=21)
 def negation_keeps_the_type(op: Op) -> Iterator[Problem]:
+    """The output has the input's shape and element type, and each has a zero point of that type, which is 0 unless it
+    is `i8`.
+    """
     yield from check_same_elements(op, "input1")
     if not shapes_compatible(shape(op, "input1"), shape(op, "output")):
         yield op.error("requires the same shape for input1 and output", "output")
@@ -114,12 +125,14 @@ def negation_keeps_the_type(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.select", since=21)
 def choices_have_the_result_elements(op: Op) -> Iterator[Problem]:
+    """Both tensors to choose from have the result's element type."""
     yield from check_same_elements(op, "input2")
     yield from check_same_elements(op, "input3")
 
 
 @dialect.rule("tosa.table", since=20)
 def lookup_keeps_the_shape(op: Op) -> Iterator[Problem]:
+    """The output of a table lookup has the input's shape."""
     input, output = shape(op, "input1"), shape(op, "output")
     if input is None or output is None:
         return
@@ -134,6 +147,7 @@ def lookup_keeps_the_shape(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.rescale", since=21)
 def rescaling_has_integer_zero_points(op: Op) -> Iterator[Problem]:
+    """The input and the output hold integers, and each has a zero point of the same width."""
     sides = ("input", "output")
     for side in sides:
         if not isinstance(type := stored(op, side), IntegerType):
@@ -160,6 +174,10 @@ def wide_zero_points_are_zero(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.rescale", since=21)
 def each_channel_has_a_multiplier(op: Op) -> Iterator[Problem]:
+    """The multiplier is `i32` with `scale32`, and otherwise `i16`.
+
+    It and the shift have one element, or with `per_channel` one for each of the input's channels.
+    """
     width, flag = (32, "true") if op.flag("scale32") else (16, "false")
     if not is_integer(found := element(op, "multiplier"), width):
         message = f"expect i{width} element type for multiplier for scale32={flag}, got '{found}'"
@@ -183,7 +201,8 @@ def rescaling_keeps_the_shape(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("tosa.argmax", "tosa.argmin")
-def argmax_drops_its_axis(op: Op) -> Iterator[Problem]:
+def index_search_drops_its_axis(op: Op) -> Iterator[Problem]:
+    """The axis is one of the input's, and the result holds integers in the input's shape without that axis."""
     if not isinstance(index := element(op, "output"), IntegerType) and index is not INDEX:
         yield op.error("result tensor is not of integer type", "output")
     input, output, axis = shape(op, "input"), shape(op, "output"), op.integer("axis")
@@ -208,6 +227,7 @@ def check_axis(op: Op, verb: str, input: str) -> Iterator[Problem]:
 
 @dialect.rule(*_REDUCTIONS)
 def reduced_axis_has_size_one(op: Op) -> Iterator[Problem]:
+    """The axis is one of the input's, and the result is the input's type with a size of 1 along it."""
     input, output, axis = shape(op, "input"), shape(op, "output"), op.integer("axis")
     if axis < 0:
         yield op.error("reduce axis must not be negative", "axis")
@@ -219,6 +239,7 @@ def reduced_axis_has_size_one(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.rfft2d", since=21)
 def spectra_have_one_shape(op: Op) -> Iterator[Problem]:
+    """The real and the imaginary output have the same shape."""
     if not shapes_compatible(shape(op, "output_real"), shape(op, "output_imag")):
         got = comma(f"'{type}'" for type in op.result_types)
         yield op.error(f"expected output shapes to match, got {got}", "output_imag")
@@ -226,6 +247,7 @@ def spectra_have_one_shape(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.fft2d", "tosa.rfft2d", since=21)
 def signal_sizes_are_powers_of_two(op: Op) -> Iterator[Problem]:
+    """The input's height and width are powers of two."""
     parts = [sizes(op, name, 3) for name in ("input_real", "input_imag") if op.has(name)]
     for at, name in ((1, "height"), (2, "width")):
         if parts[0][at] is not None and (size := parts[-1][at]) is not None and size.bit_count() != 1:
@@ -234,6 +256,7 @@ def signal_sizes_are_powers_of_two(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.rfft2d", since=21)
 def spectrum_has_half_the_width(op: Op) -> Iterator[Problem]:
+    """The output has the input's batch and height, and half its width plus 1."""
     input, output = shape(op, "input_real"), shape(op, "output_real")
     if input is None or output is None:
         return

@@ -46,6 +46,9 @@ def _check_block_size(op: Op, wanted: int = BLOCK_SIZE) -> Iterator[Problem]:
 
 @dialect.rule("tosa.cast_from_block_scaled", "tosa.cast_to_block_scaled")
 def each_block_has_a_scale(op: Op) -> Iterator[Problem]:
+    """The data keeps its shape, its last dimension is made of blocks of 32, and the scales have that shape with one
+    entry for each block.
+    """
     input, output = shape(op, "input_data"), shape(op, "output_data")
     if not shapes_compatible(input, output):
         message = f"require compatible shapes for input_data ('{op.type('input_data')}') and output_data"
@@ -71,6 +74,10 @@ def each_block_has_a_scale(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.matmul_t_block_scaled")
 def scaled_matrices_agree(op: Op) -> Iterator[Problem]:
+    """Both matrices have one element type and the same channels, in blocks of 32 that each have a scale.
+
+    The output has their batch and the rows of each.
+    """
     yield from check_same_elements(op, "a_data", "b_data", nouns="A_data and B_data")
     known: dict[str, int] = {}
     for name, dims in _PRODUCT_DIMENSIONS.items():

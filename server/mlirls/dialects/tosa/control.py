@@ -58,6 +58,7 @@ def _holds_one(type: Type) -> bool:
 
 @dialect.rule("tosa.cond_if", since=21)
 def branches_fit_the_conditional(op: Op) -> Iterator[Problem]:
+    """The condition has one element, and both branches take the inputs' types and yield the results'."""
     yield from _check_arguments(op, "then_graph", "else_graph")
     for graph in ("then_graph", "else_graph"):
         yield from _check_list(op, f"'{graph}' results", _yielded(op, graph), "output_list")
@@ -67,6 +68,9 @@ def branches_fit_the_conditional(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.while_loop", since=21)
 def loop_carries_its_inputs(op: Op) -> Iterator[Problem]:
+    """The results, the arguments of both regions and what the body yields all match the inputs, and the condition
+    yields one tensor of a single `i1`.
+    """
     yield from _check_list(op, "'input_list'", op.operand_types, "output_list")
     yield from _check_arguments(op, "cond_graph", "body_graph")
     yield from _check_list(op, "'body_graph' results", _yielded(op, "body_graph"), "input_list")
@@ -95,6 +99,7 @@ def variable_is_declared_once(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.variable_read", "tosa.variable_write")
 def access_fits_the_variable(op: Op) -> Iterator[Problem]:
+    """The variable is declared by a `tosa.variable`, and what is read or written has its shape and element type."""
     name, group = op.string("name") or "", "output1" if op.result_types else "input1"
     message = f"'{name}' has not been declared by 'tosa.variable'"
     variable = _variable_without_symbol(op, name) if op.until(21) else None

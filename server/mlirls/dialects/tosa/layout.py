@@ -38,11 +38,16 @@ _DIMENSIONS = {
 
 @dialect.rule("tosa.pad", "tosa.slice", "tosa.tile", "tosa.reshape", "tosa.reverse", since=21)
 def elements_are_kept(op: Op) -> Iterator[Problem]:
+    """The output has the input's element type."""
     yield from check_same_elements(op, "input1")
 
 
 @dialect.rule("tosa.concat", since=21)
 def parts_differ_only_along_the_axis(op: Op) -> Iterator[Problem]:
+    """There is at least one part, and the parts and the output have one element type and one rank.
+
+    The parts differ only in their sizes along the axis, which add up to the output's.
+    """
     parts, axis = [as_kind(type, ShapedType) for type in op.operand_types], op.integer("axis")
     if not parts:
         yield op.error("expect at least one input")
@@ -98,6 +103,9 @@ def _check_ranked_parts(op: Op, shapes: list[Shape], axis: int) -> Iterator[Prob
 
 @dialect.rule("tosa.pad", since=21)
 def padding_has_the_inputs_rank(op: Op) -> Iterator[Problem]:
+    """The output has the input's rank and the element type of `pad_const`, and the padding has two numbers for each
+    dimension.
+    """
     yield from check_same_elements(op, "pad_const")
     input, output = shape(op, "input1"), shape(op, "output")
     if input is None or output is None:
@@ -133,6 +141,7 @@ def padding_gives_the_output(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.slice", since=21)
 def slice_has_the_inputs_rank(op: Op) -> Iterator[Problem]:
+    """The output has the input's rank, and `start` and `size` have a number for each dimension."""
     rank, output = tensor(op, "input1").rank, tensor(op, "output").rank
     if rank is None:
         return
@@ -145,6 +154,7 @@ def slice_has_the_inputs_rank(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.tile", since=20)
 def each_dimension_has_a_multiple(op: Op) -> Iterator[Problem]:
+    """The output has the input's rank, and each dimension has a multiple that is positive, or -1 if it is unknown."""
     input, output, count = tensor(op, "input1").rank, tensor(op, "output").rank, shape_rank(op, "multiples")
     if input not in (None, count):
         yield op.error(f"expect 'multiples' to have rank {input} but got {count}.", op.type_part("multiples"))
@@ -158,6 +168,10 @@ def each_dimension_has_a_multiple(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.reshape", since=21)
 def new_shape_holds_the_elements(op: Op) -> Iterator[Problem]:
+    """The new shape is the result's and has as many elements as the input.
+
+    At most one of its sizes is -1, for what is left.
+    """
     if (target := constant_shape(op, "shape")) is not None:
         yield from check_new_shape(op, target, "shape")
 
@@ -186,11 +200,13 @@ def check_new_shape(op: Op, target: tuple[int, ...], at: str) -> Iterator[Proble
 
 @dialect.rule("tosa.reshape", since=21)
 def reshaping_keeps_any_element_type(op: Op) -> Iterator[Problem]:
+    """The result has exactly the input's element type, even one that is quantized along an axis."""
     yield from check_inferred(op, TensorType(shape(op, "output"), element(op, "input1")))
 
 
 @dialect.rule("tosa.reverse")
 def reversed_axis_exists(op: Op) -> Iterator[Problem]:
+    """The axis is one of the input's, and the output has the same rank."""
     if op.integer("axis") < 0:
         yield op.error("expected non-negative reverse axis", "axis")
     yield from check_axis(op, "reverse", "input1")
@@ -198,6 +214,7 @@ def reversed_axis_exists(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.transpose", since=21)
 def output_is_the_permuted_input(op: Op) -> Iterator[Problem]:
+    """`perms` names each dimension of the input once, and the output has the input's sizes in that order."""
     input, output, order = tensor(op, "input1"), tensor(op, "output"), op.integers("perms")
     for side, rank in (("input", input.rank), ("output", output.rank)):
         if rank not in (None, len(order)):
@@ -227,6 +244,11 @@ def check_permuted_sizes(op: Op, order: tuple[int, ...]) -> Iterator[Problem]:
 
 @dialect.rule(*_DIMENSIONS, since=21)
 def indexed_dimensions_agree(op: Op) -> Iterator[Problem]:
+    """The values, the indices and the result agree on the batch, the channels and the number of indices, and all data
+    has one element type.
+
+    A scatter has no more indices than rows.
+    """
     *operands, result = _DIMENSIONS[op.name]
     for name in operands:
         if name != "indices":

@@ -80,7 +80,7 @@ def float_bounds_hold_the_elements(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("tosa.mul", until=20)
-def older_factors_fit_the_product(op: Op) -> Iterator[Problem]:
+def factors_have_one_type_and_rank(op: Op) -> Iterator[Problem]:
     """The factors have one element type and one rank, and the product is at least as wide."""
     left, right, product = (element(op, name) for name in ("input1", "input2", "output"))
     if not isinstance(product, IntegerType):

@@ -20,11 +20,15 @@ def _operand_ranks(op: Op) -> list[int]:
 
 @dialect.type_rule("tosa.shape")
 def rank_is_not_negative(type: DialectType) -> str | None:
+    """The rank of a `!tosa.shape` is 0 or more."""
     return f"invalid rank (must be >= 0): {type['rank']}" if type["rank"] < 0 else None
 
 
 @dialect.trait_rule("TosaResolvableShapeOperands")
 def shapes_come_from_shape_ops(op: Op) -> Iterator[Problem]:
+    """A `!tosa.shape` operand is the result of a shape op such as `tosa.const_shape`, so that it is known at compile
+    time.
+    """
     for at, type in enumerate(op.operand_types):
         if is_dialect_type(type, "tosa.shape"):
             owner = op.operands[at].owner
@@ -34,6 +38,7 @@ def shapes_come_from_shape_ops(op: Op) -> Iterator[Problem]:
 
 @dialect.trait_rule("TosaShapeOperatorWithSameRanks")
 def shapes_have_one_rank(op: Op) -> Iterator[Problem]:
+    """The operands and the result are shapes of one rank."""
     ranks = set(_operand_ranks(op))
     if len(ranks) > 1:
         yield op.error("operands don't have matching ranks", Part("operand_type", 1))
@@ -43,6 +48,7 @@ def shapes_have_one_rank(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.const_shape")
 def values_fill_the_shape(op: Op) -> Iterator[Problem]:
+    """The values are a flat list, as long as the rank of the resulting shape."""
     values, rank = op.require("values", ElementsAttr).type, shape_rank(op, "output")
     if values.rank != 1:
         yield op.error("expect elements in attribute values with rank 1", "values")
@@ -53,6 +59,7 @@ def values_fill_the_shape(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.dim")
 def dimension_exists(op: Op) -> Iterator[Problem]:
+    """The axis is one of the input's, and the result is a `!tosa.shape<1>`."""
     if shape_rank(op, "output") != 1:
         yield op.error(f"expect output shape type to contain one element, got '{op.result_type}'", "output")
     rank, axis = tensor(op, "input1").rank, op.integer("axis")
@@ -62,6 +69,7 @@ def dimension_exists(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.concat_shape")
 def ranks_add_up(op: Op) -> Iterator[Problem]:
+    """The rank of the resulting shape is the sum of the ranks of its parts."""
     if not op.operand_types and op.since(TRUNK):
         yield op.error("requires at least one input shape")
     if 0 in _operand_ranks(op) and op.since(TRUNK):
@@ -73,6 +81,7 @@ def ranks_add_up(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.slice_shape")
 def slice_is_within_the_shape(op: Op) -> Iterator[Problem]:
+    """The slice is not empty and lies within the input shape, and its size is the result's rank."""
     start, size = constant_scalar(op, "start"), constant_scalar(op, "size")
     if start is not None and start < 0:
         yield op.error(f"expected non-negative start index, got {start}", "start")

@@ -76,6 +76,10 @@ def _check_steps(op: Op, axis: Axis, span: int, stride: int, stated: int | None,
 
 @dialect.rule(*_CONVOLUTIONS, _TRANSPOSED, since=21)
 def convolution_elements_agree(op: Op) -> Iterator[Problem]:
+    """The input and the weights are both floats or both not, and a float bias has the result's element type.
+
+    Each zero point has its tensor's element type, and is 0 unless that is `i8`.
+    """
     input, weight, bias, output = (stored(op, name) for name in ("input", "weight", "bias", "output"))
     if isinstance(bias, FloatType) and isinstance(output, FloatType) and bias is not output:
         yield op.error(
@@ -101,6 +105,10 @@ def accumulator_suits_the_input(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_CONVOLUTIONS, since=21)
 def convolution_gives_the_output_size(op: Op) -> Iterator[Problem]:
+    """Padding is not negative, and strides and dilations are positive.
+
+    The kernel crosses the padded input in whole strides, and the output has a position for each place where it stops.
+    """
     axes, first = _CONVOLUTIONS[op.name]
     input, weight = sizes(op, "input", len(axes) + 2), sizes(op, "weight", len(axes) + 2)
     yield from check_convolution_size(op, input[1:-1], weight[first : first + len(axes)])
@@ -128,6 +136,9 @@ def check_convolution_size(op: Op, image: Sequence[Size], window: Sequence[Size]
 
 @dialect.rule(_TRANSPOSED, since=21)
 def transposed_convolution_gives_the_output_size(op: Op) -> Iterator[Problem]:
+    """Strides are positive, `out_pad` takes away less than a kernel, and each output size is `(input - 1) * stride +
+    padding + kernel`.
+    """
     yield from _check_at_least(op, "stride", 1)
     input, weight, output = (sizes(op, name, 4) for name in ("input", "weight", "output"))
     pads = op.integers("out_pad")
@@ -154,6 +165,7 @@ def transposed_convolution_gives_the_output_size(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_CONVOLUTIONS, _TRANSPOSED, since=21)
 def bias_covers_the_channels(op: Op) -> Iterator[Problem]:
+    """The bias has one element, or one for each channel of the output."""
     bias, channels = sizes(op, "bias", 1)[0], sizes(op, "output", 1)[-1]
     if channels is not None and bias not in (None, 1, channels):
         message = f"bias channels expected to be equal to output channels ({channels}) or 1, got {bias}"
@@ -162,12 +174,17 @@ def bias_covers_the_channels(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_MAX_POOLS, *_AVERAGE_POOLS, since=21)
 def pool_keeps_the_elements(op: Op) -> Iterator[Problem]:
+    """A pool's output has its input's element type."""
     if op.name in _MAX_POOLS or op.since(TRUNK):
         yield from check_same_elements(op, "input")
 
 
 @dialect.rule(*_MAX_POOLS, *_AVERAGE_POOLS, since=21)
 def pool_gives_the_output_size(op: Op) -> Iterator[Problem]:
+    """Kernel and strides are positive, and padding is from 0 to less than the kernel.
+
+    The kernel crosses the padded input in whole strides, and the output has a position for each place where it stops.
+    """
     for name, least in (("kernel", 1), ("stride", 1), ("pad", 0)):
         yield from _check_at_least(op, name, least)
     kernels, strides, pads = (_numbers(op, name) for name in ("kernel", "stride", "pad"))
@@ -191,6 +208,10 @@ def pool_gives_the_output_size(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_AVERAGE_POOLS, since=21)
 def average_elements_agree(op: Op) -> Iterator[Problem]:
+    """`acc_type` suits the input's element type.
+
+    Each zero point has its tensor's element type, and is 0 unless that is `i8`.
+    """
     yield from check_average_accumulator(op)
     yield from check_zero_point_type(op, "input", "input_zp")
     yield from check_zero_point_type(op, "output", "output_zp")
@@ -207,6 +228,9 @@ def check_average_accumulator(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tosa.resize", since=21, until=BASE)
 def resizing_gives_the_output_size(op: Op) -> Iterator[Problem]:
+    """The scales are positive, and each output size is exactly `((input - 1) * numerator - offset + border) /
+    denominator + 1`.
+    """
     scales, offsets, borders = (constant_shape(op, name) for name in ("scale", "offset", "border"))
     if not (scales and offsets and borders):
         return

@@ -110,5 +110,6 @@ def consumer_in_block(argument: Value) -> Op | None:
 
 @dialect.type_rule("transform.param")
 def parameter_is_a_small_integer(type: DialectType) -> str | None:
+    """A `!transform.param` holds an integer type of at most 64 bits."""
     held = type["type"]
     return None if isinstance(held, IntegerType) and held.width <= 64 else "only supports integer types with width <=64"

@@ -22,6 +22,7 @@ _DO_NOT_LOWER_TO_LLVM = (
 
 @dialect.rule("transform.num_associations")
 def count_is_an_i64(op: Op) -> Iterator[Problem]:
+    """The count is a parameter that can hold an `i64`."""
     type, message = str(op.result_type), None
     if type == "!transform.affine_map":
         message = "expected affine map attribute, got 0 : i64"
@@ -35,6 +36,9 @@ def count_is_an_i64(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("transform.split_handle")
 def parts_are_of_the_handles_kind(op: Op) -> Iterator[Problem]:
+    """Each result is the same kind of handle as the operand, to ops, values or parameters, and `overflow_result` is the
+    position of one of them.
+    """
     overflow = op.optional_integer("overflow_result")
     if overflow is not None and not 0 <= overflow < len(op.result_types):
         yield op.error("overflow_result is not a valid result index", "overflow_result")
@@ -57,6 +61,7 @@ dialect.carries_over("transform.apply_registered_pass", until=20)
 
 @dialect.rule("transform.apply_registered_pass", since=21)
 def each_dynamic_option_has_one_marker(op: Op) -> Iterator[Problem]:
+    """Each operand for a pass's options is named exactly once among the options."""
     options, count = op.get("options", DictionaryAttr), len(op.positions("dynamic_options"))
     used = set()
     for _, option in options.entries if options else ():
@@ -74,6 +79,7 @@ def each_dynamic_option_has_one_marker(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("transform.apply_conversion_patterns.dialect_to_llvm")
 def dialect_lowers_to_llvm(op: Op) -> Iterator[Problem]:
+    """The named dialect is one that has patterns for conversion to LLVM."""
     name = op.string("dialect_name") or ""
     if name in _DO_NOT_LOWER_TO_LLVM:
         message = f"dialect does not implement ConvertToLLVMPatternInterface or extension was not loaded: {name}"
@@ -92,6 +98,7 @@ def dialect_lowers_to_llvm(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("transform.affine.simplify_bounded_affine_ops")
 def each_value_has_bounds(op: Op) -> Iterator[Problem]:
+    """Each bounded value has one lower and one upper bound."""
     count = len(op.positions("bounded_values"))
     for side in ("lower", "upper"):
         if (found := len(op.integers(f"{side}_bounds"))) != count:
@@ -100,6 +107,9 @@ def each_value_has_bounds(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("transform.bufferization.one_shot_bufferize")
 def bufferization_options_agree(op: Op) -> Iterator[Problem]:
+    """`memcpy_op` is `memref.copy` or `linalg.copy`, and `print_conflicts` and `dump_alias_sets` come with
+    `test_analysis_only`.
+    """
     if op.string("memcpy_op") not in (None, "memref.copy", "linalg.copy"):
         yield op.error("unsupported memcpy op", "memcpy_op")
     for name in ("print_conflicts", "dump_alias_sets"):
@@ -109,12 +119,14 @@ def bufferization_options_agree(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("transform.gpu.map_forall_to_blocks")
 def grid_has_three_dimensions(op: Op) -> Iterator[Problem]:
+    """`grid_dims` has three sizes, or none."""
     if len(op.integers("grid_dims")) not in (0, 3):
         yield op.error("transform requires empty or size-3 grid_dims", "grid_dims")
 
 
 @dialect.rule("transform.tune.knob")
 def selection_is_an_option(op: Op) -> Iterator[Problem]:
+    """A knob's selected value is one of its options."""
     options, selected = op.get("options", ArrayAttr), op.attr("selected")
     if options and selected is not None and selected not in options.items:
         message = "provided `selected` attribute is not an element of `options` array of attributes"

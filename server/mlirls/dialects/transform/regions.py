@@ -47,6 +47,10 @@ def _yields(region: Region, types: tuple[Type, ...]) -> bool:
 
 @dialect.trait_rule(_TOP_LEVEL)
 def body_takes_the_root_handle(op: Op) -> Iterator[Problem]:
+    """The body is one block of handle arguments, of which the first is a handle to an op and has the operand's type.
+
+    Only at the top level may the operands be left out.
+    """
     if not op.regions:
         yield op.error("expects at least one region")
     if len(op.regions[0].blocks) != 1:
@@ -75,6 +79,10 @@ def _check_consumed_once(op: Op, handle: Value, noun: str, at: Part | None = Non
 
 @dialect.rule("transform.sequence")
 def sequence_holds_transforms(op: Op) -> Iterator[Problem]:
+    """A sequence holds only transform ops, takes its operands' types and yields its results'.
+
+    No handle in it is consumed twice.
+    """
     body = body_of(op)
     if op.has("extra_bindings") and not op.has("root"):
         yield op.error("does not expect extra operands when used as top-level", "extra_bindings")
@@ -102,6 +110,7 @@ def named_sequence_holds_transforms(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("transform.alternatives")
 def alternatives_yield_the_results(op: Op) -> Iterator[Problem]:
+    """Each alternative takes the scope's type, and yields values of the results' types."""
     for at, region in enumerate(op.regions):
         if not _yields(region, op.result_types):
             message = "expects terminator operands to have the same type as results of the operation"
@@ -112,7 +121,8 @@ def alternatives_yield_the_results(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("transform.foreach")
-def foreach_keeps_the_kinds(op: Op) -> Iterator[Problem]:
+def foreach_takes_targets_and_yields_results(op: Op) -> Iterator[Problem]:
+    """The body's arguments have the targets' types, and what it yields has the results'."""
     body = body_of(op)
     if len(op.operand_types) != len(body.argument_types):
         yield op.error("expects the same number of targets as the body has block arguments")
@@ -127,6 +137,9 @@ def foreach_keeps_the_kinds(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_CHILD_INTERFACES)
 def children_describe_patterns(op: Op) -> Iterator[Problem]:
+    """The body holds only ops that describe what this op applies: rewrite patterns, conversion patterns or type
+    conversions.
+    """
     noun, interface = _CHILD_INTERFACES[op.name]
     if len(op.regions) > 2:
         yield op.error("expected 1 or 2 regions")
@@ -136,6 +149,7 @@ def children_describe_patterns(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("transform.apply_conversion_patterns")
 def default_converter_is_one_op(op: Op) -> Iterator[Problem]:
+    """The region of the default type converter holds exactly one op, which builds a type converter."""
     for region in op.regions[1:]:
         if len(converters := _ops(region)) != 1:
             yield op.error("expected exactly one op in default type converter region")
@@ -146,6 +160,7 @@ def default_converter_is_one_op(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("transform.func.cast_and_call")
 def callee_is_given_once(op: Op) -> Iterator[Problem]:
+    """The function to call is given either by a handle or by its name."""
     if not op.has("function") and not op.has("function_name"):
         yield op.error("expected a function handle or name to call")
     if op.has("function") and op.has("function_name"):
@@ -154,6 +169,9 @@ def callee_is_given_once(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("transform.with_pdl_patterns")
 def patterns_come_with_one_transform(op: Op) -> Iterator[Problem]:
+    """Beside its `pdl.pattern`s the body holds exactly one top-level transform, such as a sequence, and this op is not
+    nested in another of its kind.
+    """
     others = [child for child in body_of(op).ops if not child.is_a("pdl.pattern")]
     if stranger := first_without(others, _TOP_LEVEL):
         message = "expects only pattern and top-level transform ops in its body"
@@ -168,6 +186,7 @@ def patterns_come_with_one_transform(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("transform.structured.replace")
 def replacement_is_one_closed_op(op: Op) -> Iterator[Problem]:
+    """The body holds one op, which has no operands and uses no value from outside."""
     children = body_of(op).ops
     if len(children) != 1:
         yield op.error("expected one operation in block")
@@ -180,6 +199,7 @@ def replacement_is_one_closed_op(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("transform.irdl.collect_matching")
 def body_defines_one_op(op: Op) -> Iterator[Problem]:
+    """The body is one `irdl.dialect`, which defines exactly one operation and no types or attributes."""
     children = body_of(op).ops
     if len(children) != 1:
         yield op.error("expects a single operation in the body")
@@ -194,6 +214,7 @@ def body_defines_one_op(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("transform.tune.alternatives")
 def selected_region_exists(op: Op) -> Iterator[Problem]:
+    """Each region yields values of the results' types, and the selected region is one of them."""
     for region in op.regions:
         if region.entry:
             yield from check_yielded(op, region.entry, op.result_types, plain=False)
@@ -223,6 +244,10 @@ def _check_smt_type(op: Op, at: int, nouns: tuple[str, str], solver: Type, param
 
 @dialect.rule("transform.smt.constrain_params")
 def solver_types_fit_the_parameters(op: Op) -> Iterator[Problem]:
+    """The body holds only `smt` ops, with an argument for each operand and a yielded value for each result.
+
+    Each is a `!smt.bool`, `!smt.int` or `!smt.bv` that suits its parameter's type.
+    """
     body = body_of(op)
     if len(body.argument_types) != len(op.operand_types):
         yield op.error("must have the same number of block arguments as operands")

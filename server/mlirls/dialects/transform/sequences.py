@@ -27,6 +27,7 @@ _UNMARKED = "must provide consumed/readonly status for arguments of external or 
 
 @dialect.rule(_SEQUENCE)
 def sequence_stands_in_a_marked_module(op: Op) -> Iterator[Problem]:
+    """A named sequence stands in a module that is marked `transform.with_named_sequence`, and in no other transform op."""
     table = op.enclosing(trait="SymbolTable")
     if table and CONTAINER not in table.attributes:
         yield op.error(f"expects the parent symbol table to have the '{CONTAINER}' attribute", plain=True)
@@ -55,12 +56,17 @@ def check_yielded(op: Op, body: Block, results: Sequence[Type], plain: bool) -> 
 
 @dialect.rule(_SEQUENCE)
 def sequence_yields_its_results(op: Op) -> Iterator[Problem]:
+    """A named sequence ends in a `transform.yield` of values of its result types."""
     if body := op.regions[0].entry:
         yield from check_yielded(op, body, signature_of(op).results, plain=True)
 
 
 @dialect.rule(_SEQUENCE)
 def argument_marks_are_true(op: Op) -> Iterator[Problem]:
+    """An argument marked `transform.readonly` is neither marked `transform.consumed` nor consumed in the body.
+
+    Without a body, each argument has one of the two marks.
+    """
     body = op.regions[0].entry
     if body is None:
         yield from _check_all_marked(op)
@@ -95,6 +101,7 @@ def _included(sequence: Op) -> Iterator[Op]:
 
 @dialect.rule(_SEQUENCE)
 def sequence_does_not_recurse(op: Op) -> Iterator[Problem]:
+    """A named sequence does not include itself, directly or through others."""
     pending, seen = [op], {op}
     while pending:
         caller = pending.pop()
@@ -113,6 +120,10 @@ def _other_kind(found: Sequence[Type], expected: Sequence[Type]) -> int | None:
 
 @dialect.rule("transform.include")
 def include_fits_its_target(op: Op) -> Iterator[Problem]:
+    """The target is a named sequence whose arguments are marked as read or consumed.
+
+    The operands have its argument types, and the results are the same kinds of handle as its own.
+    """
     reference = op.require("target", SymbolRefAttr)
     target = op.lookup(reference)
     message = "does not reference a named transform sequence"
@@ -161,7 +172,10 @@ def _resolved(op: Op, reference: Attribute) -> Op:
 
 
 @dialect.rule("transform.collect_matching")
-def matcher_fits(op: Op) -> Iterator[Problem]:
+def matcher_yields_what_is_collected(op: Op) -> Iterator[Problem]:
+    """The matcher is a sequence that takes one read-only handle to an op, and yields the same kinds of handle as this
+    op's results.
+    """
     reference = op.require("matcher", SymbolRefAttr)
     yield from _check_resolves(op, "matcher", "matcher", reference)
     matcher = _resolved(op, reference)
@@ -180,6 +194,11 @@ def matcher_fits(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("transform.foreach_match")
 def matchers_and_actions_fit(op: Op) -> Iterator[Problem]:
+    """Matchers and actions are pairs of sequences with marked arguments.
+
+    A matcher only reads this op's operands, its action takes what it yields, and the action's results are the forwarded
+    outputs.
+    """
     matchers, actions = op.array("matchers"), op.array("actions")
     if len(matchers) != len(actions):
         yield op.error("expected the same number of matchers and actions", "actions")

@@ -26,6 +26,7 @@ def _rule(*names: str) -> Callable[[Check], Check]:
 
 @dialect.rule(*_PERMUTATIONS)
 def order_is_a_permutation(op: Op) -> Iterator[Problem]:
+    """The order has each number from 0 up to its length exactly once."""
     name = _PERMUTATIONS[op.name]
     if not is_permutation(order := op.integers(name)):
         yield op.error(f"expects {name} to be a permutation, found {comma(order)}", name)
@@ -33,6 +34,9 @@ def order_is_a_permutation(op: Op) -> Iterator[Problem]:
 
 @_rule("bufferize_to_allocation")
 def copy_and_allocation_ops_are_supported(op: Op) -> Iterator[Problem]:
+    """`memcpy_op` is `bufferization.materialize_in_destination`, `linalg.copy` or `memref.copy`, and `alloc_op` is
+    `memref.alloc` or `memref.alloca`.
+    """
     if op.string("memcpy_op") not in (None, *_COPIES, "memref.copy"):
         yield op.error("unsupported memcpy op", "memcpy_op")
     if op.string("alloc_op") not in (None, "memref.alloc", "memref.alloca"):
@@ -41,6 +45,7 @@ def copy_and_allocation_ops_are_supported(op: Op) -> Iterator[Problem]:
 
 @_rule("multitile_sizes", "continuous_tile_sizes")
 def sizes_have_one_type(op: Op) -> Iterator[Problem]:
+    """All results have the same type."""
     for at, type in enumerate(op.result_types):
         if type is not op.result_type:
             yield op.error("expects all results type to be the same", Part("result_type", at))
@@ -54,6 +59,7 @@ def _check_permutation(op: Op, name: str) -> Iterator[Problem]:
 
 @_rule("pack_greedily")
 def dimension_is_packed_or_padded(op: Op) -> Iterator[Problem]:
+    """`matmul_inner_dims_order` is a permutation, and no dimension has both a packed size and a multiple to pad to."""
     yield from _check_permutation(op, "matmul_inner_dims_order")
     name = "matmul_padded_sizes_next_multiple_of"
     if any(
@@ -69,6 +75,7 @@ def dimension_is_packed_or_padded(op: Op) -> Iterator[Problem]:
 
 @_rule("pack_transpose")
 def some_permutation_is_given(op: Op) -> Iterator[Problem]:
+    """At least one of `inner_perm` and `outer_perm` is given, and each is a permutation."""
     yield from _check_permutation(op, "inner_perm")
     yield from _check_permutation(op, "outer_perm")
     if not op.integers("inner_perm") and not op.integers("outer_perm"):
@@ -77,6 +84,9 @@ def some_permutation_is_given(op: Op) -> Iterator[Problem]:
 
 @_rule("pad")
 def padding_options_agree(op: Op) -> Iterator[Problem]:
+    """The flags are 0 or 1, no padded dimension is negative, any multiples are one for each of them, each transposition
+    is a permutation, and `copy_back_op` is a supported copy or `none`.
+    """
     flags = "nofold_flags" if op.since(20) else "pack_paddings"
     if not set(op.integers(flags)) <= {0, 1}:
         yield op.error(f"expects {flags} to contain booleans (0/1), found {op.attr(flags)}", flags)
@@ -95,5 +105,6 @@ def padding_options_agree(op: Op) -> Iterator[Problem]:
 
 @_rule("split")
 def split_point_is_given_once(op: Op) -> Iterator[Problem]:
+    """The place to split is either a number or a handle."""
     if (op.integer("static_chunk_sizes") == DYNAMIC) != op.has("dynamic_chunk_sizes"):
         yield op.error("expects either a dynamic or a static split point to be provided", "static_chunk_sizes")

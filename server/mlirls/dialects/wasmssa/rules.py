@@ -17,6 +17,7 @@ from mlirls.verify.view import Op
 
 @dialect.rule("wasmssa.func")
 def arguments_refer_to_the_inputs(op: Op) -> Iterator[Problem]:
+    """The entry block has an argument for each of the function's inputs, which is a local reference to that type."""
     if (entry := op.regions[0].entry) is None:
         return
     inputs, arguments = as_kind(op.type_attr("functionType"), FunctionType).inputs, entry.argument_types
@@ -34,6 +35,7 @@ def arguments_refer_to_the_inputs(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("wasmssa.global")
 def initializer_is_constant(op: Op) -> Iterator[Problem]:
+    """A global's initializer holds only constant expressions."""
     for child in op.regions[0].walk():
         if not child.is_a("wasmssa.return") and not child.has_trait("ConstantExprOpTrait"):
             message = f"expected a constant initializer for this operator, got '{child.name}'"
@@ -42,6 +44,7 @@ def initializer_is_constant(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("wasmssa.global_get")
 def initializer_reads_a_constant_import(op: Op) -> Iterator[Problem]:
+    """An initializer reads only globals that are imported and not mutable."""
     if not op.enclosing(trait="ConstantExpressionInitializerOpTrait"):
         return
     reference = op.require("global", SymbolRefAttr)
@@ -54,6 +57,7 @@ def initializer_reads_a_constant_import(op: Op) -> Iterator[Problem]:
 
 @dialect.trait_rule("LabelBranchingOpInterface")
 def exit_has_a_label(op: Op) -> Iterator[Problem]:
+    """The exit level, counted from 0, is that of an enclosing block, loop or if."""
     level = op.optional_integer("exitLevel") or 0
     depth = len(list(takewhile(lambda outer: outer.has_trait("LabelLevelOpInterface"), op.ancestors())))
     if level >= depth:
@@ -62,13 +66,15 @@ def exit_has_a_label(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("wasmssa.local_set", "wasmssa.local_tee")
 def stored_value_fits_the_local(op: Op) -> Iterator[Problem]:
+    """The stored value has the type that the local refers to."""
     if referenced(op.type("localVar")) is not op.type("value"):
         other = "result type of local.set" if op.name == "wasmssa.local_set" else "output type of local.tee"
         yield op.error(f"input type and {other} do not match", op.type_part("value"), plain=True)
 
 
 @dialect.rule("wasmssa.local", "wasmssa.local_get", "wasmssa.local_tee")
-def result_is_as_inferred(op: Op) -> Iterator[Problem]:
+def result_has_the_locals_type(op: Op) -> Iterator[Problem]:
+    """A local's declaration gives a reference to its type, and reading it gives a value of that type."""
     (inferred,) = (declared_reference if op.name == "wasmssa.local" else referenced_value)(op.as_written)
     if inferred is not op.result_type:
         yield not_inferred(op, inferred)
@@ -76,6 +82,7 @@ def result_is_as_inferred(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("wasmssa.extend")
 def low_bits_are_a_narrower_integer(op: Op) -> Iterator[Problem]:
+    """The low bits to extend are 8, 16 or 32, and fewer than the input has."""
     bits, input = op.integer("bitsToTake"), as_kind(op.type("input"), IntegerType)
     if bits not in (8, 16, 32):
         yield op.error(f"extend op can only take 8, 16 or 32 bits. Got {bits}", "bitsToTake", plain=True)
@@ -87,6 +94,7 @@ def low_bits_are_a_narrower_integer(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("wasmssa.reinterpret")
 def only_the_type_changes(op: Op) -> Iterator[Problem]:
+    """The result has another type than the input, of the same width."""
     input, result = op.type("input"), op.result_type
     if input is result:
         yield op.error("reinterpret input and output type should be distinct", "result", plain=True)
