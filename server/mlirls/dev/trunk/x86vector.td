@@ -1,2 +1,4 @@
 include "amendments.inc"
-include "mlir/Dialect/X86Vector/X86Vector.td"
+
+// Trunk has these ops in the x86 dialect.
+def : DropDialect;

@@ -12,11 +12,14 @@ from mlirls.dialects.xegpu.descriptors import Descriptor, listed
 from mlirls.ir.attributes import DYNAMIC, DenseArrayAttr
 from mlirls.ir.problems import Problem, Severity, Undecided
 from mlirls.ir.types import I64, MemRefType, Shape, VectorType
+from mlirls.ir.versions import BASE
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.verify.view import Op
 
 _SCATTERED = "Expects a non-scattered TensorDesc."
 _TRANSFERS = ("xegpu.load_nd", "xegpu.store_nd")
+
+dialect.carries_over("xegpu.create_nd_tdesc", "xegpu.prefetch_nd", *_TRANSFERS, since=21)
 
 
 @dialect.directive("OptionalDynamicIndexList")
@@ -45,23 +48,24 @@ def _descriptor(op: Op) -> Descriptor:
     return Descriptor.of(op.type("TensorDesc"))
 
 
-@dialect.rule("xegpu.create_nd_tdesc")
+@dialect.rule("xegpu.create_nd_tdesc", since=21)
 def block_fits_its_source(op: Op) -> Iterator[Problem]:
     descriptor, source = _descriptor(op), op.type("source")
     yield from check_memory_space(op, descriptor)
+    has_offsets = "offsets" in op.definition.groups
     own_rank = len(shape_of(source)) if isinstance(source, MemRefType) else 0
     rank, strides = (len(op.integers(name)) if op.has(name) else own_rank for name in ("const_shape", "const_strides"))
     if not isinstance(source, MemRefType) and not (rank and strides):
         yield op.error("expecting strides and shape to be present for integer source.", "source")
     if strides != rank or len(op.integers("const_offsets")) not in (0, rank):
         yield op.error(
-            "Expecting the rank of shape, strides, offsets, and source (if source is a memref) "
+            f"Expecting the rank of shape, strides, {'offsets, ' * has_offsets}and source (if source is a memref) "
             "should match with each other.",
             "const_strides" if strides != rank else "const_offsets",
         )
     if len(descriptor.shape) > rank:
         yield op.error(
-            "Expecting the TensorDesc rank is not greater than the ranks of shape, strides, offsets "
+            f"Expecting the TensorDesc rank is not greater than the ranks of shape, strides{', offsets' * has_offsets} "
             "or the memref source.",
             "TensorDesc",
         )
@@ -69,13 +73,13 @@ def block_fits_its_source(op: Op) -> Iterator[Problem]:
         yield op.error("TensorDesc should have the same element type with the source if it is a memref.", "TensorDesc")
 
 
-@dialect.rule("xegpu.create_nd_tdesc", "xegpu.prefetch_nd", "xegpu.update_nd_offset", *_TRANSFERS)
+@dialect.rule("xegpu.create_nd_tdesc", "xegpu.prefetch_nd", "xegpu.update_nd_offset", *_TRANSFERS, since=21)
 def descriptor_is_a_block(op: Op) -> Iterator[Problem]:
     if _descriptor(op).is_scattered:
         yield op.error(_SCATTERED, "TensorDesc")
 
 
-@dialect.rule("xegpu.update_nd_offset")
+@dialect.rule("xegpu.update_nd_offset", since=21)
 def offset_for_each_dimension(op: Op) -> Iterator[Problem]:
     if len(op.integers("const_offsets")) != len(_descriptor(op).shape):
         yield op.error("Invalid number of offsets.", "const_offsets")
@@ -86,17 +90,17 @@ def _check_optional_offsets(op: Op) -> Iterator[Problem]:
         yield op.error("Mismatched ranks between offsets and tensor descriptor", "const_offsets")
 
 
-@dialect.rule("xegpu.prefetch_nd")
+@dialect.rule("xegpu.prefetch_nd", since=21)
 def prefetch_is_well_formed(op: Op) -> Iterator[Problem]:
     yield from check_cache_hints(op)
     yield from _check_optional_offsets(op)
 
 
-@dialect.rule(*_TRANSFERS)
+@dialect.rule(*_TRANSFERS, since=21)
 def value_is_the_block_or_a_share_of_it(op: Op) -> Iterator[Problem]:
     descriptor, value = _descriptor(op), as_kind(op.type("value"), VectorType)
     is_load, place = op.name == "xegpu.load_nd", op.type_part("value")
-    if len(descriptor.shape) > 2:
+    if len(descriptor.shape) > 2 and op.until(BASE):
         yield op.error("Expects a 1D or 2D TensorDesc.", "TensorDesc")
     yield from check_cache_hints(op)
     if not is_load and descriptor.array_length > 1:
@@ -109,7 +113,8 @@ def value_is_the_block_or_a_share_of_it(op: Op) -> Iterator[Problem]:
         if total % value.element_count:
             yield op.error(f"{subject} is not a valid distribution for tensor descriptor '{descriptor.type}'", place)
         return
-    if value.shape != (_loaded_shape(op, descriptor, value) if is_load else descriptor.shape):
+    shape = _loaded_shape(op, descriptor, value) if is_load else descriptor.shape
+    if value.shape != shape and not (is_load and _is_stacked(op, descriptor, shape, value)):
         yield op.error(f"{subject} is not consistent with tensor descriptor '{descriptor.type}'", place)
     yield from _check_optional_offsets(op)
     if not _transposes_within(op, descriptor):
@@ -117,6 +122,11 @@ def value_is_the_block_or_a_share_of_it(op: Op) -> Iterator[Problem]:
     if is_load and op.has("packed") and len(descriptor.shape) != 2:
         message = "Invalid Packed Attr. It is ignored (available for 2D TensorDesc only)."
         yield op.error(message, "packed", plain=True, severity=Severity.WARNING)
+
+
+def _is_stacked(op: Op, descriptor: Descriptor, shape: Shape, value: VectorType) -> bool:
+    """Trunk may also give an array's blocks one below the other."""
+    return descriptor.array_length > 1 and value.shape == (product(shape[:2]), *shape[2:]) and not op.until(BASE)
 
 
 def _transposes_within(op: Op, descriptor: Descriptor) -> bool:

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import NamedTuple
 
 from mlirls.dialects.shared.elements import width_fault
 from mlirls.dialects.shared.shapes import as_kind, bit_width, show_size
 from mlirls.dialects.xegpu import dialect
-from mlirls.dialects.xegpu.layouts import distributes, entries, layout_rank
+from mlirls.dialects.xegpu.layouts import distributes, entries, layout_rank, may_distribute
 from mlirls.ir.attributes import Attribute, DialectAttr, DictionaryAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Code
 from mlirls.ir.types import DialectType, Shape, Type
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.syntax.errors import Unreadable
 from mlirls.syntax.reader import Reader
 
@@ -57,7 +59,7 @@ def listed(shape: Shape) -> str:
     return f"[{comma(map(show_size, shape))}]"
 
 
-def _body(shape: Shape, element: Type, *extras: Attribute | None) -> str:
+def type_body(shape: Shape, element: Type, *extras: Attribute | None) -> str:
     return f"<{comma(['x'.join([*map(show_size, shape), str(element)]), *filter(None, extras)])}>"
 
 
@@ -72,7 +74,7 @@ def _read_extra(p: Reader, *names: str) -> DialectAttr:
     return found
 
 
-@dialect.type_syntax("xegpu.tensor_desc")
+@dialect.type_syntax("xegpu.tensor_desc", since=21)
 def read_tensor_descriptor(p: Reader) -> Type:
     """`<8x16xf32, encoding, layout>`. The attributes are optional, and in any order."""
     p.expect("<")
@@ -80,13 +82,14 @@ def read_tensor_descriptor(p: Reader) -> Type:
     encoding = default = p.values.make_attribute(_BLOCK)
     layout = None
     while p.accept(","):
-        extra = _read_extra(p, "xegpu.layout", _BLOCK, _SCATTER)
-        if extra.name == "xegpu.layout":
+        layouts = ("xegpu.layout", "xegpu.slice") if p.since(TRUNK) else ("xegpu.layout",)
+        extra = _read_extra(p, *layouts, _BLOCK, _SCATTER)
+        if extra.name in layouts:
             layout = extra
         else:
             encoding = extra
     p.expect(">")
-    body = _body(shape, element, None if encoding == default else encoding, layout)
+    body = type_body(shape, element, None if encoding == default else encoding, layout)
     params = {"shape": shape, "elementType": element, "encoding": encoding, "layout": layout}
     return p.values.make_type("xegpu.tensor_desc", body, **params)
 
@@ -98,7 +101,7 @@ def read_memory_descriptor(p: Reader) -> Type:
     shape, element = p.dimensions(allow_dynamic=False), p.read_type()
     layout = _read_extra(p, "xegpu.mem_layout") if p.accept(",") else None
     p.expect(">")
-    body = _body(shape, element, layout)
+    body = type_body(shape, element, layout)
     return p.values.make_type("xegpu.mem_desc", body, shape=shape, elementType=element, mem_layout=layout)
 
 
@@ -122,12 +125,27 @@ def read_memory_layout(p: Reader) -> Attribute:
     return p.values.make_attribute("xegpu.mem_layout", f"<{body}>", attrs=DictionaryAttr.of(fields))
 
 
+def _read_case(name: str, p: Reader) -> Attribute:
+    """Bare, or in angle brackets as trunk writes the cases of other dialects' enums."""
+    definition = p.catalog.attribute(name)
+    if definition is None or (enum := definition.params[0].enum) is None:
+        raise Unreadable
+    has_brackets = p.accept("<")
+    case = p.enum(enum)
+    p.expect(*">" * has_brackets)
+    return p.values.make_attribute(name, value=case)
+
+
+for _name in ("xegpu.memory_space", "xegpu.fence_scope"):
+    dialect.attribute_syntax(_name, since=TRUNK)(partial(_read_case, _name))
+
+
 @dialect.attribute_rule(_SCATTER)
 def chunks_are_not_empty(attribute: DialectAttr) -> str | None:
     return "invalid chunk size" if attribute["chunk_size"].value <= 0 else None
 
 
-@dialect.type_rule("xegpu.tensor_desc")
+@dialect.type_rule("xegpu.tensor_desc", since=21)
 def shape_fits_chunks_and_layout(type: DialectType) -> str | None:
     descriptor = Descriptor.of(type)
     shape, chunk, layout = descriptor.shape, descriptor.chunk_size, descriptor.layout
@@ -149,4 +167,11 @@ def shape_fits_chunks_and_layout(type: DialectType) -> str | None:
         return "expected layout rank to match tensor rank"
     if chunk > 1 and any(size % packed for size in entries(layout, "lane_data")[-1:]):
         return f"expected last dim of lane_data to be a multiple of: {packed}"
-    return None if distributes(layout, shape) else f"cannot distribute {listed(shape)} using {layout}"
+    return None if may_distribute(layout, shape) else f"cannot distribute {listed(shape)} using {layout}"
+
+
+@dialect.type_rule("xegpu.tensor_desc", since=21, until=BASE)
+def lanes_share_no_data(type: DialectType) -> str | None:
+    shape, layout = type["shape"], type["layout"]
+    is_even = layout is None or distributes(layout, shape)
+    return None if is_even else f"cannot distribute {listed(shape)} using {layout}"

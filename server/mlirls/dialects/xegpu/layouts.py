@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from mlirls.dialects.xegpu import dialect
 from mlirls.ir.attributes import DYNAMIC, DialectAttr
-from mlirls.ir.problems import Problem, Undecided
+from mlirls.ir.problems import Problem
 from mlirls.ir.types import Shape, VectorType
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op, integers_of
 
 Sizes = tuple[int, ...]
@@ -57,6 +58,30 @@ def distributes(layout: DialectAttr, shape: Shape) -> bool:
         if share is not None:
             share = _share(share, entries(layout, units) if units else (), entries(layout, data), data == "sg_data")
     return share is not None
+
+
+def _wrapping_share(shape: Sizes, units: Sizes, data: Sizes) -> Sizes | None:
+    """In a dimension that is just as long as one unit's data, all units get the same."""
+    if not units:
+        return shape
+    if not len(shape) == len(units) == len(data) or 0 in (*units, *data):
+        return None
+    dims = list(zip(shape, units, data, strict=True))
+    if any(size % (count * each) and size != each for size, count, each in dims):
+        return None
+    return tuple(size if size == each else size // count for size, count, each in dims)
+
+
+def may_distribute(layout: DialectAttr, shape: Shape) -> bool:
+    """As MLIR 22 does, or as a later commit does, in which lanes too may share data."""
+    if distributes(layout, shape) or None in shape:
+        return True
+    sizes = tuple(size or 0 for size in shape)
+    share = _wrapping_share(sizes, entries(layout, "sg_layout"), entries(layout, "sg_data"))
+    if share is not None and (instruction := entries(layout, "inst_data")):
+        share = _quotient(share, instruction) and instruction
+    lanes, data = entries(layout, "lane_layout"), entries(layout, "lane_data")
+    return share is not None and _wrapping_share(share, lanes, data) is not None
 
 
 @dialect.attribute_rule("xegpu.layout")
@@ -110,15 +135,18 @@ def range_is_not_empty(attribute: DialectAttr) -> str | None:
     return f"'end' : {end} must be greater than 'start' : {start}" if start >= end else None
 
 
-@dialect.rule("xegpu.convert_layout")
+dialect.carries_over("xegpu.convert_layout", since=TRUNK)
+
+
+@dialect.rule("xegpu.convert_layout", since=BASE)
 def both_layouts_fit(op: Op) -> Iterator[Problem]:
-    layouts = {side: op.require(f"{side}_layout", DialectAttr) for side in ("input", "target")}
-    if _is_for_workgroup(layouts["input"]) != _is_for_workgroup(layouts["target"]):
+    target = op.require("target_layout", DialectAttr)
+    layouts = {"input": op.get("input_layout", DialectAttr) or target, "target": target}
+    if _is_for_workgroup(layouts["input"]) != _is_for_workgroup(target):
         message = "expected input layout and target layout be WgLayout or SgLayout at the same time."
         yield op.error(message, "target_layout")
-    source = op.type("source")
-    if not isinstance(source, VectorType):
-        raise Undecided
+    if not isinstance(source := op.type("source"), VectorType):
+        return
     for side, layout in layouts.items():
-        if not distributes(layout, source.shape):
+        if not distributes(layout, source.shape) and (op.until(BASE) or not may_distribute(layout, source.shape)):
             yield op.error(f"invalid {side} layout, data cannot be evenly distributed.", f"{side}_layout")

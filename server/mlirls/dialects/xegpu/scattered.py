@@ -9,16 +9,21 @@ from mlirls.dialects.xegpu.access import NO_LAYOUT_PER_LANE, check_cache_hints, 
 from mlirls.dialects.xegpu.descriptors import Descriptor, listed
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import IntegerType, MemRefType, VectorType, element_or_self, is_dialect_type
+from mlirls.ir.versions import BASE
 from mlirls.verify.view import Op
 
 _NOT_SCATTERED = "Expects a scattered TensorDesc."
+_ACCESSES = ("xegpu.prefetch", "xegpu.load", "xegpu.store")
+
+dialect.carries_over(*_ACCESSES, since=21)
+dialect.renamed({"source": "TensorDesc", "dest": "TensorDesc"}, *_ACCESSES, until=21)
 
 
 def _memory(op: Op) -> str:
     return "dest" if op.name == "xegpu.store" else "source"
 
 
-@dialect.rule("xegpu.create_tdesc", "xegpu.update_offset")
+@dialect.rule("xegpu.create_tdesc", "xegpu.update_offset", since=21)
 def descriptor_has_a_lane_for_each_offset(op: Op) -> Iterator[Problem]:
     descriptor, offsets = Descriptor.of(op.type("TensorDesc")), shape_or_one(op.type("offsets"))
     if not descriptor.is_scattered:
@@ -32,7 +37,7 @@ def descriptor_has_a_lane_for_each_offset(op: Op) -> Iterator[Problem]:
         yield op.error("Offsets should match TensorDesc except the chunk size dim.", "offsets")
 
 
-@dialect.rule("xegpu.prefetch", "xegpu.load", "xegpu.store")
+@dialect.rule(*_ACCESSES, since=21)
 def either_a_descriptor_or_offsets(op: Op) -> Iterator[Problem]:
     memory = op.type(_memory(op))
     if is_dialect_type(memory, "xegpu.tensor_desc"):
@@ -53,7 +58,7 @@ def only_pointers_state_an_alignment(op: Op) -> Iterator[Problem]:
         yield op.error(f"offset_align_byte {demand} with integer source.", "offset_align_byte")
 
 
-@dialect.rule("xegpu.load", "xegpu.store")
+@dialect.rule("xegpu.load", "xegpu.store", since=21)
 def value_and_mask_fit(op: Op) -> Iterator[Problem]:
     memory = op.type(_memory(op))
     if is_dialect_type(memory, "xegpu.tensor_desc"):
@@ -61,7 +66,14 @@ def value_and_mask_fit(op: Op) -> Iterator[Problem]:
         return
     if isinstance(memory, MemRefType) and memory.element != element_or_self(op.type("value")):
         yield op.error("Value should have the same element type as MemRef.", op.type_part("value"), plain=True)
-    yield from _check_against_offsets(op)
+    if op.until(BASE) or not _may_imply_chunks(op):
+        yield from _check_against_offsets(op)
+
+
+def _may_imply_chunks(op: Op) -> bool:
+    """At some commits of trunk, the value's elements for each of the mask's are the size of a chunk."""
+    value, lanes = op.type("value"), shape_or_one(op.type("mask"))
+    return isinstance(value, VectorType) and (lanes in ((1,), value.shape, value.shape[:-1]))
 
 
 def _check_against_descriptor(op: Op, descriptor: Descriptor) -> Iterator[Problem]:

@@ -10,6 +10,7 @@ from mlirls.dialects.xevm import dialect
 from mlirls.ir.attributes import IntegerAttr
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import VectorType
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 Choices = range | tuple[int, ...]
@@ -142,7 +143,15 @@ def block_has_a_supported_length(op: Op) -> Iterator[Problem]:
         yield op.error("vector size must be 2, 4 or 8 for element type > 8 bits", group)
 
 
+@dialect.rule("xevm.mma_mx", since=TRUNK)
 @dialect.rule("xevm.mma")
 def accumulator_has_the_result_type(op: Op) -> Iterator[Problem]:
     if op.optional_type("c") not in (None, op.result_type):
         yield op.error("type of C operand must match result type", "c")
+
+
+@dialect.rule("xevm.truncf", "xevm.extf", since=TRUNK)
+def vector_converts_to_a_vector(op: Op) -> Iterator[Problem]:
+    """A vector is converted to a vector."""
+    if isinstance(op.type("src"), VectorType) and not isinstance(op.result_type, VectorType):
+        yield op.error("both src and dst should be vector types or both should be scalar types", "dst")
