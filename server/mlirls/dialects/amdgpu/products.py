@@ -19,7 +19,7 @@ _FP4, _E8M0, _E4M3 = FloatType("f4E2M1FN"), FloatType("f8E8M0FNU"), FloatType("f
 _ACCUMULATORS = {"f16": (F32, F16), "bf16": (F32, BF16), "integer": (I32,), "fp8": (F32,)}
 _TWICE = "expected dense source operand to have exactly double the number of elements of the sparse source operand"
 
-dialect.carries_over("amdgpu.mfma")
+dialect.carries_over("amdgpu.mfma", "amdgpu.wmma")
 
 
 @dialect.directive("MNKDimensionList")

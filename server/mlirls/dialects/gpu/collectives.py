@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from mlirls.dialects.gpu import dialect
 from mlirls.dialects.shared.functions import differ
+from mlirls.ir.attributes import IntegerAttr
 from mlirls.ir.problems import Problem, Undecided
 from mlirls.ir.types import FloatType, Type, VectorType, element_or_self
-from mlirls.ir.versions import TRUNK
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
 
 _FLOAT_REDUCTIONS = ("minnumf", "maxnumf", "minimumf", "maximumf", "minimumnumf", "maximumnumf")
@@ -48,9 +49,11 @@ def reduction_fits_the_type_and_the_cluster(op: Op) -> Iterator[Problem]:
     if isinstance(op.result_type, VectorType) and op.result_type.is_scalable:
         yield op.error("is not compatible with scalable vector types", "value")
     yield from _check_reduction(op)
-    size, stride = op.optional_integer("cluster_size"), op.integer("cluster_stride")
+    size, stride = op.optional_integer("cluster_size"), op.optional_integer("cluster_stride")
     if size is not None and (size % 2**32).bit_count() != 1:
         yield op.error(f"cluster size {size % 2**32} is not a power of two", "cluster_size")
+    if stride is None:
+        return
     if stride != 1 and size is None:
         yield op.error("cluster stride can only be specified if cluster size is specified", "cluster_stride")
     if (stride % 2**32).bit_count() != 1:
@@ -64,7 +67,26 @@ def named_barrier_spans_a_workgroup(op: Op) -> Iterator[Problem]:
         yield op.error("named barriers require workgroup scope", "scope")
 
 
-@dialect.rule("gpu.rotate")
+def _constant(op: Op, name: str) -> int | None:
+    owner = op.value(name).owner
+    return owner.require("value", IntegerAttr).value if owner and owner.is_a("arith.constant") else None
+
+
+@dialect.rule("gpu.rotate", until=21)
+def offset_and_width_are_constants(op: Op) -> Iterator[Problem]:
+    """The width is a constant power of two, and the offset a constant below it."""
+    offset, width = _constant(op, "offset"), _constant(op, "width")
+    if offset is None:
+        yield op.error("offset is not a constant value", "offset")
+    elif width is None:
+        yield op.error("width is not a constant value", "width")
+    elif (width % 2**32).bit_count() != 1:
+        yield op.error("width must be a power of two", "width")
+    elif not 0 <= offset < width:
+        yield op.error(f"offset must be in the range [0, {width})", "offset")
+
+
+@dialect.rule("gpu.rotate", since=BASE)
 def offset_is_within_the_width(op: Op) -> Iterator[Problem]:
     width = op.integer("width") % 2**32
     if op.integer("offset") % 2**32 >= width:

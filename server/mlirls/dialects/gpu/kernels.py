@@ -47,7 +47,7 @@ def _is_kernel(function: Op) -> bool:
     return is_inherent or function.attributes.get("gpu.kernel") is UNIT
 
 
-@dialect.rule("gpu.module")
+@dialect.rule("gpu.module", since=21)
 def targets_are_recent_enough(op: Op) -> Iterator[Problem]:
     """Each op that needs a later chip says so itself."""
     for target in op.array("targets"):

@@ -95,6 +95,18 @@ def read_func(p: OpParser) -> None:
     p.add_region(p.region([*signature.arguments, *buffers]))
 
 
+@dialect.syntax("gpu.module", until=19)
+def read_module(p: OpParser) -> None:
+    p.define_symbol()
+    if p.at("<"):
+        start = p.position
+        p.set("offloadingHandler", read_offloading_handler(p), start)
+    if p.at("["):
+        p.set("targets", p.attribute_of_kind(ArrayAttr))
+    p.attr_dict(keyword=True)
+    p.ensure_terminator(p.add_region(p.region()))
+
+
 class _Level(NamedTuple):
     """The clusters, blocks or threads of a launch."""
 

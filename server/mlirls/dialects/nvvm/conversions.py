@@ -26,6 +26,8 @@ _NARROW_TYPES = {
 _WIDENED = [f"nvvm.convert.{conversion}" for conversion in _ONCE_ONLY_EXPONENTS]
 """Trunk takes any 8-bit float in these."""
 
+dialect.carries_over("nvvm.convert.bf16x2.to.f8x2")
+
 
 def _conversions(op: Op) -> str:
     return "conversions from " + op.name.removeprefix("nvvm.convert.").replace(".", " ")
@@ -36,8 +38,8 @@ def _listed(types: tuple[str, ...]) -> str:
     return f"{', '.join(others)}{',' * (len(others) > 1)} and {last} types" if others else f"{last} type"
 
 
-@dialect.rule(*_WIDENED, until=BASE)
-@dialect.rule(*(name for name in _NARROW_TYPES if name not in _WIDENED))
+@dialect.rule(*_WIDENED, since=BASE, until=BASE)
+@dialect.rule(*(name for name in _NARROW_TYPES if name not in _WIDENED), since=BASE)
 def narrow_type_is_supported(op: Op) -> Iterator[Problem]:
     name, types = "dstTy" if op.has("dstTy") else "srcType", _NARROW_TYPES[op.name]
     if str(op.type_attr(name)) not in types:
@@ -51,7 +53,7 @@ def exponent_rounds_one_way(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("nvvm.convert.bf16x2.to.f8x2", since=TRUNK)
-@dialect.rule("nvvm.convert.f32x2.to.f8x2")
+@dialect.rule("nvvm.convert.f32x2.to.f8x2", since=BASE)
 def modes_suit_the_narrow_type(op: Op) -> Iterator[Problem]:
     types, rounding = _F8 if str(op.type_attr("dstTy")) in _F8 else _EXPONENT, op.enum("rnd")
     purpose = f"supported for conversions from {op.name.split('.')[2]} to {_listed(types)}"
@@ -94,9 +96,11 @@ def only_stochastic_rounding_has_random_bits(op: Op) -> Iterator[Problem]:
         yield op.error("random_bits not supported for RN and RZ rounding modes.", "random_bits")
 
 
+@dialect.rule("nvvm.cvt.float.to.tf32", until=20)
 @dialect.rule("nvvm.convert.float.to.tf32")
 def tf32_rounding_is_supported(op: Op) -> Iterator[Problem]:
     if op.enum("rnd") not in ("rn", "rz", "rna"):
-        yield op.error("Only {rn,rz,rna} rounding modes supported for ConvertFloatToTF32Op.", "rnd", plain=True)
+        name = "Cvt" if ".cvt." in op.name else "Convert"
+        yield op.error(f"Only {{rn,rz,rna}} rounding modes supported for {name}FloatToTF32Op.", "rnd", plain=True)
     if op.enum("rnd") == "rna" and op.flag("relu"):
         yield op.error("Relu not supported with rna rounding mode.", "relu", plain=True)

@@ -11,7 +11,7 @@ from mlirls.dialects.nvvm.mma import HALVES, Registers, shape_of
 from mlirls.dialects.shared.llvm_types import fields_of, struct_type
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import F32, F64, I32
-from mlirls.ir.versions import TRUNK
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
 
 _DEEP_PRODUCTS = (("f16", "f16"), ("f16", "f32"), ("s8", "s32"), ("u8", "s32"))
@@ -110,7 +110,19 @@ def _either(choices: tuple[object, ...]) -> str:
     return f"{', '.join(others)} or {last}" if others else last
 
 
-@dialect.rule(*_TRANSFERS)
+@dialect.rule(*_TRANSFERS, until=21)
+def tiles_are_in_shared_memory(op: Op) -> Iterator[Problem]:
+    """One, two or four tiles move between shared memory and as many `i32` registers."""
+    if space_of(op, "ptr") != Space.SHARED:
+        yield op.error("expected source pointer in memory space 3", "ptr")
+    count = op.integer("num") if op.result_types else len(op.types("sources"))
+    if count not in Transfer(()).counts:
+        yield op.error("expected num attribute to be 1, 2 or 4", "num" if op.result_types else "sources")
+    if op.result_types:
+        yield from _check_destination(op, (I32,) * count, "i32")
+
+
+@dialect.rule(*_TRANSFERS, since=BASE)
 def transfer_suits_the_shape(op: Op) -> Iterator[Problem]:
     is_load, shape = bool(op.result_types), "x".join(map(str, shape_of(op)))
     if not is_load and len(op.types("sources")) not in Transfer(()).counts:

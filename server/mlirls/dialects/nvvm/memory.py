@@ -53,7 +53,7 @@ def multicast_needs_a_cluster(op: Op) -> Iterator[Problem]:
         yield op.error(_NO_MULTICAST, "multicastMask", plain=True)
 
 
-@dialect.rule(_LOAD)
+@dialect.rule(_LOAD, since=BASE)
 def destination_suits_the_load(op: Op) -> Iterator[Problem]:
     stays_in_block = op.flag("isCTAOnly")
     if op.has("predicate"):
@@ -71,7 +71,7 @@ def destination_suits_the_load(op: Op) -> Iterator[Problem]:
         yield op.error("CTAGroup is not supported with shared::cta mode.", "group", plain=True)
 
 
-@dialect.rule(_STORE)
+@dialect.rule(_STORE, since=BASE)
 def predicated_store_is_a_plain_tile(op: Op) -> Iterator[Problem]:
     if op.has("predicate") and op.enum("mode") != "tile":
         yield op.error("Inline-ptx lowering supported only for Tile mode.", "mode", plain=True)
@@ -98,7 +98,7 @@ def overridden_sizes_and_strides_agree(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule(*_OVERRIDING, since=TRUNK)
-@dialect.rule(_LOAD, _PREFETCH, _STORE, _REDUCE)
+@dialect.rule(_LOAD, _PREFETCH, _STORE, _REDUCE, since=BASE)
 def coordinates_suit_the_mode(op: Op) -> Iterator[Problem]:
     mode, rank, at = op.enum("mode") or "tile", len(op.types("coordinates")), "coordinates"
     if mode == "tile_scatter4" and op.name.startswith(_REDUCE):
@@ -135,6 +135,9 @@ def global_store_has_a_wide_scope(op: Op) -> Iterator[Problem]:
         yield op.error("multimem is not supported with mmio", "multimem")
 
 
+dialect.carries_over("nvvm.prefetch")
+
+
 @dialect.rule("nvvm.prefetch")
 def prefetch_has_one_purpose(op: Op) -> Iterator[Problem]:
     level, priority, space = op.enum("cacheLevel"), op.enum("evictPriority"), space_of(op, "addr")
@@ -163,7 +166,7 @@ def prefetch_has_one_purpose(op: Op) -> Iterator[Problem]:
     yield from (op.error(message) for message, is_broken in faults.items() if is_broken)
 
 
-@dialect.rule("nvvm.mbarrier.arrive.expect_tx")
+@dialect.rule("nvvm.mbarrier.arrive.expect_tx", since=BASE)
 def predicated_arrival_is_plain(op: Op) -> Iterator[Problem]:
     if not op.has("predicate"):
         return
@@ -177,7 +180,7 @@ def predicated_arrival_is_plain(op: Op) -> Iterator[Problem]:
             yield op.error(f"{fault} when using predicate", at, plain=True)
 
 
-@dialect.rule(*(f"nvvm.mbarrier.{name}" for name in _MBARRIERS))
+@dialect.rule(*(f"nvvm.mbarrier.{name}" for name in _MBARRIERS), since=BASE)
 def barrier_is_within_a_cluster(op: Op) -> Iterator[Problem]:
     if op.enum("scope") not in ("cta", "cluster"):
         yield op.error("mbarrier scope must be either CTA or Cluster", "scope", plain=True)

@@ -15,8 +15,9 @@ _MULTICASTS = {"shape_64x128b": ("warpx2_01_23", "warpx2_02_13"), "shape_32x128b
 _LEAST_LENGTHS = {"shape_16x128b": 2, "shape_16x256b": 4}
 _MASK_LENGTHS = {"cta_1": 4, "cta_2": 8}
 _BLOCK_SCALED = ("nvvm.tcgen05.mma.block_scale", "nvvm.tcgen05.mma.sp.block_scale")
+_IN_GROUPS = ("alloc", "dealloc", "commit", "cp", "relinquish_alloc_permit", "shift")
 
-dialect.carries_over(*_BLOCK_SCALED)
+dialect.carries_over(*_BLOCK_SCALED, *(f"nvvm.tcgen05.{name}" for name in _IN_GROUPS))
 
 
 @dialect.rule("nvvm.tcgen05.cp")

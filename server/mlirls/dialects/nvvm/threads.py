@@ -19,7 +19,7 @@ _RANGED_REGISTERS = (
 )
 
 
-@dialect.rule(*(f"nvvm.read.ptx.sreg.{name}" for name in _RANGED_REGISTERS))
+@dialect.rule(*(f"nvvm.read.ptx.sreg.{name}" for name in _RANGED_REGISTERS), since=BASE)
 def equal_bounds_are_extreme(op: Op) -> Iterator[Problem]:
     """Equal bounds stand for the empty range or the full one."""
     bounds = op.get("range", DialectAttr)
@@ -100,10 +100,10 @@ def vote_result_suits_the_kind(op: Op) -> Iterator[Problem]:
         yield op.error(f"vote.sync {kinds} returns an {expected}", "res")
 
 
-dialect.carries_over("nvvm.redux.sync")
+dialect.carries_over("nvvm.barrier", "nvvm.redux.sync")
 
 
-@dialect.rule("nvvm.redux.sync")
+@dialect.rule("nvvm.redux.sync", since=BASE)
 def reduction_suits_the_type(op: Op) -> Iterator[Problem]:
     kind, type = op.enum("kind"), op.result_type
     for name in ("abs", "nan"):
