@@ -176,15 +176,15 @@ def dot_accumulator_and_flags_fit(op: Op) -> Iterator[Problem]:
 @dialect.rule("amdgpu.wmma")
 def wmma_operands_fit(op: Op) -> Iterator[Problem]:
     a, b = op.type("sourceA"), op.type("sourceB")
-    if _length(a) != _length(b):
+    if _length(a) != _length(b) and op.since(21):
         yield op.error(f"source vectors have different lengths: '{a}' vs. '{b}'", "sourceB")
     if _holds_floats(a) != _holds_floats(op.type("destC")):
         kind = "int" if _holds_floats(a) else "float"
-        yield op.error(f"expected {kind} sources with {kind} destination", "sourceA")
-    if not _holds_floats(a, 8) and element_or_self(a) != element_or_self(b):
+        yield op.error(f"{'e' if op.since(BASE) else 'E'}xpected {kind} sources with {kind} destination", "sourceA")
+    if not _holds_floats(a, 8) and element_or_self(a) != element_or_self(b) and op.since(21):
         yield op.error(f"source element types must match (except for fp8/bf8) but have '{a}' and '{b}'", "sourceB")
     for flag in ("clamp", "unsignedA", "unsignedB"):
-        if op.has(flag) and _holds_floats(a):
+        if op.has(flag) and _holds_floats(a) and op.since(BASE):
             subject = "clamp flag is" if flag == "clamp" else "unsigned flags are"
             yield op.error(f"{subject} not supported for float types", flag)
 

@@ -62,7 +62,7 @@ def tile_fits_a_register(op: Op) -> Iterator[Problem]:
 def memory_has_rows(op: Op) -> Iterator[Problem]:
     yield from check_index_count(op, "base", "indices", "requires {rank} indices")
     yield from _check_size(op, "res" if op.result_types else "val")
-    if "stride" in op.definition.groups and not op.has("stride"):
+    if not op.has("stride") and op.since(21):
         memory = as_kind(op.type("base"), MemRefType)
         if len(shape_of(memory)) < 2:
             yield op.error("requires at least 2D memref", "base")

@@ -10,6 +10,7 @@ from mlirls.dialects.shared.memory_spaces import is_in_workgroup_memory
 from mlirls.dialects.shared.shapes import as_kind, bit_width, check_index_count, has_unit_last_stride, shape_of
 from mlirls.ir.problems import Fix, Part, Problem, Undecided
 from mlirls.ir.types import DialectType, MemRefType, ShapedType, VectorType
+from mlirls.ir.versions import BASE
 from mlirls.verify.view import Op
 
 _MUST_BE_SHARED = "must have a memory space attribute of IntegerAttr(3) or gpu::AddressSpaceAttr(Workgroup)"
@@ -77,7 +78,7 @@ def _row_bytes(box: MemRefType) -> int:
     return (shape_of(box)[-1] or 0) * _element_width(box) // 8
 
 
-def _tensor_map_fault(tensor_map: DialectType) -> str | None:
+def _tensor_map_fault(op: Op, tensor_map: DialectType) -> str | None:
     box = as_kind(tensor_map["tensor"], MemRefType)
     shape = shape_of(box)
     if str(tensor_map["interleave"]) != "none":
@@ -90,12 +91,14 @@ def _tensor_map_fault(tensor_map: DialectType) -> str | None:
         if not size or size > _LONGEST_SIDE:
             return f"the tensor map descriptor must have dimensions between 1 and {_LONGEST_SIDE} but it is {size}"
     expected = _SWIZZLED_BYTES.get(str(tensor_map["swizzle"]))
+    if expected and op.versions.until < BASE:
+        expected = _SWIZZLED_BYTES["swizzle_128b"]
     if len(shape) > 1 and expected and (found := _row_bytes(box)) != expected:
         return f"the tensormap descriptor must have last dimension of {expected} bytes but it is {found} bytes"
     return None
 
 
-def _buffer_fault(box: MemRefType, buffer: MemRefType) -> str | None:
+def _buffer_fault(op: Op, box: MemRefType, buffer: MemRefType) -> str | None:
     if box.element != buffer.element:
         return "the element type of tensor map descriptor and memref must be same"
     if not is_in_workgroup_memory(buffer):
@@ -106,13 +109,13 @@ def _buffer_fault(box: MemRefType, buffer: MemRefType) -> str | None:
         return "the shape of tensor map descriptor and memref must have same rank"
     if buffer.shape != box.shape:
         return f"memref and tensor map shapes mismatch '{box}' != '{buffer}'"
-    if box.rank and _row_bytes(box) % 16:
+    if box.rank and _row_bytes(box) % 16 and op.since(BASE):
         return "the bytes in the last dimension of the tensor map must be a multiple of 16"
     return None
 
 
 def _check_tensor_map(op: Op, group: str) -> Iterator[Problem]:
-    if fault := _tensor_map_fault(as_kind(op.type(group), DialectType)):
+    if fault := _tensor_map_fault(op, as_kind(op.type(group), DialectType)):
         yield op.error(fault, op.type_part(group), plain=True)
 
 
@@ -126,7 +129,7 @@ def buffer_is_the_box_of_the_tensor_map(op: Op) -> Iterator[Problem]:
     yield from _check_tensor_map(op, "tensorMapDescriptor")
     box = as_kind(op.type("tensorMapDescriptor"), DialectType)["tensor"]
     buffer = "dst" if op.name == "nvgpu.tma.async.load" else "src"
-    if fault := _buffer_fault(box, as_kind(op.type(buffer), MemRefType)):
+    if fault := _buffer_fault(op, box, as_kind(op.type(buffer), MemRefType)):
         yield op.error(fault, op.type_part(buffer), plain=True)
     yield from _check_few(op, "coordinates")
     if len(op.positions("coordinates")) != box.rank:

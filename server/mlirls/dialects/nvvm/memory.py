@@ -8,7 +8,7 @@ from enum import IntEnum
 from mlirls.dialects.nvvm import dialect
 from mlirls.dialects.shared.llvm_types import address_space
 from mlirls.ir.problems import Problem
-from mlirls.ir.versions import TRUNK
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
 
 

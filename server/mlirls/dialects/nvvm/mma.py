@@ -163,7 +163,9 @@ def fragments_suit_the_shape(op: Op) -> Iterator[Problem]:
     if m == 16 and depth is None:
         yield op.error(f"invalid shape or multiplicand type: {element}", _PTX_TYPES[0], plain=True)
     elif m == 16 and depth:
-        if any(_ptx_type(type, True) != _ptx_type(op.result_type, True) for type in op.types("operandC")[:1]):
+        if any(
+            _ptx_type(type, True) != _ptx_type(op.result_type, True) for type in op.types("operandC")[:1]
+        ) and op.since(BASE):
             yield op.error("ctype does not match dtype", "res")
         fragments = _tall_fragments(element, depth, k, is_sparse)
         if fragments and is_sparse and element in _NARROW_FLOATS and _has_long_fragments(op):
@@ -196,7 +198,7 @@ def attributes_suit_the_element(op: Op) -> Iterator[Problem]:
     if needed and not op.has(needed):
         yield op.error(f"op requires {needed} attribute", _PTX_TYPES[0])
     is_free = op.name == _SPARSE or (element, shape) == ("f16", (8, 8, 4))
-    if not is_free and (op.enum("layoutA"), op.enum("layoutB")) != ("row", "col"):
+    if not is_free and (op.enum("layoutA"), op.enum("layoutB")) != ("row", "col") and op.since(BASE):
         yield op.error(
             "requires layoutA = #nvvm.mma_layout<row> and layoutB = #nvvm.mma_layout<col> "
             f"for shape <{comma(shape)}> with element types {element} and {op.enum(_PTX_TYPES[1])}. "

@@ -8,7 +8,7 @@ from mlirls.dialects.nvvm import dialect
 from mlirls.dialects.shared.llvm_types import is_llvm
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import F32, VectorType, element_or_self
-from mlirls.ir.versions import TRUNK
+from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
 
 _MULTICASTS = {"shape_64x128b": ("warpx2_01_23", "warpx2_02_13"), "shape_32x128b": ("warpx4",)}
@@ -36,7 +36,7 @@ def transfer_suits_the_shape(op: Op) -> Iterator[Problem]:
     shape, is_load = op.enum("shape") or "", bool(op.result_types)
     if shape == "shape_16x32bx2" and not op.has("offset"):
         yield op.error("shape 16x32bx2 requires offset argument", "shape", plain=True)
-    if shape != "shape_16x32bx2" and op.has("offset") and is_load:
+    if shape != "shape_16x32bx2" and op.has("offset") and is_load and op.since(BASE):
         yield op.error("offset argument is only supported for shape 16x32bx2", "offset", plain=True)
     role, group = ("result type", "res") if is_load else ("input", "val")
     length = data.element_count if isinstance(data := op.type(group), VectorType) else 1

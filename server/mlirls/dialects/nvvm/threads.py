@@ -70,7 +70,16 @@ def mode_decides_the_high_word(op: Op) -> Iterator[Problem]:
         yield op.error(f"mode '{mode}' {'requires' if needs else 'does not accept'} 'hi' operand.", "mode", plain=True)
 
 
-@dialect.rule("nvvm.shfl.sync")
+@dialect.rule("nvvm.shfl.sync", until=21)
+def validity_is_the_second_field(op: Op) -> Iterator[Problem]:
+    """With `return_value_and_is_valid`, the result is a pair that ends in an `i1`."""
+    if op.has("return_value_and_is_valid") and (fields_of(op.result_type) or ())[1:] != (I1,):
+        yield op.error(
+            "expected return type to be a two-element struct with i1 as the second element", "res", plain=True
+        )
+
+
+@dialect.rule("nvvm.shfl.sync", since=BASE)
 def shuffle_returns_its_value(op: Op) -> Iterator[Problem]:
     fields, value, has_flag = fields_of(op.result_type), op.type("val"), op.has("return_value_and_is_valid")
     if fields is not None and not has_flag:
