@@ -50,7 +50,7 @@ def either_a_descriptor_or_offsets(op: Op) -> Iterator[Problem]:
     yield from check_cache_hints(op)
 
 
-@dialect.rule("xegpu.prefetch")
+@dialect.rule("xegpu.prefetch", since=BASE)
 def only_pointers_state_an_alignment(op: Op) -> Iterator[Problem]:
     is_pointer = isinstance(op.type("source"), IntegerType)
     if is_pointer != op.has("offset_align_byte"):
