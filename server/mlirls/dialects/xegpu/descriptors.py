@@ -11,7 +11,7 @@ from mlirls.dialects.xegpu import dialect
 from mlirls.dialects.xegpu.layouts import distributes, entries, layout_rank, may_distribute
 from mlirls.ir.attributes import Attribute, DialectAttr, DictionaryAttr
 from mlirls.ir.base import comma
-from mlirls.ir.problems import Code
+from mlirls.ir.problems import Code, Undecided
 from mlirls.ir.types import DialectType, Shape, Type
 from mlirls.ir.versions import BASE, TRUNK
 from mlirls.syntax.errors import Unreadable
@@ -36,6 +36,8 @@ class Descriptor(NamedTuple):
     @staticmethod
     def of(type: Type) -> Descriptor:
         type = as_kind(type, DialectType)
+        if "layout" not in dict(type.params):
+            raise Undecided  # It is written as in MLIR 19 or 20.
         encoding = type["encoding"]
         length, chunk = encoding.get("array_length"), encoding.get("chunk_size")
         return Descriptor(
