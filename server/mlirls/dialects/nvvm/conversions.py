@@ -102,5 +102,7 @@ def tf32_rounding_is_supported(op: Op) -> Iterator[Problem]:
     if op.enum("rnd") not in ("rn", "rz", "rna"):
         name = "Cvt" if ".cvt." in op.name else "Convert"
         yield op.error(f"Only {{rn,rz,rna}} rounding modes supported for {name}FloatToTF32Op.", "rnd", plain=True)
+    if op.enum("rnd") != "rna" and op.enum("sat") != "none" and op.versions.until <= 20:
+        yield op.error("Saturation mode not supported with rn/rz rounding modes.", "sat", plain=True)
     if op.enum("rnd") == "rna" and op.flag("relu"):
         yield op.error("Relu not supported with rna rounding mode.", "relu", plain=True)

@@ -58,7 +58,7 @@ def fragment_suits_the_shape(op: Op) -> Iterator[Problem]:
             f"expected {'' if is_load else 'operands to be a '}source pointer in memory space 0, 1, 3", "ptr"
         )
     registers = _fragment(_wmma_shape(op), op.enum("eltype"), op.enum("frag") if is_load else "c")
-    if not registers:
+    if not registers or (registers[0] is F64 and not op.since(BASE)):
         yield op.error(_INVALID, "eltype")
     elif not is_load:
         if len(op.types("args")) != len(registers):
@@ -74,7 +74,7 @@ def fragment_suits_the_shape(op: Op) -> Iterator[Problem]:
 @dialect.rule("nvvm.wmma.mma")
 def arguments_are_three_fragments(op: Op) -> Iterator[Problem]:
     shape, multiplied, accumulated = _wmma_shape(op), op.enum("eltypeA"), op.enum("eltypeB")
-    if (multiplied, accumulated) not in _WMMA_PRODUCTS.get(shape, ()):
+    if (multiplied, accumulated) not in _WMMA_PRODUCTS.get(shape, ()) or (multiplied == "f64" and not op.since(BASE)):
         yield op.error(_INVALID, "eltypeA")
     result = _fragment(shape, accumulated, "c")
     expected = _fragment(shape, multiplied, "a") + _fragment(shape, multiplied, "b") + result

@@ -36,6 +36,12 @@ def space_of(op: Op, group: str) -> int | None:
     return address_space(op.type(group))
 
 
+def _may_be_older(op: Op) -> bool:
+    """Until MLIR 21 a tensor was loaded into address space 3, and its offsets alone chose the `im2col` mode."""
+    names_a_mode = op.has("mode") or op.has("isCTAOnly") or op.has("group")
+    return not (names_a_mode or op.until(BASE) or op.since(TRUNK))
+
+
 @dialect.rule("nvvm.cp.async.shared.global")
 def copy_size_suits_the_cache(op: Op) -> Iterator[Problem]:
     cache, size = op.enum("modifier"), op.integer("size")
@@ -47,7 +53,7 @@ def copy_size_suits_the_cache(op: Op) -> Iterator[Problem]:
         yield op.error("CG cache modifier is only support for 16 bytes copy.", "size", plain=True)
 
 
-@dialect.rule("nvvm.cp.async.bulk.shared.cluster.global")
+@dialect.rule("nvvm.cp.async.bulk.shared.cluster.global", since=BASE)
 def multicast_needs_a_cluster(op: Op) -> Iterator[Problem]:
     if op.has("multicastMask") and space_of(op, "dstMem") == Space.SHARED:
         yield op.error(_NO_MULTICAST, "multicastMask", plain=True)
@@ -63,7 +69,7 @@ def destination_suits_the_load(op: Op) -> Iterator[Problem]:
             yield op.error("Predicate is supported only for Tile and Im2col modes.", "predicate", plain=True)
         return
     scope, space = ("cta", Space.SHARED) if stays_in_block else ("cluster", Space.SHARED_CLUSTER)
-    if space_of(op, "dstMem") != space:
+    if space_of(op, "dstMem") != space and not _may_be_older(op):
         yield op.error(f"Shared::{scope} destination requires address-space {space}.", "dstMem", plain=True)
     if stays_in_block and op.has("multicastMask"):
         yield op.error(_NO_MULTICAST, "multicastMask", plain=True)
@@ -113,6 +119,8 @@ def coordinates_suit_the_mode(op: Op) -> Iterator[Problem]:
         name = mode if op.name in (_LOAD, _PREFETCH) else "im2col"
         yield op.error(f"to use {name} mode, the tensor has to be at least 3-dimensional", at, plain=True)
     if op.name in (_LOAD, _PREFETCH):
+        if op.has("im2colOffsets") and _may_be_older(op):
+            mode = "im2col"
         expected = {"im2col": rank - 2, "im2col_w": 2, "im2col_w_128": 2}.get(mode, 0)
         if (count := len(op.types("im2colOffsets"))) != expected:
             yield op.error(f"im2col offsets expected {expected} (provided {count})", "im2colOffsets", plain=True)

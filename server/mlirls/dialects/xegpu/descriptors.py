@@ -36,9 +36,9 @@ class Descriptor(NamedTuple):
     @staticmethod
     def of(type: Type) -> Descriptor:
         type = as_kind(type, DialectType)
-        if "layout" not in dict(type.params):
+        encoding = type.get("encoding")
+        if encoding is None or encoding.name not in (_BLOCK, _SCATTER) or not encoding.get("memory_space"):
             raise Undecided  # It is written as in MLIR 19 or 20.
-        encoding = type["encoding"]
         length, chunk = encoding.get("array_length"), encoding.get("chunk_size")
         return Descriptor(
             type,
@@ -142,7 +142,7 @@ for _name in ("xegpu.memory_space", "xegpu.fence_scope"):
     dialect.attribute_syntax(_name, since=TRUNK)(partial(_read_case, _name))
 
 
-@dialect.attribute_rule(_SCATTER)
+@dialect.attribute_rule(_SCATTER, since=21)
 def chunks_are_not_empty(attribute: DialectAttr) -> str | None:
     return "invalid chunk size" if attribute["chunk_size"].value <= 0 else None
 

@@ -10,7 +10,7 @@ from mlirls.dialects.xegpu.access import check_cache_hints
 from mlirls.dialects.xegpu.descriptors import type_body
 from mlirls.ir.attributes import Attribute, DialectAttr
 from mlirls.ir.base import comma
-from mlirls.ir.problems import Problem
+from mlirls.ir.problems import Problem, Undecided
 from mlirls.ir.types import DialectType, Type
 from mlirls.syntax.reader import Reader
 from mlirls.verify.view import Op
@@ -62,3 +62,5 @@ def descriptor_and_hints_suit_the_access(op: Op) -> Iterator[Problem]:
     if _is_scattered(as_kind(op.type("TensorDesc"), DialectType)) != is_scattered:
         yield op.error(f"Expects a {'' if is_scattered else 'non-'}scattered TensorDesc.", "TensorDesc")
     yield from check_cache_hints(op)
+    if "prefetch" not in op.name:
+        raise Undecided  # These releases also compare shapes, each in a way of its own.
