@@ -89,6 +89,8 @@ class SyntaxHooks:
         self.codes: list[OwnCode] = []
         self.is_extensible = False
         """Whether other projects add ops, types and attributes to the dialect."""
+        self.retyped: dict[tuple[str, str], int] = {}
+        """By op and operand, for a type that the format leaves out: the last version in which it was another."""
         self._carried_over: Table[bool] = Table()
 
     def code(self, name: str, needs_nesting: bool = True) -> OwnCode:

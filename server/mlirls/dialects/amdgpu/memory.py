@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mlirls.dialects.amdgpu import dialect
-from mlirls.dialects.rocdl.buffer_sizes import read_with_a_size
 from mlirls.dialects.shared.elements import check_has_width, width_fault
 from mlirls.dialects.shared.memory_spaces import is_in_global_memory, is_in_space, is_in_workgroup_memory
 from mlirls.dialects.shared.shapes import (
@@ -52,7 +51,7 @@ _INDEXED = {
 """What errors call each of an op's memrefs, its group, and the group of its indices."""
 
 dialect.carries_over(*(f"amdgpu.raw_buffer_{access}" for access in _BUFFER_ACCESSES))
-dialect.syntax("amdgpu.fat_raw_buffer_cast", since=BASE, until=BASE)(read_with_a_size)
+dialect.retyped["amdgpu.fat_raw_buffer_cast", "validBytes"] = 21
 
 
 def _width(type: Type) -> int:

@@ -167,7 +167,10 @@ def fragments_suit_the_shape(op: Op) -> Iterator[Problem]:
             _ptx_type(type, True) != _ptx_type(op.result_type, True) for type in op.types("operandC")[:1]
         ) and op.since(BASE):
             yield op.error("ctype does not match dtype", "res")
-        fragments = _tall_fragments(element, depth, k, is_sparse)
+        # MLIR 19 holds `bf16` in the registers of `f16`.
+        fragments = _tall_fragments(
+            "f16" if element == "bf16" and op.versions.until == 19 else element, depth, k, is_sparse
+        )
         if fragments and is_sparse and element in _NARROW_FLOATS and _has_long_fragments(op):
             fragments = fragments._replace(a=fragments.a * 2, b=fragments.b * 2)
     elif m == 8:

@@ -23,6 +23,8 @@ _ADDRESS = (VectorType((4,), I32), I32, I32, I32)
 _WRITES = ("store", "atomic.fadd", "atomic.fmax", "atomic.smax", "atomic.umin")
 _FAMILIES = ("pre_gfx12", "gfx942", "gfx12", "gfx12_atomic")
 
+dialect.retyped["rocdl.make.buffer.rsrc", "numRecords"] = 21
+
 
 def _read_operands(p: OpParser, count: int) -> list[Use]:
     start, uses = p.position, p.operands()

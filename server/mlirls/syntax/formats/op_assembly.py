@@ -34,7 +34,7 @@ def flattened(group: ValueDef, items: Any) -> Any:
 
 def assembly_steps(definition: OpDef, written: Collection[str], edition: Edition) -> list[Step]:
     """`written` holds the slots that the format can fill."""
-    steps = _resolutions(definition, written)
+    steps = _resolutions(definition, written, edition)
     if definition.operands:
         steps.append(_operands(definition, written))
     if any(group.segments for group in definition.operands) or "AttrSizedOperandSegments" in definition.traits:
@@ -50,7 +50,7 @@ def assembly_steps(definition: OpDef, written: Collection[str], edition: Edition
     return steps
 
 
-def _resolutions(definition: OpDef, written: Collection[str]) -> list[Step]:
+def _resolutions(definition: OpDef, written: Collection[str], edition: Edition) -> list[Step]:
     """Steps that give types to the groups that have none in the format."""
     steps: list[Step] = []
     known = {name for name in definition.groups if types_of(name) in written}
@@ -70,7 +70,8 @@ def _resolutions(definition: OpDef, written: Collection[str]) -> list[Step]:
             steps.append(_derived(definition, derivation, group))
         elif buildable := [group for group in missing if group.constraint.buildable]:
             group = buildable[0]
-            steps.append(_built(group))
+            retyped = edition.registry.hooks(definition.dialect).retyped.get((definition.name, group.name))
+            steps.append(_built(group, retyped if retyped and retyped < edition.version else None))
         else:
             break
         missing.remove(group)
@@ -106,11 +107,13 @@ def _split(groups: Sequence[ValueDef], whole: str) -> Step:
     return run
 
 
-def _built(group: ValueDef) -> Step:
+def _built(group: ValueDef, other_until: int | None) -> Step:
+    """If the text may be of a version in which the group had another type, nothing in it tells which."""
     slot, text = types_of(group.name), group.constraint.buildable or ""
 
     def run(p: OpParser, slots: Slots) -> None:
-        slots[slot] = p.values.parse_type(text)
+        is_open = other_until is not None and p.target.may_be(until=other_until)
+        slots[slot] = UNKNOWN if is_open else p.values.parse_type(text)
 
     return run
 
