@@ -204,8 +204,6 @@ def scaled_operands_fit(op: Op) -> Iterator[Problem]:
             yield op.error(f"for {rows}x16x128, {group} must have {expected} elements but got {found}", group)
     if rows == 32 and op.integer("a_first_scale_lane"):
         yield op.error("for 32x16x128, a_first_scale_lane must be 0", "a_first_scale_lane")
-    if not {scale_a, scale_b} <= {_E8M0, _E4M3}:
-        yield op.error("scale operands must have f8 element types (E8M0FNU or E4M3FN)", "scaleA")
     # Once either scale is E4M3, that is the scale of each fp4 matrix and of no other.
     if _E4M3 in (scale_a, scale_b) and (a == _FP4, b == _FP4) != (scale_a == _E4M3, scale_b == _E4M3):
         types = f"sourceA='{a}', scaleA='{scale_a}', sourceB='{b}', scaleB='{scale_b}'"

@@ -22,6 +22,7 @@ from mlirls.ir.attributes import (
 from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import I32, Type
+from mlirls.ir.versions import BASE
 from mlirls.verify.view import Op
 
 _chip = re.compile(r"sm_([0-9]{1,9})(?:([af])$)?").match
@@ -30,7 +31,7 @@ _SUFFIXES = {None: 0, "f": 2, "a": 3}
 _LEAST_RANK = 200
 
 
-@dialect.attribute_rule("nvvm.target")
+@dialect.attribute_rule("nvvm.target", since=BASE)
 def target_is_complete(target: DialectAttr) -> str | None:
     if not 0 <= target.get("O", 2) <= 3:
         return "The optimization level must be a number between 0 and 3."
