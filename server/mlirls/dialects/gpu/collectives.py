@@ -108,9 +108,7 @@ def values_are_distributed_over_the_warp(op: Op) -> Iterator[Problem]:
     if len(op.types("args")) != len(body.argument_types):
         yield op.error("expected same number op arguments and block arguments.")
     if (terminator := body.last) is None or not terminator.is_a(f"{op.definition.dialect}.yield"):
-        if terminator is None or not op.since(TRUNK):
-            raise Undecided
-        yield op.error("expected body to be terminated with 'gpu.yield'")
+        raise Undecided
     if len(terminator.operand_types) != len(op.result_types):
         yield op.error("expected same number of yield operands and return values.")
     wholes, shares = (*body.argument_types, *terminator.operand_types), (*op.types("args"), *op.result_types)

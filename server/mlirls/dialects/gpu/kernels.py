@@ -128,9 +128,7 @@ def body_is_left_by_its_terminator(op: Op) -> Iterator[Problem]:
 @dialect.rule("gpu.launch_func")
 def launch_is_in_a_container_module(op: Op) -> Iterator[Problem]:
     module = op.enclosing("builtin.module")
-    if module is None:
-        yield op.error("expected to belong to a module")
-    elif module.attributes.get(_CONTAINER) is not UNIT:
+    if module is None or module.attributes.get(_CONTAINER) is not UNIT:
         yield op.error(f"expected the closest surrounding module to have the '{_CONTAINER}' attribute")
     clusters = {op.optional_type(size) for size in _CLUSTER_SIZES}
     if None not in clusters and len(clusters) > 1:

@@ -178,9 +178,8 @@ _GROUP_PRODUCTS = {
 @dialect.rule("nvvm.wgmma.mma_async")
 def group_product_has_supported_types(op: Op) -> Iterator[Problem]:
     a, b, d = (op.enum(f"type{name}") or "" for name in "ABD")
-    if (fields := fields_of(op.result_type)) is None:
-        yield op.error("expected results to be struct", "results")
-    elif odd := next((field for field in fields if field is not fields[0]), None):
+    fields = fields_of(op.result_type) or ()
+    if odd := next((field for field in fields if field is not fields[0]), None):
         yield op.error(f"all elements in struct must be same type but there is '{odd}'", "results")
     if d not in ("f32", "f16", "s32"):
         yield op.error(f"does not support the given output type {d}", "typeD")
