@@ -16,6 +16,7 @@ _E8M0 = FloatType("f8E8M0FNU")
 
 @dialect.rule("nvgpu.rcp")
 def reciprocal_is_approximate(op: Op) -> Iterator[Problem]:
+    """The reciprocal is the approximate one, which flushes to zero."""
     if "approx" in op.definition.attributes:
         if not op.flag("approx") or not op.flag("ftz"):
             yield op.error("has a limitation. non-approx or non-ftz is not supported yet.")

@@ -123,7 +123,7 @@ def tiles_are_in_shared_memory(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule(*_TRANSFERS, since=BASE)
-def transfer_suits_the_shape(op: Op) -> Iterator[Problem]:
+def moved_matrices_suit_the_shape(op: Op) -> Iterator[Problem]:
     is_load, shape = bool(op.result_types), "x".join(map(str, shape_of(op)))
     if not is_load and len(op.types("sources")) not in Transfer(()).counts:
         yield op.error("expected num attribute to be 1, 2 or 4", "sources")
