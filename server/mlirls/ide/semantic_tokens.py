@@ -67,7 +67,8 @@ def _line_end(text: str, offset: int) -> int:
 
 def _classified(chunk: Chunk, match: re.Match[str], group: str) -> tuple[str, bool] | None:
     name, start = match[group], match.start()
-    if group == "word" and (name in TYPE_WORDS or _is_integer_type(name)) and not match["key"]:
+    is_clause = chunk.text.startswith("token(", start)
+    if group == "word" and (name in TYPE_WORDS or _is_integer_type(name)) and not match["key"] and not is_clause:
         return "type", False
     if group == "word" and match["key"]:
         return "property", False

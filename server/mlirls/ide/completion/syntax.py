@@ -17,6 +17,7 @@ from mlirls.ide.syntax_lines import is_only_generic, op_line, parametric_line, w
 from mlirls.ir.definitions import AttributeDef, EnumDef, OpDef, ParametricDef
 from mlirls.ir.problems import Span
 from mlirls.ir.tree import Node
+from mlirls.syntax.values.builtin_types import FIRST_VERSIONS
 from mlirls.verify.declared.properties import declared_names
 
 _TYPES = ("i1", "i8", "i16", "i32", "i64", "f32", "f16", "bf16", "f64", *TYPE_WORDS)
@@ -106,7 +107,7 @@ def inside_op(site: Site, node: Node, word: Span) -> Iterator[Candidate]:
     is_quoted = found[-1].text[0] == '"' and found[-1].span.start == word.start - 1
     if not is_quoted and found[-1].span.end > word.start:
         # The word is the tail of a token, as an element type is of `x4xf32`.
-        yield from _types() if found[-1].text[0] == "x" else ()
+        yield from _types(site) if found[-1].text[0] == "x" else ()
         return
     if not is_quoted and found[-1].text[0] == '"' and found[-1].span.end == word.start:
         return  # the quote that set off the request closes a string
@@ -116,16 +117,16 @@ def inside_op(site: Site, node: Node, word: Span) -> Iterator[Candidate]:
     if modes and found and found[-1].text.startswith("@"):
         yield from _modes(site, modes, word, is_quoted)
     elif found:
-        yield from _expected(expected_at(site, node, found, word.start - is_quoted), is_quoted)
+        yield from _expected(site, expected_at(site, node, found, word.start - is_quoted), is_quoted)
         yield from _likely(site, node, [token.text for token in found], word, is_quoted)
 
 
-def _expected(expected: Wanted, is_quoted: bool) -> Iterator[Candidate]:
+def _expected(site: Site, expected: Wanted, is_quoted: bool) -> Iterator[Candidate]:
     yield from (case for enum in expected.enums for case in _cases(enum))
     if not is_quoted:
         yield from _keywords(expected.keywords)
-        yield from _types() if expected.takes_type else ()
-        yield from _attributes() if expected.takes_attribute else ()
+        yield from _types(site) if expected.takes_type else ()
+        yield from _attributes(site) if expected.takes_attribute else ()
 
 
 def _likely(site: Site, node: Node, written: list[str], word: Span, is_quoted: bool) -> Iterator[Candidate]:
@@ -140,7 +141,7 @@ def _likely(site: Site, node: Node, written: list[str], word: Span, is_quoted: b
         yield from _properties(site, node, definition, word) if definition else ()
     elif bracket == "{" and previous == "=":
         yield from _whole_cases(site, definition.attributes.get(written[-2]) if definition else None)
-        yield from () if is_quoted else _attributes()
+        yield from () if is_quoted else _attributes(site)
     elif bracket == "[" and (cases := list(_listed_cases(site, definition, written[: openers[-1]], is_quoted))):
         yield from cases
     elif is_quoted:
@@ -150,10 +151,10 @@ def _likely(site: Site, node: Node, written: list[str], word: Span, is_quoted: b
     elif heads[-1:] == ["strided"]:
         yield from _keywords(["offset"])
     elif previous == "=" or (bracket == "[" and previous in "[,") or (bracket == "<" and previous == ","):
-        yield from _attributes()
+        yield from _attributes(site)
     elif previous in (":", "->", "to", "x") or bracket == "<" or ":" in written:
         yield from _bare_inner_types(site, heads)
-        yield from _types()
+        yield from _types(site)
     if definition and not openers and not is_quoted and previous not in (":", "->"):
         yield from _op_cases(definition, is_quoted) if ":" not in written else ()
         words = words_of(engine, definition)
@@ -176,14 +177,15 @@ def _keywords(keywords: Iterable[str]) -> Iterator[Candidate]:
     return (Candidate(keyword, "keyword") for keyword in keywords)
 
 
-def _types() -> Iterator[Candidate]:
-    return (Candidate(name, "type") for name in _TYPES)
+def _types(site: Site) -> Iterator[Candidate]:
+    version = site.chunk.engine.target.first.version
+    return (Candidate(name, "type") for name in _TYPES if FIRST_VERSIONS.get(name, version) <= version)
 
 
-def _attributes() -> Iterator[Candidate]:
+def _attributes(site: Site) -> Iterator[Candidate]:
     """A type is an attribute too."""
     yield from _keywords(_ATTRIBUTES)
-    yield from _types()
+    yield from _types(site)
 
 
 def _op_cases(definition: OpDef, is_quoted: bool) -> Iterator[Candidate]:

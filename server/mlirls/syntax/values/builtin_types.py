@@ -47,7 +47,7 @@ MOST_DIMENSIONS = 200
 KEYWORDS = frozenset(
     ("index", "none", "token", "mxi8", "complex", "tuple", "vector", "tensor", "memref", *types.FLOAT_WIDTHS)
 )
-_FIRST_VERSIONS = {
+FIRST_VERSIONS = {
     **dict.fromkeys(("f4E2M1FN", "f6E2M3FN", "f6E3M2FN", "f8E3M4", "f8E8M0FNU"), 20),
     **dict.fromkeys(("f8E5M3FNU", "token", "mxi8"), TRUNK),
 }
@@ -125,7 +125,7 @@ class TypeBuilder(ValueBuilder):
         return types.TOKEN if keyword.value == "token" else types.MXI8
 
     def _require_version(self, keyword: Piece[str]) -> None:
-        if not self.reader.target.may_be(since := _FIRST_VERSIONS.get(keyword.value, OLDEST)):
+        if not self.reader.target.may_be(since := FIRST_VERSIONS.get(keyword.value, OLDEST)):
             keyword.fail(f"expected non-function type: '{keyword.value}' is new in MLIR {name_of(since)}")
 
     def index(self) -> Type:
