@@ -15,7 +15,7 @@ from mlirls.dialects import registry
 from mlirls.ir.versions import KNOWN, Choice
 
 PARSER_TABLES = ("op_parsers", "directives", "type_parsers", "attribute_parsers", "parameter_parsers", "inferences")
-FOLDERS = pytest.mark.parametrize("folder", sorted(registry.folders()))
+FOLDERS = pytest.mark.parametrize("folder", sorted(registry.folders() - {registry.LIKELY}))
 TOP = dialects.__path__[0]
 
 

@@ -19,6 +19,8 @@ from mlirls.project.settings import Settings
 
 RULES = all_rules()
 FOLDERS = pytest.mark.parametrize("folder", RULES)
+UPSTREAM_FOLDERS = pytest.mark.parametrize("folder", [folder for folder in RULES if folder != registry.LIKELY])
+"""The other's examples need a project's dialect: test_likely_syntax.py has one."""
 OWN_CODES = [code for folder in sorted(registry.folders()) for code in reference.own_codes(folder)]
 
 
@@ -34,7 +36,12 @@ def found_in(text, example):
 
 def test_every_code_is_explained():
     assert set(reference.codes()) == set(Code)
-    assert {code for code in Code if not reference.example_of(code)} == {Code.OPT, Code.OPT_FAILURE, Code.LIMIT}
+    assert {code for code in Code if not reference.example_of(code)} == {
+        Code.OPT,
+        Code.OPT_FAILURE,
+        Code.LIMIT,
+        Code.DIALECT_IMPORT,
+    }
 
 
 @pytest.mark.parametrize("code", [code for code in (*Code, *OWN_CODES) if reference.example_of(code)])
@@ -65,7 +72,7 @@ def test_every_rule_has_its_sentence(folder):
     ] == []
 
 
-@FOLDERS
+@UPSTREAM_FOLDERS
 def test_every_rule_s_example_breaks_it_alone_and_is_mended(folder):
     faults = []
     for name in RULES[folder]:
@@ -78,7 +85,7 @@ def test_every_rule_s_example_breaks_it_alone_and_is_mended(folder):
     assert not faults, "\n".join(faults)
 
 
-@FOLDERS
+@UPSTREAM_FOLDERS
 def test_mlir_opt_accepts_each_mend_and_no_mistake(folder):
     by_version, faults = defaultdict(dict), []
     for name in RULES[folder]:

@@ -9,6 +9,7 @@ from operator import attrgetter
 from mlirls.analysis.chunk import Chunk, Progress
 from mlirls.analysis.diagnostics import Diagnostic, Levels, rank
 from mlirls.analysis.engine import Engine
+from mlirls.analysis.hidden_checks import has_hidden_checks
 from mlirls.analysis.placing import place
 from mlirls.analysis.splitting import Splitter
 from mlirls.ir.problems import Severity
@@ -67,7 +68,7 @@ class Document:
             return False
         # An op's verifier may blame the ops inside it.
         is_placed = all(each.signature.status is Status.COMPLETE for each in node.ancestors())
-        return is_placed and node.signature.definition is not None
+        return is_placed and node.signature.definition is not None and not has_hidden_checks(node, self.engine.target)
 
     def diagnostics(self, most: int | None = None, levels: Levels | None = None) -> list[Diagnostic]:
         """All, or at least the `most` that are gravest under `levels`: placing one takes time."""

@@ -73,6 +73,8 @@ class Reparser:
         if block is None or not block.nodes or (first := self._first_affected(block, origin, start)) is None:
             return None
         nodes, growth, owner = block.nodes, self._change.growth, region.owner
+        if not first and owner and self._went_by_its_first_op(owner):
+            return None
         while first < len(nodes) and self._is_unchanged(nodes[first], start):
             first += 1
         block_end = origin + _end_of(block)
@@ -106,9 +108,16 @@ class Reparser:
             fresh.append(node)
         if not (fresh or first or last < len(nodes)):
             return None
-        if not first and region.owner and region.owner.signature.status is not Status.COMPLETE:
-            return None
         return Splice(block, first, last, fresh)
+
+    def _went_by_its_first_op(self, owner: Node) -> bool:
+        """Whether we lack an op's syntax, so that only what its braces hold says that they are a region."""
+        signature = owner.signature
+        if signature.status is not Status.COMPLETE:
+            return True
+        return not signature.is_generic and bool(
+            signature.definition and self._language.target.is_novel(signature.definition)
+        )
 
     def _first_affected(self, block: Block, origin: int, start: int) -> int | None:
         """The op that holds the edit or, if that is near the op's start, the one before, which may have peeked."""

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 
 from mlirls.analysis.document import Document
-from mlirls.ir.tree import Status
+from mlirls.ir.tree import Signature, Status
+from mlirls.ir.types import UNKNOWN
 
 
 def collect(document: Document) -> dict[str, Counter[str]]:
@@ -18,6 +19,13 @@ def collect(document: Document) -> dict[str, Counter[str]]:
                 continue
             dialect, dot, _ = signature.name.partition(".")
             row = counts[dialect if dot else "(none)"]
-            row[signature.status.value] += 1
+            row[_counted_as(signature, document).value] += 1
             row["undecided"] += chunk.checker.undecided.get(node, 0)
     return dict(counts)
+
+
+def _counted_as(signature: Signature, document: Document) -> Status:
+    """A project's op may be read but for a type that only its C++ can work out."""
+    lacks_a_type = UNKNOWN in signature.operand_types or UNKNOWN in signature.result_types
+    is_own = signature.definition is not None and document.engine.target.is_own(signature.definition)
+    return Status.OPAQUE if lacks_a_type and is_own else signature.status

@@ -40,9 +40,9 @@ def run(options: argparse.Namespace) -> int:
     keys = found.dialects
     if not (keys.files or keys.build):
         raise Misuse(f"{file}: [dialects] has neither 'files' nor 'build', so there is nothing to export")
-    loaded = load_dialects(file, replace(keys, catalog=""), options.tblgen)
-    if loaded.complaint:
-        raise Misuse(loaded.complaint)
+    loaded = load_dialects(file, replace(keys, catalog="", formats=()), options.tblgen)
+    if loaded.complaint or loaded.faults:
+        raise Misuse(loaded.complaint or str(loaded.faults[0]))
     output = Path(options.output) if options.output else file.parent / (keys.catalog or DEFAULT_NAME)
     data = exported(loaded.dialects, output.absolute().parent).encode()
     try:

@@ -12,6 +12,7 @@ from contextlib import closing
 from mlirls.cli import output, sarif, terminal
 from mlirls.cli.findings import FileReport, Job
 from mlirls.cli.fixing import fix_files
+from mlirls.cli.import_findings import import_reports
 from mlirls.cli.inputs import STANDARD_INPUT, Inputs
 from mlirls.cli.outcome import CLEAN, FAULTY, MISUSE, Misuse, complain
 from mlirls.cli.workers import check_all
@@ -64,6 +65,10 @@ def run(options: argparse.Namespace) -> int:
     finally:
         bar.clear()
     counts = Counter(finding.severity for report in reports for finding in report.findings)
+    if options.format != "text":  # which has them on standard error
+        reports += (imports := list(import_reports(inputs.projects)))
+        for line in (line for report in imports for line in _lines(report, options.format)):
+            print(line)
     _conclude(reports, counts, options)
     if complaints:
         return MISUSE

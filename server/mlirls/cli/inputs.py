@@ -35,6 +35,11 @@ class Inputs:
                 project.take(load(None), self._complain)
         return self._by_folder[folder]
 
+    @property
+    def projects(self) -> list[Project]:
+        """Those that were asked for."""
+        return list(dict.fromkeys(self._by_folder.values()))
+
     def may_rewrite(self, name: str) -> bool:
         """Not if its `mlirls.toml` has a fault, since we cannot tell which files that means to exclude."""
         if name == STANDARD_INPUT or (file := self.project_of(name).file) is None:

@@ -11,6 +11,7 @@ from mlirls.dialects import registry
 
 DOCS = Path(__file__).parents[3] / "docs"
 _MOST_SUBJECTS = 8
+_TITLES = {registry.SHARED: "Rules that dialects share", registry.LIKELY: "Rules for a project's own dialects"}
 _MADE_BY = "<!-- Written by `python -m mlirls.dev.reference_pages`. -->"
 _CODES = f"""\
 {_MADE_BY}
@@ -59,7 +60,7 @@ def pages() -> dict[str, str]:
     parts = {"diagnostics.md": [_CODES.strip(), *(p for e in (*reference.codes().values(), *own) for p in _section(e))]}
     index = [_INDEX]
     for folder, entries in all_rules().items():
-        title = "Rules that dialects share" if folder == registry.SHARED else f"Rules of `{folder}`"
+        title = _TITLES.get(folder, f"Rules of `{folder}`")
         parts[f"rules/{folder}.md"] = [f"{_MADE_BY}\n# {title}", *(p for e in entries.values() for p in _section(e))]
         index.append(f"| [{folder}]({folder}.md) | {len(entries)} |")
     parts["rules/README.md"] = ["\n".join(index)]

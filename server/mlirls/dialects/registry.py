@@ -15,6 +15,8 @@ from mlirls.catalog.predicates.evaluation import Function, add_function_finder
 from mlirls.dialects.dialect import Dialect
 
 SHARED = "shared"
+LIKELY = "likely"
+"""Neither of these folders is a dialect."""
 _RENAMED = {"mesh": "shard"}
 _EMPTY = Dialect()
 _log = logging.getLogger(__name__)
@@ -57,7 +59,7 @@ class Registry:
     def __init__(self, ignored_dialects: frozenset[str] = frozenset()) -> None:
         self.failures: Counter[str] = Counter()
         """How often a hook raised, by its subject and the exception."""
-        self._ignored = ignored_dialects | {SHARED}
+        self._ignored = ignored_dialects | {SHARED, LIKELY}
 
     def hooks(self, dialect: str) -> Dialect:
         folder = folder_of(dialect)
@@ -66,6 +68,10 @@ class Registry:
     @property
     def shared(self) -> Dialect:
         return load(SHARED)
+
+    @property
+    def likely(self) -> Dialect:
+        return load(LIKELY)
 
     def hook_failed(self, subject: str, error: Exception) -> None:
         failure = f"{subject}: {type(error).__name__}"

@@ -18,6 +18,7 @@ _WIDEST_PAIRS = 100
 
 class Code(NamedTuple):
     text: str
+    language: str = "mlir"
 
 
 class Link(NamedTuple):
@@ -67,7 +68,7 @@ def _markdown(piece: Piece) -> str:
     if isinstance(piece, Code):
         text = _cut(piece.text, _LONGEST_CODE)
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-        return f"{fence}mlir\n{text}\n{fence}"
+        return f"{fence}{piece.language}\n{text}\n{fence}"
     if isinstance(piece, Paragraph):
         text = _inline(piece.text)
         for link in piece.links:

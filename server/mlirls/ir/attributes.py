@@ -254,6 +254,8 @@ class ForeignAttr(Attribute):
 
 
 UNIT = UnitAttr()
+UNREAD = ForeignAttr("<<unknown>>")
+"""The value of an attribute whose text we could not read."""
 TRUE, FALSE = IntegerAttr(1, I1), IntegerAttr(0, I1)
 DYNAMIC = -(2**63)
 """What stands for a dynamic size in an array of static ones."""

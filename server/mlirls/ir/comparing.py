@@ -22,4 +22,8 @@ def surely_differ(first: Type, second: Type) -> bool:
         return True
     left, right = _words(str(first)), _words(str(second))
     changes = {(a, b) for a, b in zip(left, right, strict=False) if a != b}
-    return len(left) == len(right) and len(changes) == 1 and all(map(_has_one_spelling, changes.pop()))
+    if len(left) != len(right) or len(changes) != 1:
+        return False
+    short, long = sorted(changes.pop(), key=len)
+    # Inside one of its own types, a dialect may let another go without its prefix.
+    return long.partition(".")[2] != short and all(map(_has_one_spelling, (short, long)))

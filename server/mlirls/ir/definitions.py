@@ -45,6 +45,10 @@ class TypeConstraint:
     """The `TypeDef` that it names, whose prefix a format may leave out."""
     builtin: str | None = None
     """The builtin class that a format's parser insists on, such as `VectorType`."""
+    sole_class: str | None = None
+    """In place of `buildable`, for a type that only C++ can spell: its class."""
+    has_short_spelling: bool = False
+    """Whether its C++ class may read a spelling of its own, with no `!dialect.` before it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -218,6 +222,8 @@ class DialectInfo:
     """Full names, with the unqualified class that holds each."""
     is_authoritative: bool = False
     """The project supplied it, so an op that it lacks does not exist."""
+    is_partial: bool = False
+    """Some of the project's definitions could not be imported, so nothing is said of a name that it lacks."""
     summary: str = ""
     description: str = ""
     source: Source = Source()

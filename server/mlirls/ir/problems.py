@@ -49,6 +49,7 @@ class Code(StrEnum):
     CHECK_PREFIX = "check-prefix"
     IGNORED_CHECK = "ignored-check"
     UNKNOWN_OP_IN_CHECK = "unknown-op-in-check"
+    DIALECT_IMPORT = "dialect-import"
     OPT = "opt"
     OPT_FAILURE = "opt-failure"
 

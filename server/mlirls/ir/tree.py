@@ -241,6 +241,7 @@ class Region:
         "cache",
         "dialect",
         "is_closed",
+        "is_guess",
         "is_implied",
         "length",
         "offset",
@@ -258,6 +259,8 @@ class Region:
         """The dialect whose prefix its ops may leave out: empty for none, None if we cannot know."""
         self.is_closed = True
         """If its `}` is missing, its length counts that one character all the same."""
+        self.is_guess = False
+        """We guessed its op's syntax, whose parser may add a block or a terminator to it, or let it shadow names."""
         self.is_implied = False
         """The custom form stands for a body that it does not show, so nothing is known of its blocks."""
         self.blocks: list[Block] = []

@@ -238,6 +238,15 @@ UNKNOWN = ForeignType("<<unknown>>")
 """The type of a value whose op we could not read, or that we cannot infer."""
 
 
+def unspelt_type(cpp_class: str) -> ForeignType:
+    """The one type of a class whose parser is C++: no builtin one, but we cannot tell how it is written."""
+    return ForeignType(f"<<{cpp_class}>>")
+
+
+def is_spelt(type: Type) -> bool:
+    return not (isinstance(type, ForeignType) and type.name.startswith("<<"))
+
+
 def element_or_self(type: Type) -> Type:
     return type.element if isinstance(type, ShapedType) else type
 

@@ -33,7 +33,9 @@ class Outcome(NamedTuple):
     log: str
 
 
-def run(command: Sequence[str], data: bytes, seconds: float, cancel: Event | None = None) -> Outcome:
+def run(
+    command: Sequence[str], data: bytes, seconds: float, cancel: Event | None = None, folder: str | None = None
+) -> Outcome:
     """Raises `OSError` if the program does not start, and `Cancelled` once `cancel` is set."""
     if cancel and cancel.is_set():
         raise Cancelled
@@ -44,6 +46,7 @@ def run(command: Sequence[str], data: bytes, seconds: float, cancel: Event | Non
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
+            cwd=folder,
             env={**os.environ, **_ENVIRONMENT},
             start_new_session=True,
         )

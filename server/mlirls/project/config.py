@@ -7,12 +7,20 @@ import re
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from mlirls.project.settings import Settings, SettingsReader
+from mlirls.project.settings import FORMAT_SECTIONS, Settings, SettingsReader
 from mlirls.support.files import BYTE_ORDER_MARK, FileError, read_text
 
 FILE_NAME = "mlirls.toml"
 FORMAT_VERSION = 1
+
+
+class StatedFormat(NamedTuple):
+    section: str
+    name: str
+    text: str
+    line: int
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,8 @@ class DialectKeys:
     includes: tuple[str, ...] = ()
     build: str = ""
     catalog: str = ""
+    formats: tuple[StatedFormat, ...] = ()
+    """The `[formats]` table."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +73,11 @@ def load(path: Path) -> Config:
         reader.strings("dialects.includes"),
         reader.string("dialects.build"),
         reader.string("dialects.catalog"),
+        tuple(
+            StatedFormat(section, name, format, _line_of(f"formats.{section}.{name}", text))
+            for section in FORMAT_SECTIONS
+            for name, format in reader.named_strings(f"formats.{section}")
+        ),
     )
     return Config(settings, dialects, tuple(f"{path}:{_line_of(key, text)}: {why}" for key, why in reader.complaints))
 

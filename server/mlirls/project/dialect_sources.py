@@ -18,6 +18,13 @@ BUILD_LIST = "tablegen_compile_commands.yml"
 _COMMENT_OR_CODE = re.compile(r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*.*?\*/|\[\{.*?\}\]', re.DOTALL)
 _INCLUDE = re.compile(r'^\s*include\s+"([^"]+)"', re.MULTILINE)
 _DIALECT = re.compile(r"\bdef\s+\w+\s*:\s*\w*Dialect\b")
+_EXTENSION = re.compile(
+    r'include\s+"mlir/Dialect/.*\b(?:def\s+\w+|class\s+\w+\s*<[^{;]*>)\s*:\s*\w*(?:Op|Def)\s*<', re.DOTALL
+)
+"""It adds to one of MLIR's dialects, whose own file need not be at hand."""
+_RUN_LINE = re.compile(r"^\s*//\s*RUN:", re.MULTILINE)
+_TEST_FOLDER = re.compile(r"(?:unit|integration)?[-_]?test(?:s|ing|data)?", re.IGNORECASE)
+_BUILD_FILES = ("CMakeLists.txt", "BUILD", "BUILD.bazel", "BUILD.gn", "meson.build")
 _PASS_OR_PATTERN = re.compile(r"\bdef\b\s*\w*\s*:\s*(Pat|Pattern|Pass|InterfacePass)\s*<")
 _BUILD_ENTRY = re.compile(r'filepath:\s*"([^"\n]*)"\s*includes:\s*"([^"\n]*)"')
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__", "llvm-project")
@@ -28,6 +35,7 @@ class _Facts(NamedTuple):
     has_definitions: bool = False
     has_dialect: bool = False
     has_passes_or_patterns: bool = False
+    is_extension: bool = False
 
 
 def _normal(path: Path) -> Path:
@@ -37,6 +45,13 @@ def _normal(path: Path) -> Path:
 def _opens(path: Path) -> bool:
     """As a pipe does too, on which TableGen would wait."""
     return os.path.exists(path) and not os.path.isdir(path)
+
+
+def _text_of(file: Path) -> str:
+    try:
+        return file.read_text(encoding="utf-8", errors="replace") if os.path.isfile(file) else ""
+    except OSError:
+        return ""
 
 
 class Scanner:
@@ -49,12 +64,9 @@ class Scanner:
     def facts(self, file: Path) -> _Facts:
         if file not in self._facts:
             self.looked_at.add(file)
-            try:
-                text = file.read_text(encoding="utf-8", errors="replace") if os.path.isfile(file) else ""
-            except OSError:
-                text = ""
-            text = _COMMENT_OR_CODE.sub(lambda match: match[1] or "", text)
-            found = (bool(re.search(pattern, text)) for pattern in (r"\bdefm?\b", _DIALECT, _PASS_OR_PATTERN))
+            text = _COMMENT_OR_CODE.sub(lambda match: match[1] or "", _text_of(file))
+            patterns = (r"\bdefm?\b", _DIALECT, _PASS_OR_PATTERN, _EXTENSION)
+            found = (bool(re.search(pattern, text)) for pattern in patterns)
             self._facts[file] = _Facts(tuple(_INCLUDE.findall(text)), *found)
         return self._facts[file]
 
@@ -81,11 +93,15 @@ class Scanner:
             if any(self.facts(file).has_passes_or_patterns for file in near):
                 return False
             # A file that only includes another folder's is there to generate bindings.
-            return (own.has_definitions or len(near) > 1) and any(self.facts(file).has_dialect for file in root.closure)
+            has_dialect = own.is_extension or any(self.facts(file).has_dialect for file in root.closure)
+            return (own.has_definitions or len(near) > 1) and has_dialect
 
         wanted = {root.file: root for root in roots if is_wanted(root)}
         # What a file includes from another folder stays a root: each root's folder says which dialects are wanted.
-        inner = {file for root in wanted.values() for file in root.closure[1:] if file.parent == root.file.parent}
+        inner: set[Path] = set()
+        for file, root in sorted(wanted.items()):
+            if file not in inner:  # two files may include each other
+                inner.update(each for each in root.closure[1:] if each.parent == file.parent)
         return [root for file, root in sorted(wanted.items()) if file not in inner]
 
     def roots(self, config_file: Path, keys: DialectKeys, installed: Sequence[Path]) -> list[Root]:
@@ -132,6 +148,16 @@ def _td_files(top: Path) -> Iterator[Path]:
         yield from (folder / name for name in names if name.endswith(".td"))
 
 
+def _is_fixture(file: Path, top: Path) -> bool:
+    """A test's input, as opposed to a dialect for tests, which the project builds."""
+    folders = [folder for folder in file.parents if folder.is_relative_to(top)]
+    if _RUN_LINE.search(_text_of(file)):
+        return True
+    is_among_tests = any(_TEST_FOLDER.fullmatch(folder.name) for folder in folders[:-1])
+    names = re.compile(rf"\b{re.escape(file.name)}|add_mlir_dialect\(\s*{re.escape(file.stem)}\b").search
+    return is_among_tests and not any(names(_text_of(folder / name)) for folder in folders for name in _BUILD_FILES)
+
+
 def _upstream_includes(top: Path) -> Iterator[Path]:
     """Those of a copy of LLVM within the project."""
     for depth in range(3):
@@ -159,7 +185,7 @@ def discover(top: Path) -> DialectKeys:
         if found.as_posix().endswith(f"/{name}")
     )
     folders = [*(folder for folder in includes if folder.is_relative_to(top)), *upstream]
-    roots = scanner.outermost(scanner.root(file, folders) for file in files)
+    roots = scanner.outermost(scanner.root(file, folders) for file in files if not _is_fixture(file, top))
 
     def relative(paths: Iterable[Path]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(path.relative_to(top).as_posix() for path in paths))

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
+from typing import NamedTuple
 
 from mlirls.catalog import importer
 from mlirls.catalog.importer.classes import Class, Kind
 from mlirls.catalog.importer.dialects import import_dialects
-from mlirls.catalog.importer.records import Dump
 from mlirls.catalog.store import Json, is_upstream_dialect, shipped_data
 from mlirls.ir.versions import BASE, KNOWN
 from mlirls.project.config import DialectKeys
 from mlirls.project.dialect_files import read_catalog_file
 from mlirls.project.dialect_sources import Scanner
-from mlirls.project.tblgen import DialectError, Locator, Root, TooOld, find_tblgen, installed_includes, run_tblgen
+from mlirls.project.stated_formats import with_stated_formats
+from mlirls.project.tblgen import DialectError, Locator, Root, TooOld, find_tblgen, installed_includes
+from mlirls.project.td_dumping import Dumped, dump_all
+from mlirls.project.td_faults import Fault
 from mlirls.support import cache
 from mlirls.support.files import Stamp, stamp
 
@@ -28,8 +30,11 @@ _SECTIONS: dict[str, Kind] = {"ops": "op", "types": "type", "attributes": "attri
 @dataclass
 class Loaded:
     dialects: dict[str, Json] = field(default_factory=dict)
-    """After a complaint: the last that were good, or else those that could be read."""
+    """After a complaint, the last that were good."""
     complaint: str = ""
+    """Why nothing could be read."""
+    faults: tuple[Fault, ...] = ()
+    """One for each file that could be read only in part, or not at all, and for each format that is unfit."""
     watched: tuple[Path, ...] = ()
     stamp: Stamp = ()
     """Of `watched`, from before they were read."""
@@ -37,6 +42,15 @@ class Loaded:
 
 def load_dialects(config_file: Path, keys: DialectKeys, tblgen: str = "", cancel: Event | None = None) -> Loaded:
     """It may take seconds, and touches nothing shared, so a thread can run it."""
+    loaded = _load(config_file, keys, tblgen, cancel)
+    if keys.formats:
+        is_whole = not (loaded.complaint or loaded.faults)
+        loaded.dialects, faults = with_stated_formats(loaded.dialects, keys.formats, config_file, is_whole)
+        loaded.faults += tuple(faults)
+    return loaded
+
+
+def _load(config_file: Path, keys: DialectKeys, tblgen: str, cancel: Event | None) -> Loaded:
     program = find_tblgen(tblgen)
     if (keys.files or keys.build) and (program or not keys.catalog):
         if program is None:
@@ -65,39 +79,39 @@ def _imported(config_file: Path, keys: DialectKeys, program: str, cancel: Event 
         roots, loaded.complaint = [], str(error)
     loaded.watched = tuple(sorted(scanner.looked_at))
     loaded.stamp = stamp(loaded.watched)
-    inputs = [Path(program), *sorted(Path(importer.__file__).parent.glob("*.py"))]
+    inputs = [
+        Path(program),
+        *sorted(Path(importer.__file__).parent.glob("*.py")),
+        *sorted(Path(__file__).parent.glob("*.py")),
+    ]
     inputs += sorted({file for root in roots for file in root.closure})
     key = cache.digest(repr((roots, inputs, stamp(inputs))))
-    last_good_import = f"dialects-{cache.digest(str(config_file.absolute()))[:24]}"
-    cached_key, last_good = cache.read(last_good_import) or ("", {})
-    if loaded.complaint or key == cached_key:
-        loaded.dialects = last_good
-        return loaded
-    dumps, faults = _dump_all(program, roots, cancel)
-    if faults:
-        others = f" (and {len(faults) - 1} more)" if len(faults) > 1 else ""
-        loaded.complaint = f"{faults[0]}{others}"
-        loaded.dialects = last_good or _own_dialects(dumps, roots, is_complete=False)
-        return loaded
-    loaded.dialects = _own_dialects(dumps, roots, is_complete=True)
-    if loaded.dialects:
-        cache.write(last_good_import, [key, loaded.dialects])
-    else:
-        loaded.complaint = f"{config_file}: the files under [dialects] define no dialect"
+    last_import = f"import-{cache.digest(str(config_file.absolute()))[:24]}"
+    cached_key, dialects, faults = cache.read(last_import) or ("", {}, ())
+    entry = _Entry(cached_key, dialects, tuple(Fault(*fault) for fault in faults))
+    if not loaded.complaint and key != entry.key:
+        dumped = dump_all(program, roots, cancel)
+        fresh = _own_dialects(dumped, roots)
+        if not (fresh or dumped.faults):
+            loaded.complaint = f"{config_file}: the files under [dialects] define no dialect"
+            return loaded
+        entry = _Entry(key, _with_last_good(fresh, entry.dialects) if dumped.faults else fresh, tuple(dumped.faults))
+        # A fault with no line, such as a lack of time, need not recur.
+        cache.write(last_import, entry if all(fault.line for fault in entry.faults) else entry._replace(key=""))
+    loaded.dialects, loaded.faults = entry.dialects, () if loaded.complaint else entry.faults
     return loaded
 
 
-def _dump_all(program: str, roots: Sequence[Root], cancel: Event | None) -> tuple[list[Dump], list[str]]:
-    dumps, faults = [], []
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for running in [pool.submit(run_tblgen, program, root, cancel) for root in roots]:
-            try:
-                dumps.append(running.result())
-            except TooOld:
-                raise
-            except DialectError as error:
-                faults.append(str(error))
-    return dumps, list(dict.fromkeys(faults))
+def _with_last_good(fresh: dict[str, Json], last: dict[str, Json]) -> dict[str, Json]:
+    """A slip in a `.td` file loses nothing. A dialect that has gained names since is out of date, though."""
+
+    def serves(name: str) -> bool:
+        if name not in fresh:
+            return True
+        has_all = all(fresh[name][section].keys() <= last[name][section].keys() for section in _SECTIONS)
+        return has_all and "is_partial" in fresh[name]["info"] and "is_partial" not in last[name]["info"]
+
+    return fresh | {name: data for name, data in last.items() if serves(name)}
 
 
 def upstream_classes(versions: Sequence[int] = (BASE, *KNOWN)) -> Iterator[tuple[str, Class]]:
@@ -107,21 +121,46 @@ def upstream_classes(versions: Sequence[int] = (BASE, *KNOWN)) -> Iterator[tuple
                 yield definition["cpp_class"], Class(kind, name)
 
 
-def _own_dialects(dumps: Sequence[Dump], roots: Sequence[Root], is_complete: bool) -> dict[str, Json]:
+def _own_dialects(dumped: Dumped, roots: Sequence[Root]) -> dict[str, Json]:
     """A file also includes parts of dialects that it merely uses. Only what stands in a root's folder is wanted."""
     folders = {str(root.file.parent) for root in roots}
 
     def is_own(definition: Json) -> bool:
         return os.path.dirname(definition["source"][1]) in folders
 
-    own = {}
-    for name, data in import_dialects(dumps, Locator(), with_prose=True, known=upstream_classes()).items():
+    imported = import_dialects(dumped.dumps, Locator(), with_prose=True, known=upstream_classes())
+    own, partial = {}, _partial_dialects(imported, dumped.losers, roots)
+    for name, data in imported.items():
         is_upstream = is_upstream_dialect(name)
         sections = {
             section: {key: each for key, each in data[section].items() if is_own(each)} for section in _SECTIONS
         }
-        if sections["ops"] and is_complete and (is_own(data["info"]) or not is_upstream):
+        if name in partial and not is_upstream:
+            own[name] = {**data, "info": {**data["info"], "is_partial": True}}
+        elif sections["ops"] and name not in partial and (is_own(data["info"]) or not is_upstream):
             own[name] = {**data, "info": {**data["info"], "is_authoritative": True}}
         elif any(sections.values()):
             own[name] = {**data, **sections} if is_upstream else data
     return own
+
+
+def _partial_dialects(dialects: dict[str, Json], losers: set[Path], roots: Sequence[Root]) -> set[str]:
+    """What a file lost belongs to the dialects of its folder, or else to any that it is read with."""
+    files = {
+        name: {
+            Path(each["source"][1]) for each in (data["info"], *(e for key in _SECTIONS for e in data[key].values()))
+        }
+        for name, data in dialects.items()
+    }
+    partial: set[str] = set()
+    for loser in losers:
+        near = [name for name in dialects if any(file.parent == loser.parent for file in files[name])]
+        included = {file for root in roots if loser in root.closure for file in root.closure}
+        partial.update(near or (name for name in dialects if files[name] & included))
+    return partial
+
+
+class _Entry(NamedTuple):
+    key: str
+    dialects: dict[str, Json]
+    faults: tuple[Fault, ...] = ()

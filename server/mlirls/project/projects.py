@@ -15,6 +15,7 @@ from mlirls.ir.versions import Choice
 from mlirls.project import config
 from mlirls.project.mlir_version import InUse, as_stated, from_files
 from mlirls.project.settings import Settings
+from mlirls.project.td_faults import CODE, Fault
 from mlirls.support.files import Stamp, stamp
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class Project:
         self._request: tuple[config.DialectKeys, str] | None = None
         self._loaded: Loaded | None = None
         self._dialects: dict[str, Json] = {}
-        self._complaint = ""
+        self._complaints: list[str] = []
 
     def read(self, complain: Callable[[str], None]) -> bool:
         """Reads the file if it has changed, and says so. If it is broken, the last good settings stay."""
@@ -70,11 +71,18 @@ class Project:
     def take(self, loaded: Loaded, complain: Callable[[str], None]) -> None:
         """After a complaint, the last good dialects stay."""
         self._loaded = loaded
-        if loaded.complaint and loaded.complaint != self._complaint:
-            complain(loaded.complaint)
-        self._complaint = loaded.complaint
+        said, self._complaints = self._complaints, [*filter(None, [loaded.complaint]), *map(str, self.faults)]
+        for complaint in self._complaints:
+            if complaint not in said:
+                complain(complaint)
         if loaded.dialects != self._dialects and not (loaded.complaint and self._dialects):
             self._dialects, self._engines = loaded.dialects, {}
+
+    @property
+    def faults(self) -> tuple[Fault, ...]:
+        """What stood in the way of importing its `.td` files whole."""
+        is_off = self.config.settings.severity.get(CODE, True) is None
+        return self._loaded.faults if self._loaded and not is_off else ()
 
     def version_in(self, folder: Path | None) -> InUse | None:
         """What the project says of the MLIR for a folder's files, in words or by what it holds."""

@@ -20,6 +20,8 @@ _LEVELS: dict[str, Severity | None] = {severity.name.lower(): severity for sever
 _SHARED_KEYS = ("severity", "ignoredDialects", "exclude", "mlirVersion", "extensions")
 _PROGRAM_KEYS = ("opt.enable", "opt.path", "opt.args", "tblgen.path")
 _DIALECT_KEYS = ("dialects.files", "dialects.includes", "dialects.build", "dialects.catalog")
+FORMAT_SECTIONS = ("ops", "types", "attributes", "directives")
+_FORMAT_KEYS = tuple(f"formats.{section}" for section in FORMAT_SECTIONS)
 # An editor keeps these in the same section, to start the server and to trace it.
 _CLIENT_KEYS = ("path", "server", "trace")
 
@@ -93,7 +95,7 @@ class SettingsReader:
         self.complaints: list[Complaint] = []
         self._root = root
         self._values: dict[str, object] = {}
-        known = (*_SHARED_KEYS, *(_PROGRAM_KEYS if from_editor else ("version", *_DIALECT_KEYS)))
+        known = (*_SHARED_KEYS, *(_PROGRAM_KEYS if from_editor else ("version", *_DIALECT_KEYS, *_FORMAT_KEYS)))
         for key, value in _flattened(table):
             section, _, name = key.partition(".")
             if name in _SHARED_KEYS:
@@ -135,6 +137,20 @@ class SettingsReader:
             return tuple(value)
         self._complain(key, f"'{key}' must be a list of strings")
         return ()
+
+    def named_strings(self, key: str) -> Iterator[tuple[str, str]]:
+        """The entries of a table. TOML makes more tables of a name with dots that is not in quotes."""
+        table = self._values.get(key, {})
+        if not isinstance(table, dict):
+            self._complain(key, f"'{key}' must be a table")
+        pending = list(table.items()) if isinstance(table, dict) else []
+        for name, value in pending:
+            if isinstance(value, dict):
+                pending += [(f"{name}.{inner}", each) for inner, each in value.items()]
+            elif isinstance(value, str):
+                yield name, value
+            else:
+                self._complain(f"{key}.{name}", f"'{name}' in '{key}' must be a string")
 
     def _version(self) -> int | None:
         """An editor's form has an empty text for what is unset."""

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from mlirls.catalog.importer.records import Dump, Json, Record
 from mlirls.opt import process
 from mlirls.opt.programs import find_program
+from mlirls.project.td_faults import Fault
 from mlirls.support.files import reason
 
 SECONDS_FOR_A_FILE = 120
@@ -22,7 +23,8 @@ _LLVM_VERSIONS = range(30, 16, -1)
 _OLDEST_VERSION = 19
 """The first whose dump says where each record is."""
 _BASE_FILE = "mlir/IR/OpBase.td"
-_ERROR = re.compile(r"^(?P<file>.+?):(?P<line>\d+):\d+: error: (?P<message>.*)$", re.MULTILINE)
+_ERROR = re.compile(r"^(.+?):(\d+):(\d+): error: (.*)$", re.MULTILINE)
+_NOTE = re.compile(r"^(.+?):(\d+):(\d+): (?:error|note): ", re.MULTILINE)
 
 
 class DialectError(Exception):
@@ -31,6 +33,13 @@ class DialectError(Exception):
 
 class TooOld(DialectError):
     """The program is at fault, and no file."""
+
+
+class Rejected(DialectError):
+    def __init__(self, places: list[Fault]) -> None:
+        super().__init__(str(places[0]))
+        self.places = places
+        """The first error, at its own place and then at each other that TableGen named."""
 
 
 class Root(NamedTuple):
@@ -62,17 +71,19 @@ def installed_includes(tblgen: str | None) -> Iterator[Path]:
     return (folder for folder in folders if os.path.isfile(folder / _BASE_FILE))
 
 
-def run_tblgen(program: str, root: Root, cancel: Event | None = None) -> Dump:
+def run_tblgen(program: str, root: Root, cancel: Event | None = None, folder: str | None = None) -> Dump:
+    """TableGen seeks an included file in the `folder` that it runs in before any other."""
     if special := next((file for file in root.closure[1:] if not os.path.isfile(file)), None):
         raise DialectError(f"{root.file}: it includes {special}, which is not a regular file")
-    outcome = _dump_json(program, [*(f"-I{folder}" for folder in root.includes), str(root.file)], b"", cancel)
+    outcome = _dump_json(program, [*(f"-I{each}" for each in root.includes), str(root.file)], b"", cancel, folder)
     if outcome.status is None:
         raise DialectError(f"{root.file}: llvm-tblgen took more than {SECONDS_FOR_A_FILE} seconds")
     if outcome.status:
         # An old one stumbles over MLIR's own files, and blames them.
         _check_age(program, _records(_dump_json(program, [], b"def probe;", cancel)))
         if fault := _ERROR.search(outcome.log):
-            raise DialectError(f"{os.path.normpath(fault['file'])}:{fault['line']}: {fault['message'].strip()}")
+            places, words = _NOTE.findall(outcome.log, fault.start()), fault[4].strip()
+            raise Rejected([Fault(os.path.abspath(file), int(line), int(at), words) for file, line, at in places])
         words = next(iter(outcome.log.strip().splitlines()), f"it ended with status {outcome.status}")
         raise DialectError(f"{root.file}: llvm-tblgen failed: {words}")
     if not (records := _records(outcome)):
@@ -81,9 +92,11 @@ def run_tblgen(program: str, root: Root, cancel: Event | None = None) -> Dump:
     return Dump(records, tuple(map(str, root.closure)))
 
 
-def _dump_json(program: str, arguments: list[str], data: bytes, cancel: Event | None) -> process.Outcome:
+def _dump_json(
+    program: str, arguments: list[str], data: bytes, cancel: Event | None, folder: str | None = None
+) -> process.Outcome:
     try:
-        return process.run([program, "--dump-json", *arguments], data, SECONDS_FOR_A_FILE, cancel)
+        return process.run([program, "--dump-json", *arguments], data, SECONDS_FOR_A_FILE, cancel, folder)
     except OSError as error:
         raise DialectError(f"cannot run '{program}': {reason(error)}") from None
 

@@ -166,5 +166,9 @@ class SyntaxRegistry(Protocol):
     def shared(self) -> SyntaxHooks:
         """What any dialect may use."""
 
+    @property
+    def likely(self) -> SyntaxHooks:
+        """For a project's own ops."""
+
     def hook_failed(self, subject: str, error: Exception) -> None:
         """Log and count a hook that raised."""

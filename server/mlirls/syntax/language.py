@@ -61,6 +61,8 @@ class Language:
             )
         mended = suggestion and (f'"{suggestion}"' if is_generic else suggestion)
         info = None if self.target.is_guess(dialect) else self.catalog.dialect(dialect)
+        if info and info.is_partial:
+            return None
         others, is_release = self.target.versions_with(name), self.target.choice.is_release
         if others and not (is_generic and (info is None or info.allows_unknown_ops)) and (info or is_release):
             is_sure = is_release or self.target.knows_all_of(dialect)

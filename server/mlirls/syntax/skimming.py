@@ -9,8 +9,11 @@ import re
 from collections.abc import Collection
 
 from mlirls.ir.attributes import StringAttr
+from mlirls.ir.definitions import OpDef
 from mlirls.ir.tree import Argument
+from mlirls.support.spelling import nearest
 from mlirls.syntax import tokens
+from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.op_forms import MOST_RESULT_NAMES, Results
 from mlirls.syntax.op_parser import OpParser, Use
@@ -34,6 +37,7 @@ _stated_name = re.compile(rf"=?{SPACE}({STRING})").match
 _long_rest_of_line = re.compile(rf"[^\r\n]{{{_LONGEST_UNFINISHED_STRING},}}").match
 _top_level_start = re.compile(rf"[#!]{SUFFIX_ID}{SPACE}=|\{{-#").match
 _word_that_is_no_key = re.compile(rf"{BARE_ID}(?!{SPACE}[=,:}}])").match
+_is_key = re.compile(rf"{BARE_ID}{SPACE}[=,]").match
 _lone_word = re.compile(rf"({BARE_ID}){SPACE}\}}").match
 _result = re.compile(rf"({VALUE})(?:[ \t]*+:[ \t]*+([0-9]{{1,9}}+))?").match
 _head = re.compile(
@@ -57,6 +61,26 @@ def starts_line(text: str, position: int) -> bool:
     return not position or text[position - 1] in "\r\n"
 
 
+def is_continued(p: OpParser) -> bool:
+    """Whether the last token asks for more."""
+    return p.text[p.end - 1] in _CONTINUES or p.text.endswith("->", 0, p.end)
+
+
+def at_next_op(p: OpParser, dialect: str | None, is_top_level: bool) -> bool:
+    """For a position outside all brackets."""
+    if starts_line(p.text, p.position):
+        return _starts_op(p, p.peek(), dialect, is_top_level, 0)
+    return bool(_sure_start(p.text, p.position))
+
+
+def may_open_region(p: OpParser) -> bool:
+    """Whether the `{` ahead holds ops, or nothing."""
+    inside = Cursor(p.text, p.position + 1)
+    if inside.at("}") or (_is_known_op(p, inside.peek()) and not _is_key(p.text, inside.position)):
+        return not p.text.endswith("attributes", 0, p.end)
+    return _opens_region(p, ()) and _may_be_own_region(p, p.definition, "")
+
+
 def skim_results(p: OpParser) -> Results:
     """The names that an op starts with, whatever is wrong between them."""
     results: list[tuple[str, int]] = []
@@ -73,9 +97,17 @@ def skim_results(p: OpParser) -> Results:
 
 
 def skim(
-    p: OpParser, error: ParseError | None, dialect: str | None, is_top_level: bool, keys: Collection[int] = ()
+    p: OpParser,
+    error: ParseError | None,
+    dialect: str | None,
+    is_top_level: bool,
+    keys: Collection[int] = (),
+    own: OpDef | None = None,
 ) -> None:
-    """Read to the end of the op. If it has an error, brackets need not match. `keys` are where attributes start."""
+    """Read to the end of the op. If it has an error, brackets need not match. `keys` are where attributes start.
+
+    `own` is its definition, if that is the project's and so tells which braces can be no region.
+    """
     text, is_broken = p.text, error is not None
     # A line that the op's parser read to its end is part of the op, whatever it looks like.
     sure_until = text.rfind("\n", 0, error.start) if error else 0
@@ -93,7 +125,7 @@ def skim(
             is_open = start < sure_until or start in keys if is_broken else brackets or previous in _CONTINUES
             if on_new_line and not is_open and _starts_op(p, token, dialect, is_top_level, braces):
                 return
-        if token == "{" and _opens_region(p, keys):
+        if token == "{" and _opens_region(p, keys) and (own is None or _may_be_own_region(p, own, previous)):
             uses = p.uses if len(p.regions) < _REGIONS_WITH_ALL_GUESSES else p.uses[-_GUESSES_FOR_LATER_REGIONS:]
             names = dict.fromkeys(use.name.partition("#")[0] for use in uses)
             p.regions.append(p.region([Argument(name, is_guess=True) for name in names]))
@@ -145,6 +177,20 @@ def _is_last_key(p: OpParser, position: int, dialect: str | None) -> bool:
     """A word just before a `}` is a unit attribute, unless we know it as an op."""
     found = _lone_word(p.text, position)
     return found is not None and not p.target.catalog.op(found[1] if "." in found[1] else f"{dialect}.{found[1]}")
+
+
+def _is_known_op(p: OpParser, word: str) -> bool:
+    return p.target.catalog.op(word if "." in word else f"{p.region_dialect}.{word}") is not None
+
+
+def _may_be_own_region(p: OpParser, own: OpDef, previous: str) -> bool:
+    """A word that is no op may be a keyword of the op's, such as `case`, unless it is a slip for one that is."""
+    word = Cursor(p.text, p.position + 1).peek()
+    if not own.regions or previous == "attributes":
+        return False
+    if not word[:1].isalpha() or "." in word or _is_known_op(p, word):
+        return True
+    return bool(p.region_dialect and nearest(f"{p.region_dialect}.{word}", p.target.catalog.op_names(p.region_dialect)))
 
 
 def _opens_region(p: OpParser, keys: Collection[int]) -> bool:

@@ -89,6 +89,10 @@ class Target:
         layer = self._own.get(definition.dialect)
         return layer is not None and layer.op(definition.name) is definition
 
+    def is_novel(self, definition: OpDef) -> bool:
+        """Whether it is the project's, and no copy of one of upstream's: what its C++ does, we can only guess."""
+        return self.is_own(definition) and not any(self.upstream_twins(definition.name))
+
     def upstream_twins(self, name: str) -> Iterator[tuple[int, OpDef]]:
         """Upstream's definitions of an op, with their versions, the nearest to the user's MLIR first."""
         for version in self._by_nearness:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 
-from mlirls.ir.attributes import Attribute, ForeignAttr, TypeAttr
+from mlirls.ir.attributes import UNREAD, Attribute, TypeAttr
 from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import Code, Problem, Severity, Span, Undecided
 from mlirls.ir.tree import Argument, Block, Node, Region, Signature, Status, SyntaxNotes
@@ -15,6 +15,7 @@ from mlirls.syntax.braces import Braces, is_function, may_hold_functions
 from mlirls.syntax.complaints import to_problem
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import Kind, ParseError, Unreadable
+from mlirls.syntax.guessing import guessed
 from mlirls.syntax.language import Language
 from mlirls.syntax.line_memo import match_line
 from mlirls.syntax.new_clauses import allowing_new_clauses
@@ -203,6 +204,11 @@ class TreeParser:
                 reading = allowing_new_clauses(best_reading(reading, self._attempt_again), self._attempt_again)
             if reading.way and reading.way.edition is not target.first and reading.rank >= Rank.DOUBTFUL:
                 note_if_dropped(reading)
+        is_guess = reading.signature is None and self._may_guess(reading)
+        if is_guess:
+            reading, latest = guessed(reading, not self.depth, self._attempt_again)
+            if reading is not latest:
+                self._keep_regions_of(latest.parser)
         p, way, error = reading.parser, reading.way, reading.error
         if way and way.edition is not target.first and target.is_guess(way.definition.dialect):
             if reading.rank < Rank.DOUBTFUL:
@@ -213,9 +219,14 @@ class TreeParser:
             return self._skimmed(p, way.definition if way else None, dialect, error)
         node = self._finish(p, reading.signature, reading.results)
         # What a keystroke leaves on a line is seldom seen again, and would only fill the memo.
-        if line and (self._reuse is None or self._has_read_much):
+        if line and not is_guess and (self._reuse is None or self._has_read_much):
             self.language.lines.remember(line, dialect, p, node)
         return node
+
+    def _may_guess(self, reading: Reading) -> bool:
+        if reading.error or reading.is_generic or reading.way is None:
+            return False
+        return self.language.target.is_novel(reading.way.definition)
 
     def _attempt(self, p: OpParser, dialect: str | None, way: Way | None = None) -> Reading:
         """Reads an op in the given way, or in the first."""
@@ -292,11 +303,12 @@ class TreeParser:
         p.name, p.region_dialect = failed.name, failed.region_dialect
         p.has_counted_braces = failed.has_counted_braces
         p.warnings = [warning for warning in failed.warnings if warning.code is not Code.UNDEFINED_ALIAS]
+        own = definition if definition and not error and p.target.is_own(definition) else None
         results = skimming.skim_results(p)
         start = p.position
         if failed.name and p.match(_name):
             p.mark("name", start, failed.name)
-        skimming.skim(p, error, dialect, not self.depth, _sure_keys(failed))
+        skimming.skim(p, error, dialect, not self.depth, _sure_keys(failed), own)
         p.marks += [mark for mark in failed.marks if mark[0] in _MARKS_KEPT_FROM_A_FAILURE and mark[2] <= p.end]
         if name := failed.attributes.get("sym_name"):
             p.attributes["sym_name"] = name
@@ -370,7 +382,7 @@ class TreeParser:
         kind = "type" if name[0] == "!" else "attribute"
         p.advance(p.start + len(name))
         p.mark("name", p.start, name)
-        value: Type | Attribute = UNKNOWN if kind == "type" else ForeignAttr("<<unknown>>")
+        value: Type | Attribute = UNKNOWN if kind == "type" else UNREAD
         error = None
         try:
             if name in self.aliases:

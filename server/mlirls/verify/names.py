@@ -9,7 +9,7 @@ from mlirls.ir.comparing import surely_differ
 from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import NAME, Code, Fix, Note, Part, Problem
 from mlirls.ir.tree import Argument, Block, Definition, Node, Region, Signature, Status, split_use
-from mlirls.ir.types import Type
+from mlirls.ir.types import Type, is_spelt
 from mlirls.support.spelling import nearest
 from mlirls.verify import dominance, scopes
 
@@ -67,7 +67,8 @@ def _check_operand(node: Node, index: int, stated: Type) -> Problem | None:
             Code.TYPE_MISMATCH,
             message,
             Part("operand", index),
-            fixes=(Fix.replace(Part("operand_type", index), str(actual), f"Change the stated type to '{actual}'"),),
+            fixes=(Fix.replace(Part("operand_type", index), str(actual), f"Change the stated type to '{actual}'"),)
+            * is_spelt(actual),
             notes=_defined_here(definition, name),
             # MLIR meets the uses in an op's regions before the op's own, so each kind is shown once.
             cause=(definition, written, stated, bool(node.regions)),
@@ -143,7 +144,7 @@ def _redefinition(name: str, earlier: Definition, at: Part) -> Problem | None:
 
 def _earlier_outside(region: Region, name: str) -> Definition | None:
     """An op that we could not read may let its regions shadow names."""
-    while (owner := region.owner) and owner.signature.status is Status.COMPLETE:
+    while (owner := region.owner) and owner.signature.status is Status.COMPLETE and not region.is_guess:
         if (definition := owner.signature.definition) and "IsIsolatedFromAbove" in definition.traits:
             if _may_shadow(owner.signature, definition):
                 return None

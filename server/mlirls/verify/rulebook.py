@@ -60,6 +60,8 @@ class Rulebook:
         own, name, versions = self.registry.hooks(definition.dialect), definition.name, self.target.judged_as(version)
         has_traits = (copy or definition).traits
         traits = [each for each in (*self.registry.shared.trait_rules, *own.trait_rules) if each[0] in has_traits]
+        if self.target.is_novel(definition):
+            traits += [each for each in self.registry.likely.trait_rules if each[0] in has_traits]
         named = own.op_rules.get(name, ())
         rules = [
             *(rule for _, late, rule in traits if not late and rule not in named),

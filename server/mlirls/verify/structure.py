@@ -35,7 +35,7 @@ def check_structure(node: Node, inspection: Inspection) -> Iterator[Problem]:
     if "IsTerminator" in definition.traits and _is_followed(node):
         yield _error(node, "must be the last operation in the parent block")
     if "SymbolOpInterface" in definition.traits:
-        yield from _check_symbol(node, parent)
+        yield from _check_symbol(node, parent, inspection)
     if node.regions:
         yield from _check_regions(node, definition)
 
@@ -66,17 +66,21 @@ def _is_followed(node: Node) -> bool:
 
 
 def _check_parent(node: Node, parent: Node, allowed: tuple[str, ...]) -> Iterator[Problem]:
-    is_named_surely = parent.signature.definition or parent.signature.status is Status.COMPLETE
+    is_named_surely = bool(parent.signature.definition) or parent.signature.status is Status.COMPLETE
+    # A syntax that we could not read may stand for a nest of its dialect's ops.
+    if parent.signature.status is Status.OPAQUE and parent.signature.definition:
+        is_named_surely = not any(name.startswith(f"{parent.signature.definition.dialect}.") for name in allowed)
     if is_named_surely and allowed and parent.signature.name not in allowed and all("." in name for name in allowed):
         yield _error(node, f"expects parent op {'to be one of ' * (len(allowed) > 1)}'{', '.join(allowed)}'")
 
 
-def _check_symbol(node: Node, parent: Node) -> Iterator[Problem]:
+def _check_symbol(node: Node, parent: Node, inspection: Inspection) -> Iterator[Problem]:
     signature = node.signature
     assert signature.definition
     if signature.symbol_name is None:
         declared = signature.definition.attributes.get("sym_name")
-        if not (declared and declared.optional):
+        # A project's C++ may keep the name elsewhere, or do without.
+        if not (declared.optional if declared else inspection.rulebook.target.is_novel(signature.definition)):
             yield _error(node, "requires string attribute 'sym_name'")
         return
     visibility = signature.attributes.get("sym_visibility")
@@ -97,7 +101,7 @@ def _check_symbol(node: Node, parent: Node) -> Iterator[Problem]:
 def _check_regions(node: Node, definition: OpDef) -> Iterator[Problem]:
     traits = definition.traits
     for index, region in enumerate(node.regions):
-        if region.is_implied or not definition.regions:
+        if region.is_implied or region.is_guess or not definition.regions:
             continue
         # A region may start far below its op, so its faults are shown on the op's name.
         blocks = region.blocks

@@ -10,11 +10,13 @@ from mlirls.catalog.importer.classes import Class, Classes, cpp_class, normal
 from mlirls.catalog.importer.records import Json, Record, condition_of, unqualified, without_empty
 from mlirls.catalog.importer.spelling import Speller
 from mlirls.catalog.importer.translation import OpScope, enum_width, has_case_number, translate
+from mlirls.catalog.predicates.kinds import KIND_OF_CLASS
 from mlirls.ir.definitions import Expr
 
 _INTEGER = re.compile(r"u?int(\d+|ptr)_t|unsigned(int|long)?|int|long|char|size_t|APInt|Level")
 _SEQUENCE = re.compile(r"(?:llvm::|std::)?(?:ArrayRef|SmallVector|vector)<(.*?)(?:,\d+)?>")
 _OPTIONAL = re.compile(r"(?:std::optional|(?:llvm::)?Optional)<(.*)>")
+_SOLE_CLASS = re.compile(r"([\w:]+)::get\(\$_builder\.getContext\(\)\)|\$_builder\.getType<([\w:]+)>\(\)")
 _PLAIN_KINDS = {
     "bool": "bool",
     **dict.fromkeys(("float", "double", "APFloat"), "float"),
@@ -26,7 +28,10 @@ _PROPERTY_KINDS = {"unit": ["unit", "bool"], "bool": ["bool"], "string": ["strin
 
 
 class Tables:
-    def __init__(self, classes: Classes, namespace: str) -> None:
+    def __init__(self, classes: Classes, namespace: str, is_own: bool = False, parses_types: bool = False) -> None:
+        """`parses_types` is for a dialect with a type parser in C++. Upstream's such parsers, we have written again."""
+        self._is_own = is_own
+        self._parses_types = is_own and parses_types
         self.classes = classes
         self.namespace = namespace
         self.speller = Speller(classes, namespace)
@@ -66,13 +71,32 @@ class Tables:
         cpp_type = base.text("cppType") or base.text("cppClassName")
         found = self._class(cpp_class(base) if base.is_a("TypeDef") else cpp_type)
         is_builtin = "::" not in normal(cpp_type) and cpp_type.startswith("::mlir::") and normal(cpp_type) != "Type"
+        built = _SOLE_CLASS.fullmatch("".join(base.text("builderCall").split())) if self._is_own else None
+        sole_class = unqualified(made) if built and self._is_unspelt(made := built[1] or built[2]) else None
         return self._share(
             summary=record.text("summary"),
             predicate=self.predicate(record),
-            buildable=self.speller.built_type(base),
+            buildable=None if sole_class else self.speller.built_type(base),
             definition=found.name if found and found.kind == "type" and found.record else None,
             builtin=normal(cpp_type) if is_builtin else None,
+            sole_class=sole_class,
+            has_short_spelling=self._has_short_spelling(cpp_type),
         )
+
+    def _has_short_spelling(self, cpp_type: str) -> bool:
+        """A type with no syntax of its own after its mnemonic inherits the parser of its base class."""
+        record = found.record if (found := self._class(cpp_type)) and found.kind == "type" else None
+        is_bare = record and not (record.text("assemblyFormat") or record.flag("hasCustomAssemblyFormat"))
+        inherits = record and is_bare and normal(record.text("cppBaseClassName")) != "Type"
+        return self._parses_types and (bool(inherits) or self._is_unspelt(cpp_type))
+
+    def _is_unspelt(self, cpp_type: str) -> bool:
+        """Whether it is a class of types that is not builtin, and that ODS gives no mnemonic."""
+        if found := self._class(cpp_type):
+            return found.kind == "type" and found.record is not None and not found.record.text("mnemonic")
+        name = unqualified(cpp_type)
+        is_mlirs = cpp_type.removeprefix("::") == f"mlir::{name}" or name in KIND_OF_CLASS
+        return name.endswith("Type") and not is_mlirs
 
     def attribute_constraint(self, record: Record) -> int:
         base = record.wrapped("baseAttr")[-1]
@@ -183,7 +207,8 @@ class Tables:
             enum=self.enum(enum) if enum else None,
             storage=unqualified(held) if is_narrow else None,
             definition=found.name if found and found.record and found.kind in ("type", "attribute") else None,
-            has_custom_parser=bool(record and record.text("parser") and not record.is_a("EnumParameter")),
+            has_custom_parser=bool(record and record.text("parser") and not record.is_a("EnumParameter"))
+            or (kind == "type" and self._has_short_spelling(held)),
         )
         if record and record.record("predicate"):
             imported |= {"summary": record.text("summary"), "predicate": self.predicate(record)}

@@ -10,7 +10,7 @@ from mlirls.catalog.importer.classes import Class, Classes, cpp_class, dialect_n
 from mlirls.catalog.importer.constraints import Tables
 from mlirls.catalog.importer.ops import format_of, import_op, trait_name
 from mlirls.catalog.importer.records import Dump, Json, Record, flat_traits, unqualified, without_empty
-from mlirls.catalog.store import FORMAT_VERSION
+from mlirls.catalog.store import FORMAT_VERSION, is_upstream_dialect
 
 Locator = Callable[[Record], tuple[str, int]]
 """Finds the file and the line of a record."""
@@ -45,7 +45,8 @@ def import_dialects(
 
     imported = {}
     for name, dialect in sorted(dialects.items()):
-        tables = Tables(classes, dialect.text("cppNamespace"))
+        is_own = with_prose and not is_upstream_dialect(name)
+        tables = Tables(classes, dialect.text("cppNamespace"), is_own, not dialect.flag("useDefaultTypePrinterParser"))
         for cpp_name, enum in sorted(enums.items()):
             if cpp_name.startswith(f"{normal(tables.namespace)}::"):
                 tables.enum(enum)

@@ -150,6 +150,13 @@ class _Translator:
         meaning = OP_METHODS.get((method, len(arguments)))
         return meaning(*map(self, arguments)) if meaning and self.op.values else UNKNOWN
 
+    def _is_cast_to_dialect_type(self, node: Node) -> bool:
+        """We hold a value as its type, but such a type's `getType` gives a parameter."""
+        if not (isinstance(node, Call) and node.name.path.endswith("cast") and node.name.templates):
+            return False
+        found = self.classes.find(node.name.templates[0], self.namespace)
+        return found is not None and found.kind == "type"
+
     def _method(self, receiver: Node, name: Name, arguments: tuple[Node, ...]) -> Expr:
         if receiver in (Name("$_op"), Name("this")):
             return self._op_method(name.path, arguments)
@@ -163,6 +170,8 @@ class _Translator:
                 return owner
             case "hasTrait" if name.templates:
                 return self._implements(owner, normal(name.templates[0]))
+        if name.path == "getType" and self._is_cast_to_dialect_type(receiver):
+            return ["field", owner, "type"] if self.classes.has_parameter("type") else UNKNOWN
         if meaning := METHODS.get((name.path, len(arguments) + 1)):
             return meaning(owner, *map(self, arguments))
         if (accessor := re.fullmatch(r"get([A-Z])(\w*)", name.path)) and not arguments:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from mlirls.dialects.shared import dialect
 from mlirls.dialects.shared.symbols import resolve
@@ -47,7 +48,9 @@ def read_visibility(p: OpParser) -> None:
         p.set("sym_visibility", StringAttr(visibility), start)
 
 
-def read_signature(p: OpParser, allow_variadic: bool = False) -> FunctionSignature:
+def read_signature(
+    p: OpParser, allow_variadic: bool = False, result_type: Callable[[FunctionSignature], Type] | None = None
+) -> FunctionSignature:
     """`(%a: type {attributes} loc(...), ...) -> (type {attributes})`, with all of the inputs named or none."""
     signature = FunctionSignature(p.position)
 
@@ -73,30 +76,32 @@ def read_signature(p: OpParser, allow_variadic: bool = False) -> FunctionSignatu
 
     p.enclosed("(", parameter)
     if p.accept("->"):
-        _read_results(p, signature)
+        _read_results(p, signature, partial(result_type, signature) if result_type else p.read_type)
     return signature
 
 
 def read_call_signature(p: OpParser) -> FunctionSignature:
     """`(type {attributes}, ...) -> (type {attributes}, ...)`."""
     signature = FunctionSignature(p.position)
-    _read_attributed_types(p, signature.inputs, signature.input_attributes)
+    _read_attributed_types(p, signature.inputs, signature.input_attributes, p.read_type)
     if p.accept("->"):
-        _read_results(p, signature)
+        _read_results(p, signature, p.read_type)
     return signature
 
 
-def _read_attributed_types(p: OpParser, types: list[Type], attributes: list[DictionaryAttr]) -> None:
-    for type, dictionary in p.enclosed("(", lambda: (p.read_type(), optional_dictionary(p))):
+def _read_attributed_types(
+    p: OpParser, types: list[Type], attributes: list[DictionaryAttr], read: Callable[[], Type]
+) -> None:
+    for type, dictionary in p.enclosed("(", lambda: (read(), optional_dictionary(p))):
         types.append(type)
         attributes.append(dictionary)
 
 
-def _read_results(p: OpParser, signature: FunctionSignature) -> None:
+def _read_results(p: OpParser, signature: FunctionSignature, read: Callable[[], Type]) -> None:
     if p.at("("):
-        _read_attributed_types(p, signature.results, signature.result_attributes)
+        _read_attributed_types(p, signature.results, signature.result_attributes, read)
     else:
-        signature.results.append(p.read_type())
+        signature.results.append(read())
         signature.result_attributes.append(_NO_ATTRIBUTES)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 from mlirls.analysis.chunk import Chunk, alias_value
@@ -22,10 +23,11 @@ from mlirls.ir.base import EnumValue
 from mlirls.ir.definitions import EnumDef
 from mlirls.ir.problems import Part, Span
 from mlirls.ir.tree import Argument, Node, Status, split_use
-from mlirls.ir.types import UNKNOWN, Type
+from mlirls.ir.types import UNKNOWN, Type, is_spelt
 from mlirls.syntax.placeholders import explained, placeholder_at
 from mlirls.syntax.tokens import BARE_ID
 from mlirls.syntax.tree_parser import LABEL
+from mlirls.verify import scopes
 
 _is_keyword = re.compile(BARE_ID).fullmatch
 _AFFINE_OPERATORS = {
@@ -35,6 +37,7 @@ _AFFINE_OPERATORS = {
 }
 _LONGEST_HEAD = 300
 _MOST_RESULTS = 8
+_MOST_USES_ASKED = 200
 
 
 class Hover(NamedTuple):
@@ -140,7 +143,7 @@ def _about_entity(site: Site, entity: Entity, token: Token, describe: Describe) 
 
 
 def _typed(name: str, type: Type) -> str:
-    return name if type is UNKNOWN else f"{name} : {type}"
+    return f"{name} : {type}" if is_spelt(type) else name
 
 
 def _about_result(site: Site, entity: Entity, token: Token) -> Iterator[Piece]:
@@ -149,8 +152,8 @@ def _about_result(site: Site, entity: Entity, token: Token) -> Iterator[Piece]:
     is_definition = entity.span(site.chunk).start == token.span.start
     numbers = range(min(count, _MOST_RESULTS)) if is_definition else [split_use(token.text)[1]]
     types = {f"{name}#{number}" if count > 1 else name: node.result_type(name, number) for number in numbers}
-    if UNKNOWN in types.values() and not is_definition:
-        types = dict.fromkeys(types, _stated_type(site, token))
+    for number, (shown, type) in zip(numbers, types.items(), strict=True):
+        types[shown] = type if is_spelt(type) else _stated_type(site, entity, number)
     yield Code("\n".join(_typed(*each) for each in types.items()))
     which = (
         "Result"
@@ -169,23 +172,30 @@ def _about_argument(site: Site, entity: Entity) -> Iterator[Piece]:
     symbol = owner.signature.symbol_name if owner else None
     where = code(f"{owner.signature.name} @{symbol}" if symbol else owner.signature.name) if owner else "the file"
     if isinstance(argument, Argument) and not argument.is_guess:
-        yield Code(_typed(entity.name, argument.type))
+        yield Code(_typed(entity.name, argument.type if is_spelt(argument.type) else _stated_type(site, entity)))
         block = f"{code(argument.block.label)} in " if argument.block.label else ""
         yield Paragraph(
             f"Argument #{argument.position} of {block}{where}. {origin(site.chunk.engine, argument)}".rstrip()
         )
     else:
-        assert site.token
-        yield Code(_typed(entity.name, _stated_type(site, site.token)))
+        yield Code(_typed(entity.name, _stated_type(site, entity)))
         yield Paragraph(f"Likely an argument of {where}. We could not read that op, so its type is not checked.")
 
 
-def _stated_type(site: Site, token: Token) -> Type:
-    """The type that the op under the cursor gives a value that it uses."""
-    node = site.node
-    if node is None or token.text not in node.operands or not node.signature.operand_types:
+def _stated_type(site: Site, entity: Entity, number: int = 0) -> Type:
+    """The type that an op which uses a value gives it: the op under the cursor, or else the first."""
+    definition = entity.definition
+    if definition is None:
         return UNKNOWN
-    return node.signature.operand_types[node.operands.index(token.text)]
+    users = (node for node, _ in site.chunk.mentions(definition.block.region, [entity.name]))
+    for user in chain(filter(None, [site.node]), islice(users, _MOST_USES_ASKED)):
+        for at, (operand, type) in enumerate(zip(user.operands, user.signature.operand_types, strict=False)):
+            if split_use(operand) == (entity.name, number) and is_spelt(type):
+                meant = scopes.resolve(user, at)
+                # In the region of an op that we could not read, an outer value hides behind a guessed argument.
+                if meant and (meant[0] is definition or (isinstance(meant[0], Argument) and meant[0].is_guess)):
+                    return type
+    return UNKNOWN
 
 
 def _head(chunk: Chunk, node: Node) -> str:

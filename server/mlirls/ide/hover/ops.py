@@ -11,17 +11,19 @@ from itertools import takewhile
 from mlirls.analysis.chunk import Chunk
 from mlirls.analysis.layout import Layout
 from mlirls.catalog.store import Catalog
+from mlirls.ide.hover.formats import how_to_state
 from mlirls.ide.hover.rules import about_rules_of
 from mlirls.ide.hover.upstream_docs import resolved, url_of
 from mlirls.ide.markup import Code, Link, Paragraph, Piece, Table, code
 from mlirls.ide.notation import as_written, demand
 from mlirls.ide.site import view
 from mlirls.ide.syntax_lines import Word, constraint_of, op_line, words_of
-from mlirls.ir.attributes import Attribute, DenseArrayAttr
+from mlirls.ir.attributes import UNREAD, Attribute, DenseArrayAttr
 from mlirls.ir.base import comma
 from mlirls.ir.definitions import AttributeDef, OpDef, ParametricDef, ValueDef
 from mlirls.ir.problems import NAME, Part, Undecided
 from mlirls.ir.tree import Node, Status
+from mlirls.ir.types import Type, is_spelt
 from mlirls.support.spelling import nearest
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.reader import Reader
@@ -80,6 +82,8 @@ def about_op(chunk: Chunk, node: Node, describe: Describe) -> Iterator[Piece]:
     yield from about_rules_of(chunk, signature)
     if signature.status is Status.OPAQUE:
         yield Paragraph("We could not read this op's syntax, so it is not checked.")
+        if chunk.engine.target.is_own(definition):
+            yield from how_to_state(definition, chunk.engine.target)
     yield from link(definition)
 
 
@@ -116,7 +120,7 @@ def _parts(catalog: Catalog, node: Node, definition: OpDef) -> Iterator[Piece]:
     declared = declared_of(signature) if signature.status is Status.COMPLETE else None
     rows, unused = [("", "must be", "here")], []
 
-    def add(groups: tuple[ValueDef, ...], positions: tuple[range, ...], types: tuple[object, ...], arrow: str) -> None:
+    def add(groups: tuple[ValueDef, ...], positions: tuple[range, ...], types: tuple[Type, ...], arrow: str) -> None:
         for index, group in enumerate(groups):
             here = types[positions[index].start : positions[index].stop] if index < len(positions) else None
             if here == () and group.arity != "one":
@@ -127,7 +131,7 @@ def _parts(catalog: Catalog, node: Node, definition: OpDef) -> Iterator[Piece]:
                 (
                     arrow + code(f"%{group.name or 'result'}"),
                     constraint,
-                    code(comma(here), _LONGEST_VALUE) if here else "",
+                    code(comma(here), _LONGEST_VALUE) if here and all(map(is_spelt, here)) else "",
                 )
             )
 
@@ -137,7 +141,7 @@ def _parts(catalog: Catalog, node: Node, definition: OpDef) -> Iterator[Piece]:
         if value is None and attribute.optional:
             unused.append(name)
         else:
-            here = "" if value is None else code(as_written(catalog, node, attribute, value), _LONGEST_VALUE)
+            here = "" if value in (None, UNREAD) else code(as_written(catalog, node, attribute, value), _LONGEST_VALUE)
             rows.append((code(name), _constraint(demand(catalog, attribute.constraint)), here))
     add(definition.results, declared.result_groups if declared else (), signature.result_types, "→ ")
     if len(rows) > 1:

@@ -101,6 +101,8 @@ def about_type(catalog: Catalog, type: Type, describe: Describe) -> Iterator[Pie
     yield Code(str(type))
     if isinstance(type, types.DialectType):
         yield from _about_parametric(catalog.type(type.name), type.params, describe)
+    elif isinstance(type, types.ForeignType) and (definition := catalog.type(type.name)):
+        yield from _about_unread(definition, describe)
     elif isinstance(type, types.IntegerType):
         sign = {"": "signless", "s": "signed", "u": "unsigned"}[type.sign]
         yield Paragraph(f"A {type.width}-bit {sign} integer.")
@@ -132,6 +134,8 @@ def about_attribute(catalog: Catalog, attribute: Attribute, word: str, describe:
     yield Code(text[:_LONGEST_ATTRIBUTE] + "…" * (len(text) > _LONGEST_ATTRIBUTE))
     if isinstance(attribute, attributes.DialectAttr):
         yield from _about_parametric(definition, attribute.params, describe)
+    elif isinstance(attribute, attributes.ForeignAttr) and (definition := catalog.attribute(attribute.name)):
+        yield from _about_unread(definition, describe)
     elif isinstance(attribute, AffineMap | IntegerSet):
         inputs = f"{_counted(attribute.dims, 'dimension')} and {_counted(attribute.symbols, 'symbol')}"
         if isinstance(attribute, AffineMap):
@@ -162,6 +166,18 @@ def _parameter(value: object) -> object:
     if type(value) is tuple:
         return comma(map(_parameter, value))
     return str(value).lower() if isinstance(value, bool) else value
+
+
+def _about_unread(definition: ParametricDef, describe: Describe) -> Iterator[Piece]:
+    """One that is declared, but whose parser is C++."""
+    if definition.summary and definition.description:
+        yield Paragraph(definition.summary, is_title=True)
+    yield from prose(definition, describe)
+    rows = [(code(each.name), code(each.cpp_type.removeprefix("::"))) for each in definition.params]
+    if rows:
+        yield Table([("parameter", "C++ type"), *rows[:_MOST_CASES]])
+    yield Paragraph("We lack its syntax, so it is not checked.")
+    yield from link(definition)
 
 
 def _about_parametric(definition: ParametricDef | None, params: Params, describe: Describe) -> Iterator[Piece]:

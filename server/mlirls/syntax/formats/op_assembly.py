@@ -7,10 +7,10 @@ from typing import Any
 
 from mlirls.catalog import predicates
 from mlirls.ir.attributes import DenseArrayAttr, type_of
-from mlirls.ir.definitions import Derivation, OpDef, ValueDef
+from mlirls.ir.definitions import Derivation, OpDef, TypeConstraint, ValueDef
 from mlirls.ir.problems import Undecided
 from mlirls.ir.tree import Region, Signature, Status
-from mlirls.ir.types import I32, UNKNOWN, Type
+from mlirls.ir.types import I32, UNKNOWN, Type, unspelt_type
 from mlirls.syntax.op_parser import OpParser
 from mlirls.syntax.target import Edition
 
@@ -29,7 +29,16 @@ def types_of(name: str) -> str:
 
 
 def flattened(group: ValueDef, items: Any) -> Any:
-    return [item for inner in items for item in inner] if group.arity == "nested" and type(items) is list else items
+    """A function type gives a nested group's types in one list."""
+    is_nested = group.arity == "nested" and type(items) is list and all(type(inner) is list for inner in items)
+    return [item for inner in items for item in inner] if is_nested else items
+
+
+def sole_type(p: OpParser, constraint: TypeConstraint) -> Type | None:
+    """The only one that meets a constraint, if ODS knows how to build it."""
+    if constraint.buildable:
+        return p.values.parse_type(constraint.buildable)
+    return unspelt_type(constraint.sole_class) if constraint.sole_class else None
 
 
 def assembly_steps(definition: OpDef, written: Collection[str], edition: Edition) -> list[Step]:
@@ -68,7 +77,7 @@ def _resolutions(definition: OpDef, written: Collection[str], edition: Edition) 
         if derivation := next((each for each in usable if each.target in wanted), None):
             group = wanted[derivation.target]
             steps.append(_derived(definition, derivation, group))
-        elif buildable := [group for group in missing if group.constraint.buildable]:
+        elif buildable := [group for group in missing if group.constraint.buildable or group.constraint.sole_class]:
             group = buildable[0]
             retyped = edition.registry.hooks(definition.dialect).retyped.get((definition.name, group.name))
             steps.append(_built(group, retyped if retyped and retyped < edition.version else None))
@@ -109,18 +118,18 @@ def _split(groups: Sequence[ValueDef], whole: str) -> Step:
 
 def _built(group: ValueDef, other_until: int | None) -> Step:
     """If the text may be of a version in which the group had another type, nothing in it tells which."""
-    slot, text = types_of(group.name), group.constraint.buildable or ""
+    slot = types_of(group.name)
 
     def run(p: OpParser, slots: Slots) -> None:
         is_open = other_until is not None and p.target.may_be(until=other_until)
-        slots[slot] = UNKNOWN if is_open else p.values.parse_type(text)
+        slots[slot] = UNKNOWN if is_open else sole_type(p, group.constraint)
 
     return run
 
 
 def _derived(definition: OpDef, derivation: Derivation, group: ValueDef) -> Step:
     """A `transform` of None takes the source's first type."""
-    name, transform, buildable = derivation.source, derivation.transform, group.constraint.buildable
+    name, transform = derivation.source, derivation.transform
     source, target = types_of(name), types_of(group.name)
     origin = next((each for each in (*definition.operands, *definition.results) if each.name == name), None)
     takes_first = origin is not None and (transform is None or origin.arity in ("one", "optional"))
@@ -137,7 +146,7 @@ def _derived(definition: OpDef, derivation: Derivation, group: ValueDef) -> Step
         if given is not None and not is_copy:
             given = predicates.derive(transform, given)
         if given is None:
-            given = p.values.parse_type(buildable) if buildable else UNKNOWN
+            given = sole_type(p, group.constraint) or UNKNOWN
         elif type(given) is tuple:
             given = [list(given)] if group.arity == "nested" else list(given)
         slots[target] = given

@@ -39,6 +39,7 @@ from mlirls.syntax.formats.op_assembly import (
 )
 from mlirls.syntax.formats.op_attributes import case_reader, is_unit, value_reader
 from mlirls.syntax.formats.properties import note_inherent_entries, properties_reader
+from mlirls.syntax.formats.short_spellings import read_short_spelling
 from mlirls.syntax.formats.storage import type_reader
 from mlirls.syntax.hooks import OpSyntax
 from mlirls.syntax.op_parser import OpParser
@@ -48,13 +49,13 @@ Read = Callable[["OpParser"], Any]
 _WHOLES = {"operands": ALL_OPERANDS, "results": ALL_RESULTS, "regions": ALL_REGIONS, "successors": ALL_SUCCESSORS}
 
 
-def op_syntax(definition: OpDef, edition: Edition) -> OpSyntax | None:
+def op_syntax(definition: OpDef, edition: Edition, kind: type[OpCompiler] | None = None) -> OpSyntax | None:
     """None if the op has no format, or a part of it needs a hook that is missing."""
     if definition.format is None:
         return None
     definition = _with_names(definition)
-    compiler = _Compiler(definition, edition)
     try:
+        compiler = (kind or OpCompiler)(definition, edition)
         steps = compiler.steps(parse_format(definition.format))
     except (FormatError, ParseError, LookupError):
         return None
@@ -102,7 +103,7 @@ _TYPES: dict[Arity, Read] = {
 }
 
 
-class _Compiler:
+class OpCompiler:
     def __init__(self, definition: OpDef, edition: Edition) -> None:
         self.definition = definition
         self.edition = edition
@@ -195,6 +196,8 @@ class _Compiler:
 
     def types(self, name: str, qualified: bool, is_guard: bool) -> Read:
         read = _TYPES[arity := self.arities[name]]
+        if arity == "one" and not qualified and self.constraints[name].has_short_spelling:
+            return lambda p: [read_short_spelling(p, self.constraints[name])]
         if arity == "one" and not qualified and (self.constraints[name].builtin or self.constraints[name].definition):
             one = type_reader(self.constraints[name].builtin, self.constraints[name].definition)
             return lambda p: [one(p)]

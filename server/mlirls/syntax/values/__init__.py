@@ -19,7 +19,7 @@ from mlirls.syntax.values import affine, builtin_attributes, builtin_types
 from mlirls.syntax.values.builtin_attributes import AttributeBuilder
 from mlirls.syntax.values.builtin_types import TypeBuilder
 from mlirls.syntax.values.dialects import DialectValues
-from mlirls.syntax.values.extents import attribute_extent, type_extent
+from mlirls.syntax.values.extents import attribute_extent, body_end, type_extent
 from mlirls.syntax.values.parametrics import Parametrics
 
 LONGEST_MEMOISED = 2000
@@ -50,6 +50,7 @@ _Memo = Memo[object, tuple[V, _Effects | None]]
 class Values:
     """One for each target. Its results depend neither on what the memo holds nor on the reader's edition."""
 
+    body_end = staticmethod(body_end)
     read_dimensions = staticmethod(builtin_types.read_dimensions)
     read_affine_map = staticmethod(affine.read_map)
     read_integer_set = staticmethod(affine.read_set)
@@ -61,6 +62,7 @@ class Values:
         self.catalog = target.catalog
         self.parametrics = Parametrics(self, target)
         self.dialects = DialectValues(self, self.parametrics)
+        self.can_read = self.parametrics.can_read
         self.make_type = self.parametrics.make_type
         self.make_attribute = self.parametrics.make_attribute
         self.enum_attribute = self.parametrics.enum_attribute

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from mlirls.catalog.store import is_upstream_dialect
 from mlirls.ir.attributes import Attribute, DialectAttr, ForeignAttr
 from mlirls.ir.base import Type
 from mlirls.ir.definitions import ParametricDef
@@ -33,6 +34,7 @@ _identifier = re.compile(rf"[!#]{tokens.SUFFIX_ID}").match
 _keyword = re.compile(tokens.BARE_ID).match
 _pretty_body = re.compile(r"<([A-Za-z][\w.]*+)(<.*>)?>", re.ASCII | re.DOTALL).fullmatch
 _ends_in_scalar = re.compile(r"(\w+?)((?:[su]?i|b?f)[0-9]+|index)").fullmatch
+_has_colon_after_body = re.compile(r"`:`[^>]*$").search
 _is_namespace = re.compile(r"[A-Za-z_][\w$]*", re.ASCII).fullmatch
 
 
@@ -110,7 +112,8 @@ class DialectValues:
         dialect = dialect_of(name)
         value = None
         if dialect in self.target.catalog.dialect_names:
-            value = self._read_known(reader, sigil, dialect, start, end, own_type)
+            last = reader.end if sigil == "#" and self._reads_its_type(name) else end
+            value = self._read_known(reader, sigil, dialect, start, last, own_type)
         elif not _is_namespace(dialect):
             raise ParseError(f"invalid dialect namespace '{dialect}'", start, found.end(), _CODES[sigil])
         else:
@@ -119,6 +122,11 @@ class DialectValues:
             message = f"attribute type different than expected: expected '{type}', but got '{value.type}'"
             reader.fail(message, start, Code.INVALID_ATTRIBUTE)
         return value or _foreign(sigil, name, body, own_type)
+
+    def _reads_its_type(self, name: str) -> bool:
+        """MLIR lets an attribute's format go on past its `>`, and so read the trailing type a second time."""
+        definition = None if is_upstream_dialect(dialect_of(name)) else self.target.catalog.attribute(name)
+        return bool(definition and _has_colon_after_body(definition.format or ""))
 
     def _warn_of_dialect(self, reader: Reader, sigil: Sigil, dialect: str, start: int) -> None:
         """Short names are often one keystroke apart by chance, so for them the mnemonic must fit too."""
@@ -192,13 +200,12 @@ class DialectValues:
         assert info
         is_by_hand = info.has_custom_type_parser if sigil == "!" else info.has_custom_attribute_parser
         is_sure = self.target.knows_all_of(dialect)
-        if (
-            info.allows_unknown_types
-            or (info.is_authoritative and is_by_hand)
-            or not (mnemonic or info.is_authoritative)
-        ):
-            return
         known = self.parametrics.mnemonics(sigil, dialect)
+        # TableGen writes the default parser only for a dialect that declares something for it to read.
+        if (info.is_authoritative or not is_upstream_dialect(dialect)) and (is_by_hand or not known):
+            return
+        if info.allows_unknown_types or info.is_partial or not (mnemonic or info.is_authoritative):
+            return
         suggestion = nearest(mnemonic, known) or _without_its_bracket(mnemonic, known)
         message = f"unknown {_NOUNS[sigil]} `{mnemonic}` in dialect `{dialect}`"
         error = ParseError(message, start, start + len(mnemonic), _CODES[sigil], suggestion, meant=suggestion)
