@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 
 from mlirls.dialects.affine import dialect
 from mlirls.dialects.affine.identifiers import check_identifiers
-from mlirls.dialects.scf.loops import check_counted_loop
 from mlirls.dialects.shared.branches import check_edge
+from mlirls.dialects.shared.control import check_counted_loop
 from mlirls.dialects.shared.functions import differ, first_difference
 from mlirls.ir.affine import AffineMap, IntegerSet
 from mlirls.ir.problems import Code, Part, Problem, Undecided

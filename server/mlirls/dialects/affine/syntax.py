@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 
 from mlirls.dialects.affine import dialect
-from mlirls.dialects.scf.syntax import read_branches, read_carried_values, read_counter, read_loop_body
 from mlirls.dialects.shared.buffers import read_prefetch_hints, read_ranked_memref, read_transfer_types
+from mlirls.dialects.shared.control import read_branches, read_carried_values, read_counter, read_loop_body
 from mlirls.dialects.shared.index_lists import read_index_list
 from mlirls.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim, IntegerSet, Symbol, combine
 from mlirls.ir.attributes import (

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from mlirls.dialects.emitc import dialect
 from mlirls.dialects.emitc.types import is_lvalue, is_scalar
-from mlirls.dialects.scf.choices import each_region_has_a_case_of_its_own
+from mlirls.dialects.shared.control import each_region_has_a_case_of_its_own
 from mlirls.dialects.shared.functions import differ
 from mlirls.ir.problems import Code, Problem, Undecided
 from mlirls.ir.types import IntegerType, Type, is_dialect_type

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from mlirls.dialects.emitc import dialect
 from mlirls.dialects.emitc.types import initializer_type
-from mlirls.dialects.scf.syntax import read_cases, read_loop_body
 from mlirls.dialects.shared.branches import read_then_and_else
+from mlirls.dialects.shared.control import read_cases, read_loop_body
 from mlirls.dialects.shared.functions import read_function
 from mlirls.ir.attributes import (
     UNIT,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mlirls.dialects.omp import dialect
-from mlirls.dialects.scf.syntax import read_counter
+from mlirls.dialects.shared.control import read_counter
 from mlirls.ir.attributes import UNIT, DenseArrayAttr, IntegerAttr, TypeAttr
 from mlirls.ir.types import I64, INDEX
 from mlirls.syntax.op_parser import OpParser, Use

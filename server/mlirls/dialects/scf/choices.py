@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from mlirls.dialects.scf import dialect
 from mlirls.dialects.shared.branches import check_yields
+from mlirls.dialects.shared.control import each_region_has_a_case_of_its_own
 from mlirls.dialects.shared.functions import first_difference
 from mlirls.ir.problems import Problem, Undecided
 from mlirls.verify.view import Op
@@ -28,15 +29,7 @@ def both_branches_yield_the_results(op: Op) -> Iterator[Problem]:
     yield from check_yields(op)
 
 
-@dialect.rule("scf.index_switch", foreign=True)
-def each_region_has_a_case_of_its_own(op: Op) -> Iterator[Problem]:
-    cases, seen = op.integers("cases"), set()
-    if len(cases) != len(op.regions) - 1:
-        yield op.error(f"has {len(op.regions) - 1} case regions but {len(cases)} case values", "cases")
-    for case in cases:
-        if case in seen:
-            yield op.error(f"has duplicate case value: {case}", "cases")
-        seen.add(case)
+dialect.rule("scf.index_switch", foreign=True)(each_region_has_a_case_of_its_own)
 
 
 @dialect.rule("scf.index_switch", foreign=True)

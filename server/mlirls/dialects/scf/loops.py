@@ -2,42 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from mlirls.dialects.scf import dialect
-from mlirls.dialects.shared.branches import check_edge, check_loop_values
+from mlirls.dialects.shared.branches import check_edge
+from mlirls.dialects.shared.control import body_of, check_counted_loop, terminator_of
 from mlirls.dialects.shared.functions import differ, first_difference
 from mlirls.dialects.shared.index_lists import check_index_list
 from mlirls.ir.attributes import DialectAttr, IntegerAttr
-from mlirls.ir.problems import Part, Problem, Undecided
-from mlirls.ir.types import INDEX, Type
-from mlirls.ir.versions import TRUNK
-from mlirls.verify.view import Block, Op
+from mlirls.ir.problems import Part, Problem
+from mlirls.ir.types import INDEX
+from mlirls.verify.view import Op
 
 _MASKS = ("gpu.mask",)
-
-
-def _body(op: Op, number: int = 0) -> Block:
-    return op.regions[number].blocks[0]
-
-
-def _terminator(block: Block) -> Op:
-    if (last := block.last) is None:
-        raise Undecided
-    return last
-
-
-def check_counted_loop(op: Op, inits: Sequence[Type]) -> Iterator[Problem]:
-    """The values that a loop with one counter carries: in from `inits`, round its body, and out."""
-    body = _body(op)
-    carried, terminator = body.argument_types[1:], _terminator(body)
-    yielded = terminator.operand_types
-    if len(inits) == len(carried) == len(yielded) == len(op.result_types):
-        edges = ((None, 0, inits, carried), (None, None, inits, op.result_types), (terminator, 0, yielded, carried))
-        # Trunk leaves the types to the rule of these edges.
-        yield from (fault for edge in edges for fault in check_edge(op, *edge) if op.since(TRUNK))
-    yield from check_loop_values(op, inits, carried, yielded or None, op.result_types)
-    yield from check_edge(op, terminator, 0, yielded, carried)
 
 
 @dialect.rule("scf.for", foreign=True)
@@ -47,7 +24,7 @@ def each_carried_value_is_a_result(op: Op) -> Iterator[Problem]:
         yield op.error(
             f"mismatch in number of loop-carried values and defined values: {len(inits)} and {len(op.result_types)}"
         )
-    arguments = _body(op).argument_types
+    arguments = body_of(op).argument_types
     if not arguments:
         yield op.error("expected body to have at least 1 argument(s) for the induction variable, but got 0")
     yield from check_counted_loop(op, inits)
@@ -58,7 +35,7 @@ def each_carried_value_is_a_result(op: Op) -> Iterator[Problem]:
 @dialect.rule("scf.while", foreign=True)
 def regions_end_in_condition_and_yield(op: Op) -> Iterator[Problem]:
     for number, (region, name) in enumerate((("before", "scf.condition"), ("after", "scf.yield"))):
-        last = _body(op, number).last
+        last = body_of(op, number).last
         if last is None or not last.is_a(name):
             yield op.error(
                 f"expects the '{region}' region to terminate with '{name}'",
@@ -68,8 +45,8 @@ def regions_end_in_condition_and_yield(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("scf.while", foreign=True)
 def values_pass_between_the_regions(op: Op) -> Iterator[Problem]:
-    before, after = _body(op), _body(op, 1)
-    condition, back = _terminator(before), _terminator(after)
+    before, after = body_of(op), body_of(op, 1)
+    condition, back = terminator_of(before), terminator_of(after)
     yield from check_edge(op, None, 0, op.operand_types, before.argument_types)
     yield from check_edge(op, condition, None, condition.types("args"), op.result_types)
     yield from check_edge(op, condition, 1, condition.types("args"), after.argument_types)
@@ -78,7 +55,7 @@ def values_pass_between_the_regions(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("scf.forall", foreign=True)
 def body_takes_counters_and_outputs(op: Op) -> Iterator[Problem]:
-    rank, outputs, arguments = len(op.integers("staticLowerBound")), op.types("outputs"), _body(op).argument_types
+    rank, outputs, arguments = len(op.integers("staticLowerBound")), op.types("outputs"), body_of(op).argument_types
     if len(op.result_types) != len(outputs):
         yield op.error(f"produces {len(op.result_types)} results, but has only {len(outputs)} outputs")
     if len(arguments) != rank + len(outputs):
@@ -106,8 +83,8 @@ def each_counter_has_bounds_and_a_mapping(op: Op) -> Iterator[Problem]:
 @dialect.rule("scf.forall.in_parallel")
 def ops_combine_into_the_outputs(op: Op) -> Iterator[Problem]:
     loop = op.parent
-    shared = _body(loop).arguments[len(loop.integers("staticLowerBound")) :]
-    for inner in _body(op).ops:
+    shared = body_of(loop).arguments[len(loop.integers("staticLowerBound")) :]
+    for inner in body_of(op).ops:
         if not inner.is_a("tensor.parallel_insert_slice") and op.until(21):
             yield op.error("expected only tensor.parallel_insert_slice ops", note=("this is not one", inner))
         if op.since(22) and not inner.has_trait("ParallelCombiningOpInterface"):
@@ -118,7 +95,7 @@ def ops_combine_into_the_outputs(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("scf.parallel", foreign=True)
 def each_counter_has_bounds_and_a_positive_step(op: Op) -> Iterator[Problem]:
-    steps, arguments = op.values("step"), _body(op).argument_types
+    steps, arguments = op.values("step"), body_of(op).argument_types
     if not steps:
         yield op.error("needs at least one tuple element for lowerBound, upperBound and step")
     for step in steps:
@@ -134,7 +111,7 @@ def each_counter_has_bounds_and_a_positive_step(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("scf.parallel", foreign=True)
 def each_result_is_reduced(op: Op) -> Iterator[Problem]:
-    reduce, results, inits = _terminator(_body(op)), op.result_types, op.types("initVals")
+    reduce, results, inits = terminator_of(body_of(op)), op.result_types, op.types("initVals")
     if not reduce.is_a("scf.reduce"):
         yield op.error("expects body to terminate with 'scf.reduce'", note=("terminator here", reduce))
     for noun, count in (("reductions", reduce.as_written.region_count), ("initial values", len(inits))):
@@ -157,7 +134,7 @@ def each_operand_has_a_reduction(op: Op) -> Iterator[Problem]:
             f"operands: {len(op.operand_types)}"
         )
     for at, type in enumerate(op.operand_types):
-        body = _body(op, at)
+        body = body_of(op, at)
         last = body.last
         if last is None:
             yield op.error(f"{at}-th reduction has an empty body")

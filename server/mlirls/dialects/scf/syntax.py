@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from mlirls.dialects.scf import dialect
-from mlirls.dialects.shared.branches import read_then_and_else
-from mlirls.dialects.shared.index_lists import read_index_list, wrapped
+from mlirls.dialects.shared.control import read_branches, read_carried_values, read_cases, read_counter, read_loop_body
+from mlirls.dialects.shared.index_lists import read_index_list
 from mlirls.ir.attributes import UNIT, DenseArrayAttr
-from mlirls.ir.tree import Argument, Region
-from mlirls.ir.types import I1, I64, INDEX, Type
+from mlirls.ir.types import I1, I64, INDEX
 from mlirls.ir.versions import TRUNK
-from mlirls.syntax.op_parser import OpParser, Use
+from mlirls.syntax.op_parser import OpParser
 
 
 def _flag(p: OpParser, keyword: str, name: str) -> None:
@@ -27,38 +24,6 @@ def read_execute_region(p: OpParser) -> None:
         _flag(p, "no_inline", "no_inline")
     p.add_region(p.region())
     p.attr_dict()
-
-
-def read_counter(p: OpParser) -> Argument:
-    counter = p.argument(INDEX)
-    p.optional_location()
-    return counter
-
-
-def read_carried_values(p: OpParser, keyword: str, mismatch: str) -> tuple[list[Argument], list[Use], list[Type]]:
-    """An optional `keyword(%argument = %operand, ...) -> (types)`."""
-    start = p.position
-    if not p.accept(keyword):
-        return [], [], []
-    arguments, uses = p.assignments()
-    types = p.optional_arrow_types() if keyword == "shared_outs" else p.arrow_types()
-    if len(types) != len(arguments):
-        p.fail(f"{mismatch}: {len(arguments)} and {len(types)}", start)
-    for argument, type in zip(arguments, types, strict=True):
-        argument.type = type
-    return arguments, uses, types
-
-
-def read_loop_body(p: OpParser, arguments: Sequence[Argument]) -> None:
-    """The region, whose terminator may be left out, and the attributes after it."""
-    p.ensure_terminator(p.add_region(p.region(arguments)))
-    p.attr_dict()
-
-
-def read_branches(p: OpParser) -> None:
-    """`-> (types) { ... } else { ... }`, of which only the first region must be written."""
-    p.add_results(*p.optional_arrow_types())
-    read_then_and_else(p)
 
 
 @dialect.syntax("scf.for")
@@ -157,10 +122,4 @@ def read_while(p: OpParser) -> None:
     p.attr_dict(keyword=True)
 
 
-@dialect.directive("SwitchCases")
-def read_cases(p: OpParser) -> tuple[DenseArrayAttr, list[Region]]:
-    values, regions = [], []
-    while p.accept("case"):
-        values.append(wrapped(p.integer()))
-        regions.append(p.region())
-    return DenseArrayAttr(I64, tuple(values)), regions
+dialect.directive("SwitchCases")(read_cases)

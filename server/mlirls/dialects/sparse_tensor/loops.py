@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mlirls.dialects.scf.syntax import read_counter
 from mlirls.dialects.shared.branches import check_loop_values
+from mlirls.dialects.shared.control import read_counter
 from mlirls.dialects.shared.functions import differ, first_difference
 from mlirls.dialects.shared.shapes import as_kind, check_inferred_results, shape_of
 from mlirls.dialects.sparse_tensor import dialect
