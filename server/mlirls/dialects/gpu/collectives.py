@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from mlirls.dialects.gpu import dialect
 from mlirls.dialects.shared.functions import differ
+from mlirls.dialects.shared.warps import values_are_distributed_over_the_warp
 from mlirls.ir.attributes import IntegerAttr
-from mlirls.ir.problems import Problem, Undecided
-from mlirls.ir.types import FloatType, Type, VectorType, element_or_self
+from mlirls.ir.problems import Problem
+from mlirls.ir.types import FloatType, VectorType, element_or_self
 from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
 
@@ -102,34 +103,4 @@ def only_a_specific_lane_is_named(op: Op) -> Iterator[Problem]:
         yield op.error("lane must be specified for `specific_lane` broadcast", "broadcast_type")
 
 
-@dialect.rule("gpu.warp_execute_on_lane_0")
-def values_are_distributed_over_the_warp(op: Op) -> Iterator[Problem]:
-    body = op.regions[0].blocks[0]
-    if len(op.types("args")) != len(body.argument_types):
-        yield op.error("expected same number op arguments and block arguments.")
-    if (terminator := body.last) is None or not terminator.is_a(f"{op.definition.dialect}.yield"):
-        raise Undecided
-    if len(terminator.operand_types) != len(op.result_types):
-        yield op.error("expected same number of yield operands and return values.")
-    wholes, shares = (*body.argument_types, *terminator.operand_types), (*op.types("args"), *op.result_types)
-    for whole, share in zip(wholes, shares, strict=True):
-        if differ(whole, share):
-            yield from _check_share(op, whole, share)
-
-
-def _check_share(op: Op, whole: Type, share: Type) -> Iterator[Problem]:
-    """That the lanes' shares together make up the whole vector."""
-    if not isinstance(whole, VectorType) or not isinstance(share, VectorType):
-        yield op.error("expected vector type for distributed operands.")
-        return
-    if whole.rank != share.rank or whole.element is not share.element:
-        yield op.error("expected distributed vectors to have same rank and element type.")
-    for at, (size, part) in enumerate(zip(whole.shape, share.shape, strict=True)):
-        if size % part:
-            yield op.error(
-                f"expected expanded vector dimension #{at} ({size}) to be a multipler of the distributed vector "
-                f"dimension ({part})"
-            )
-    lanes = op.integer("warp_size")
-    if whole.element_count != lanes * share.element_count:
-        yield op.error(f"incompatible distribution dimensions from '{whole}' to '{share}' with warp size = {lanes}")
+dialect.rule("gpu.warp_execute_on_lane_0")(values_are_distributed_over_the_warp)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mlirls.dialects.gpu import dialect
 from mlirls.dialects.gpu.values import TOKEN, gpu_enum
 from mlirls.dialects.shared.functions import optional_dictionary, read_signature, set_signature
-from mlirls.dialects.shared.index_lists import wrapped
+from mlirls.dialects.shared.warps import read_warp_execute
 from mlirls.ir.attributes import UNIT, ArrayAttr, Attribute, DialectAttr, IntegerAttr, SymbolRefAttr
 from mlirls.ir.problems import Severity
 from mlirls.ir.tree import Argument
@@ -180,21 +180,4 @@ def read_launch(p: OpParser) -> None:
     p.attr_dict()
 
 
-@dialect.syntax("gpu.warp_execute_on_lane_0")
-def read_warp_execute(p: OpParser) -> None:
-    p.expect("(")
-    lane = p.operand()
-    if "#" in lane.name:
-        p.fail("result number not allowed in argument list", lane.start)
-    p.add_operand(lane, INDEX)
-    p.expect(")", "[")
-    start = p.position
-    p.set("warp_size", IntegerAttr(wrapped(p.integer())), start)
-    p.expect("]")
-    if p.accept("args"):
-        p.expect("(")
-        p.add_operands(p.operands(), p.colon_types())
-        p.expect(")")
-    p.add_results(*p.optional_arrow_types())
-    p.ensure_terminator(p.add_region(p.region()))
-    p.attr_dict()
+dialect.syntax("gpu.warp_execute_on_lane_0")(read_warp_execute)

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from math import prod
 
-from mlirls.dialects.gpu.collectives import values_are_distributed_over_the_warp
-from mlirls.dialects.gpu.syntax import read_warp_execute
 from mlirls.dialects.shared.shapes import shape_of
+from mlirls.dialects.shared.warps import read_warp_execute, values_are_distributed_over_the_warp
 from mlirls.dialects.vector import dialect
 from mlirls.ir.attributes import IntegerAttr
 from mlirls.ir.problems import Problem
