@@ -11,6 +11,7 @@ from mlirls.dialects.acc.clauses import COLLAPSE, COMPUTE_OPS, GANG, GANG_DIM, V
 from mlirls.dialects.shared import atomics
 from mlirls.dialects.shared.branches import check_edge, check_yields, exits
 from mlirls.ir.problems import Part, Problem
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op, Region, Value
 
 _ENTRY_OR_EXIT = "expect data entry/exit operation or acc.getdeviceptr as defining op"
@@ -78,9 +79,20 @@ def async_and_wait_are_bare_or_have_values(op: Op) -> Iterator[Problem]:
 def data_operands_come_from_data_clauses(op: Op) -> Iterator[Problem]:
     names, message = _SOURCES[op.name]
     for operand in op.values("dataClauseOperands"):
-        if not _comes_from(operand, *(f"acc.{name}" for name in names.split())):
+        if not _comes_from(operand, *(f"acc.{name}" for name in (*names.split(), "map_info"))):
             # One op of the wrong kind is one mistake, however many constructs use it.
             yield replace(op.error(message, operand, plain=True), cause=operand.owner)
+
+
+@dialect.rule("acc.host_data", since=TRUNK)
+def each_variable_is_used_once(op: Op) -> Iterator[Problem]:
+    """A variable stands in one `use_device` clause of a construct."""
+    seen: set[Value] = set()
+    for operand in op.values("dataClauseOperands"):
+        if owner := operand.owner:
+            if (variable := owner.value("var")) in seen:
+                yield op.error("duplicate use_device variable", operand, plain=True)
+            seen.add(variable)
 
 
 @dialect.rule("acc.loop")
@@ -169,6 +181,8 @@ def yields_fit_the_results(op: Op) -> Iterator[Problem]:
 @dialect.rule("acc.routine")
 def routine_has_one_level_of_parallelism(op: Op) -> Iterator[Problem]:
     levels = [{*device_types(op, GANG_DIM.bare)}, {*device_types(op, GANG_DIM.device_types)}]
+    if op.versions.has(TRUNK):
+        levels = [levels[0] | levels[1]]
     levels += [set(device_types(op, name)) for name in ("worker", "vector", "seq")]
     message = "only one of `gang`, `worker`, `vector`, `seq` can be present at the same time"
     on_any_device = sum(ANY_DEVICE in level for level in levels)

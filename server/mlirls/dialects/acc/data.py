@@ -10,6 +10,7 @@ from mlirls.dialects.shared.functions import differ
 from mlirls.ir.attributes import SymbolRefAttr
 from mlirls.ir.problems import Code, Fix, Part, Problem, Undecided
 from mlirls.ir.types import MemRefType, Type, is_dialect_type
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
 
@@ -56,6 +57,9 @@ _WITH_DEVICE_COPY = tuple(name for name in _WITH_VARIABLE if name not in (*_WITH
 
 def is_pointer_like(type: Type) -> bool:
     return isinstance(type, MemRefType) or is_dialect_type(type, "llvm.ptr")
+
+
+dialect.carries_over("acc.bounds", "acc.kernel_environment", since=TRUNK)
 
 
 @dialect.rule("acc.bounds")

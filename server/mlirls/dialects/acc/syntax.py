@@ -22,6 +22,7 @@ from mlirls.ir.attributes import (
 from mlirls.ir.problems import Code
 from mlirls.ir.tree import Region
 from mlirls.ir.types import I32, UNKNOWN, MemRefType, Type, is_dialect_type
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser, Use
 from mlirls.syntax.reader import enum_value
@@ -260,7 +261,13 @@ def read_recipe(p: OpParser) -> Attribute:
 
 @dialect.directive("BindName")
 def read_bind_names(p: OpParser) -> Fields:
-    pairs = p.separated(lambda: (p.attribute(), _read_device_type(p)))
+    def name() -> Attribute:
+        start, found = p.position, p.attribute()
+        if not isinstance(found, SymbolRefAttr | StringAttr) and p.target.first.version == TRUNK:
+            p.fail("expected symbol reference or string attribute", start, Code.INVALID_ATTRIBUTE)
+        return found
+
+    pairs = p.separated(lambda: (name(), _read_device_type(p)))
     symbols = [pair for pair in pairs if isinstance(pair[0], SymbolRefAttr)]
     strings = [pair for pair in pairs if isinstance(pair[0], StringAttr)]
     return tuple(_array(pair[field] for pair in listed) for field in (0, 1) for listed in (symbols, strings))
