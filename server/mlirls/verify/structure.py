@@ -31,7 +31,7 @@ def check_structure(node: Node, inspection: Inspection) -> Iterator[Problem]:
         return
     parent = node.parent or inspection.module
     if "HasParent" in definition.traits:
-        yield from _check_parent(node, parent, definition.traits["HasParent"])
+        yield from _check_parent(node, parent, definition.traits["HasParent"], inspection)
     if "IsTerminator" in definition.traits and _is_followed(node):
         yield _error(node, "must be the last operation in the parent block")
     if "SymbolOpInterface" in definition.traits:
@@ -65,13 +65,22 @@ def _is_followed(node: Node) -> bool:
     return status is Status.COMPLETE
 
 
-def _check_parent(node: Node, parent: Node, allowed: tuple[str, ...]) -> Iterator[Problem]:
+def _check_parent(node: Node, parent: Node, allowed: tuple[str, ...], inspection: Inspection) -> Iterator[Problem]:
     is_named_surely = bool(parent.signature.definition) or parent.signature.status is Status.COMPLETE
     # A syntax that we could not read may stand for a nest of its dialect's ops.
     if parent.signature.status is Status.OPAQUE and parent.signature.definition:
         is_named_surely = not any(name.startswith(f"{parent.signature.definition.dialect}.") for name in allowed)
     if is_named_surely and allowed and parent.signature.name not in allowed and all("." in name for name in allowed):
+        if _is_parent_in_another_version(node, parent, inspection):
+            return
         yield _error(node, f"expects parent op {'to be one of ' * (len(allowed) > 1)}'{', '.join(allowed)}'")
+
+
+def _is_parent_in_another_version(node: Node, parent: Node, inspection: Inspection) -> bool:
+    """A terminator's text is the same in every version, so it may have been read as one that lacks its parent."""
+    target = inspection.rulebook.target
+    twins = (edition.catalog.op(node.signature.name) for edition in target.editions)
+    return any(twin and parent.signature.name in twin.traits.get("HasParent", ()) for twin in twins)
 
 
 def _check_symbol(node: Node, parent: Node, inspection: Inspection) -> Iterator[Problem]:

@@ -6,9 +6,11 @@ include "mlir/Dialect/OpenACC/OpenACCOps.td"
 
 def : AppendCases<OpenACC_ReductionOperator, 12, ["maximumf", "minimumf", "maxnumf", "minnumf"]>;
 
+def : BracketCase<["#acc.construct", "#acc.data_clause", "#acc.data_clause_modifier", "#acc.defaultvalue"]>;
+
 class Flags<string name, string summary, string mnemonic, list<string> words, list<int> places>
-    : EnumAttr<OpenACC_Dialect, FlagEnum<OpenACC_Dialect, name, summary, ["none"] # words,
-                                         [0] # !foreach(place, places, !shl(1, place))>, mnemonic>;
+    : KeywordAttr<OpenACC_Dialect, FlagEnum<OpenACC_Dialect, name, summary, ["none"] # words,
+                                            [0] # !foreach(place, places, !shl(1, place))>, mnemonic>;
 def Trunk_DescriptorKind : Flags<"DataDescKind", "OpenACC offload descriptor kind", "desc_kind",
                                  ["cfi", "memref", "openacc"], [0, 1, 12]>;
 def Trunk_MapFlags : Flags<
@@ -39,6 +41,7 @@ def Trunk_Private : OpenACC_Type<"Private", "private_type"> {
 // What stood in an op's braces is now a clause.
 
 class Clause<string name, string value = "$" # name> { string format = "`" # name # "` `(` " # value # " `)`"; }
+class Case<string name> : Clause<name, "enum($" # name # ")">;
 class Word<string name> { string format = "`" # name # "` $" # name; }
 class DeviceTypes<string name> { string format = "`" # name # "` custom<DeviceTypeArrayAttr>($" # name # ")"; }
 class Trailing<list<string> targets, list<string> clauses>
@@ -47,7 +50,7 @@ class Trailing<list<string> targets, list<string> clauses>
 defvar entries = !foreach(name, ["copyin", "create", "present", "nocreate", "attach", "deviceptr", "getdeviceptr",
                                  "update_device", "private", "firstprivate", "firstprivate_map", "reduction",
                                  "use_device", "cache", "declare_device_resident", "declare_link"], "acc." # name);
-defvar dataClauses = !foreach(name, ["dataClause", "structured", "implicit", "name"], Clause<name>.format);
+defvar dataClauses = [Case<"dataClause">.format] # !foreach(name, ["structured", "implicit", "name"], Clause<name>.format);
 def : Respell<entries, ") `->`", "| " # !interleave(dataClauses, " | ") # ") prop-dict `->`">;
 def : Trailing<["acc.copyout", "acc.update_host", "acc.delete", "acc.detach"], dataClauses>;
 
@@ -60,8 +63,8 @@ def : Respell<["acc.bounds"], ") attr-dict",
               "| " # Clause<"sourceExtent", "$sourceExtent `:` type($sourceExtent)">.format # " | " #
                   Clause<"strideInBytes">.format # ") attr-dict">;
 
-def : Trailing<["acc.parallel", "acc.serial", "acc.kernels"], [Word<"selfAttr">.format, Clause<"defaultAttr">.format]>;
-def : Trailing<["acc.data"], [Clause<"defaultAttr">.format]>;
+def : Trailing<["acc.parallel", "acc.serial", "acc.kernels"], [Word<"selfAttr">.format, Case<"defaultAttr">.format]>;
+def : Trailing<["acc.data"], [Case<"defaultAttr">.format]>;
 def : Trailing<["acc.host_data"], [Word<"ifPresent">.format]>;
 def : Trailing<["acc.loop"],
                [Clause<"inclusiveUpperbound", "qualified($inclusiveUpperbound)">.format, Clause<"collapse">.format,
@@ -175,7 +178,8 @@ def : NewOp<
     (outs variable:$accVar),
     "custom<Var>($var) `:` custom<VarPtrType>(type($var), $varType) oilist(" #
         !interleave(!foreach(name, ["varPtrPtr", "desc", "size"], Clause<name, "$" # name # " `:` type($" # name # ")">.format) #
-                    !foreach(name, ["bounds", "elementSize", "name", "exitLoc", "descKind", "mapFlags"], Clause<name>.format),
+                    !foreach(name, ["bounds", "elementSize", "name", "exitLoc"], Clause<name>.format) #
+                    [Case<"descKind">.format, Case<"mapFlags">.format],
                     " | ") # ") prop-dict `->` type($accVar) attr-dict",
     [AttrSizedOperandSegments]>;
 

@@ -97,10 +97,10 @@ def predicated_code_is_in_a_compute_region(op: Op) -> Iterator[Problem]:
 def queues_are_bare_or_have_values(op: Op) -> Iterator[Problem]:
     """`async` and `wait` are given with values or without, but not both ways."""
     if op.has("asyncOnly") and op.has("asyncOperand"):
-        yield op.error("async-only cannot appear with async operand", "asyncOnly", code=Code.ACC_CLAUSE, plain=True)
+        yield op.error("async-only cannot appear with async operand", "asyncOnly", plain=True)
     if op.has("waitOnly") and (op.has("waitOperands") or op.has("waitDevnum")):
         message = "wait-only cannot appear with wait operands or devnum"
-        yield op.error(message, "waitOnly", code=Code.ACC_CLAUSE, plain=True)
+        yield op.error(message, "waitOnly", plain=True)
 
 
 @dialect.rule("acc.reduction_init", "acc.reduction_combine_region", since=TRUNK)

@@ -249,7 +249,7 @@ def read_variable_type(p: OpParser) -> Fields:
         stated = p.read_type()
         p.expect(")")
         return type, TypeAttr(stated)
-    if is_dialect_type(type, "llvm.ptr"):
+    if is_dialect_type(type, "llvm.ptr") and not p.since(TRUNK):
         raise ParseError(f"'{type}' does not say what it points to: expected 'varType(...)' after it", start, end)
     return type, TypeAttr(type.element if isinstance(type, MemRefType) else UNKNOWN if type.is_foreign else type)
 

@@ -9,6 +9,7 @@ from mlirls.ir.attributes import UNIT, ArrayAttr, Attribute, IntegerAttr, Symbol
 from mlirls.ir.definitions import EnumDef
 from mlirls.ir.problems import Code
 from mlirls.ir.types import Type
+from mlirls.ir.versions import TRUNK
 from mlirls.support.spelling import nearest
 from mlirls.syntax.errors import ParseError, Unreadable
 from mlirls.syntax.op_parser import OpParser, Use
@@ -198,4 +199,4 @@ def member_indices(p: OpParser) -> ArrayAttr:
         p.expect("]")
         return ArrayAttr(tuple(map(IntegerAttr, indices)))
 
-    return ArrayAttr(tuple(p.separated(path)))
+    return ArrayAttr(() if p.at(":") and p.since(TRUNK) else tuple(p.separated(path)))

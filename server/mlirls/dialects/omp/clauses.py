@@ -40,19 +40,24 @@ def repeated(values: Sequence[Value]) -> Value | None:
 
 @dialect.trait_rule("BlockArgOpenMPOpInterface")
 def each_bound_value_has_an_argument(op: Op) -> Iterator[Problem]:
-    """A section takes the clauses of its `omp.sections`. The maps of `omp.target_data` bind nothing."""
+    """A section takes the clauses of its `omp.sections`. The maps of `omp.target_data` bind nothing.
+
+    On trunk, neither do a target's reductions.
+    """
     holder = op.parent if op.name == "omp.section" else op
     groups = [group for group in _BOUND_GROUPS if group in holder.definition.groups]
     if not op.since(21):
         groups = [group for group in groups if group != "has_device_addr_vars"]
-    needed = sum(
-        len(holder.positions(group)) for group in groups if (op.name, group) != ("omp.target_data", "map_vars")
-    )
+    if op.name == "omp.target_data":
+        groups = [group for group in groups if group != "map_vars"]
+    if "kernel_type" in op.definition.attributes:
+        groups.remove("in_reduction_vars")
+    needed = sum(len(holder.positions(group)) for group in groups)
     if needed and len(entry.argument_types if (entry := op.regions[0].entry) else ()) < needed:
         yield op.error(f"expected at least {needed} entry block argument(s)")
 
 
-@dialect.rule(*named("parallel", "teams", "sections", "single", "distribute", "taskloop"))
+@dialect.rule(*named("parallel", "teams", "sections", "single", "distribute", "taskloop", "taskloop.context", "scope"))
 def each_allocation_has_an_allocator(op: Op) -> Iterator[Problem]:
     if len(op.positions("allocate_vars")) != len(op.positions("allocator_vars")):
         yield op.error("expected equal sizes for allocate and allocator variables", "allocate_vars", plain=True)
@@ -94,7 +99,11 @@ def each_linear_variable_has_a_type(op: Op) -> Iterator[Problem]:
         yield op.error(message, "linear_var_types" if op.has("linear_var_types") else "linear_vars", plain=True)
 
 
-@dialect.rule(*named("parallel", "teams", "sections", "loop", "wsloop", "task", "taskgroup", "taskloop"))
+@dialect.rule(
+    *named(
+        "parallel", "teams", "sections", "loop", "wsloop", "task", "taskgroup", "taskloop", "taskloop.context", "scope"
+    )
+)
 def reductions_fit_their_declarations(op: Op) -> Iterator[Problem]:
     for clause in ("reduction", "in_reduction", "task_reduction"):
         if f"{clause}_vars" in op.definition.groups:
@@ -176,7 +185,9 @@ def memory_order_fits_the_access(op: Op) -> Iterator[Problem]:
         yield op.error(message, "memory_order", plain=True)
 
 
-@dialect.rule(*named("critical.declare", "atomic.read", "atomic.write", "atomic.update", "atomic.capture"))
+@dialect.rule(
+    *named("critical.declare", "atomic.read", "atomic.write", "atomic.update", "atomic.capture", "atomic.compare")
+)
 def hints_do_not_contradict(op: Op) -> Iterator[Problem]:
     hint = op.optional_integer("hint") or 0
     for one, other, stop in _EXCLUSIVE_HINTS:
@@ -201,11 +212,12 @@ def critical_section_is_declared(op: Op) -> Iterator[Problem]:
         yield from resolve(op, "name", name, ["omp.critical.declare"], complaint)
 
 
-@dialect.rule("omp.allocate_dir")
+@dialect.rule(*named("allocate_dir", "alloc_shared_mem", "free_shared_mem"))
 def alignment_is_a_power_of_two(op: Op) -> Iterator[Problem]:
-    alignment = op.optional_integer("align")
+    name = "align" if op.name == "omp.allocate_dir" else "mem_alignment"
+    alignment = op.optional_integer(name)
     if alignment and alignment.bit_count() != 1:
-        yield op.error(f"ALIGN value : {alignment} must be power of 2", "align", plain=True)
+        yield op.error(f"ALIGN value : {alignment} must be power of 2", name, plain=True)
 
 
 @dialect.rule("omp.teams")
@@ -225,7 +237,7 @@ def chunks_need_a_static_schedule(op: Op) -> Iterator[Problem]:
         yield op.error("chunk size set without dist_schedule_static being present", "dist_schedule_chunk_size")
 
 
-@dialect.rule("omp.taskloop")
+@dialect.rule("omp.taskloop", "omp.taskloop.context")
 def taskloop_clauses_agree(op: Op) -> Iterator[Problem]:
     if op.has("reduction_vars") and op.has("nogroup"):
         message = "if a reduction clause is present on the taskloop directive, the nogroup clause must not be specified"

@@ -12,8 +12,8 @@ from mlirls.verify.view import Op, Value
 
 WRAPPER = "LoopWrapperInterface"
 COMPOSITE = "omp.composite"
-_GENERATED = {"omp.canonical_loop": "cli", "omp.tile": "generatees"}
-_TRANSFORMATIONS = (*_GENERATED, "omp.unroll_heuristic")
+_GENERATED = {"omp.canonical_loop": "cli", "omp.tile": "generatees", "omp.fuse": "generatees"}
+_TRANSFORMATIONS = (*_GENERATED, "omp.unroll_heuristic", "omp.unroll_partial", "omp.unroll_full")
 _ONLY_SIMD = "only supported nested wrapper is 'omp.simd'"
 
 
@@ -105,7 +105,7 @@ def variable_has_the_type_of_the_count(op: Op) -> Iterator[Problem]:
             yield op.error(message, "tripCount", code=Code.TYPE_MISMATCH)
 
 
-def _generators_and_consumers(handle: Value) -> tuple[list[Op], list[Op]]:
+def generators_and_consumers(handle: Value) -> tuple[list[Op], list[Op]]:
     generators: list[Op] = []
     consumers: list[Op] = []
     for user, position in handle.uses:
@@ -118,7 +118,7 @@ def _generators_and_consumers(handle: Value) -> tuple[list[Op], list[Op]]:
 
 @dialect.rule("omp.new_cli")
 def handle_names_one_loop_once(op: Op) -> Iterator[Problem]:
-    generators, consumers = _generators_and_consumers(op.results[0])
+    generators, consumers = generators_and_consumers(op.results[0])
     for role, users in (("generator", generators), ("consumer", consumers)):
         if len(users) > 1:
             yield op.error(f"CLI must have at most one {role}", note=(f"second {role} here", users[1]))
@@ -137,7 +137,7 @@ def tiled_loops_form_a_rectangular_nest(op: Op) -> Iterator[Problem]:
         yield op.error("expecting two times the number of generatees than applyees", "generatees")
     loops: list[Op] = []
     for handle in handles if len(handles) > 1 else ():
-        generators, _ = _generators_and_consumers(handle)
+        generators, _ = generators_and_consumers(handle)
         if len(generators) != 1:
             raise Undecided  # The handle's own op reports it.
         if generators[0].name != "omp.canonical_loop":

@@ -94,7 +94,7 @@ def cancelled_construct_is_the_nearest(op: Op) -> Iterator[Problem]:
         "parallel": nearest.name == "omp.parallel",
         "loop": outer.is_a("omp.wsloop"),
         "sections": outer.is_a("omp.sections"),
-        "taskgroup": nearest.name == "omp.task" or outer.is_a("omp.taskloop"),
+        "taskgroup": nearest.name == "omp.task" or outer.is_a("omp.taskloop", "omp.taskloop.wrapper"),
     }[kind]:
         subject = "cancel" if cancels else "cancellation point"
         yield op.error(f"{subject} {kind} must appear inside a {_CANCELLED_REGIONS[kind]} region", "cancel_directive")

@@ -92,6 +92,7 @@ _REGION_CLAUSES = {
     "TaskReductionRegion": ("task_reduction",),
     "UseDeviceAddrUseDevicePtrRegion": ("use_device_addr", "use_device_ptr"),
     "HostEvalInReductionMapPrivateRegion": ("host_eval", "in_reduction", "map_entries", "private"),
+    "MappedRegion": ("has_device_addr", "host_eval", "map_entries", "private"),
     "TargetOpRegion": ("has_device_addr", "host_eval", "in_reduction", "map_entries", "private"),
 }
 """The clauses that may stand before a region, in the only order that MLIR reads."""

@@ -6,6 +6,7 @@ from mlirls.dialects.omp import dialect
 from mlirls.dialects.shared.control import read_counter
 from mlirls.ir.attributes import UNIT, DenseArrayAttr, IntegerAttr, TypeAttr
 from mlirls.ir.types import I64, INDEX
+from mlirls.ir.versions import TRUNK
 from mlirls.syntax.op_parser import OpParser, Use
 
 
@@ -68,10 +69,13 @@ def canonical_loop(p: OpParser) -> None:
 
 
 @dialect.syntax("omp.unroll_heuristic")
+@dialect.syntax("omp.unroll_full", "omp.unroll_partial", since=TRUNK)
 def unroll(p: OpParser) -> None:
     p.add_operand(_read_loop_handle(p), p.values.make_type("omp.cli"))
     if p.accept("->"):
         p.expect("(", ")")
+    if p.name == "omp.unroll_partial":
+        p.properties()
     p.attr_dict()
 
 

@@ -52,7 +52,7 @@ def mapper_is_declared(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("omp.target_data")
 def data_region_has_data(op: Op) -> Iterator[Problem]:
-    if not any(map(op.has, ("map_vars", *_GROUPS_OF_MAPS[op.name]))):
+    if not any(map(op.has, ("map_vars", "map_iterated", *_GROUPS_OF_MAPS[op.name]))):
         message = "At least one of map, use_device_ptr_vars, or use_device_addr_vars operand must be present"
         yield op.error(message, plain=True)
 
@@ -126,6 +126,9 @@ def _misuse(target: Op, value: Value, user: Op) -> str | None:
         return f"illegal use in '{user.name}' operation"
     kernel = _kernel(target)
     form = " ".join(op.name.removeprefix("omp.") for op in kernel[:-1]).removesuffix(" simd")
+    if "kernel_type" in target.definition.attributes:
+        is_legal = user.name == "omp.loop_nest" or serves_as("num_threads")
+        return None if is_legal else "only legal as 'num_threads' in 'omp.parallel'"
     if user.name == "omp.parallel":
         is_legal = user in kernel and form in _WITH_THREADS_FROM_THE_HOST and serves_as("num_threads")
         return None if is_legal else "only legal as 'num_threads' in 'omp.parallel' when representing target SPMD"

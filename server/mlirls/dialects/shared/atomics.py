@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mlirls.dialects.shared import dialect
 from mlirls.dialects.shared.functions import differ
-from mlirls.ir.problems import Code, Part, Problem
+from mlirls.ir.problems import Code, Part, Problem, Undecided
 from mlirls.ir.types import MemRefType, Type
 from mlirls.verify.view import Op
 
@@ -59,6 +59,8 @@ def capture_pairs_two_ops_on_one_variable(op: Op) -> Iterator[Problem]:
         message = "expected three operations in atomic.capture region (one terminator, and two atomic ops)"
         yield op.error(message, plain=True)
     first, second, _ = ops
+    if "omp.atomic.compare" in (first.name, second.name):
+        raise Undecided
     pair = next((pair for pair in _CAPTURES if first.has_trait(pair[0]) and second.has_trait(pair[1])), None)
     if pair is None:
         yield first.error("invalid sequence of operations in the capture region", plain=True)
