@@ -12,7 +12,8 @@ def Trunk_AccessGroup : Choice<"AccessGroupModifier", "access group modifier", "
 def Trunk_Fallback : Choice<"FallbackModifier", "fallback modifier", "fallback_modifier", ["abort", "null", "default_mem"]>;
 def Trunk_Severity : Choice<"ClauseSeverity", "severity clause", "clause_severity", ["warning", "fatal"]>;
 def Trunk_Interop : Choice<"InteropType", "interop type", "interop_type", ["target", "targetsync"]>;
-def Trunk_Kernel : Choice<"KernelType", "target execution mode", "kernel_type", ["bare", "generic", "spmd", "spmd_no_loop"]>;
+def Trunk_Kernel : Choice<"KernelType", "target execution mode, mirroring the `OMPTgtExecModeFlags` LLVM enum",
+                          "kernel_type", ["bare", "generic", "spmd", "spmd_no_loop"]>;
 def : Choice<"LinearModifier", "linear modifier", "linear_modifier", ["val", "ref", "uval"]>;
 
 def : Amend<["ClauseMapFlags"]> {

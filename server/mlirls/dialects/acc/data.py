@@ -78,7 +78,7 @@ def clause_matches_the_intent(op: Op) -> Iterator[Problem]:
     message = f"data clause associated with {intent.noun} operation must match its intent"
     alternative = " or specify original clause this operation was decomposed from" * intent.is_decomposed
     case = f"acc_{intent.clauses.split()[0]}"
-    is_clause = "`dataClause`" in (op.definition.format or "") and not op.node.signature.is_generic
+    is_clause = "`dataClause`" in (op.definition.format or "") and not op.is_generic
     fix = Fix.replace(Part("attribute", "dataClause"), case if is_clause else f"#acc<data_clause {case}>")
     yield op.error(message + alternative, "dataClause", fix=fix, plain=True)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.acc import dialect
+from mlirls.dialects.acc.clause_rules import CLAUSE_CODE
 from mlirls.dialects.acc.data import is_pointer_like
 from mlirls.dialects.shared.functions import differ
 from mlirls.ir.attributes import Attribute, DialectAttr, IntegerAttr
@@ -97,10 +98,10 @@ def predicated_code_is_in_a_compute_region(op: Op) -> Iterator[Problem]:
 def queues_are_bare_or_have_values(op: Op) -> Iterator[Problem]:
     """`async` and `wait` are given with values or without, but not both ways."""
     if op.has("asyncOnly") and op.has("asyncOperand"):
-        yield op.error("async-only cannot appear with async operand", "asyncOnly", plain=True)
+        yield op.error("async-only cannot appear with async operand", "asyncOnly", code=CLAUSE_CODE, plain=True)
     if op.has("waitOnly") and (op.has("waitOperands") or op.has("waitDevnum")):
         message = "wait-only cannot appear with wait operands or devnum"
-        yield op.error(message, "waitOnly", plain=True)
+        yield op.error(message, "waitOnly", code=CLAUSE_CODE, plain=True)
 
 
 @dialect.rule("acc.reduction_init", "acc.reduction_combine_region", since=TRUNK)

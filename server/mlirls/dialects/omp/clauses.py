@@ -11,6 +11,7 @@ from mlirls.dialects.shared.functions import differ, signature_of
 from mlirls.dialects.shared.symbols import resolve
 from mlirls.ir.attributes import IntegerAttr
 from mlirls.ir.problems import Code, Problem
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op, Value
 
 _BOUND_GROUPS = tuple(
@@ -104,6 +105,7 @@ def each_linear_variable_has_a_type(op: Op) -> Iterator[Problem]:
         "parallel", "teams", "sections", "loop", "wsloop", "task", "taskgroup", "taskloop", "taskloop.context", "scope"
     )
 )
+@dialect.rule("omp.target", since=TRUNK)
 def reductions_fit_their_declarations(op: Op) -> Iterator[Problem]:
     for clause in ("reduction", "in_reduction", "task_reduction"):
         if f"{clause}_vars" in op.definition.groups:

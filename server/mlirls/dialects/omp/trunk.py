@@ -172,3 +172,10 @@ def unrolled_loop_has_a_known_count(op: Op) -> Iterator[Problem]:
     for loop in generators_and_consumers(op.value("applyee"))[0]:
         if loop.name == "omp.canonical_loop" and loop.value("tripCount").constant is None:
             yield op.error("applyee loop must have a constant trip count", "applyee")
+
+
+@dialect.rule("omp.atomic.compare", since=TRUNK)
+def region_compares(op: Op) -> Iterator[Problem]:
+    """The region decides by a comparison whether to store."""
+    if len(op.regions[0].blocks[0].ops) == 1:
+        yield op.error("region must contain a comparison operation", plain=True)
