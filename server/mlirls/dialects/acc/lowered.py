@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirls.dialects.acc import dialect
-from mlirls.dialects.acc.clause_rules import CLAUSE_CODE
+from mlirls.dialects.acc import CLAUSE_CODE, dialect
 from mlirls.dialects.acc.data import is_pointer_like
 from mlirls.dialects.shared.functions import differ
 from mlirls.ir.attributes import Attribute, DialectAttr, IntegerAttr
