@@ -112,6 +112,8 @@ def _only_escapes_a_check(reading: Reading, first: Reading) -> bool:
     ours, theirs = first.signature, reading.signature
     if not first.parser.target.choice.is_judged_by_one or ours is None or first.rank is Rank.UNFINISHED:
         return False
+    if reading.way and first.way and len(reading.way.definition.operands) != len(first.way.definition.operands):
+        return False  # Its own number of `operandSegmentSizes` is a spelling too.
     return theirs is None or all(
         getattr(ours, part) == getattr(theirs, part) for part in ("operand_types", "result_types", "attributes")
     )

@@ -9,7 +9,7 @@ from mlirls.dialects.omp.clause_syntax import HINTS
 from mlirls.dialects.omp.declarations import privatized_type
 from mlirls.dialects.shared.functions import differ, signature_of
 from mlirls.dialects.shared.symbols import resolve
-from mlirls.ir.attributes import IntegerAttr
+from mlirls.ir.attributes import DialectAttr, IntegerAttr
 from mlirls.ir.problems import Code, Problem
 from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op, Value
@@ -73,6 +73,9 @@ def each_dependence_has_a_kind(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("omp.parallel")
+@dialect.rule(
+    *named("wsloop", "task", "target", "teams", "scope", "distribute", "loop", "taskloop.context"), since=TRUNK
+)
 def privates_fit_their_privatizers(op: Op) -> Iterator[Problem]:
     variables, symbols = op.values("private_vars"), op.array("private_syms")
     if len(variables) != len(symbols):
@@ -179,12 +182,23 @@ def simd_clauses_agree(op: Op) -> Iterator[Problem]:
             yield op.error("FIRSTPRIVATE cannot be used with SIMD", "private_syms", plain=True)
 
 
+def _openmp_version(op: Op) -> int:
+    """As the module states it: 51 is OpenMP 5.1."""
+    module = op.enclosing("builtin.module")
+    stated = module.attributes.get("omp.version") if module else None
+    return int(stated["version"]) if isinstance(stated, DialectAttr) and stated.name == "omp.version" else 50
+
+
 @dialect.rule(*(f"omp.atomic.{access}" for access in _FORBIDDEN_ORDERS))
 def memory_order_fits_the_access(op: Op) -> Iterator[Problem]:
     access = op.name.rpartition(".")[2]
-    if op.enum("memory_order") in ("acq_rel", forbidden := _FORBIDDEN_ORDERS[access]):
-        message = f"memory-order must not be acq_rel or {forbidden} for atomic {access}s"
-        yield op.error(message, "memory_order", plain=True)
+    order, forbidden = op.enum("memory_order"), _FORBIDDEN_ORDERS[access]
+    if order not in ("acq_rel", forbidden):
+        return
+    is_relaxed = op.versions.has(TRUNK) and _openmp_version(op) > 50
+    if not is_relaxed or (order == forbidden and access != "update"):
+        which = order if op.since(TRUNK) and access != "update" else f"acq_rel or {forbidden}"
+        yield op.error(f"memory-order must not be {which} for atomic {access}s", "memory_order", plain=True)
 
 
 @dialect.rule(

@@ -8,6 +8,7 @@ from itertools import pairwise
 from mlirls.dialects.omp import dialect
 from mlirls.dialects.shared.functions import differ, first_difference
 from mlirls.ir.problems import Code, Part, Problem, Undecided
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op, Value
 
 WRAPPER = "LoopWrapperInterface"
@@ -73,7 +74,9 @@ def _check_composition(op: Op, nested: Op | None) -> Iterator[Problem]:
 @dialect.rule("omp.workshare.loop_wrapper")
 def wrapper_is_in_a_workshare(op: Op) -> Iterator[Problem]:
     if not op.enclosing("omp.workshare"):
-        yield op.error("must be nested in an omp.workshare")
+        yield op.error(
+            "expects ancestor op 'omp.workshare'" if op.since(TRUNK) else "must be nested in an omp.workshare"
+        )
 
 
 @dialect.rule("omp.loop_nest")
@@ -141,13 +144,18 @@ def tiled_loops_form_a_rectangular_nest(op: Op) -> Iterator[Problem]:
         if len(generators) != 1:
             raise Undecided  # The handle's own op reports it.
         if generators[0].name != "omp.canonical_loop":
+            if op.versions.has(TRUNK):
+                return
             yield op.error("currently only supports omp.canonical_loop as applyee", handle)
         loops += generators
     outer_variables: list[Value] = []
     for (outer, inner), handle in zip(pairwise(loops), handles[1:], strict=False):
         body = children(outer)
         if len(outer.regions[0].blocks) != 1 or body[:-1] != [inner] or not body[-1].is_a("omp.terminator"):
-            yield op.error("tiled loop nest must be perfectly nested", handle)
+            is_apart = op.since(TRUNK) and inner.parent != outer
+            yield op.error(
+                f"tiled loop nest must be {'nested within each other' if is_apart else 'perfectly nested'}", handle
+            )
         outer_variables += outer.regions[0].blocks[0].arguments
         if inner.value("tripCount") in outer_variables:
             yield op.error("tiled loop nest must be rectangular", handle)

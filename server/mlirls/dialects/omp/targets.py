@@ -12,6 +12,7 @@ from mlirls.dialects.omp.older_syntax import MAP_BITS
 from mlirls.dialects.shared.symbols import resolve
 from mlirls.ir.attributes import IntegerAttr
 from mlirls.ir.problems import Problem
+from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op, Value
 
 _MAP = "omp.map.info"
@@ -86,7 +87,10 @@ def each_variable_moves_one_way(op: Op) -> Iterator[Problem]:
         if (entry := value.owner) and entry.is_a(_MAP):
             flags = _map_flags(entry)
             if not (way := flags & {"to", "from"}):
-                yield op.error(_NEEDS_A_DIRECTION, value, plain=True)
+                if "attach" in flags and op.versions.has(TRUNK):
+                    continue
+                choices = "to or from or attach" if op.since(TRUNK) else "to or from"
+                yield op.error(_NEEDS_A_DIRECTION.replace("to or from", choices), value, plain=True)
             if len(way) > 1 or ways.setdefault(entry.value("var_ptr"), way) != way:
                 yield op.error("either to or from map types can be specified, not both", value, plain=True)
             if flags & {"always", "close", "implicit"}:

@@ -16,7 +16,7 @@ from mlirls.verify.view import Op
 
 _MAPPING = named("target", "target_data", "target_enter_data", "target_exit_data", "target_update")
 _ALLOCATING = named("parallel", "teams", "sections", "single", "wsloop", "distribute", "task", "taskgroup")
-_DEPENDING = named("task", "taskwait", "target", "target_enter_data", "target_exit_data", "target_update")
+_DEPENDING = named("task", "target", "target_enter_data", "target_exit_data", "target_update")
 
 dialect.carries_over(
     *_MAPPING, *_ALLOCATING, *named("simd", "map.info", "declare_mapper.info", "allocate_dir", "taskwait"), since=TRUNK
