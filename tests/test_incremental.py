@@ -1,14 +1,19 @@
 """An edited document equals a freshly opened one, and an edit redoes little."""
 
+import re
+from unittest import mock
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from marks import ENGINE, FIXTURES, analysed, chunks_of, messages_by_line, unmarked
+from mlirls.analysis import head_edits
 
 TEXTS = [
     unmarked(chunk) for path in sorted(FIXTURES.rglob("*.mlir")) for _, chunk in chunks_of(path) if len(chunk) < 1500
 ]
+WITH_ALIASES = [text for text in TEXTS if re.search(r"(?m)^[#!]\w+ =", text)]
 KEYS = [*'{}()<>[]",:=%@^#! \n\ra1', "", "", "", "i32", "%0", "//", "->", "\n// -----\n"]
 
 
@@ -39,7 +44,12 @@ def replace(document, old, new):
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)
 @given(st.randoms(use_true_random=True))
 def test_incremental_equals_fresh(random):
-    document, undo = analysed(random.choice(TEXTS)), []
+    with mock.patch.object(head_edits, "SHORTEST_REGION", 0):
+        type_at_random(random, random.choice(random.choice([TEXTS, TEXTS, WITH_ALIASES])))
+
+
+def type_at_random(random, text):
+    document, undo = analysed(text), []
     for _ in range(8):
         text, kind = document.text, random.random()
         if kind < 0.3 and undo:
@@ -73,6 +83,28 @@ def test_an_edit_reparses_one_op_and_rechecks_its_neighbours(long_function, monk
     assert [node.results for node in set(nodes(long_function)) - before] == [(("%v250", 1),)]
     assert len(checked) <= 5
     assert list(messages_by_line(long_function)) == [250]
+
+
+def test_an_edit_to_a_signature_keeps_the_body(long_function):
+    body = nodes(long_function)[1:]
+    for old, new, lines in (
+        ("%v0: i32", "%v0: i32,", [0]),
+        ("i32,", "i64", [1]),
+        ("%v0: i64", "%v0: i32, %v7: i32", [7]),
+    ):
+        replace(long_function, old, new)
+        assert (nodes(long_function)[1:], list(messages_by_line(long_function))) == (body, lines)
+
+
+def test_an_edit_to_an_alias_reads_only_its_users_again():
+    lines = ["!t = i32", "!u = tuple<!t>", "func.func private @f(!u) loc(#here)", "func.func private @g(i8)"]
+    document = analysed("\n".join([*lines, '%0 = "a.b"() : () -> i8', '#here = loc("a":1:1)']))
+    other = nodes(document)[3]
+    replace(document, "= i32", "= f32")
+    replace(document, 'loc("a":1:1)', "1")
+    assert str(nodes(document)[2].signature.attributes["function_type"]) == "(tuple<f32>) -> ()"
+    assert list(messages_by_line(document)) == [2]
+    assert nodes(document)[3] is other
 
 
 def test_a_changed_signature_rechecks_its_callers():

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, MutableMapping
 
 from mlirls.analysis import splicing
+from mlirls.analysis.aliases import AliasTable, Visible, changed_names, mentions
 from mlirls.analysis.engine import Engine
+from mlirls.analysis.head_edits import HeadParser, edited_head
 from mlirls.analysis.reparsing import Reparser, Splice, is_over_a_limit
 from mlirls.analysis.splitting import is_dump
-from mlirls.ir.attributes import Attribute, TypeAttr
-from mlirls.ir.problems import Span
+from mlirls.ir.attributes import Attribute
+from mlirls.ir.problems import Code, Span
 from mlirls.ir.tree import Node, Region
 from mlirls.ir.types import Type
 from mlirls.syntax.braces import Braces
@@ -26,6 +28,7 @@ Progress = Callable[[float], None]
 _OPS_BETWEEN_TICKS = 32
 _OPS_ADOPTED_BETWEEN_TICKS = 2048
 _MOST_NAMES_SEARCHED = 40
+_MOST_USERS_READ_AGAIN = 100
 _PARSING_SHARE = 0.6
 
 
@@ -39,8 +42,8 @@ class Chunk:
         """In the document."""
         self.text = text
         self.is_dump = bool(is_dump(text))
-        self.aliases: dict[str, Type | Attribute] = {}
-        self.alias_nodes: list[Node] = []
+        self._aliases = AliasTable()
+        self.aliases = self._aliases.values
         self.revision = 0
         """Grows whenever the tree or a verdict may have changed."""
         self._far_reaching: set[Node] = set()
@@ -55,24 +58,87 @@ class Chunk:
     def analyse(self, progress: Progress) -> None:
         """From nothing."""
         self.close()
-        self.aliases = {}
+        self.aliases.clear()
         parser = TreeParser(self.engine.language, self.text, self.aliases, self._parsing(progress), braces=self._braces)
         self._plant(parser.chunk())
-        self.alias_nodes = [node for node in self.root.nodes() if is_alias(node)]
+        self._aliases.index(self.root)
         self._far_reaching = set()
         self._check(self._adopt(self.root.nodes(), progress), progress)
 
-    def edit(self, text: str, change: Change, progress: Progress) -> None:
-        splice = self._reparse(text, change, progress)
-        if splice is None or _aliases_in(splice.nodes) != _aliases_in(splice.block.nodes[splice.first : splice.last]):
-            self.analyse(progress)
-        else:
-            self._apply(splice, change, progress)
+    @property
+    def alias_definitions(self) -> Mapping[str, Node]:
+        """The first of each name, in the order of the text."""
+        return self._aliases.definitions
 
-    def _reparse(self, text: str, change: Change, progress: Progress) -> Splice | None:
-        """None if the whole chunk must be read again."""
+    def edit(self, text: str, change: Change, progress: Progress) -> None:
+        """The users of an alias that changes are read again too, unless they are many."""
+        pending = [change]
+        for each in pending:
+            users = self._edit(text, each, progress) if len(pending) < _MOST_USERS_READ_AGAIN else None
+            if users is None:
+                return self.analyse(progress)
+            pending += (Change(start, end, end) for start, end in users)
+        return None
+
+    def _edit(self, text: str, change: Change, progress: Progress) -> list[Span] | None:
+        """What must be read again next, or None if that is the whole chunk."""
         old_text, self.text = self.text, text
         old_braces, self._braces = self._braces, self._braces.after(text, change)
+        if (stale := self._looking_as_far_as(change, old_braces)) is None or is_over_a_limit(self.root):
+            return None
+        language = self.engine.language
+        if (node := edited_head(self.root, old_text, change)) and set(stale) <= {node.start}:
+            if head := HeadParser(language, text, self.aliases_before(node.start), node, change.growth).splice():
+                self._apply(head[0], change, progress, self._affected_inside(node, head[0].nodes[0]), head[1])
+                return []
+        tick = self._parsing(progress)
+        try:
+            splice = Reparser(
+                language, self.root, old_text, text, change, stale, self._braces, self.aliases_before, tick
+            ).splice()
+        except TooDeep:
+            return None
+        if splice is None:
+            return None
+        names = changed_names(splice.block.nodes[splice.first : splice.last], splice.nodes)
+        if len(names) > _MOST_NAMES_SEARCHED:
+            return None
+        self._apply(splice, change, progress, changed_aliases=names)
+        return self._users_of(names, splice, progress) if names else []
+
+    def _users_of(self, aliases: set[str], splice: Splice, progress: Progress) -> list[Span]:
+        """An op that only names one as its location, above the definition, is just checked again."""
+        users: dict[Node, Span] = {}
+        located: set[Node] = set()
+        for span in sorted(mentions(self.text, aliases)):
+            node = self.root.locate(span.start)[1]
+            if node is None or node in splice.nodes:
+                continue
+            name = self.text[slice(*span)]
+            is_above = name not in self.aliases_before(span.start)
+            if is_above and node.syntax and (name, span.shifted(-node.start)) in node.syntax.location_aliases:
+                located.add(node)
+            else:
+                users.setdefault(node, span)
+        for node in self.checker.problems:  # what we suggest for an undefined alias depends on all the others
+            if node.syntax and any(each.code is Code.UNDEFINED_ALIAS for each in node.syntax.problems):
+                if node not in splice.nodes:
+                    users.setdefault(node, Span(node.start, node.start + 1))
+        for node in located:
+            self.checker.forget(node)
+        self._check(list(located), progress)
+        return sorted(users.values())
+
+    def _affected_inside(self, old: Node, new: Node) -> list[Node]:
+        """The ops in regions that were kept, but for those whose verdicts depend on their signatures alone."""
+        inside = list(new.walk())[1:]
+        if (old.signature.status, old.signature.definition) != (new.signature.status, new.signature.definition):
+            return inside
+        problems = self.checker.problems
+        return [node for node in inside if node.signature.rules_verdict is None or node in problems]
+
+    def _looking_as_far_as(self, change: Change, old_braces: Braces) -> list[int] | None:
+        """Where the ops start whose parse may have seen an edit. None if that may be any."""
         stale = []
         for node in self._far_reaching:
             assert node.syntax
@@ -81,15 +147,7 @@ class Chunk:
                 return None
             if is_flipped or node.start <= change.start <= node.start + node.syntax.reach:
                 stale.append(node.start)
-        if is_over_a_limit(self.root):
-            return None
-        language, tick = self.engine.language, self._parsing(progress)
-        try:
-            return Reparser(
-                language, self.root, old_text, text, change, stale, self._braces, self.aliases_before, tick
-            ).splice()
-        except TooDeep:
-            return None
+        return stale
 
     def _parsing(self, progress: Progress) -> Callable[[int], None]:
         size = len(self.text) or 1
@@ -102,16 +160,9 @@ class Chunk:
         self._plant(Region())
         self.revision += 1
 
-    def aliases_before(self, position: int) -> dict[str, Type | Attribute]:
-        """A copy, which a parser may add to."""
-        if not self.alias_nodes or self.alias_nodes[-1].offset < position:
-            return dict(self.aliases)
-        visible: dict[str, Type | Attribute] = {}
-        for node in self.alias_nodes:
-            if node.offset >= position:
-                break
-            visible.setdefault(node.signature.name, self.aliases[node.signature.name])
-        return visible
+    def aliases_before(self, position: int) -> MutableMapping[str, Type | Attribute]:
+        """A parser may add to them."""
+        return Visible(self._aliases, position)
 
     def mentions(self, region: Region, names: Iterable[str]) -> Iterator[tuple[Node, Span]]:
         """Each place in a region where one of the values' names is written, with its op; comments in ops too."""
@@ -121,13 +172,22 @@ class Chunk:
             if node := region.locate(found.start() - origin)[1]:
                 yield node, Span(*found.span())
 
-    def _apply(self, splice: Splice, change: Change, progress: Progress) -> None:
+    def _apply(
+        self,
+        splice: Splice,
+        change: Change,
+        progress: Progress,
+        kept: list[Node] | None = None,
+        arguments: Collection[str] = (),
+        changed_aliases: Collection[str] = (),
+    ) -> None:
+        """If the one new op has the old one's regions, `kept` has the ops there to check again, whatever they use."""
         block, checker = splice.block, self.checker
         region = block.region
         old = block.nodes[splice.first : splice.last]
         edges = _edges(block.nodes)
         for top in old:
-            for node in top.walk():
+            for node in top.walk() if kept is None else (top,):
                 checker.forget(node)
                 self._far_reaching.discard(node)
         block.nodes[splice.first : splice.last] = splice.nodes
@@ -135,9 +195,9 @@ class Chunk:
             node.block = block
         splicing.shift(splice, change)
         scopes.forget(region)
-        if any(map(is_alias, old)):
-            self.alias_nodes = [node for node in self.root.nodes() if is_alias(node)]
-        fresh = self._adopt(splice.nodes, progress)
+        if any(map(is_alias, (*old, *splice.nodes))):
+            self._aliases.index(self.root, changed_aliases)
+        fresh = self._adopt(splice.nodes, progress, with_insides=kept is None)
         names = {name for node in (*old, *splice.nodes) for name, _ in node.results}
         if len(names) > _MOST_NAMES_SEARCHED or (len(region.blocks) > 1 and edges != _edges(block.nodes)):
             splicing.bind_all(region)
@@ -145,7 +205,9 @@ class Chunk:
         else:
             affected = {node for node, _ in self.mentions(region, names)} if names else set()
             splicing.rebind(region, names, affected)
-        affected.update(self._dependents(splice, old, names))
+        affected.update(self._dependents(splice, old, names), kept or ())
+        for inner in splice.nodes[0].regions if arguments else ():
+            affected.update(node for node, _ in self.mentions(inner, arguments))
         affected.update([inner for node in affected for inner in _wrapped_in(node)])
         affected.difference_update(fresh)
         for node in affected:
@@ -174,11 +236,11 @@ class Chunk:
                 yield around.owner
             around = around.parent
 
-    def _adopt(self, tops: Iterable[Node], progress: Progress) -> list[Node]:
+    def _adopt(self, tops: Iterable[Node], progress: Progress, with_insides: bool = True) -> list[Node]:
         """All the ops in new subtrees. An op that was reused takes its regions over from its old self."""
         nodes = []
         for top in tops:
-            for node in top.walk() if top.regions else (top,):
+            for node in top.walk() if top.regions and with_insides else (top,):
                 nodes.append(node)
                 if not len(nodes) % _OPS_ADOPTED_BETWEEN_TICKS:
                     progress(_PARSING_SHARE)
@@ -199,18 +261,6 @@ class Chunk:
                 check(node)
             self.revision += 1
         self.revision += 1
-
-
-def alias_value(node: Node) -> Type | Attribute:
-    value = node.signature.attributes["value"]
-    return value.value if isinstance(value, TypeAttr) and node.signature.name[0] == "!" else value
-
-
-def _aliases_in(nodes: list[Node]) -> list[object]:
-    """With the ops between them, since an alias is visible only below its definition."""
-    if not any(map(is_alias, nodes)):
-        return []
-    return [(node.signature.name, alias_value(node)) for node in nodes if is_alias(node)]
 
 
 def _edges(nodes: list[Node]) -> tuple[str, ...]:

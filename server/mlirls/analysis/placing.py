@@ -22,7 +22,7 @@ from mlirls.analysis.layout import Layout, span_or_name
 from mlirls.analysis.logs import with_timestamps_explained
 from mlirls.ir.problems import NAME, Code, Fix, Note, OwnCode, Part, Place, Problem, Severity, Span
 from mlirls.ir.tree import Node
-from mlirls.support.spelling import did_you_mean
+from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax.complaints import end_of_previous_token
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.tree_parser import UNCLOSED
@@ -75,7 +75,7 @@ def place(chunk: Chunk, most: int | None, levels: Levels) -> list[Diagnostic]:
         """One diagnostic stands for them all, so its fix does too."""
         edits = set(fix.edits)
         for node, problem in repeats:
-            same = (each for each in _with_suggestion(node, problem).fixes if each.title == fix.title)
+            same = (each for each in _with_suggestion(chunk, node, problem).fixes if each.title == fix.title)
             if found := next((quick_fix(node, each) for each in same), None):
                 edits.update(found.edits)
         return QuickFix(fix.title, tuple(sorted(edits))) if repeats else fix
@@ -84,7 +84,7 @@ def place(chunk: Chunk, most: int | None, levels: Levels) -> list[Diagnostic]:
     shown_on: Counter[Node] = Counter()
     for count, (start, node, problem, repeats) in enumerate(findings):
         if count < _MOST_SUGGESTIONS:
-            problem = _with_suggestion(node, problem)
+            problem = _with_suggestion(chunk, node, problem)
         at = span(node, _above_the_regions(node, problem))
         related = [
             Related(span(*_written(note.node, note.at)), note.message) for note in problem.notes if _has_text(note.node)
@@ -222,9 +222,11 @@ def _one_for_each_mistake(findings: list[_Finding]) -> list[_Finding]:
     return kept
 
 
-def _with_suggestion(node: Node, problem: Problem) -> Problem:
+def _with_suggestion(chunk: Chunk, node: Node, problem: Problem) -> Problem:
     """It is made only now because it depends on every name in scope."""
     at = problem.at
+    if problem.code is Code.UNDEFINED_ALIAS and isinstance(problem.cause, str):
+        return replace(problem, meant=nearest(problem.cause, chunk.aliases))
     if problem.code is not Code.UNDEFINED_VALUE or problem.cause is None or not isinstance(at, Part):
         return problem
     name, hash_sign, number = node.operands[int(at.key)].partition("#")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
 from dataclasses import dataclass
 
 from mlirls.ir.attributes import Attribute
@@ -39,7 +39,7 @@ class Reparser:
         change: Change,
         stale: list[int],
         braces: Braces,
-        aliases_before: Callable[[int], dict[str, Type | Attribute]],
+        aliases_before: Callable[[int], MutableMapping[str, Type | Attribute]],
         tick: Callable[[int], None],
     ) -> None:
         self._language = language

@@ -73,7 +73,7 @@ def entity_at(site: Site) -> tuple[Entity, Span] | None:
         block = scopes.labels(node.block.region).get(token.text)
         entity = Entity("block", token.text, block.nodes[0]) if block else None
     elif sigil in "#!" and not site.text.startswith("<", span.end):
-        holder = next((each for each in site.chunk.alias_nodes if each.signature.name == token.text), None)
+        holder = site.chunk.alias_definitions.get(token.text)
         entity = Entity("alias", token.text, holder) if holder else None
     elif sigil in '@"':
         entity = _symbol(site, node, token)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import MutableMapping, Sequence
 from copy import copy
 
 from mlirls.ir.attributes import Attribute
@@ -16,7 +16,9 @@ from mlirls.syntax.tree_parser import LABEL, TreeParser
 class OwnTextParser(TreeParser):
     """It changes nothing in the tree."""
 
-    def __init__(self, language: Language, text: str, aliases: dict[str, Type | Attribute], node: Node) -> None:
+    def __init__(
+        self, language: Language, text: str, aliases: MutableMapping[str, Type | Attribute], node: Node
+    ) -> None:
         super().__init__(language, text, aliases, depth=int(node.parent is not None))
         self._node = node
         self.position = node.start

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, MutableMapping, Sequence
 
 from mlirls.ir.attributes import UNREAD, Attribute, TypeAttr
 from mlirls.ir.definitions import OpDef
@@ -50,7 +50,7 @@ class TreeParser:
         self,
         language: Language,
         text: str,
-        aliases: dict[str, Type | Attribute],
+        aliases: MutableMapping[str, Type | Attribute],
         tick: Callable[[int], None] | None = None,
         reuse: Reuse | None = None,
         depth: int = 0,

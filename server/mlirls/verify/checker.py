@@ -10,7 +10,6 @@ from mlirls.ir.attributes import Attribute, LocationAttr
 from mlirls.ir.problems import NAME, Code, Problem, Severity, Undecided, rule_id
 from mlirls.ir.tree import Node, Signature, Status
 from mlirls.ir.versions import Versions
-from mlirls.support.spelling import nearest
 from mlirls.syntax.reader import Aliases
 from mlirls.syntax.tree_parser import LABEL
 from mlirls.verify import names, structure
@@ -183,9 +182,8 @@ class Checker:
         assert node.syntax
         for name, span in node.syntax.location_aliases:
             if name not in self._aliases:
-                near = nearest(name, self._aliases)
                 message = f"operation location alias was never defined: '{name}'"
-                yield Problem(Code.UNDEFINED_ALIAS, message, span, cause=name, meant=near)
+                yield Problem(Code.UNDEFINED_ALIAS, message, span, cause=name)
             elif not isinstance(value := self._aliases[name], LocationAttr) and not value.is_foreign:
                 yield Problem(Code.INVALID_ATTRIBUTE, f"expected location, but found '{value}'", span, cause=name)
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from mlirls.analysis.chunk import Chunk, alias_value
+from mlirls.analysis.aliases import alias_value
+from mlirls.analysis.chunk import Chunk
 from mlirls.analysis.layout import Layout
 from mlirls.ide.entities import Entity, entity_at
 from mlirls.ide.hover import ops

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from mlirls.analysis.chunk import Chunk, alias_value
+from mlirls.analysis.aliases import alias_value
+from mlirls.analysis.chunk import Chunk
 from mlirls.analysis.document import Document
 from mlirls.ide.dumps import header_of
 from mlirls.ide.entities import Entity, resolve_symbol
