@@ -9,6 +9,10 @@ from hypothesis import strategies as st
 
 from marks import ENGINE, FIXTURES, analysed, chunks_of, messages_by_line, unmarked
 from mlirls.analysis import head_edits
+from mlirls.facade import Analysis, Span
+from mlirls.project.mlir_version import InUse
+from mlirls.project.projects import Setup
+from mlirls.project.settings import Settings
 
 TEXTS = [
     unmarked(chunk) for path in sorted(FIXTURES.rglob("*.mlir")) for _, chunk in chunks_of(path) if len(chunk) < 1500
@@ -105,6 +109,27 @@ def test_an_edit_to_an_alias_reads_only_its_users_again():
     assert str(nodes(document)[2].signature.attributes["function_type"]) == "(tuple<f32>) -> ()"
     assert list(messages_by_line(document)) == [2]
     assert nodes(document)[3] is other
+
+
+def test_an_open_brace_in_an_unknown_op_costs_only_that_op():
+    document = analysed("func.func @f() {\n" + "".join(f"  %v{k} = nn.zero : i8\n" for k in range(9)) + "  return\n}")
+    last = nodes(document)[-2]
+    replace(document, "%v3 = nn.zero", "%v3 = nn.zero {a")
+    assert messages_by_line(document) == {4: ["expected '}' to close this brace"]}
+    replace(document, "{a", "{a}")
+    assert (document.diagnostics(), nodes(document)[-2]) == ([], last)
+
+
+def test_two_distant_cursors_spare_what_is_between_them(long_function):
+    analysis = Analysis(long_function.text, Setup(Settings(), InUse(), ENGINE))
+    analysis.update()
+    middle = nodes(analysis._document)[250]
+    for words in ("%v490, %v490", "%v9, %v9", "%v491, %v491"):
+        start = analysis.buffer.text.index(words)
+        analysis.replace(Span(start, start + 2), "%w")
+    analysis.update()
+    assert analysis.diagnostics() == analysed(analysis.buffer.text).diagnostics() != []
+    assert nodes(analysis._document)[250] is middle
 
 
 def test_a_changed_signature_rechecks_its_callers():

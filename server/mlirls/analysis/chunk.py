@@ -47,7 +47,7 @@ class Chunk:
         self.revision = 0
         """Grows whenever the tree or a verdict may have changed."""
         self._far_reaching: set[Node] = set()
-        self._braces = Braces(text)
+        self.braces = Braces(text)
         self._plant(Region())
 
     def _plant(self, root: Region) -> None:
@@ -59,7 +59,7 @@ class Chunk:
         """From nothing."""
         self.close()
         self.aliases.clear()
-        parser = TreeParser(self.engine.language, self.text, self.aliases, self._parsing(progress), braces=self._braces)
+        parser = TreeParser(self.engine.language, self.text, self.aliases, self._parsing(progress), braces=self.braces)
         self._plant(parser.chunk())
         self._aliases.index(self.root)
         self._far_reaching = set()
@@ -83,7 +83,7 @@ class Chunk:
     def _edit(self, text: str, change: Change, progress: Progress) -> list[Span] | None:
         """What must be read again next, or None if that is the whole chunk."""
         old_text, self.text = self.text, text
-        old_braces, self._braces = self._braces, self._braces.after(text, change)
+        old_braces, self.braces = self.braces, self.braces.after(text, change)
         if (stale := self._looking_as_far_as(change, old_braces)) is None or is_over_a_limit(self.root):
             return None
         language = self.engine.language
@@ -94,7 +94,7 @@ class Chunk:
         tick = self._parsing(progress)
         try:
             splice = Reparser(
-                language, self.root, old_text, text, change, stale, self._braces, self.aliases_before, tick
+                language, self.root, old_text, text, change, stale, self.braces, self.aliases_before, tick
             ).splice()
         except TooDeep:
             return None
@@ -142,7 +142,7 @@ class Chunk:
         stale = []
         for node in self._far_reaching:
             assert node.syntax
-            is_flipped = node.syntax.has_counted_braces and old_braces.lack_closers != self._braces.lack_closers
+            is_flipped = node.syntax.has_counted_braces and old_braces.lack_closers != self.braces.lack_closers
             if is_flipped and node.start >= change.start:
                 return None
             if is_flipped or node.start <= change.start <= node.start + node.syntax.reach:

@@ -69,6 +69,8 @@ class HeadParser(OwnTextParser):
             new = self.read()
         except _Unfit:
             return None
+        if new.syntax and new.syntax.has_counted_braces:
+            return None
         written = [region for region in new.regions if region.length]
         if (new.length, new.signature.name, len(written)) != (
             old.length + self._growth,

@@ -29,7 +29,7 @@ class Layout:
         self._by_kind: dict[MarkKind, list[tuple[Span, Any]]] = {}
         self.uses: list[Use] = []
         """The operands, in the op's order."""
-        parser = OwnTextParser(chunk.engine.language, chunk.text, chunk.aliases_before(self.start), node)
+        parser = OwnTextParser(chunk.engine.language, chunk.text, chunk.aliases_before(self.start), node, chunk.braces)
         try:
             parser.read()
         except TooDeep:

@@ -143,7 +143,7 @@ class Reparser:
             node.syntax and (node.syntax.reach or UNCLOSED in node.syntax.problems)
         ):
             return False
-        again = OwnTextParser(self._language, self._text, self._aliases_before(node.start), node).read()
+        again = OwnTextParser(self._language, self._text, self._aliases_before(node.start), node, self._braces).read()
         return (again.length, again.signature.status) == (node.length, node.signature.status) and not (
             again.syntax and again.syntax.reach or node.syntax and node.syntax.reach
         )

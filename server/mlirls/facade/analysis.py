@@ -21,6 +21,8 @@ from mlirls.project.projects import Setup
 from mlirls.text.buffer import Change, Encoding, TextBuffer
 
 _ROUNDS_FOR_AN_OP = 16
+_FAR = 5000
+_MOST_TEXT_KEPT = 50_000_000
 _log = logging.getLogger(__name__)
 
 
@@ -39,6 +41,8 @@ class Analysis:
         self._document = Document(setup.engine)
         self._verdicts: opinion.Verdicts = {}
         self._change: Change | None = None
+        self._earlier: list[tuple[str, Change]] = []
+        """Edits far from the newest, each with the text after it. Made in turn, they spare what lies between."""
         self._lit: LitReview | None = None
         self._has_ignores = False
         self._is_excluded_by_settings = setup.settings.excludes(path)
@@ -64,12 +68,18 @@ class Analysis:
     # Changing it. None of these may be called during an update.
 
     def replace(self, span: Span, text: str) -> None:
+        pending = self._change if self.is_stale else None
+        is_far = pending and max(pending.start - span.end, span.start - pending.new_end) > _FAR
+        if pending and is_far and not self.is_fresh and len(self._earlier) * len(self.buffer) < _MOST_TEXT_KEPT:
+            self._earlier.append((self.buffer.text, pending))
+            self.is_stale = False
         change = self.buffer.replace(*span, text)
         self._change = (self._change and self._change.then(change)) if self.is_stale else change
         self.is_stale = True
 
     def set_text(self, text: str) -> None:
         self.buffer, self._change, self.is_stale = TextBuffer(text, self.buffer.encoding), None, True
+        self._earlier = []
 
     def configure(self, setup: Setup) -> bool:
         """Whether that changes anything."""
@@ -84,7 +94,7 @@ class Analysis:
     def start_over(self) -> None:
         self.close()
         self._document = Document(self.setup.engine)
-        self.is_stale, self.is_fresh, self._change = True, True, None
+        self.is_stale, self.is_fresh, self._change, self._earlier = True, True, None, []
 
     def close(self) -> None:
         """Frees the tree at once."""
@@ -92,14 +102,15 @@ class Analysis:
 
     def update(self, pause: Callable[[float], None] | None = None) -> None:
         """Long work calls `pause` often, with the share that is done."""
-        text, was_fresh = self.buffer.text, self.is_fresh
-        change = None if was_fresh else self._change
-        edited = (change.start, change.new_end) if change else (0, len(text))
-        self._has_ignores = (self._has_ignores and bool(change)) or ignoring.has_mark(text, *edited)
+        was_fresh = self.is_fresh
+        steps, self._earlier = [*self._earlier, (self.buffer.text, None if was_fresh else self._change)], []
         self.failure, self._shown = "", None
         try:
-            self._update_lit(text, change)
-            self._document.update(text, change, pause)
+            for text, change in steps:
+                edited = (change.start, change.new_end) if change else (0, len(text))
+                self._has_ignores = (self._has_ignores and bool(change)) or ignoring.has_mark(text, *edited)
+                self._update_lit(text, change)
+                self._document.update(text, change, pause)
         except Exception as error:
             _log.error("could not analyse %s", self.path or "the text", exc_info=error)
             self.start_over()

@@ -8,6 +8,7 @@ from copy import copy
 from mlirls.ir.attributes import Attribute
 from mlirls.ir.tree import Argument, Block, Node, Region
 from mlirls.ir.types import Type
+from mlirls.syntax.braces import Braces
 from mlirls.syntax.language import Language
 from mlirls.syntax.op_parser import OpParser
 from mlirls.syntax.tree_parser import LABEL, TreeParser
@@ -17,9 +18,14 @@ class OwnTextParser(TreeParser):
     """It changes nothing in the tree."""
 
     def __init__(
-        self, language: Language, text: str, aliases: MutableMapping[str, Type | Attribute], node: Node
+        self,
+        language: Language,
+        text: str,
+        aliases: MutableMapping[str, Type | Attribute],
+        node: Node,
+        braces: Braces | None = None,
     ) -> None:
-        super().__init__(language, text, aliases, depth=int(node.parent is not None))
+        super().__init__(language, text, aliases, depth=int(node.parent is not None), braces=braces)
         self._node = node
         self.position = node.start
         self._regions = {self.position + region.offset: region for region in node.regions if region.length}

@@ -14,6 +14,7 @@ from mlirls.ir.tree import Argument
 from mlirls.support.spelling import nearest
 from mlirls.syntax import tokens
 from mlirls.syntax.cursor import Cursor
+from mlirls.syntax.braces import Braces
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.op_forms import MOST_RESULT_NAMES, Results
 from mlirls.syntax.op_parser import OpParser, Use
@@ -103,15 +104,17 @@ def skim(
     is_top_level: bool,
     keys: Collection[int] = (),
     own: OpDef | None = None,
+    whole: Braces | None = None,
 ) -> None:
     """Read to the end of the op. If it has an error, brackets need not match. `keys` are where attributes start.
 
     `own` is its definition, if that is the project's and so tells which braces can be no region.
+    If the `whole` text lacks a `}`, an op does not run on into the next in search of one.
     """
     text, is_broken = p.text, error is not None
     # A line that the op's parser read to its end is part of the op, whatever it looks like.
     sure_until = text.rfind("\n", 0, error.start) if error else 0
-    brackets = braces = 0
+    brackets = braces = opener = 0
     previous = ""
     may_have_lost_a_brace = is_broken and starts_line(text, p.start)
     while not p.at_end():
@@ -124,6 +127,11 @@ def skim(
                 return
             is_open = start < sure_until or start in keys if is_broken else brackets or previous in _CONTINUES
             if on_new_line and not is_open and _starts_op(p, token, dialect, is_top_level, braces):
+                return
+        elif whole and on_new_line and token[0] == "%" and _sure_start(text, start):
+            p.has_counted_braces = True
+            if whole.lack_closers:
+                p.warnings.append(ParseError("expected '}' to close this brace", opener, opener + 1))
                 return
         if token == "{" and _opens_region(p, keys) and (own is None or _may_be_own_region(p, own, previous)):
             uses = p.uses if len(p.regions) < _REGIONS_WITH_ALL_GUESSES else p.uses[-_GUESSES_FOR_LATER_REGIONS:]
@@ -140,6 +148,7 @@ def skim(
         p.advance(start + len(token))
         _note(p, token, start)
         brackets = max(0, brackets + (token in ("(", "[")) - (token in (")", "]")))
+        opener = opener if braces else start
         braces = max(0, braces + (token == "{") - (token == "}"))
         previous = token
 

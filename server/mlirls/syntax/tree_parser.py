@@ -308,7 +308,7 @@ class TreeParser:
         start = p.position
         if failed.name and p.match(_name):
             p.mark("name", start, failed.name)
-        skimming.skim(p, error, dialect, not self.depth, _sure_keys(failed), own)
+        skimming.skim(p, error, dialect, not self.depth, _sure_keys(failed), own, self._braces)
         p.marks += [mark for mark in failed.marks if mark[0] in _MARKS_KEPT_FROM_A_FAILURE and mark[2] <= p.end]
         if name := failed.attributes.get("sym_name"):
             p.attributes["sym_name"] = name
