@@ -144,9 +144,7 @@ class Reparser:
         ):
             return False
         again = OwnTextParser(self._language, self._text, self._aliases_before(node.start), node, self._braces).read()
-        return (again.length, again.signature.status) == (node.length, node.signature.status) and not (
-            again.syntax and again.syntax.reach or node.syntax and node.syntax.reach
-        )
+        return _outcome(again) == _outcome(node) and not (again.syntax and again.syntax.reach)
 
     def _reuse(self, position: int, dialect: str | None, is_top_level: bool) -> Node | None:
         change = self._change
@@ -165,6 +163,12 @@ class Reparser:
             if any(position <= start < end for start in self._stale):
                 return None
         return Node(node.signature, 0, node.length, node.results, node.operands, node.regions, node.successors)
+
+
+def _outcome(node: Node) -> object:
+    """What follows an op may also decide which version reads it."""
+    signature = node.signature if node.signature.status is Status.COMPLETE else node.signature.status
+    return node.length, signature, node.syntax.problems if node.syntax else ()
 
 
 def _end_of(block: Block) -> int:
