@@ -14,6 +14,7 @@ from mlirls.syntax.language import Language
 from mlirls.syntax.op_parser import OpParser
 from mlirls.syntax.own_text import OwnTextParser
 from mlirls.syntax.skimming import head_end
+from mlirls.syntax.tree_parser import LABEL
 from mlirls.text.buffer import Change
 
 SHORTEST_REGION = 2000
@@ -63,7 +64,7 @@ class HeadParser(OwnTextParser):
         return stand_in
 
     def splice(self) -> tuple[Splice, set[str]] | None:
-        """Moves the old regions to the new op. Also gives the names of their old and new arguments."""
+        """Moves the old regions to the new op. Also gives the names of the arguments that came, went or changed."""
         old = self._node
         try:
             new = self.read()
@@ -89,11 +90,13 @@ class HeadParser(OwnTextParser):
         region, arguments = self._origins[stand_in]
         region.owner, region.offset, region.terminator, region.cache = owner, stand_in.offset, stand_in.terminator, None
         entry = region.blocks[0]
-        if not entry.label:
-            names.update(argument.name for argument in (*entry.arguments, *arguments))
-            entry.arguments = []
-            for argument in arguments:
-                entry.add_argument(argument)
+        if entry.nodes[0].signature is not LABEL:
+            # An argument that is as it was stays the same object, so that its users need no new check.
+            old = {(each.position, each.name, each.type, each.is_guess): each for each in entry.arguments}
+            before, entry.arguments = set(entry.arguments), []
+            for at, each in enumerate(arguments):
+                entry.add_argument(old.get((at, each.name, each.type, each.is_guess), each))
+            names.update(each.name for each in before.symmetric_difference(entry.arguments))
             splicing.bind_all(region)
         return region
 
@@ -103,4 +106,4 @@ def _takes_new_arguments(region: Region, arguments: Sequence[Argument]) -> bool:
     if not region.blocks or not region.blocks[0].nodes or not region.owner:
         return False
     is_plain = region.owner.signature.status is Status.COMPLETE and not region.blocks[0].nodes[0].syntax
-    return not region.blocks[0].label or (not arguments and is_plain)
+    return region.blocks[0].nodes[0].signature is not LABEL or (not arguments and is_plain)

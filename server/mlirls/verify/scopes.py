@@ -48,7 +48,7 @@ def symbols(region: Region) -> dict[str, Node]:
     sure: dict[str, Node] = {}
     guessed: dict[str, Node] = {}
     for node in region.nodes():
-        if (name := node.signature.symbol_name) is not None:
+        if "sym_name" in node.signature.attributes and (name := node.signature.symbol_name) is not None:
             if node.signature.status is Status.COMPLETE:
                 sure.setdefault(name, node)
             elif name not in guessed or (node.regions and not guessed[name].regions):
