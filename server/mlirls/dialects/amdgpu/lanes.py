@@ -14,6 +14,8 @@ from mlirls.verify.view import Op
 
 @dialect.rule("amdgpu.dpp")
 def argument_fits_the_permutation(op: Op) -> Iterator[Problem]:
+    """The value has at most 64 bits. `quad_perm` takes four lanes from 0 to 3, a row's shift or rotation takes a
+    distance from 1 to 15, and the other kinds take nothing."""
     if (bit_width(op.type("src")) or 0) > 64:
         yield op.error("integer and floating point types larger than 64 bits are not supported", "result")
     kind, argument = op.enum("kind"), op.attr("permArgument")
@@ -33,18 +35,22 @@ def argument_fits_the_permutation(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("amdgpu.permlane_swap")
 def rows_have_a_supported_length(op: Op) -> Iterator[Problem]:
+    """The rows are 16 or 32 lanes long."""
     if op.integer("row_length") not in (16, 32):
         yield op.error("row_length attribute must either be 16 or 32.", "row_length")
 
 
 @dialect.rule("amdgpu.packed_trunc_2xfp8", "amdgpu.packed_stoch_round_fp8", "amdgpu.packed_scaled_trunc")
 def existing_values_are_like_the_result(op: Op) -> Iterator[Problem]:
+    """The existing values have the result's type."""
     if op.optional_type("existing") not in (None, op.result_type):
         yield op.error("existing values must have same type as result", op.type_part("existing"))
 
 
 @dialect.rule("amdgpu.scaled_ext_packed_matrix")
 def first_scale_fits_the_block(op: Op) -> Iterator[Problem]:
+    """For 4-bit and 6-bit floats, the first scale byte is 0 or a sixteenth of the block size. For 8-bit floats in
+    blocks of 16, the first lane and byte are 0 and 0, or 16 and 2."""
     block, lane, byte = (op.integer(name) for name in ("blockSize", "firstScaleLane", "firstScaleByte"))
     if bit_width(element_or_self(op.type("source"))) != 8:
         if byte not in (0, block // 16):

@@ -83,6 +83,7 @@ def each_dimension_has_an_index(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*(f"amdgpu.raw_buffer_{access}" for access in _BUFFER_ACCESSES))
 def buffer_is_global_and_indexed(op: Op) -> Iterator[Problem]:
+    """The memref is in global memory, and has an index for each dimension."""
     if not is_in_global_memory(op.type("memref")):
         noun = "buffer" if op.since(TRUNK) else "Buffer"
         yield op.error(f"{noun} ops must operate on a memref in global memory", "memref")
@@ -100,6 +101,8 @@ def _without_offset(source: MemRefType, layout: StridedLayoutAttr) -> MemRefType
 
 @dialect.rule("amdgpu.fat_raw_buffer_cast")
 def result_is_the_source_as_a_buffer(op: Op) -> Iterator[Problem]:
+    """The result is the source's type in the `fat_raw_buffer` address space. `resetOffset` needs a strided layout, and
+    drops its offset."""
     source = as_kind(op.type("source"), MemRefType)
     if op.has("resetOffset") and not is_identity_layout(source):
         if isinstance(source.layout, StridedLayoutAttr):
@@ -113,6 +116,8 @@ def result_is_the_source_as_a_buffer(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("amdgpu.gather_to_lds")
 def gather_goes_from_global_to_lds(op: Op) -> Iterator[Problem]:
+    """It moves 8, 16, 32, 96 or 128 bits from global memory or a fat buffer to contiguous workgroup memory, and keeps
+    the element type."""
     source, target = (as_kind(op.type(name), MemRefType) for name in ("src", "dst"))
     is_single = shape_of(target)[-1:] == (1,) and strides_and_offset(target)
     if target.rank and not is_single and not has_unit_last_stride(target):
@@ -172,6 +177,8 @@ def barrier_is_in_lds(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("amdgpu.transpose_load")
 def transposed_vector_has_a_supported_size(op: Op) -> Iterator[Problem]:
+    """The source is in a workgroup's memory. The result's elements have 4, 6, 8 or 16 bits, and are as many as the
+    hardware loads of that width."""
     if not is_in_workgroup_memory(op.type("src")):
         yield op.error("source memory address space must be Workgroup", "src")
     result = as_kind(op.result_type, VectorType)
@@ -188,6 +195,7 @@ def transposed_vector_has_a_supported_size(op: Op) -> Iterator[Problem]:
 
 @dialect.type_rule("amdgpu.tdm_gather_base")
 def gather_base_has_supported_types(type: DialectType) -> str | None:
+    """The element is 1, 2, 4 or 8 bytes wide, and the index is an `i16` or an `i32`."""
     element, index = type["elementType"], type["indexType"]
     if fault := width_fault(element):
         return fault
@@ -198,6 +206,7 @@ def gather_base_has_supported_types(type: DialectType) -> str | None:
 
 @dialect.rule(*_DMA_BASES)
 def base_joins_global_and_lds(op: Op) -> Iterator[Problem]:
+    """One memref is in global memory and the other in a workgroup's, and their elements are 1, 2, 4 or 8 bytes wide."""
     if not is_in_workgroup_memory(op.type("lds")):
         yield op.error("lds memref must have workgroup address space attribute.", "lds")
     if not _is_marked_global(op, "global"):
@@ -210,6 +219,7 @@ def base_joins_global_and_lds(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("amdgpu.make_gather_dma_descriptor")
 def gathered_indices_fit_the_base(op: Op) -> Iterator[Problem]:
+    """The tensor has at most two dimensions, and the indices have the base's index type."""
     if len(op.integers("global_static_sizes")) > 2:
         yield op.error("tensor and tile must be at most of rank two in gather mode.", "global_static_sizes")
     if element_or_self(op.type("indices")) != as_kind(op.type("base"), DialectType)["indexType"]:
@@ -218,6 +228,9 @@ def gathered_indices_fit_the_base(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("amdgpu.make_dma_descriptor", "amdgpu.make_gather_dma_descriptor")
 def tensor_and_tile_agree(op: Op) -> Iterator[Problem]:
+    """The sizes, the strides and the tile have one rank, from 1 to 5; the last stride is 1; and an element has 1, 2, 4
+    or 8 bytes. An atomic barrier is in a workgroup's memory and fully indexed, and an early timeout needs a workgroup
+    mask."""
     strides, rank = op.integers("global_static_strides"), len(op.integers("global_static_sizes"))
     if not strides:
         yield op.error("strides must not be empty.", "global_static_strides")

@@ -57,6 +57,8 @@ def _check_lengths(
 
 @dialect.rule("amdgpu.mfma")
 def mfma_operands_fit(op: Op) -> Iterator[Problem]:
+    """The sources have one type, or are equally long vectors of small floats. Each of the 64 lanes holds an equal share
+    of them and of the result."""
     a, b = op.type("sourceA"), op.type("sourceB")
     if not _holds_floats(a, 4, 6, 8):
         if a != b:
@@ -72,6 +74,7 @@ def mfma_operands_fit(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("amdgpu.mfma")
 def mfma_options_fit_the_precision(op: Op) -> Iterator[Problem]:
+    """`abid` is below 2 to the power of `cbsz`. Only a product of `f64` negates, and it permutes no lanes."""
     is_double = element_or_self(op.type("destC")) == F64
     if is_double and op.enum("blgp") != "none":
         yield op.error("double-precision ops do not support permuting lanes of B", "blgp")
@@ -93,6 +96,8 @@ def _check_same_elements(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("amdgpu.sparse_mfma")
 def sparse_operands_fit(op: Op) -> Iterator[Problem]:
+    """The dense source is twice as long as the sparse one and has its element type, though 8-bit floats may be
+    mixed."""
     if _length(op.type("sourceB")) != 2 * _length(op.type("sourceA")):
         yield op.error(_TWICE, "sourceB")
     yield from _check_same_elements(op)
@@ -175,6 +180,8 @@ def dot_accumulator_and_flags_fit(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("amdgpu.wmma")
 def wmma_operands_fit(op: Op) -> Iterator[Problem]:
+    """The sources have one length and one element type, though 8-bit floats may be mixed. They are floats exactly if
+    the result is, and only integers are clamped or unsigned."""
     a, b = op.type("sourceA"), op.type("sourceB")
     if _length(a) != _length(b) and op.since(21):
         yield op.error(f"source vectors have different lengths: '{a}' vs. '{b}'", "sourceB")
@@ -191,6 +198,8 @@ def wmma_operands_fit(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("amdgpu.scaled_wmma")
 def scaled_operands_fit(op: Op) -> Iterator[Problem]:
+    """The sources and the result are as long as the shape needs, and the scales' types suit the sources'. A product of
+    32 rows has 4-bit floats, and A's scales start in lane 0."""
     a, b, scale_a, scale_b = (
         as_kind(op.type(name), VectorType).element for name in ("sourceA", "sourceB", "scaleA", "scaleB")
     )

@@ -13,6 +13,7 @@ from mlirls.verify.view import Op
 
 @dialect.trait_rule("ArmSMETileOpInterface")
 def tile_id_is_an_i32(op: Op) -> Iterator[Problem]:
+    """A `tile_id` is an `i32`."""
     tile = op.attributes.get("tile_id")
     if isinstance(tile, IntegerAttr) and tile.type != I32:
         fix = Fix.replace(Part("attribute", "tile_id"), f"{tile.value} : i32")

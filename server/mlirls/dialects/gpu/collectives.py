@@ -25,6 +25,8 @@ def _check_reduction(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("gpu.all_reduce")
 def reduction_is_a_kind_or_a_body(op: Op) -> Iterator[Problem]:
+    """The reduction is either a kind that suits the type, or a body that takes two values of that type and yields
+    one."""
     blocks, type = op.regions[0].blocks, op.result_type
     if op.has("op") == bool(blocks):
         yield op.error("expected either an op attribute or a non-empty body", plain=True)
@@ -47,6 +49,8 @@ def reduction_is_a_kind_or_a_body(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("gpu.subgroup_reduce")
 def reduction_fits_the_type_and_the_cluster(op: Op) -> Iterator[Problem]:
+    """The kind of reduction suits the type, which is not scalable. A cluster's size and stride are powers of two, and a
+    stride needs a size."""
     if isinstance(op.result_type, VectorType) and op.result_type.is_scalable:
         yield op.error("is not compatible with scalable vector types", "value")
     yield from _check_reduction(op)
@@ -89,6 +93,7 @@ def offset_and_width_are_constants(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("gpu.rotate", since=BASE)
 def offset_is_within_the_width(op: Op) -> Iterator[Problem]:
+    """The offset is less than the width."""
     width = op.integer("width") % 2**32
     if op.integer("offset") % 2**32 >= width:
         yield op.error(f"offset must be in the range [0, {width})", "offset")
@@ -96,6 +101,7 @@ def offset_is_within_the_width(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("gpu.subgroup_broadcast")
 def only_a_specific_lane_is_named(op: Op) -> Iterator[Problem]:
+    """A lane is given exactly if the broadcast is from a `specific_lane`."""
     is_specific = op.enum("broadcast_type") == "specific_lane"
     if op.has("lane") and not is_specific:
         yield op.error("lane can only be specified for `specific_lane` broadcast", "lane")

@@ -49,7 +49,8 @@ def _is_kernel(function: Op) -> bool:
 
 @dialect.rule("gpu.module", since=21)
 def targets_are_recent_enough(op: Op) -> Iterator[Problem]:
-    """Each op that needs a later chip says so itself."""
+    """An NVVM target names a chip, which is `sm_20` or later."""
+    # Each op that needs a later chip says so itself.
     for target in op.array("targets"):
         if not isinstance(target, DialectAttr) or target.name != "nvvm.target":
             continue
@@ -62,12 +63,15 @@ def targets_are_recent_enough(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("gpu.func")
 def kernel_returns_nothing(op: Op) -> Iterator[Problem]:
+    """A kernel has no results."""
     if _is_kernel(op) and signature_of(op).results:
         yield op.error("expected void return type for kernel function", "function_type")
 
 
 @dialect.rule("gpu.func")
 def body_takes_the_inputs_and_the_buffers(op: Op) -> Iterator[Problem]:
+    """The body's arguments are the function's inputs, then its workgroup memrefs and then its private ones, each in its
+    own memory space."""
     entry, inputs = op.regions[0].entry, signature_of(op).inputs
     if entry is None:
         yield op.error("expected body with at least one block")
@@ -81,7 +85,8 @@ def body_takes_the_inputs_and_the_buffers(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("gpu.return")
-def operands_are_the_results(op: Op) -> Iterator[Problem]:
+def return_gives_the_results(op: Op) -> Iterator[Problem]:
+    """The returned values have the function's result types."""
     results, note = signature_of(op.parent).results, ("return type declared here", op.parent)
     if len(results) != len(op.operand_types):
         yield op.error(f"expected {len(results)} result operands", note=note)
@@ -101,6 +106,8 @@ def launch_is_asynchronous_in_one_way(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("gpu.launch")
 def body_takes_ids_sizes_and_buffers(op: Op) -> Iterator[Problem]:
+    """A cluster has all three sizes or none. The body's arguments are the ids and sizes, then the workgroup memrefs and
+    then the private ones, each in its own memory space."""
     clusters = sum(op.has(size) for size in _CLUSTER_SIZES)
     if clusters not in (0, 3):
         yield op.error("cluster size must be all present")
@@ -117,6 +124,7 @@ def body_takes_ids_sizes_and_buffers(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("gpu.launch")
 def body_is_left_by_its_terminator(op: Op) -> Iterator[Problem]:
+    """Each block of the body ends in `gpu.terminator` or in a branch."""
     for block in op.regions[0].blocks:
         if (last := block.last) is None or last.successor_count or last.is_a("gpu.terminator"):
             continue
@@ -127,6 +135,7 @@ def body_is_left_by_its_terminator(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("gpu.launch_func")
 def launch_is_in_a_container_module(op: Op) -> Iterator[Problem]:
+    """The nearest module is marked as a `gpu.container_module`, and the cluster's sizes have one type."""
     module = op.enclosing("builtin.module")
     if module is None or module.attributes.get(_CONTAINER) is not UNIT:
         yield op.error(f"expected the closest surrounding module to have the '{_CONTAINER}' attribute")
@@ -137,7 +146,9 @@ def launch_is_in_a_container_module(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("gpu.launch_func")
 def launch_names_a_kernel(op: Op) -> Iterator[Problem]:
-    """MLIR checks only the launches that stand directly in a function of the container module."""
+    """The symbol names a kernel in a `gpu.module` or a `gpu.binary`, and the arguments have that kernel's input
+    types."""
+    # MLIR checks only the launches that stand directly in a function of the container module.
     if op.parent.is_top or not (module := op.parent.parent).is_a("builtin.module") or op.parent.is_a("builtin.module"):
         return
     reference = op.require("kernel", SymbolRefAttr)
@@ -172,19 +183,21 @@ def _check_kernel(op: Op, kernel: Op, reference: SymbolRefAttr) -> Iterator[Prob
 
 @dialect.discardable_rule(_CONTAINER)
 def container_is_a_module(op: Op, value: Attribute) -> Iterator[Problem]:
+    """Only a `builtin.module` is marked as a `gpu.container_module`."""
     if value is UNIT and op.name != "builtin.module":
         message = f"expected '{_CONTAINER}' attribute to be attached to 'builtin.module'"
         yield op.error(message, Part("attribute_name", _CONTAINER), plain=True)
 
 
 def _known_size_rule(name: str) -> Callable[[Op, Attribute], Iterator[Problem]]:
-    def size_has_three_dimensions(op: Op, value: Attribute) -> Iterator[Problem]:
+    def known_size_has_three_dimensions(op: Op, value: Attribute) -> Iterator[Problem]:
+        """A known size is a dense array of three `i32`."""
         if not isinstance(value, DenseArrayAttr) or value.element is not I32:
             yield op.error(f"{name} must be a dense i32 array", name)
         elif len(value.values) != 3:
             yield op.error(f"{name} must contain exactly 3 elements", name)
 
-    return size_has_three_dimensions
+    return known_size_has_three_dimensions
 
 
 for _name in ("gpu.known_block_size", "gpu.known_grid_size", "gpu.known_cluster_size"):

@@ -15,7 +15,8 @@ from mlirls.verify.view import Op
 
 
 @dialect.rule("gpu.alloc")
-def operands_fit_the_memref(op: Op) -> Iterator[Problem]:
+def alloc_operands_fit_the_memref(op: Op) -> Iterator[Problem]:
+    """There is a size for each dynamic dimension of the memref, and a symbol operand for each symbol of its layout."""
     memref = as_kind(op.type("memref"), MemRefType)
     sizes, expected = len(op.types("dynamicSizes")), shape_of(memref).count(None)
     if sizes != expected:
@@ -33,6 +34,7 @@ def operands_fit_the_memref(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("gpu.memcpy")
 def source_and_target_are_alike(op: Op) -> Iterator[Problem]:
+    """The source and the destination have one element type and compatible shapes."""
     source, target = op.type("src"), op.type("dst")
     if element_or_self(source) is not element_or_self(target):
         yield op.error("arguments have incompatible element type", op.type_part("src"))
@@ -42,6 +44,7 @@ def source_and_target_are_alike(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("gpu.dynamic_shared_memory")
 def result_is_workgroup_bytes(op: Op) -> Iterator[Problem]:
+    """The result is a `memref<?xi8>` in the workgroup's address space."""
     memref, place = as_kind(op.result_type, MemRefType), Part("result_type", 0)
     expected = "memref<?xi8, #gpu.address_space<workgroup>>"
     if address_space(memref) != "workgroup":
@@ -52,12 +55,14 @@ def result_is_workgroup_bytes(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("gpu.subgroup_mma_load_matrix")
 def loaded_rows_are_contiguous(op: Op) -> Iterator[Problem]:
+    """The memref's last dimension has stride 1."""
     if not has_unit_last_stride(as_kind(op.type("srcMemref"), MemRefType)):
         yield op.error("expected source memref most minor dim must have unit stride", "srcMemref", plain=True)
 
 
 @dialect.rule("gpu.subgroup_mma_store_matrix")
 def an_accumulator_is_stored_in_contiguous_rows(op: Op) -> Iterator[Problem]:
+    """The stored matrix is a `"COp"`, and the memref's last dimension has stride 1."""
     if not has_unit_last_stride(as_kind(op.type("dstMemref"), MemRefType)):
         yield op.error("expected destination memref most minor dim must have unit stride", "dstMemref", plain=True)
     if as_kind(op.type("src"), DialectType)["operand"] != "COp":
@@ -66,6 +71,7 @@ def an_accumulator_is_stored_in_contiguous_rows(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("gpu.subgroup_mma_compute")
 def matrices_can_be_multiplied(op: Op) -> Iterator[Problem]:
+    """The operands are an M by K `"AOp"`, a K by N `"BOp"` and an M by N `"COp"`, in that order."""
     matrices = [as_kind(type, DialectType) for type in op.operand_types]
     if [matrix["operand"] for matrix in matrices] != ["AOp", "BOp", "COp"]:
         yield op.error("operands must be in the order AOp, BOp, COp", plain=True)

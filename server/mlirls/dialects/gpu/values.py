@@ -77,6 +77,7 @@ def _is_target(attribute: Attribute) -> bool:
 
 @dialect.attribute_rule("gpu.object")
 def object_has_a_target(attribute: DialectAttr) -> str | None:
+    """An object's target is a GPU target attribute, such as `#nvvm.target`."""
     if not _is_target(attribute["target"]):
         return "the target attribute must implement or promise the `gpu::TargetAttrInterface`"
     return None
@@ -84,6 +85,7 @@ def object_has_a_target(attribute: DialectAttr) -> str | None:
 
 @dialect.attribute_rule("gpu.select_object")
 def selection_is_an_index_or_a_target(attribute: DialectAttr) -> str | None:
+    """An object is selected by an index that is not negative, or by a GPU target attribute."""
     target = attribute.get("target")
     if isinstance(target, IntegerAttr):
         return "the object index must be positive" if target.value < 0 else None
@@ -92,6 +94,7 @@ def selection_is_an_index_or_a_target(attribute: DialectAttr) -> str | None:
 
 @dialect.attribute_rule("gpu.kernel_metadata")
 def kernel_has_a_name(attribute: DialectAttr) -> str | None:
+    """The kernel's name is not empty, and each of its arguments has a dictionary of attributes."""
     if not attribute["name"].value:
         return "the kernel name can't be empty"
     if not all(isinstance(item, DictionaryAttr) for item in attribute.get("arg_attrs", ArrayAttr(())).items):
@@ -101,5 +104,6 @@ def kernel_has_a_name(attribute: DialectAttr) -> str | None:
 
 @dialect.attribute_rule("gpu.kernel_table")
 def kernels_have_distinct_names(attribute: DialectAttr) -> str | None:
+    """No two kernels of a table have the same name."""
     names = [kernel["name"] for kernel in attribute.get("kernel_table", ())]
     return "expected all kernels to be uniquely named" if len(set(names)) != len(names) else None

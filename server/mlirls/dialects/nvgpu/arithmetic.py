@@ -24,13 +24,15 @@ def _is_integer(type: Type, *widths: int) -> bool:
 
 @dialect.rule("nvgpu.mma.sp.sync")
 def selector_picks_a_half(op: Op) -> Iterator[Problem]:
+    """The sparsity selector is 0 or 1."""
     if op.integer("sparsitySelector") not in (0, 1):
         yield op.error("sparsity selector should be 0 or 1", "sparsitySelector")
 
 
 @dialect.rule("nvgpu.mma.sync", "nvgpu.mma.sp.sync")
 def fragments_are_whole_tiles(op: Op) -> Iterator[Problem]:
-    """A thread holds a row of each fragment for each 8 by 8 by 128-bit tile. A sparse A has half as many."""
+    """The element type is supported, and each operand is a thread's share of its matrix in `mmaShape`: a row for each
+    tile of 8 by 8 by 128 bits, or half as many for a sparse A. Only `f32` has `tf32Enabled`."""
     fragments = {name: as_kind(op.type(f"matrix{name}"), VectorType) for name in "ABC"}
     element, is_sparse = fragments["A"].element, op.name == "nvgpu.mma.sp.sync"
     if len(op.integers("mmaShape")) != 3 and op.since(TRUNK):
@@ -84,6 +86,8 @@ def _has_supported_columns(columns: int | None, element: Type) -> bool:
 
 @dialect.rule("nvgpu.warpgroup.mma")
 def group_matrices_multiply(op: Op) -> Iterator[Problem]:
+    """An M by K and a K by N matrix add to an M by N one, which has the result's type. The hardware supports their
+    element types, N and the transposition."""
     if op.has("transposeA") and not op.has("transposeB"):
         message = "supports non-transpose A (Row Major) and transpose B (Column Major) for the time being "
         yield op.error(message, "transposeA")
@@ -110,6 +114,7 @@ def group_matrices_multiply(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvgpu.warpgroup.mma.store")
 def accumulator_fills_the_memref(op: Op) -> Iterator[Problem]:
+    """The accumulator holds `f32`, and has the memref's rows and columns."""
     result, target = _matrix(op, "matrixD"), as_kind(op.type("dstMemref"), ShapedType)
     if result.element != F32:
         yield op.error("hit a limitation: only f32 results for the time being", "matrixD")
@@ -126,6 +131,7 @@ def accumulator_fills_the_memref(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvgpu.warpgroup.mma.init.accumulator")
 def accumulator_has_a_supported_shape(op: Op) -> Iterator[Problem]:
+    """The rows are a multiple of 64, and the columns a multiple of 8 up to 256 that the element type supports."""
     matrix = _matrix(op, "matrixC")
     rows, columns = (*shape_of(matrix), None, None)[:2]
     if not rows or rows % _GROUP_ROWS or not _has_supported_columns(columns, matrix.element):

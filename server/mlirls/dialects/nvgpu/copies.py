@@ -29,6 +29,8 @@ def _element_width(type: ShapedType) -> int:
 
 @dialect.rule("nvgpu.device_async_copy")
 def copy_moves_whole_words_to_shared_memory(op: Op) -> Iterator[Problem]:
+    """It copies 4, 8 or 16 bytes to shared memory, and 16 with `bypassL1`. Both memrefs have one element type, a last
+    stride of 1 and an index for each dimension."""
     source, target = (as_kind(op.type(name), MemRefType) for name in ("src", "dst"))
     sides = (("source", "src", source), ("destination", "dst", target))
     for noun, group, memref in sides:
@@ -56,6 +58,8 @@ def copy_moves_whole_words_to_shared_memory(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvgpu.ldmatrix")
 def each_tile_fills_a_register(op: Op) -> Iterator[Problem]:
+    """The source is in shared memory, and the result has a row of 32 bits for each tile. Only 16-bit elements are
+    transposed."""
     if not is_in_workgroup_memory(op.type("srcMemref")):
         yield op.error(f"expected nvgpu.ldmatrix srcMemref {_MUST_BE_SHARED}", "srcMemref", plain=True)
     result = as_kind(op.result_type, VectorType)
@@ -126,6 +130,8 @@ def _check_few(op: Op, group: str) -> Iterator[Problem]:
 
 @dialect.rule("nvgpu.tma.async.load", "nvgpu.tma.async.store")
 def buffer_is_the_box_of_the_tensor_map(op: Op) -> Iterator[Problem]:
+    """The tensor map is a supported one, and the buffer is in shared memory with its shape and element type, in rows of
+    a multiple of 16 bytes. Each dimension, of at most five, has a coordinate."""
     yield from _check_tensor_map(op, "tensorMapDescriptor")
     box = as_kind(op.type("tensorMapDescriptor"), DialectType)["tensor"]
     buffer = "dst" if op.name == "nvgpu.tma.async.load" else "src"
@@ -139,12 +145,15 @@ def buffer_is_the_box_of_the_tensor_map(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvgpu.tma.create.descriptor")
 def created_tensor_map_is_supported(op: Op) -> Iterator[Problem]:
+    """The box has at most five dimensions, each of a static size up to 256. It is in shared memory and not interleaved,
+    and its rows are as long as its swizzle needs."""
     yield from _check_few(op, "boxDimensions")
     yield from _check_tensor_map(op, "tensorMap")
 
 
 @dialect.rule("nvgpu.warpgroup.generate.descriptor")
 def tensor_map_is_fully_swizzled(op: Op) -> Iterator[Problem]:
+    """The tensor map is a supported one, with `swizzle_128b`."""
     yield from _check_tensor_map(op, "tensorMap")
     if str(as_kind(op.type("tensorMap"), DialectType)["swizzle"]) != "swizzle_128b":
         yield op.error("supports only swizzle_128b is supported for the time being", "tensorMap", plain=True)

@@ -41,6 +41,7 @@ def _listed(types: tuple[str, ...]) -> str:
 @dialect.rule(*_WIDENED, since=BASE, until=BASE)
 @dialect.rule(*(name for name in _NARROW_TYPES if name not in _WIDENED), since=BASE)
 def narrow_type_is_supported(op: Op) -> Iterator[Problem]:
+    """The narrow type is a float of the width in the op's name, and one that the hardware has this conversion for."""
     name, types = "dstTy" if op.has("dstTy") else "srcType", _NARROW_TYPES[op.name]
     if str(op.type_attr(name)) not in types:
         yield op.error(f"Only {_listed(types)} {'are' if types[1:] else 'is'} supported for {_conversions(op)}.", name)
@@ -48,6 +49,7 @@ def narrow_type_is_supported(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvvm.convert.bf16x2.to.f8x2", until=BASE)
 def exponent_rounds_one_way(op: Op) -> Iterator[Problem]:
+    """The rounding mode is `rz` or `rp`."""
     if op.enum("rnd") not in ("rz", "rp"):
         yield op.error(f"Only RZ and RP rounding modes are supported for {_conversions(op)}.", "rnd")
 
@@ -55,6 +57,8 @@ def exponent_rounds_one_way(op: Op) -> Iterator[Problem]:
 @dialect.rule("nvvm.convert.bf16x2.to.f8x2", since=TRUNK)
 @dialect.rule("nvvm.convert.f32x2.to.f8x2", since=BASE)
 def modes_suit_the_narrow_type(op: Op) -> Iterator[Problem]:
+    """A conversion to `f8E8M0FNU` rounds by `rz` or `rp` and has no `relu` or `pzo`. One to another 8-bit float has
+    `satfinite`, and rounds by `rn` or, where MLIR has it, `rz`."""
     types, rounding = _F8 if str(op.type_attr("dstTy")) in _F8 else _EXPONENT, op.enum("rnd")
     purpose = f"supported for conversions from {op.name.split('.')[2]} to {_listed(types)}"
     if types is _F8 and rounding != "rn" and (rounding != "rz" or op.until(BASE)):
@@ -85,6 +89,7 @@ def exponent_is_widened_plainly(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvvm.convert.f32x2.to.f16x2", "nvvm.convert.f32x2.to.bf16x2")
 def only_stochastic_rounding_has_random_bits(op: Op) -> Iterator[Problem]:
+    """The rounding mode is `rn`, `rz` or `rs`. Random bits are given exactly for `rs`, which excludes `pzo`."""
     rounding = op.enum("rnd")
     if rounding not in ("rn", "rz", "rs"):
         yield op.error(f"Only RN, RZ, and RS rounding modes are supported for {_conversions(op)}.", "rnd")
@@ -99,6 +104,7 @@ def only_stochastic_rounding_has_random_bits(op: Op) -> Iterator[Problem]:
 @dialect.rule("nvvm.cvt.float.to.tf32", until=20)
 @dialect.rule("nvvm.convert.float.to.tf32")
 def tf32_rounding_is_supported(op: Op) -> Iterator[Problem]:
+    """The rounding mode is `rn`, `rz` or `rna`, and it supports the `relu` or the saturation that is asked for."""
     if op.enum("rnd") not in ("rn", "rz", "rna"):
         name = "Cvt" if ".cvt." in op.name else "Convert"
         yield op.error(f"Only {{rn,rz,rna}} rounding modes supported for {name}FloatToTF32Op.", "rnd", plain=True)

@@ -33,6 +33,8 @@ _LEAST_RANK = 200
 
 @dialect.attribute_rule("nvvm.target", since=BASE)
 def target_is_complete(target: DialectAttr) -> str | None:
+    """The optimization level is from 0 to 3, the triple and the chip are not empty, and the files to link are
+    strings."""
     if not 0 <= target.get("O", 2) <= 3:
         return "The optimization level must be a number between 0 and 3."
     for name in ("triple", "chip"):
@@ -72,6 +74,7 @@ def _definitions(op: Op) -> list[OpDef]:
 @dialect.trait_rule("NVVMRequiresSM", late=True)
 @dialect.trait_rule("NVVMRequiresSMa", late=True)
 def target_supports_the_op(op: Op) -> Iterator[Problem]:
+    """Each NVVM target of the enclosing `gpu.module` is a chip that has this instruction."""
     if (module := op.enclosing("gpu.module")) is None:
         return
     for target in module.array("targets"):
@@ -83,27 +86,31 @@ def target_supports_the_op(op: Op) -> Iterator[Problem]:
 
 @dialect.discardable_rule("nvvm.kernel")
 def kernel_is_a_function(op: Op, value: Attribute) -> Iterator[Problem]:
+    """Only an `llvm.func` is marked as a kernel."""
     return check_kernel_marker(op, "nvvm.kernel", "nvvm.kernel")
 
 
-def _check_dimensions(name: str, op: Op, value: Attribute) -> Iterator[Problem]:
+def launch_size_has_up_to_three_dimensions(name: str, op: Op, value: Attribute) -> Iterator[Problem]:
+    """A size of a block or a cluster is a dense array of one to three `i32`."""
     if not (isinstance(value, DenseArrayAttr) and value.element is I32 and 1 <= len(value.values) <= 3):
         yield op.error(f"'\"{name}\"' attribute must be integer array with maximum 3 index", name, plain=True)
 
 
-def _check_limit(name: str, op: Op, value: Attribute) -> Iterator[Problem]:
+def launch_limit_is_an_integer(name: str, op: Op, value: Attribute) -> Iterator[Problem]:
+    """A limit on blocks or registers is an integer."""
     if not isinstance(value, IntegerAttr):
         yield op.error(f"'\"{name}\"' attribute must be integer constant", name, plain=True)
 
 
 for _name in ("nvvm.maxntid", "nvvm.reqntid", "nvvm.cluster_dim"):
-    dialect.discardable_rule(_name)(partial(_check_dimensions, _name))
+    dialect.discardable_rule(_name)(partial(launch_size_has_up_to_three_dimensions, _name))
 for _name in ("nvvm.minctasm", "nvvm.maxnreg", "nvvm.cluster_max_blocks"):
-    dialect.discardable_rule(_name)(partial(_check_limit, _name))
+    dialect.discardable_rule(_name)(partial(launch_limit_is_an_integer, _name))
 
 
 @dialect.discardable_rule("nvvm.blocksareclusters")
 def clusters_have_sizes(op: Op, value: Attribute) -> Iterator[Problem]:
+    """`nvvm.blocksareclusters` comes with both `nvvm.reqntid` and `nvvm.cluster_dim`."""
     name = "nvvm.blocksareclusters"
     if not {"nvvm.reqntid", "nvvm.cluster_dim"} <= op.attributes.keys():
         message = f"'\"{name}\"' attribute must be used along with 'nvvm.reqntid' and 'nvvm.cluster_dim'"
@@ -114,6 +121,7 @@ def clusters_have_sizes(op: Op, value: Attribute) -> Iterator[Problem]:
 def grid_constant_is_passed_by_value(
     op: Op, name: str, value: Attribute, type: Type, is_result: bool
 ) -> Iterator[Problem]:
+    """`nvvm.grid_constant` is a unit attribute, on a kernel's argument that also has `llvm.byval`."""
     if name != "nvvm.grid_constant" or is_result:
         return
     arguments = (each for each in op.array("arg_attrs") if isinstance(each, DictionaryAttr))

@@ -51,7 +51,9 @@ def _check_destination(op: Op, registers: Registers, element: str) -> Iterator[P
 
 
 @dialect.rule("nvvm.wmma.load", "nvvm.wmma.store")
-def fragment_suits_the_shape(op: Op) -> Iterator[Problem]:
+def wmma_fragment_suits_the_shape(op: Op) -> Iterator[Problem]:
+    """The pointer is generic, global or shared, and the registers are those of a supported fragment of this shape and
+    element type."""
     is_load = bool(op.result_types)
     if space_of(op, "ptr") not in (Space.GENERIC, Space.GLOBAL, Space.SHARED):
         yield op.error(
@@ -73,6 +75,8 @@ def fragment_suits_the_shape(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvvm.wmma.mma")
 def arguments_are_three_fragments(op: Op) -> Iterator[Problem]:
+    """The shape and the element types are a supported product. The operands are the registers of A, B and C, and the
+    result has those of C."""
     shape, multiplied, accumulated = _wmma_shape(op), op.enum("eltypeA"), op.enum("eltypeB")
     if (multiplied, accumulated) not in _WMMA_PRODUCTS.get(shape, ()) or (multiplied == "f64" and not op.since(BASE)):
         yield op.error(_INVALID, "eltypeA")
@@ -124,6 +128,8 @@ def tiles_are_in_shared_memory(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_TRANSFERS, since=BASE)
 def moved_matrices_suit_the_shape(op: Op) -> Iterator[Problem]:
+    """The shape is supported, and the number of matrices, their layout, their element type and the result's registers
+    suit it."""
     is_load, shape = bool(op.result_types), "x".join(map(str, shape_of(op)))
     if not is_load and len(op.types("sources")) not in Transfer(()).counts:
         yield op.error("expected num attribute to be 1, 2 or 4", "sources")
@@ -177,6 +183,8 @@ _GROUP_PRODUCTS = {
 
 @dialect.rule("nvvm.wgmma.mma_async")
 def group_product_has_supported_types(op: Op) -> Iterator[Problem]:
+    """The element types of A, B and D are a supported product, the result's fields have one type, and an integer
+    product is not negated."""
     a, b, d = (op.enum(f"type{name}") or "" for name in "ABD")
     fields = fields_of(op.result_type) or ()
     if odd := next((field for field in fields if field is not fields[0]), None):
@@ -191,6 +199,8 @@ def group_product_has_supported_types(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvvm.wgmma.mma_async")
 def group_product_has_a_supported_shape(op: Op) -> Iterator[Problem]:
+    """`m` is 64, and `n`, `k`, the layouts and the number of result fields suit the element types. Only an `s32`
+    accumulator saturates."""
     (m, n, k), (a, b, d) = shape_of(op), (op.enum(f"type{name}") or "" for name in "ABD")
     if m != 64:
         yield op.error("shape 'm' must be 64", "shape")

@@ -44,6 +44,7 @@ def _may_be_older(op: Op) -> bool:
 
 @dialect.rule("nvvm.cp.async.shared.global")
 def copy_size_suits_the_cache(op: Op) -> Iterator[Problem]:
+    """A copy moves 4, 8 or 16 bytes with `cache = ca`, or 16 with `cache = cg`."""
     cache, size = op.enum("modifier"), op.integer("size")
     if cache not in ("cg", "ca"):
         yield op.error("Only CG and CA cache modifiers are supported.", "modifier", plain=True)
@@ -55,12 +56,15 @@ def copy_size_suits_the_cache(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvvm.cp.async.bulk.shared.cluster.global", since=BASE)
 def multicast_needs_a_cluster(op: Op) -> Iterator[Problem]:
+    """A copy with a multicast mask goes to the cluster's shared memory, not to the block's."""
     if op.has("multicastMask") and space_of(op, "dstMem") == Space.SHARED:
         yield op.error(_NO_MULTICAST, "multicastMask", plain=True)
 
 
 @dialect.rule(_LOAD, since=BASE)
 def destination_suits_the_load(op: Op) -> Iterator[Problem]:
+    """A load for one block goes to address space 3, with no multicast, group or predicate, and one for a cluster to
+    address space 7. A predicate needs the `tile` or the `im2col` mode."""
     stays_in_block = op.flag("isCTAOnly")
     if op.has("predicate"):
         if stays_in_block:
@@ -79,6 +83,7 @@ def destination_suits_the_load(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(_STORE, since=BASE)
 def predicated_store_is_a_plain_tile(op: Op) -> Iterator[Problem]:
+    """A store with a predicate has the `tile` mode and no cache hint."""
     if op.has("predicate") and op.enum("mode") != "tile":
         yield op.error("Inline-ptx lowering supported only for Tile mode.", "mode", plain=True)
     if op.has("predicate") and op.has("l2CacheHint"):
@@ -106,6 +111,8 @@ def overridden_sizes_and_strides_agree(op: Op) -> Iterator[Problem]:
 @dialect.rule(*_OVERRIDING, since=TRUNK)
 @dialect.rule(_LOAD, _PREFETCH, _STORE, _REDUCE, since=BASE)
 def coordinates_suit_the_mode(op: Op) -> Iterator[Problem]:
+    """There are one to five coordinates: at least three for `im2col`, and five to gather or scatter. The op supports
+    the mode, and has as many `im2col` offsets as that takes."""
     mode, rank, at = op.enum("mode") or "tile", len(op.types("coordinates")), "coordinates"
     if mode == "tile_scatter4" and op.name.startswith(_REDUCE):
         variant = "OverrideAddr" * (op.name in _OVERRIDING)
@@ -128,6 +135,7 @@ def coordinates_suit_the_mode(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvvm.st.bulk")
 def bulk_store_writes_zero(op: Op) -> Iterator[Problem]:
+    """The value to store is 0."""
     if value := op.optional_integer("initVal"):
         yield op.error(f"only 0 is supported for initVal, got {value % 2**64}", "initVal")
 
@@ -148,6 +156,8 @@ dialect.carries_over("nvvm.prefetch")
 
 @dialect.rule("nvvm.prefetch")
 def prefetch_has_one_purpose(op: Op) -> Iterator[Problem]:
+    """A prefetch is either of a tensor map or into a cache level, and its pointer's address space and its other options
+    suit that."""
     level, priority, space = op.enum("cacheLevel"), op.enum("evictPriority"), space_of(op, "addr")
     if op.has("tensormap"):
         faults = {
@@ -176,6 +186,8 @@ def prefetch_has_one_purpose(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvvm.mbarrier.arrive.expect_tx", since=BASE)
 def predicated_arrival_is_plain(op: Op) -> Iterator[Problem]:
+    """An arrival with a predicate has `cta` scope, a barrier outside the cluster's shared memory and no result, and is
+    not relaxed."""
     if not op.has("predicate"):
         return
     for fault, at, is_broken in (
@@ -190,6 +202,7 @@ def predicated_arrival_is_plain(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*(f"nvvm.mbarrier.{name}" for name in _MBARRIERS), since=BASE)
 def barrier_is_within_a_cluster(op: Op) -> Iterator[Problem]:
+    """The scope is `cta` or `cluster`, and an arrival at a barrier in the cluster's shared memory has no result."""
     if op.enum("scope") not in ("cta", "cluster"):
         yield op.error("mbarrier scope must be either CTA or Cluster", "scope", plain=True)
     if ".arrive" in op.name and op.result_types and space_of(op, "addr") == Space.SHARED_CLUSTER:
@@ -198,6 +211,7 @@ def barrier_is_within_a_cluster(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvvm.fence.proxy")
 def only_a_shared_fence_has_a_space(op: Op) -> Iterator[Problem]:
+    """The kind of proxy is neither `tensormap` nor `generic`, and a space is given exactly for `async.shared`."""
     kind = op.enum("kind")
     if kind in ("tensormap", "generic"):
         yield op.error(f"{kind} proxy {'is ' * (kind == 'tensormap')}not a supported proxy kind", "kind")
@@ -209,6 +223,7 @@ def only_a_shared_fence_has_a_space(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvvm.fence.proxy.acquire", "nvvm.fence.proxy.release")
 def fence_runs_from_generic_to_tensormap(op: Op) -> Iterator[Problem]:
+    """The fence runs from the `generic` proxy to the `tensormap` one."""
     for side, kind in (("from", "generic"), ("to", "tensormap")):
         if op.enum(f"{side}Proxy") != kind:
             yield op.error(f"uni-directional proxies only support {kind} for {side}_proxy attribute", f"{side}Proxy")
@@ -216,12 +231,14 @@ def fence_runs_from_generic_to_tensormap(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvvm.fence.sync_restrict", "nvvm.fence.proxy.sync_restrict")
 def restricted_fence_acquires_or_releases(op: Op) -> Iterator[Problem]:
+    """The order is `acquire` or `release`."""
     if op.enum("order") not in ("acquire", "release"):
         yield op.error("only acquire and release semantics are supported", "order")
 
 
 @dialect.rule("nvvm.fence.proxy.sync_restrict")
 def fence_runs_from_generic_to_async(op: Op) -> Iterator[Problem]:
+    """The fence runs from the `generic` proxy to the `async` one."""
     if op.enum("fromProxy") != "generic":
         yield op.error("only generic is support for from_proxy attribute", "fromProxy")
     if op.enum("toProxy") != "async":

@@ -152,7 +152,9 @@ def _has_long_fragments(op: Op) -> bool:
 
 
 @dialect.rule(_DENSE, _SPARSE)
-def fragments_suit_the_shape(op: Op) -> Iterator[Problem]:
+def mma_fragments_suit_the_shape(op: Op) -> Iterator[Problem]:
+    """The shape is supported for the element type, and A, B, C and the result each have the registers of their
+    fragment."""
     (m, n, k), element, is_sparse = shape_of(op), op.enum(_PTX_TYPES[0]), op.name == _SPARSE
     if element is None:
         yield op.error(f"requires attribute '{_PTX_TYPES[0]}'")
@@ -196,6 +198,8 @@ def _check_registers(op: Op, fragments: Fragments) -> Iterator[Problem]:
 
 @dialect.rule(_DENSE, _SPARSE)
 def attributes_suit_the_element(op: Op) -> Iterator[Problem]:
+    """A product of `b1` names its bit operation, and one of other integers its overflow behavior. In a dense product
+    other than `m8n8k4` of `f16`, A is in row order and B in column order."""
     element, shape = op.enum(_PTX_TYPES[0]), shape_of(op)
     needed = "b1Op" if element == "b1" else "intOverflowBehavior" if element in _SATURATING else None
     if needed and not op.has(needed):
@@ -212,6 +216,8 @@ def attributes_suit_the_element(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(_SCALED, _SPARSE_SCALED)
 def scaling_suits_the_shape(op: Op) -> Iterator[Problem]:
+    """The shape is supported, and the kind, the element types and the scales' size and format suit it. A sparse product
+    has ordered metadata."""
     is_sparse, (m, n, k) = op.name == _SPARSE_SCALED, shape_of(op)
     kind, scaling = op.enum("kind") or "", (op.enum("scaleVecSize"), op.enum("blockScaleFormat"))
     shallow, variant = 64 if is_sparse else 32, f"mma.m16n8k{k}"

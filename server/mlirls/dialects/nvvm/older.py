@@ -50,7 +50,7 @@ def pair_converts_to_a_supported_type(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("nvvm.convert.f32x2.to.f8x2", until=21)
-def modes_suit_the_type(op: Op) -> Iterator[Problem]:
+def modes_suit_the_named_float(op: Op) -> Iterator[Problem]:
     """`ue8m0` rounds up or to zero and has no `relu`. The other types round to the nearest, and saturate."""
     purpose = "supported for conversions from f32x2 to"
     if op.enum("type") == "ue8m0":

@@ -22,6 +22,7 @@ dialect.carries_over(*_BLOCK_SCALED, *(f"nvvm.tcgen05.{name}" for name in _IN_GR
 
 @dialect.rule("nvvm.tcgen05.cp")
 def multicast_suits_the_shape(op: Op) -> Iterator[Problem]:
+    """The shape `64x128b` has a `warpx2` multicast, `32x128b` has `warpx4`, and any other has none."""
     shape = op.enum("shape") or ""
     if op.enum("multicast") not in _MULTICASTS.get(shape, ("none",)):
         needed = " or ".join(_MULTICASTS.get(shape, ()))
@@ -33,6 +34,7 @@ def multicast_suits_the_shape(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvvm.tcgen05.ld", "nvvm.tcgen05.st")
 def transfer_suits_the_shape(op: Op) -> Iterator[Problem]:
+    """An offset goes with the shape `16x32bx2`, and the data are at least 2 long for `16x128b` and 4 for `16x256b`."""
     shape, is_load = op.enum("shape") or "", bool(op.result_types)
     if shape == "shape_16x32bx2" and not op.has("offset"):
         yield op.error("shape 16x32bx2 requires offset argument", "shape", plain=True)
@@ -59,6 +61,8 @@ def load_reduces_to_an_extreme(op: Op) -> Iterator[Problem]:
 @dialect.rule("nvvm.tcgen05.mma.decompress_b", since=TRUNK)
 @dialect.rule("nvvm.tcgen05.mma", "nvvm.tcgen05.mma.sp")
 def mask_and_shift_suit_the_product(op: Op) -> Iterator[Problem]:
+    """The mask of output lanes has 4 words for each block of the group. A shifted A is in tensor memory, and the
+    collector neither fills nor uses it."""
     mask = op.optional_type("disableOutputLane")
     if isinstance(mask, VectorType) and mask.element_count != _MASK_LENGTHS.get(op.enum("ctaGroup") or ""):
         message = f"Disable Output Lane of length {mask.element_count} is incompatible with CtaGroupAttr"
@@ -71,6 +75,7 @@ def mask_and_shift_suit_the_product(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_BLOCK_SCALED)
 def block_scale_suits_the_kind(op: Op) -> Iterator[Problem]:
+    """The kind `mxf4nvf4` names its block scale, and no other kind has `block16`."""
     kind, scale = op.enum("kind"), op.enum("blockScale")
     if kind == "mxf4nvf4" and scale == "default":
         yield op.error("mxf4nvf4 requires block scale attribute", "kind", plain=True)

@@ -21,7 +21,8 @@ _RANGED_REGISTERS = (
 
 @dialect.rule(*(f"nvvm.read.ptx.sreg.{name}" for name in _RANGED_REGISTERS), since=BASE)
 def equal_bounds_are_extreme(op: Op) -> Iterator[Problem]:
-    """Equal bounds stand for the empty range or the full one."""
+    """A range's bounds are equal only if they are 0 or the greatest value, which stand for the empty range and the full
+    one."""
     bounds = op.get("range", DialectAttr)
     if bounds is None or (width := bounds["lower"].type.width) > 128:
         return
@@ -36,6 +37,7 @@ def equal_bounds_are_extreme(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvvm.barrier", until=BASE)
 def barrier_operands_go_together(op: Op) -> Iterator[Problem]:
+    """A number of threads needs a barrier id. A reduction has both its kind and its predicate, and no id."""
     if op.has("numberOfThreads") and not op.has("barrierId"):
         yield op.error("barrier id is missing, it should be set between 0 to 15", "numberOfThreads")
     if op.has("barrierId") and (op.has("reductionOp") or op.has("reductionPredicate")):
@@ -46,6 +48,7 @@ def barrier_operands_go_together(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvvm.setmaxregister")
 def register_count_is_supported(op: Op) -> Iterator[Problem]:
+    """The number of registers is a multiple of 8, from 24 to 256."""
     if op.integer("regCount") % 8:
         yield op.error("new register size must be multiple of 8", "regCount")
     if not 24 <= op.integer("regCount") <= 256:
@@ -54,6 +57,7 @@ def register_count_is_supported(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvvm.pmevent")
 def event_is_named_once(op: Op) -> Iterator[Problem]:
+    """There is either an `id` from 0 to 15 or a `mask`, and not both."""
     event = op.optional_integer("eventId")
     if event is None and not op.has("maskedEventId"):
         yield op.error("either `id` or `mask` must be set")
@@ -65,6 +69,7 @@ def event_is_named_once(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvvm.prmt")
 def mode_decides_the_high_word(op: Op) -> Iterator[Problem]:
+    """The `hi` operand is given exactly in the modes `default`, `f4e` and `b4e`."""
     mode = op.enum("mode")
     if (needs := mode in ("default", "f4e", "b4e")) != op.has("hi"):
         yield op.error(f"mode '{mode}' {'requires' if needs else 'does not accept'} 'hi' operand.", "mode", plain=True)
@@ -81,6 +86,7 @@ def validity_is_the_second_field(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvvm.shfl.sync", since=BASE)
 def shuffle_returns_its_value(op: Op) -> Iterator[Problem]:
+    """The result has the value's type, or with `return_value_and_is_valid` is a struct of that and an `i1`."""
     fields, value, has_flag = fields_of(op.result_type), op.type("val"), op.has("return_value_and_is_valid")
     if fields is not None and not has_flag:
         message = '"return_value_and_is_valid" attribute must be specified when the return type is a struct type'
@@ -95,6 +101,7 @@ def shuffle_returns_its_value(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvvm.match.sync")
 def match_result_suits_the_kind(op: Op) -> Iterator[Problem]:
+    """An `any` match gives an `i32`, and an `all` match a struct of an `i32` and an `i1`."""
     if op.enum("kind") == "any" and op.result_type is not I32:
         yield op.error("match.sync 'any' returns an i32", "res")
     if op.enum("kind") == "all" and fields_of(op.result_type) != (I32, I1):
@@ -104,6 +111,7 @@ def match_result_suits_the_kind(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvvm.vote.sync")
 def vote_result_suits_the_kind(op: Op) -> Iterator[Problem]:
+    """A `ballot` gives an `i32`, and any other vote an `i1`."""
     kinds, expected = ("'ballot'", I32) if op.enum("kind") == "ballot" else ("'any', 'all' and 'uni'", I1)
     if op.result_type is not expected:
         yield op.error(f"vote.sync {kinds} returns an {expected}", "res")
@@ -114,6 +122,7 @@ dialect.carries_over("nvvm.barrier", "nvvm.redux.sync")
 
 @dialect.rule("nvvm.redux.sync", since=BASE)
 def reduction_suits_the_type(op: Op) -> Iterator[Problem]:
+    """`fmin` and `fmax` reduce an `f32`, and the other kinds an `i32`. Only an `f32` has `abs` or `nan`."""
     kind, type = op.enum("kind"), op.result_type
     for name in ("abs", "nan"):
         if op.flag(name) and type is not F32:
@@ -127,6 +136,7 @@ def reduction_suits_the_type(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("nvvm.clusterlaunchcontrol.query.cancel")
 def answer_suits_the_query(op: Op) -> Iterator[Problem]:
+    """`is_canceled` gives an `i1`, and any other query an `i32`."""
     if op.enum("query_type") == "is_canceled":
         if op.result_type is not I1:
             yield op.error("is_canceled query type returns an i1", "res")

@@ -60,11 +60,12 @@ def read_cache_policy(p: OpParser) -> Attribute:
 
 @dialect.discardable_rule("rocdl.kernel")
 def kernel_is_a_function(op: Op, value: Attribute) -> Iterator[Problem]:
+    """Only an `llvm.func` is marked as a kernel."""
     return check_kernel_marker(op, "rocdl.kernel", '"rocdl.kernel"')
 
 
-def _check_feature(name: str, op: Op, value: Attribute) -> Iterator[Problem]:
-    """A feature of the target is turned on or off for a whole module."""
+def feature_is_a_boolean_on_a_module(name: str, op: Op, value: Attribute) -> Iterator[Problem]:
+    """A feature of the target is `true` or `false`, and is set on a module."""
     if op.is_known and not (op.has_trait("SymbolTable") and op.has_trait("IsIsolatedFromAbove")):
         yield op.error(f'"{name}" is only supported on modules', name, plain=True)
     if value not in (TRUE, FALSE):
@@ -72,4 +73,4 @@ def _check_feature(name: str, op: Op, value: Attribute) -> Iterator[Problem]:
 
 
 for _name in ("rocdl.xnack", "rocdl.sramecc"):
-    dialect.discardable_rule(_name, since=TRUNK)(partial(_check_feature, _name))
+    dialect.discardable_rule(_name, since=TRUNK)(partial(feature_is_a_boolean_on_a_module, _name))

@@ -50,6 +50,8 @@ def _descriptor(op: Op) -> Descriptor:
 
 @dialect.rule("xegpu.create_nd_tdesc", since=21)
 def block_fits_its_source(op: Op) -> Iterator[Problem]:
+    """The descriptor has its source's memory space and element type, and no more dimensions. The shape, the strides and
+    any offsets have one rank, and a pointer states its shape and strides."""
     descriptor, source = _descriptor(op), op.type("source")
     yield from check_memory_space(op, descriptor)
     has_offsets = "offsets" in op.definition.groups
@@ -75,12 +77,14 @@ def block_fits_its_source(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("xegpu.create_nd_tdesc", "xegpu.prefetch_nd", "xegpu.update_nd_offset", *_TRANSFERS, since=21)
 def descriptor_is_a_block(op: Op) -> Iterator[Problem]:
+    """The descriptor is not a scattered one."""
     if _descriptor(op).is_scattered:
         yield op.error(_SCATTERED, "TensorDesc")
 
 
 @dialect.rule("xegpu.update_nd_offset", since=21)
 def offset_for_each_dimension(op: Op) -> Iterator[Problem]:
+    """There is an offset for each dimension of the descriptor."""
     if len(op.integers("const_offsets")) != len(_descriptor(op).shape):
         yield op.error("Invalid number of offsets.", "const_offsets")
 
@@ -91,13 +95,16 @@ def _check_optional_offsets(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("xegpu.prefetch_nd", since=21)
-def prefetch_is_well_formed(op: Op) -> Iterator[Problem]:
+def prefetch_has_read_hints_and_all_offsets(op: Op) -> Iterator[Problem]:
+    """The cache hints are those for reading, and there is an offset for each dimension or for none."""
     yield from check_cache_hints(op)
     yield from _check_optional_offsets(op)
 
 
 @dialect.rule(*_TRANSFERS, since=21)
 def value_is_the_block_or_a_share_of_it(op: Op) -> Iterator[Problem]:
+    """The value is the descriptor's block, transposed and packed as stated, or one lane's equal share of a block with
+    no layout. The cache hints suit the access, and there is an offset for each dimension or for none."""
     descriptor, value = _descriptor(op), as_kind(op.type("value"), VectorType)
     is_load, place = op.name == "xegpu.load_nd", op.type_part("value")
     if len(descriptor.shape) > 2 and op.until(BASE):

@@ -144,11 +144,14 @@ for _name in ("xegpu.memory_space", "xegpu.fence_scope"):
 
 @dialect.attribute_rule(_SCATTER, since=21)
 def chunks_are_not_empty(attribute: DialectAttr) -> str | None:
+    """The chunk size is at least 1."""
     return "invalid chunk size" if attribute["chunk_size"].value <= 0 else None
 
 
 @dialect.type_rule("xegpu.tensor_desc", since=21)
 def shape_fits_chunks_and_layout(type: DialectType) -> str | None:
+    """A descriptor has at least one dimension. Chunks are its last dimension and fill whole 32-bit words, and a layout
+    has its rank and divides its shape evenly."""
     descriptor = Descriptor.of(type)
     shape, chunk, layout = descriptor.shape, descriptor.chunk_size, descriptor.layout
     if not shape:
@@ -174,6 +177,7 @@ def shape_fits_chunks_and_layout(type: DialectType) -> str | None:
 
 @dialect.type_rule("xegpu.tensor_desc", since=21, until=BASE)
 def lanes_share_no_data(type: DialectType) -> str | None:
+    """The layout divides the shape so that no two lanes get the same data."""
     shape, layout = type["shape"], type["layout"]
     is_even = layout is None or distributes(layout, shape)
     return None if is_even else f"cannot distribute {listed(shape)} using {layout}"

@@ -86,6 +86,8 @@ def may_distribute(layout: DialectAttr, shape: Shape) -> bool:
 
 @dialect.attribute_rule("xegpu.layout")
 def fields_have_one_rank(layout: DialectAttr) -> str | None:
+    """A layout has `sg_layout`, `inst_data` or `lane_layout`, and all its fields have one rank. `sg_data`, `lane_data`
+    and `order` each come with the layout that they describe."""
     ranks = {field: len(entries(layout, field)) for field, value in layout.params if value is not None}
 
     def mismatch(first: str, second: str) -> str | None:
@@ -116,6 +118,7 @@ def fields_have_one_rank(layout: DialectAttr) -> str | None:
 
 @dialect.attribute_rule("xegpu.slice")
 def slice_drops_distinct_dims(attribute: DialectAttr) -> str | None:
+    """A slice is of a layout or of another slice, and names dimensions of that, each once."""
     parent = attribute["parent"]
     if not isinstance(parent, DialectAttr) or parent.name not in ("xegpu.layout", "xegpu.slice"):
         return "invalid kind of attribute specified: expected a layout or a slice of one"
@@ -131,6 +134,7 @@ def slice_drops_distinct_dims(attribute: DialectAttr) -> str | None:
 
 @dialect.attribute_rule("xegpu.range")
 def range_is_not_empty(attribute: DialectAttr) -> str | None:
+    """A range's end is greater than its start."""
     start, end = attribute["start"].value, attribute["end"].value
     return f"'end' : {end} must be greater than 'start' : {start}" if start >= end else None
 
@@ -140,6 +144,7 @@ dialect.carries_over("xegpu.convert_layout", since=TRUNK)
 
 @dialect.rule("xegpu.convert_layout", since=BASE)
 def both_layouts_fit(op: Op) -> Iterator[Problem]:
+    """Both layouts divide the vector evenly, and either both have an `sg_layout` or neither has."""
     target = op.require("target_layout", DialectAttr)
     layouts = {"input": op.get("input_layout", DialectAttr) or target, "target": target}
     if _is_for_workgroup(layouts["input"]) != _is_for_workgroup(target):

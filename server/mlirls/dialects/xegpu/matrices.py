@@ -21,6 +21,8 @@ def _factors(op: Op) -> tuple[VectorType, VectorType, VectorType]:
 
 @dialect.rule("xegpu.dpas", since=21, until=BASE)
 def shapes_multiply(op: Op) -> Iterator[Problem]:
+    """An M by K and a K by N matrix, which may be packed, give an M by N result, and `acc` has its type. One lane's
+    share of B fills whole 32-bit words."""
     lhs, rhs, result = _factors(op)
     if op.optional_type("acc") not in (None, result):
         yield op.error("Expecting the acc type to be the same as result.", "acc")
@@ -117,6 +119,8 @@ def _block_access_fault(op: Op, memory: DialectType, data: VectorType) -> str | 
 
 @dialect.rule("xegpu.load_matrix", "xegpu.store_matrix")
 def data_fits_the_matrix(op: Op) -> Iterator[Problem]:
+    """The data are no larger than the matrix in memory. `subgroup_block_io` needs a vector, and memory that is
+    contiguous in the way that the lanes are laid out."""
     group = "res" if op.name == "xegpu.load_matrix" else "data"
     data, memory = op.type(group), as_kind(op.type("mem_desc"), DialectType)
     if not isinstance(data, VectorType):

@@ -25,6 +25,8 @@ def _memory(op: Op) -> str:
 
 @dialect.rule("xegpu.create_tdesc", "xegpu.update_offset", since=21)
 def descriptor_has_a_lane_for_each_offset(op: Op) -> Iterator[Problem]:
+    """The descriptor is a scattered one in its source's memory space, and but for its chunks has the shape of the
+    offsets."""
     descriptor, offsets = Descriptor.of(op.type("TensorDesc")), shape_or_one(op.type("offsets"))
     if not descriptor.is_scattered:
         yield op.error(_NOT_SCATTERED, "TensorDesc")
@@ -39,6 +41,7 @@ def descriptor_has_a_lane_for_each_offset(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_ACCESSES, since=21)
 def either_a_descriptor_or_offsets(op: Op) -> Iterator[Problem]:
+    """Memory is reached either by a scattered descriptor or by offsets, and the cache hints suit the access."""
     memory = op.type(_memory(op))
     if is_dialect_type(memory, "xegpu.tensor_desc"):
         if op.has("offsets"):
@@ -52,6 +55,7 @@ def either_a_descriptor_or_offsets(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("xegpu.prefetch", since=BASE)
 def only_pointers_state_an_alignment(op: Op) -> Iterator[Problem]:
+    """`offset_align_byte` is given exactly if the source is an integer pointer."""
     is_pointer = isinstance(op.type("source"), IntegerType)
     if is_pointer != op.has("offset_align_byte"):
         demand = "is required" if is_pointer else "only allowed"
@@ -60,6 +64,7 @@ def only_pointers_state_an_alignment(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("xegpu.load", "xegpu.store", since=21)
 def value_and_mask_fit(op: Op) -> Iterator[Problem]:
+    """The value has the memory's element type, and an element or a chunk for each lane of the mask."""
     memory = op.type(_memory(op))
     if is_dialect_type(memory, "xegpu.tensor_desc"):
         yield from _check_against_descriptor(op, Descriptor.of(memory))

@@ -79,6 +79,8 @@ def _check_tile(op: Op, tiles: dict[int, Tile], unsupported: str) -> Iterator[Pr
 
 @dialect.rule("xevm.blockload2d")
 def loaded_tile_fills_the_result(op: Op) -> Iterator[Problem]:
+    """The result is one of 16 lanes' share of the tiles, whose sizes the hardware can load. A load is transposed or
+    packed, but not both."""
     result = as_kind(op.result_type, VectorType)
     size = result.element_count * (bit_width(result.element) or 0)
     tile_bits = op.integer(_BITS) * op.integer("tile_height") * op.integer("tile_width") * op.integer("v_blocks")
@@ -96,11 +98,13 @@ def loaded_tile_fills_the_result(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("xevm.blockstore2d")
 def stored_tile_is_supported(op: Op) -> Iterator[Problem]:
+    """The tile has at most 8 rows, each of 4 to 64 bytes."""
     return _check_tile(op, _STORES, _ANY_ELEMENT)
 
 
 @dialect.rule("xevm.blockload2d", "xevm.blockstore2d", "xevm.blockprefetch2d")
 def sizes_are_powers_of_two(op: Op) -> Iterator[Problem]:
+    """An element has 8, 16 or 32 bits. The tile's height is a power of two up to 32, and `v_blocks` one up to 8."""
     yield from _check_choice(op, _BITS, (8, 16, 32), f"'{_BITS}'")
     yield from _check_choice(op, "tile_height", (1, 2, 4, 8, 16, 32))
     if "v_blocks" in op.definition.attributes:
@@ -109,6 +113,7 @@ def sizes_are_powers_of_two(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_EXACT_WIDTHS)
 def tile_is_as_wide_as_a_subgroup(op: Op) -> Iterator[Problem]:
+    """The tile is 16 elements wide. It may also be 32 wide for bytes, and 8 wide in a prefetch of 32-bit elements."""
     bits = op.integer(_BITS)
     if op.integer("tile_width") not in (widths := _EXACT_WIDTHS[op.name][bits]):
         yield op.error(f"tile_width for {bits} bit elements should be equal to {_spell(widths)}", "tile_width")
@@ -116,6 +121,7 @@ def tile_is_as_wide_as_a_subgroup(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("xevm.blockload2d")
 def registers_hold_whole_words(op: Op) -> Iterator[Problem]:
+    """A load of 32-bit or packed elements gives 32-bit ones, and a packed tile is 16 wide."""
     is_packed = op.flag("pack_register")
     if (is_packed or op.integer(_BITS) == 32) and bit_width(as_kind(op.result_type, VectorType).element) != 32:
         yield op.error("expecting result element type to be 32 bits", "res")
@@ -126,6 +132,7 @@ def registers_hold_whole_words(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("xevm.blockload2d", "xevm.blockstore2d", "xevm.blockprefetch2d")
 def pitch_covers_the_width(op: Op) -> Iterator[Problem]:
+    """The base's pitch is at least its width."""
     width, pitch = op.value("base_width").constant, op.value("base_pitch").constant
     if isinstance(width, IntegerAttr) and isinstance(pitch, IntegerAttr) and pitch.value < width.value:
         yield op.error("4th operand (base pitch) should be >= 2nd operand (base width)", "base_pitch")
@@ -133,6 +140,7 @@ def pitch_covers_the_width(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("xevm.blockload", "xevm.blockstore")
 def block_has_a_supported_length(op: Op) -> Iterator[Problem]:
+    """A vector has 2, 4 or 8 elements, or 16 if they are bytes."""
     group = "res" if op.result_types else "val"
     if not isinstance(block := op.type(group), VectorType):
         return
@@ -146,6 +154,7 @@ def block_has_a_supported_length(op: Op) -> Iterator[Problem]:
 @dialect.rule("xevm.mma_mx", since=TRUNK)
 @dialect.rule("xevm.mma")
 def accumulator_has_the_result_type(op: Op) -> Iterator[Problem]:
+    """The accumulator has the result's type."""
     if op.optional_type("c") not in (None, op.result_type):
         yield op.error("type of C operand must match result type", "c")
 
