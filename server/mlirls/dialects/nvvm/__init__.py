@@ -2,4 +2,4 @@
 
 from mlirls.dialects.dialect import Dialect
 
-dialect = Dialect()
+dialect = Dialect(rule_order=("conversions", "memory", "older"))

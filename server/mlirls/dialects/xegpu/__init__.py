@@ -2,4 +2,4 @@
 
 from mlirls.dialects.dialect import Dialect
 
-dialect = Dialect()
+dialect = Dialect(rule_order=("blocks", "older", "scattered"))
