@@ -33,6 +33,9 @@ _ALSO_REDUCIBLE: dict[str, Callable[[Type], bool]] = {
 
 @dialect.rule("affine.for", foreign=True)
 def body_takes_the_counter_and_carried_values(op: Op) -> Iterator[Problem]:
+    """The body takes an `index` counter and then the carried values, which keep their number and types from `iter_args`
+    through the yield to the results.
+    """
     arguments = op.regions[0].blocks[0].argument_types
     if not arguments or differ(arguments[0], INDEX):
         article = "an" if op.since(TRUNK) else "a single"
@@ -52,6 +55,9 @@ def step_is_positive(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("affine.for", foreign=True)
 def bounds_are_affine(op: Op) -> Iterator[Problem]:
+    """Each bound is a map with at least one result, applied to valid dimensions and symbols. The other operands are one
+    for each result.
+    """
     for side in _SIDES:
         map, operands = op.require(f"{side}BoundMap", AffineMap), op.values(f"{side}BoundOperands")
         if not map.results and op.since(21):
@@ -68,6 +74,7 @@ dialect.carries_over("affine.if", until=19)
 
 @dialect.rule("affine.if", foreign=True)
 def condition_is_affine(op: Op) -> Iterator[Problem]:
+    """The condition is an integer set, with a valid dimension or symbol for each of its inputs."""
     if not op.get("condition", IntegerSet):  # Only MLIR 19 leaves this to the verifier.
         yield op.error("requires an integer set attribute named 'condition'", code=Code.MISSING_ATTRIBUTE)
     condition = op.require("condition", IntegerSet)
@@ -78,12 +85,14 @@ def condition_is_affine(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("affine.if", foreign=True)
 def results_need_an_else(op: Op) -> Iterator[Problem]:
+    """An `affine.if` with results has an `else`."""
     if op.regions[1].entry is None:
         yield from check_edge(op, None, None, (), op.result_types)
 
 
 @dialect.rule("affine.parallel")
 def each_counter_has_bounds_and_a_step(op: Op) -> Iterator[Problem]:
+    """Each counter has a step and at least one lower and one upper bound, and the bounds' maps have just those results."""
     counters, steps = len(op.regions[0].blocks[0].argument_types), len(op.array("steps"))
     lower, upper = (op.integers(f"{side}BoundsGroups") for side in _SIDES)
     if not counters == len(lower) == len(upper) == steps:
@@ -112,6 +121,7 @@ def _reduction_kinds(op: Op) -> dict[int, str]:
 
 @dialect.rule("affine.parallel")
 def each_result_has_a_reduction(op: Op) -> Iterator[Problem]:
+    """Each result has a kind of reduction that suits its type, such as `addf` for a float."""
     reductions = op.integers("reductions")
     if len(reductions) != len(op.result_types):
         yield op.error("a reduction must be specified for each output", "reductions")
@@ -124,6 +134,7 @@ def each_result_has_a_reduction(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("affine.parallel")
 def parallel_bounds_are_affine(op: Op) -> Iterator[Problem]:
+    """The operands of a parallel loop's bounds are valid dimensions and symbols."""
     lower, upper = (op.require(f"{side}BoundsMap", AffineMap) for side in _SIDES)
     if len(op.operand_types) < lower.inputs:
         yield op.error(f"has {len(op.operand_types)} operands, but its lower bounds map takes {lower.inputs}")
@@ -132,7 +143,10 @@ def parallel_bounds_are_affine(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("affine.yield", foreign=True)
-def operands_are_the_parents_results(op: Op) -> Iterator[Problem]:
+def yield_gives_the_results(op: Op) -> Iterator[Problem]:
+    """An `affine.yield` ends an `affine.for`, `affine.if` or `affine.parallel`, and gives a value of the right type for
+    each of its results.
+    """
     if not op.parent.is_a("affine.for", "affine.if", "affine.parallel"):
         yield op.error("only terminates affine.if/for/parallel regions")
     results = op.parent.result_types

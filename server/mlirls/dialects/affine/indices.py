@@ -15,6 +15,9 @@ from mlirls.verify.view import Op
 
 @dialect.rule("affine.apply", "affine.min", "affine.max")
 def each_input_has_an_operand(op: Op) -> Iterator[Problem]:
+    """There is an operand for each dimension and symbol of the map. The map has one result for `affine.apply`, and at
+    least one for `min` and `max`.
+    """
     map = op.require("map", AffineMap)
     if len(op.operand_types) != map.inputs:
         yield op.error("operand count and affine map dimension and symbol count must match", "map")
@@ -26,7 +29,9 @@ def each_input_has_an_operand(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("affine.apply", since=21)
 def no_dimension_is_passed_as_a_symbol(op: Op) -> Iterator[Problem]:
-    """Values that are neither are allowed, as the result need not be used in affine ops."""
+    """A value that varies with an affine loop's counter is passed as a dimension, in `( )`, and not as a symbol, in `[
+    ]`.
+    """
     for value in op.operands[op.require("map", AffineMap).dims :]:
         scope = Scope(op)
         if not scope.is_symbol(value) and scope.is_dimension(value):
@@ -53,6 +58,9 @@ def an_index_for_each_basis_element(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("affine.delinearize_index", "affine.linearize_index", since=20)
 def basis_fits_the_indices(op: Op) -> Iterator[Problem]:
+    """The basis has a size for each index, though the first may be left out, and an operand for each dynamic size. To
+    split an index, the sizes must be positive.
+    """
     basis, is_split = op.integers("static_basis"), op.name == "affine.delinearize_index"
     if len(op.types("multi_index")) - len(basis) not in (0, 1):
         yield op.error(

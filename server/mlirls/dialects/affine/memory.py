@@ -16,19 +16,24 @@ _BUFFERS = (("src", "source"), ("dst", "destination"), ("tag", "tag"))
 
 
 @dialect.rule("affine.load")
-def result_is_an_element(op: Op) -> Iterator[Problem]:
+def load_gives_an_element(op: Op) -> Iterator[Problem]:
+    """A load's result has the memref's element type."""
     if op.result_type is not element_or_self(op.type("memref")):
         yield op.error("result type must match element type of memref", "result")
 
 
 @dialect.rule("affine.store")
-def value_is_an_element(op: Op) -> Iterator[Problem]:
+def store_takes_an_element(op: Op) -> Iterator[Problem]:
+    """A stored value has the memref's element type."""
     if op.type("value") is not element_or_self(op.type("memref")):
         yield op.error("value to store must have the same type as memref element type", "value")
 
 
 @dialect.rule("affine.load", "affine.store", "affine.vector_load", "affine.vector_store")
 def subscripts_fit_the_memref(op: Op) -> Iterator[Problem]:
+    """There is a subscript for each dimension of the memref, and each is an affine function of valid dimensions and
+    symbols.
+    """
     map, rank = op.require("map", AffineMap), len(shape_of(op.type("memref")))
     if len(map.results) != rank:
         yield op.error(f"affine map num results must equal memref rank: {len(map.results)} and {rank}", "map")
@@ -40,6 +45,7 @@ def subscripts_fit_the_memref(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("affine.vector_load", "affine.vector_store")
 def vector_has_the_memrefs_elements(op: Op) -> Iterator[Problem]:
+    """The vector and the memref have the same element type."""
     vector = "result" if op.result_types else "value"
     if element_or_self(op.type(vector)) is not element_or_self(op.type("memref")):
         yield op.error("requires memref and vector types of the same elemental type", op.type_part(vector))
@@ -56,6 +62,9 @@ def _check_subscripts(op: Op, values: Sequence[Value], prefix: str = "") -> Iter
 
 @dialect.rule("affine.prefetch")
 def prefetched_subscripts_fit_the_memref(op: Op) -> Iterator[Problem]:
+    """A prefetch has a subscript for each dimension of the memref, and each is an affine function of valid dimensions
+    and symbols.
+    """
     map = op.require("map", AffineMap)
     if len(map.results) != len(shape_of(op.type("memref"))):
         yield op.error("affine.prefetch affine map num results must equal memref rank", "map")
@@ -86,9 +95,13 @@ def _check_buffers(op: Op, buffers: Sequence[tuple[str, str]], sizes: Sequence[i
 
 @dialect.rule("affine.dma_start")
 def transfer_has_three_buffers(op: Op) -> Iterator[Problem]:
+    """A DMA has a source, a destination and a tag, each a memref with affine subscripts. A count follows them, and
+    optionally a stride with its own count.
+    """
     return _check_buffers(op, _BUFFERS, (1, 3))
 
 
 @dialect.rule("affine.dma_wait")
 def wait_has_a_tag(op: Op) -> Iterator[Problem]:
+    """A wait's tag is a memref with affine subscripts."""
     return _check_buffers(op, _BUFFERS[2:], ())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.arith import dialect
-from mlirls.dialects.shared.casts import cast_rule, crosses_index, incompatible_cast
+from mlirls.dialects.shared.casts import check_cast, crosses_index, incompatible_cast
 from mlirls.dialects.shared.shapes import bit_width, types_have_compatible_shapes
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import TensorType, Type, element_or_self
@@ -40,16 +40,48 @@ def _keeps_encoding(source: Type, target: Type) -> bool:
 
 _WIDER, _NARROWER = "the result must be wider than the operand", "the result must be narrower than the operand"
 
-dialect.rule("arith.extsi", "arith.extui", "arith.extf")(cast_rule(_widens, _WIDER))
-dialect.rule("arith.trunci", "arith.truncf")(cast_rule(_narrows, _NARROWER))
-dialect.rule("arith.bitcast")(cast_rule(_keeps_width, "their widths differ"))
-dialect.rule("arith.convertf", since=TRUNK)(cast_rule(_changes_only_the_format, "they must be two floats of one width"))
-dialect.rule("arith.index_cast", "arith.index_castui")(cast_rule(crosses_index, "exactly one must be of 'index'"))
-dialect.trait_rule("CastOpInterface")(cast_rule(_keeps_encoding, "their encodings differ"))
+
+@dialect.rule("arith.extsi", "arith.extui", "arith.extf")
+def extension_widens(op: Op) -> Iterator[Problem]:
+    """An extension's result has wider elements than its operand."""
+    return check_cast(op, _widens, _WIDER)
+
+
+@dialect.rule("arith.trunci", "arith.truncf")
+def truncation_narrows(op: Op) -> Iterator[Problem]:
+    """A truncation's result has narrower elements than its operand."""
+    return check_cast(op, _narrows, _NARROWER)
+
+
+@dialect.rule("arith.bitcast")
+def bitcast_keeps_the_width(op: Op) -> Iterator[Problem]:
+    """A bitcast's operand and result have elements of the same width."""
+    return check_cast(op, _keeps_width, "their widths differ")
+
+
+@dialect.rule("arith.convertf", since=TRUNK)
+def conversion_changes_only_the_format(op: Op) -> Iterator[Problem]:
+    """The operand and the result are different floats of the same width."""
+    return check_cast(op, _changes_only_the_format, "they must be two floats of one width")
+
+
+@dialect.rule("arith.index_cast", "arith.index_castui")
+def index_cast_has_one_index_side(op: Op) -> Iterator[Problem]:
+    """An index cast goes from `index` to an integer, or from an integer to `index`."""
+    return check_cast(op, crosses_index, "exactly one must be of 'index'")
+
+
+@dialect.trait_rule("CastOpInterface")
+def cast_keeps_the_encoding(op: Op) -> Iterator[Problem]:
+    """A cast between ranked tensors keeps their encoding."""
+    return check_cast(op, _keeps_encoding, "their encodings differ")
 
 
 @dialect.rule("arith.scaling_extf", "arith.scaling_truncf")
 def scaled_cast_changes_the_width(op: Op) -> Iterator[Problem]:
+    """A scaled cast keeps the shape. Its result's elements are wider for `scaling_extf`, and narrower for
+    `scaling_truncf`.
+    """
     is_compatible, reason = (_widens, _WIDER) if op.name == "arith.scaling_extf" else (_narrows, _NARROWER)
     source, target = op.type("in"), op.result_type
     if not types_have_compatible_shapes(source, target):

@@ -15,6 +15,7 @@ from mlirls.verify.view import Op
 
 @dialect.rule("arith.constant")
 def constant_is_a_number_or_elements(op: Op) -> Iterator[Problem]:
+    """The value is a signless integer, a float or an elements attribute. That of a scalable vector is a splat."""
     type, value = op.result_type, op.attr("value")
     element = element_or_self(type)
     if isinstance(element, IntegerType) and element.sign and (element is type or op.since(TRUNK)):

@@ -18,6 +18,7 @@ _ACCESSES = ("none", "read", "write", "read-write")
 
 @dialect.rule("bufferization.alloc_tensor")
 def sizes_come_from_one_place(op: Op) -> Iterator[Problem]:
+    """A new tensor either copies one of its own type, or has an operand for each `?` of its shape."""
     if not op.has("copy"):
         is_sized = op.has("dynamic_sizes") or op.has("size_hint")
         if is_sized and as_kind(op.result_type, ShapedType).shape is None and op.since(TRUNK):
@@ -31,6 +32,7 @@ def sizes_come_from_one_place(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("bufferization.to_tensor", "bufferization.to_buffer", since=21)
 def tensor_and_buffer_have_one_shape(op: Op) -> Iterator[Problem]:
+    """A tensor and its buffer have the same shape."""
     source, result = (as_kind(type, ShapedType).shape or () for type in (op.operand_types[0], op.result_type))
     if source != result:
         yield op.error("shapes do not match", Part("result_type", 0), plain=True)
@@ -38,6 +40,7 @@ def tensor_and_buffer_have_one_shape(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("bufferization.dealloc")
 def conditions_pair_with_buffers(op: Op) -> Iterator[Problem]:
+    """Each memref to free has a condition, and each retained memref a result."""
     if len(op.positions("memrefs")) != len(op.positions("conditions")):
         yield op.error("must have the same number of conditions as memrefs to deallocate", "conditions")
     if len(op.positions("retained")) != len(op.result_types):
@@ -45,7 +48,10 @@ def conditions_pair_with_buffers(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("bufferization.materialize_in_destination")
-def destination_fits(op: Op) -> Iterator[Problem]:
+def destination_fits_the_source(op: Op) -> Iterator[Problem]:
+    """The destination has the source's shape. A tensor gives a result of its type; a memref gives none, is marked
+    `writable`, and alone may be `restrict`.
+    """
     source, dest = as_kind(op.type("source"), ShapedType), as_kind(op.type("dest"), ShapedType)
     is_buffer = isinstance(dest, MemRefType)
     if not is_buffer and not isinstance(dest, TensorType):
@@ -72,6 +78,7 @@ def destination_fits(op: Op) -> Iterator[Problem]:
 
 @dialect.discardable_rule("bufferization.*")
 def only_manual_deallocation_is_discardable(op: Op, _: Attribute) -> Iterator[Problem]:
+    """The only `bufferization.` attribute for an op is `manual_deallocation`, on one that allocates or frees."""
     for name in op.attributes:
         place = Part("attribute_name", name)
         if name == "bufferization.manual_deallocation":
@@ -85,6 +92,9 @@ def only_manual_deallocation_is_discardable(op: Op, _: Attribute) -> Iterator[Pr
 
 @dialect.parameter_rule("bufferization")
 def argument_attribute_is_known(op: Op, name: str, value: Attribute, _: Type, is_result: bool) -> Iterator[Problem]:
+    """An argument's `bufferization.` attribute is `writable` (a boolean, where the function has a body), `access`
+    (`none`, `read`, `write` or `read-write`) or `buffer_layout` (a memref layout).
+    """
     if is_result or value.is_foreign:
         return
     fault = None

@@ -15,7 +15,10 @@ _SYMBOL_ATTRIBUTES = ("sym_name", "sym_visibility")
 
 
 @dialect.rule("builtin.module")
-def attributes_belong_to_dialects(op: Op) -> Iterator[Problem]:
+def module_attributes_belong_to_dialects(op: Op) -> Iterator[Problem]:
+    """But for its name and visibility, a module's attributes have names that start with a dialect's, as in
+    `app.version`.
+    """
     for name in op.attributes:
         if "." not in name and name not in _SYMBOL_ATTRIBUTES and (name != "dlti" or op.until(BASE)):
             message = f"can only contain attributes with dialect-prefixed names, found: '{name}'"
@@ -24,6 +27,7 @@ def attributes_belong_to_dialects(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("builtin.module")
 def data_layout_is_stated_once(op: Op) -> Iterator[Problem]:
+    """At most one of a module's attributes is a data layout."""
     layouts = [
         name for name, value in op.attributes.items() if isinstance(value, DialectAttr) and value.name == "dlti.dl_spec"
     ]

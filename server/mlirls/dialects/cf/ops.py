@@ -47,16 +47,21 @@ def read_cases(p: OpParser, flag: Type) -> tuple[object, ...]:
 
 @dialect.rule("cf.br", foreign=True)
 def operands_fit_the_block(op: Op) -> Iterator[Problem]:
+    """A branch passes a value of the right type for each argument of its destination."""
     return check_successors(op, "destOperands")
 
 
 @dialect.rule("cf.cond_br", foreign=True)
 def operands_fit_both_blocks(op: Op) -> Iterator[Problem]:
+    """Each side of a conditional branch passes a value of the right type for each argument of its destination."""
     return check_successors(op, "trueDestOperands", "falseDestOperands")
 
 
 @dialect.rule("cf.switch", foreign=True)
 def each_case_has_a_value_and_operands(op: Op) -> Iterator[Problem]:
+    """Each case has a value of the flag's type, and every destination gets a value of the right type for each of its
+    arguments.
+    """
     cases = nested_positions(op, "caseOperands", "case_operand_segments")
     yield from check_successors(op, "defaultOperands", *cases)
     values = op.require("case_values", ElementsAttr) if op.has("case_values") else None

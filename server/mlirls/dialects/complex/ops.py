@@ -50,6 +50,7 @@ def read_number(p: Reader) -> Attribute:
 
 @dialect.rule("complex.constant")
 def constant_has_two_parts_of_its_type(op: Op) -> Iterator[Problem]:
+    """The value is a pair of numbers, both of the result's element type."""
     parts, element = op.array("value"), as_kind(op.result_type, ComplexType).element
     if len(parts) != 2:
         yield op.error("requires 'value' to be a complex constant, represented as array of two values", "value")
@@ -70,6 +71,7 @@ def _width(type: Type) -> int | None:
 
 @dialect.rule("complex.bitcast")
 def bitcast_keeps_the_width(op: Op) -> Iterator[Problem]:
+    """A bitcast goes between a complex number and an integer or a float that is as wide as its two parts together."""
     source, target = op.type("operand"), op.result_type
     if source is target:
         return

@@ -9,7 +9,7 @@ from mlirls.dialects.emitc import dialect
 from mlirls.dialects.emitc.predicates import is_integer_like
 from mlirls.dialects.emitc.syntax import is_source_text
 from mlirls.dialects.emitc.types import SIZES, array_shape, content, is_array, is_lvalue, is_pointer, is_scalar
-from mlirls.dialects.shared.casts import cast_rule
+from mlirls.dialects.shared.casts import check_cast
 from mlirls.ir.attributes import ArrayAttr, DialectAttr, FloatAttr, IntegerAttr, StringAttr, TypeAttr, type_of
 from mlirls.ir.problems import Code, Problem
 from mlirls.ir.types import INDEX, IntegerType, Type, is_dialect_type
@@ -30,7 +30,10 @@ def _can_cast(source: Type, target: Type) -> bool:
     return is_scalar(source) and is_scalar(target)
 
 
-dialect.rule("emitc.cast")(cast_rule(_can_cast))
+@dialect.rule("emitc.cast")
+def cast_is_between_scalars_or_pointers(op: Op) -> Iterator[Problem]:
+    """A cast goes between types that C can convert: numbers, pointers and opaque types."""
+    return check_cast(op, _can_cast)
 
 
 @dialect.rule("emitc.constant", "emitc.variable")

@@ -26,11 +26,13 @@ dialect.rule("func.func", foreign=True)(declaration_is_not_public)
 
 @dialect.rule("func.call", foreign=True)
 def call_fits_the_callee(op: Op) -> Iterator[Problem]:
+    """The callee is a `func.func`, and the call has its input and result types."""
     return check_call(op, "func.func")
 
 
 @dialect.rule("func.return", foreign=True)
-def operands_are_the_results(op: Op) -> Iterator[Problem]:
+def return_gives_the_results(op: Op) -> Iterator[Problem]:
+    """A `return` gives one value for each result of its function, of that result's type."""
     if op.parent.name == "func.func":
         yield from check_return(op, op.parent)
 
@@ -45,6 +47,7 @@ def other_returns_give_the_results(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("func.constant", foreign=True)
 def constant_names_a_function_of_its_type(op: Op) -> Iterator[Problem]:
+    """The symbol is a `func.func`, and the result has that function's type."""
     reference = op.require("value", SymbolRefAttr)
     message = f"reference to undefined function '{reference.leaf}'"
     function = yield from resolve(op, "value", reference, ("func.func",), message)

@@ -2,7 +2,15 @@
 
 from __future__ import annotations
 
-from mlirls.dialects.index import dialect
-from mlirls.dialects.shared.casts import cast_rule, crosses_index
+from collections.abc import Iterator
 
-dialect.rule("index.casts", "index.castu")(cast_rule(crosses_index, "exactly one must be 'index'"))
+from mlirls.dialects.index import dialect
+from mlirls.dialects.shared.casts import check_cast, crosses_index
+from mlirls.ir.problems import Problem
+from mlirls.verify.view import Op
+
+
+@dialect.rule("index.casts", "index.castu")
+def cast_has_one_index_side(op: Op) -> Iterator[Problem]:
+    """A cast goes from `index` to an integer, or from an integer to `index`."""
+    return check_cast(op, crosses_index, "exactly one must be 'index'")

@@ -54,6 +54,9 @@ def _elementwise_fault(function: str, inputs: Sequence[Type]) -> str | None:
 
 @dialect.trait_rule("LinalgOp")
 def elementwise_ops_do_not_cast(op: Op) -> Iterator[Problem]:
+    """The inputs and the output of an elementwise op have one element type, on which its function is defined. The
+    condition of a select is `i1`.
+    """
     function = (op.enum("kind") or "" if op.name == "linalg.elementwise" else short_name(op)).removesuffix("_signed")
     if function not in (*_UNARY, *_UNCAST_BINARY, *_MOVERS, "select") or not op.regions[0].is_implied:
         return
@@ -81,6 +84,7 @@ def _cast_fault(op: Op, source: Type, target: Type) -> str | None:
 
 @dialect.trait_rule("LinalgOp")
 def inputs_are_cast_to_the_output(op: Op) -> Iterator[Problem]:
+    """The inputs' elements can be converted to the output's, and those can be accumulated as the op's name says."""
     name = short_name(op)
     accumulates = op.has_trait("ContractionOpInterface") or op.has_trait("ConvolutionOpInterface")
     if not (accumulates or name == "copy") or not op.regions[0].is_implied:
@@ -102,7 +106,7 @@ def inputs_are_cast_to_the_output(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("linalg.fill_rng_2d")
 def random_fill_takes_two_doubles_and_a_seed(op: Op) -> Iterator[Problem]:
-    """Its body computes in these types, and casts only its result."""
+    """A random fill takes two `f64` bounds and an `i32` seed, and an `f64` can be converted to the output's elements."""
     if not op.regions[0].is_implied:
         return
     *inputs, output = map(scalar_of, op.operand_types)

@@ -106,6 +106,7 @@ def _evaluate(expr: AffineExpr, point: Sequence[int]) -> int:
 
 @dialect.trait_rule("LinalgOp", late=True)
 def operands_are_of_one_kind(op: Op) -> Iterator[Problem]:
+    """A structured op works on tensors or on memrefs, never on both, and a named one has an output."""
     kinds = {kind for kind in (TensorType, MemRefType) for type in op.operand_types if isinstance(type, kind)}
     if op.operand_types and len(kinds) != 1:
         yield op.error("expected to have pure tensor or buffer semantics")
@@ -131,6 +132,9 @@ def _check_extents(op: Op, maps: Sequence[AffineMap], ranges: Sequence[int]) -> 
 
 @dialect.trait_rule("LinalgOp", late=True, foreign=True)
 def maps_fit_the_operands(op: Op) -> Iterator[Problem]:
+    """Each operand has a map from all the loops to its dimensions. Every loop indexes some dimension directly, and the
+    operands' sizes agree with the loops' ranges.
+    """
     (loops, maps), types = nest_of(op), op.operand_types
     if len(maps) != len(types):
         message = f"expected the number of indexing_map ({len(maps)}) to be equal to the number of input/output"
@@ -159,6 +163,7 @@ def maps_fit_the_operands(op: Op) -> Iterator[Problem]:
 
 @dialect.trait_rule("LinalgOp", late=True, foreign=True)
 def body_takes_an_element_of_each_operand(op: Op) -> Iterator[Problem]:
+    """The body is one block, which takes an element of each input and then of each output."""
     region = op.regions[0]
     if region.is_implied:
         return
@@ -184,12 +189,14 @@ def wrong_yield_type(number: int, found: Type, expected: Type) -> str:
 
 @dialect.rule("linalg.yield", "linalg.index", foreign=True)
 def stands_in_a_structured_op(op: Op) -> Iterator[Problem]:
+    """`linalg.yield` and `linalg.index` stand directly in the body of a structured op, such as `linalg.generic`."""
     if not op.parent.has_trait("LinalgOp"):
         yield op.error("expected parent op with LinalgOp interface")
 
 
 @dialect.rule("linalg.yield", foreign=True)
 def yields_an_element_for_each_output(op: Op) -> Iterator[Problem]:
+    """The body yields one value for each output, of that output's element type."""
     parent = op.parent
     outputs = [scalar_of(parent.operand_types[at]) for at in init_positions(parent)]
     if len(outputs) != len(op.operand_types):
@@ -201,7 +208,8 @@ def yields_an_element_for_each_output(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("linalg.index", foreign=True)
-def names_a_loop(op: Op) -> Iterator[Problem]:
+def index_names_a_loop(op: Op) -> Iterator[Problem]:
+    """The dimension of a `linalg.index` is one of the enclosing op's loops, counted from 0."""
     dim, loops = op.integer("dim"), nest_of(op.parent).loops
     if dim >= loops:
         message = f"expected dim ({dim}) to be lower than the number of loops ({loops}) of the enclosing LinalgOp"

@@ -32,13 +32,15 @@ def _counts(op: Op) -> tuple[int, int]:
 
 
 @dialect.rule("linalg.matmul", "linalg.batch_matmul", "linalg.batch_reduce_matmul")
-def has_three_maps(op: Op) -> Iterator[Problem]:
+def matmul_has_three_maps(op: Op) -> Iterator[Problem]:
+    """The `indexing_maps` of a matrix product are three: one for each factor and one for the output."""
     if op.has(MAPS) and len(op.array(MAPS)) != 3:
         yield op.error("Indexing_map attribute must have 3 affine maps.", MAPS)
 
 
 @dialect.rule("linalg.matmul")
 def maps_only_transpose_or_broadcast(op: Op) -> Iterator[Problem]:
+    """A factor's map has its usual two loops in either order, or the reduced loop alone."""
     for stated, usual in zip(nest_of(op).maps[:2], implied_maps("matmul"), strict=False):
         if not set(stated.results) <= set(usual.results):
             yield op.error("Unexpected dim expression in map result.", MAPS)
@@ -48,6 +50,9 @@ def maps_only_transpose_or_broadcast(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("linalg.batch_matmul", "linalg.batch_reduce_matmul")
 def batched_maps_only_transpose_or_broadcast(op: Op) -> Iterator[Problem]:
+    """A factor's map has the batch first and then its usual two loops in either order, or broadcasts while keeping the
+    reduced loop. The output's map is the usual one.
+    """
     maps, implied = nest_of(op).maps, implied_maps(short_name(op))
     for stated, usual, broadcasts in zip(maps, implied, _BROADCASTS, strict=False):
         if not set(stated.results) <= set(usual.results):
@@ -77,6 +82,9 @@ def _contract_map_fault(indexing: AffineMap, type: Type, loops: int) -> str | No
 
 @dialect.rule("linalg.contract")
 def each_loop_is_contracted_or_parallel(op: Op) -> Iterator[Problem]:
+    """Each map picks a distinct loop for every dimension of its operand. Each loop is in the output or in both factors,
+    and at least one is in the factors alone.
+    """
     return check_contraction(op, stated_maps(op)[:3], op.operand_types)
 
 
@@ -125,7 +133,10 @@ def _multiplies_and_adds(body: Block) -> bool:
 
 
 @dialect.trait_rule("ContractionOpInterface", late=True)
-def is_a_contraction(op: Op) -> Iterator[Problem]:
+def contraction_multiplies_and_adds(op: Op) -> Iterator[Problem]:
+    """A contraction has two inputs and one output, whose maps only pick loops, and its body adds the inputs' product to
+    the output.
+    """
     if _counts(op) != (2, 1):
         yield op.error("expected op with 2 inputs and 1 output", plain=True)
     if not all(indexing.is_projected_permutation() for indexing in nest_of(op).maps):
@@ -135,7 +146,8 @@ def is_a_contraction(op: Op) -> Iterator[Problem]:
 
 
 @dialect.trait_rule("ConvolutionOpInterface")
-def is_a_convolution(op: Op) -> Iterator[Problem]:
+def convolution_slides_a_filter(op: Op) -> Iterator[Problem]:
+    """A convolution or a pooling has an image, a filter and one output, and no stride or dilation of 0."""
     inputs, outputs = _counts(op)
     if inputs < 2 or outputs != 1:
         yield op.error("expected op with 2 inputs and 1 output", plain=True)
@@ -158,6 +170,9 @@ def _is_plain_or_sliding(expr: AffineExpr) -> bool:
 
 @dialect.trait_rule("ConvolutionOpInterface")
 def memoised_maps_convolve(op: Op) -> Iterator[Problem]:
+    """A convolution's memoised maps index the image by loops or sums of two scaled loops, and the filter and the output
+    by loops alone.
+    """
     if len(maps := stated_maps(op, MEMOISED_MAPS)) < 3:
         return
     if not all(map(_is_plain_or_sliding, maps[0].results)):
@@ -168,6 +183,7 @@ def memoised_maps_convolve(op: Op) -> Iterator[Problem]:
 
 @dialect.trait_rule("FillOpInterface")
 def fills_with_an_element(op: Op) -> Iterator[Problem]:
+    """A fill has one output, and one input that is a scalar of the output's element type."""
     if _counts(op) != (1, 1):
         yield op.error("expected op with 1 input and 1 output", plain=True)
     value, output = op.operand_types
@@ -180,6 +196,7 @@ def fills_with_an_element(op: Op) -> Iterator[Problem]:
 
 @dialect.discardable_rule("linalg.*")
 def only_memoised_maps_are_discardable(op: Op, _: Attribute) -> Iterator[Problem]:
+    """The only attribute whose name starts with `linalg.` is `linalg.memoized_indexing_maps`."""
     for name in op.attributes:
         if name.startswith("linalg.") and name != MEMOISED_MAPS:
             message = f"attribute '{quoted(name)}' not supported by the linalg dialect"

@@ -31,6 +31,9 @@ def wrong_mapper_arity(operands: int, arguments: int) -> str:
 
 @dialect.rule("linalg.map")
 def mapper_takes_an_element_of_each_operand(op: Op) -> Iterator[Problem]:
+    """The body of a `linalg.map` takes an element of each input and then of the output; older releases leave the output
+    out.
+    """
     if op.regions[0].is_implied:
         return
     arguments = op.regions[0].blocks[0].argument_types
@@ -44,6 +47,7 @@ def mapper_takes_an_element_of_each_operand(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("linalg.map")
 def inputs_have_the_outputs_shape(op: Op) -> Iterator[Problem]:
+    """Each input of a `linalg.map` has the shape of its output."""
     output = shape_of(op.type("init"))
     for at, shape in enumerate(map(shape_of, op.types("inputs"))):
         if shape != output:
@@ -53,6 +57,7 @@ def inputs_have_the_outputs_shape(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("linalg.reduce")
 def inits_lack_the_reduced_dimensions(op: Op) -> Iterator[Problem]:
+    """The inputs have one shape, and each has an output of that shape without the reduced `dimensions`."""
     if not (count := len(op.operand_types)):
         yield op.error("expected at least one input")
     if count % 2:
@@ -83,6 +88,7 @@ def inits_lack_the_reduced_dimensions(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("linalg.reduce")
 def combiner_takes_an_element_of_each_operand(op: Op) -> Iterator[Problem]:
+    """The body of a `linalg.reduce` takes an element of each input and then of each output."""
     if op.regions[0].is_implied:
         return
     arguments = op.regions[0].blocks[0].argument_types
@@ -97,6 +103,7 @@ def combiner_takes_an_element_of_each_operand(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("linalg.transpose")
 def init_is_the_permuted_input(op: Op) -> Iterator[Problem]:
+    """The permutation names each dimension once, and the output has the input's sizes in that order."""
     source, init, order = shape_of(op.type("input")), shape_of(op.type("init")), op.integers("permutation")
     if not is_permutation(order):
         yield op.error("permutation is not valid", "permutation")
@@ -115,6 +122,7 @@ def init_is_the_permuted_input(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("linalg.broadcast")
 def init_is_the_input_with_added_dimensions(op: Op) -> Iterator[Problem]:
+    """`dimensions` names the output's dimensions that the input lacks, and the others have the input's sizes."""
     source, init, added = shape_of(op.type("input")), shape_of(op.type("init")), op.integers("dimensions")
     if len(source) + len(added) != len(init):
         yield op.error(
@@ -137,6 +145,7 @@ def init_is_the_input_with_added_dimensions(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("linalg.softmax")
 def softmax_keeps_the_shape(op: Op) -> Iterator[Problem]:
+    """The output has the input's shape, and `dimension` is one of its dimensions."""
     source, output = (as_kind(op.type(group), ShapedType).shape or () for group in ("input", "output"))
     if not shapes_compatible(source, output):
         yield op.error("incompatible output shape", "output")
@@ -163,6 +172,9 @@ def _check_output(op: Op, expected: Shape) -> Iterator[Problem]:
 
 @dialect.rule("linalg.winograd_filter_transform")
 def filter_becomes_a_tile(op: Op) -> Iterator[Problem]:
+    """For F(m, r), the filter's height and width are r, though one may be 1. The output has m + r - 1 in place of each
+    r, and then the channels and the filters.
+    """
     (filters, height, width, channels), (_, r, tile) = shape_of(op.type("filter")), _tile_sizes(op)
     for noun, size in (("height", height), ("width", width)):
         if size not in (r, 1):
@@ -174,6 +186,9 @@ def filter_becomes_a_tile(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("linalg.winograd_input_transform")
 def input_is_cut_into_tiles(op: Op) -> Iterator[Problem]:
+    """For F(m, r), the output has a tile's two sizes of m + r - 1, the number of tiles along the height and the width,
+    the batch and the channels.
+    """
     (batch, *image, channels), (m, r, tile) = shape_of(op.type("input")), _tile_sizes(op)
     tiles: list[Size] = []
     counts: list[Size] = []
@@ -186,6 +201,7 @@ def input_is_cut_into_tiles(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("linalg.winograd_output_transform")
 def tiles_are_joined(op: Op) -> Iterator[Problem]:
+    """For F(m, r), each tile has sizes of m + r - 1 or 1, and gives m rows and columns, or one, of the output image."""
     value, (m, _, tile) = shape_of(op.type("value")), _tile_sizes(op)
     image: list[Size] = []
     for noun, size, count in zip(("height", "width"), value, value[2:], strict=False):

@@ -26,6 +26,7 @@ _WITH_EFFECTS_ON_BUFFERS = ("LinalgOp", "VectorTransferOpInterface")
 
 @dialect.rule(*_WRONG_INDEX_COUNT, foreign=True)
 def an_index_for_each_dimension(op: Op) -> Iterator[Problem]:
+    """An access has one index for each dimension of the memref."""
     if len(op.positions("indices")) != len(shape_of(op.type("memref"))):
         message = _WRONG_COUNT_ON_TRUNK if op.since(TRUNK) else _WRONG_INDEX_COUNT[op.name]
         yield from check_index_count(op, "memref", "indices", message)
@@ -39,12 +40,14 @@ dialect.carries_over("memref.assume_alignment", until=20)
 
 @dialect.rule("memref.assume_alignment")
 def alignment_is_a_power_of_two(op: Op) -> Iterator[Problem]:
+    """An assumed alignment is a power of two."""
     if op.integer("alignment").bit_count() != 1:
         yield op.error("alignment must be power of 2", "alignment")
 
 
 @dialect.rule("memref.distinct_objects")
 def results_mirror_the_operands(op: Op) -> Iterator[Problem]:
+    """There is at least one operand, and each has a result of the same type."""
     if op.operand_types != op.result_types:
         yield op.error("operand types and result types must match")
     if not op.operand_types:
@@ -52,7 +55,8 @@ def results_mirror_the_operands(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("memref.atomic_rmw")
-def kind_fits_the_value(op: Op) -> Iterator[Problem]:
+def atomic_kind_fits_the_value(op: Op) -> Iterator[Problem]:
+    """A float operation such as `addf` takes a float, and an integer operation such as `addi` an integer."""
     kind, type = op.enum("kind"), op.type("value")
     if kind in _FLOAT_KINDS and not isinstance(type, FloatType):
         yield op.error(f"with kind '{kind}' expects a floating-point type", "kind")
@@ -70,6 +74,7 @@ def _has_effects(op: Op) -> bool:
 
 @dialect.rule("memref.generic_atomic_rmw")
 def body_computes_the_new_value(op: Op) -> Iterator[Problem]:
+    """The body takes the current value, which has the result's type, and holds no op with side effects."""
     entry = op.regions[0].entry
     if entry is None or len(entry.argument_types) != 1:
         yield op.error("expected single number of entry block arguments")
@@ -82,15 +87,18 @@ def body_computes_the_new_value(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("memref.atomic_yield")
-def yields_the_parents_type(op: Op) -> Iterator[Problem]:
+def atomic_yield_gives_the_result(op: Op) -> Iterator[Problem]:
+    """The yielded value has the type of the enclosing atomic op's result."""
     found, expected = op.operand_types[0], op.parent.result_type
     if found is not expected:
         yield op.error(f"types mismatch between yield op: '{found}' and its parent: '{expected}'", "result")
 
 
 @dialect.rule("memref.dma_start")
-def operands_are_three_accesses(op: Op) -> Iterator[Problem]:
-    """The source and the destination with their indices, the count, the tag with its own, and an optional stride."""
+def transfer_has_three_buffers(op: Op) -> Iterator[Problem]:
+    """A DMA has a source, a destination, a count and a tag, and optionally a stride with its own count. Each memref has
+    an `index` for each of its dimensions.
+    """
     types, at, least = op.operand_types, 0, 4
     if len(types) < least:
         yield op.error("expected at least 4 operands")
@@ -118,12 +126,16 @@ def operands_are_three_accesses(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("memref.dma_wait")
 def an_index_for_each_tag_dimension(op: Op) -> Iterator[Problem]:
+    """A wait has one index for each dimension of its tag."""
     message = "expected tagIndices to have the same number of elements as the tagMemRef rank"
     yield from check_index_count(op, "tagMemRef", "tagIndices", message + ", expected {rank}, but got {count}")
 
 
 @dialect.rule("memref.extract_strided_metadata")
-def results_describe_the_source(op: Op) -> Iterator[Problem]:
+def metadata_describes_the_source(op: Op) -> Iterator[Problem]:
+    """The results are the source's buffer as a memref of rank 0, its offset, and a size and a stride for each
+    dimension.
+    """
     source = op.type("source")
     if isinstance(source, MemRefType) and source.rank is not None:
         buffer = MemRefType((), source.element, None, source.space)

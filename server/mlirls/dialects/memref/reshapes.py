@@ -85,6 +85,9 @@ dialect.rule("memref.expand_shape", "memref.collapse_shape", since=TRUNK)(no_gro
 
 @dialect.rule("memref.expand_shape")
 def result_splits_the_source(op: Op) -> Iterator[Problem]:
+    """Each dimension of the source splits into a run of the result's, whose sizes multiply to its own. The result has
+    the layout that follows, and the sizes of `output_shape`.
+    """
     (source, result), groups = source_and_result(op), reassociation_of(op)
     shape, before = shape_of(result), len(shape_of(source))
     if before > len(shape):
@@ -104,6 +107,9 @@ def result_splits_the_source(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("memref.collapse_shape")
 def result_merges_the_source(op: Op) -> Iterator[Problem]:
+    """Each dimension of the result merges a run of the source's that is contiguous in memory, and has the product of
+    their sizes. The result has the layout that follows.
+    """
     (source, result), groups = source_and_result(op), reassociation_of(op)
     shape, before = shape_of(result), len(shape_of(source))
     if before < len(shape):
@@ -121,6 +127,9 @@ def result_merges_the_source(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("memref.reshape")
 def reshapes_a_plain_buffer(op: Op) -> Iterator[Problem]:
+    """The source and the result have one element type and no layout, and the shape operand has an item for each
+    dimension of the result.
+    """
     source, result = source_and_result(op)
     if source.element is not result.element:
         yield op.error("element types of source and destination memref types should be the same", "result")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.memref import dialect
-from mlirls.dialects.shared.branches import check_yields
+from mlirls.dialects.shared.branches import regions_yield_the_results
 from mlirls.dialects.shared.shapes import (
     as_kind,
     check_dynamic_size_count,
@@ -34,12 +34,16 @@ def _symbol_count(memref: MemRefType) -> int:
 
 @dialect.rule("memref.alloca")
 def alloca_has_a_scope(op: Op) -> Iterator[Problem]:
+    """An `alloca` stands inside an op that frees it, such as a function."""
     if not op.enclosing(trait="AutomaticAllocationScope"):
         yield op.error("requires an ancestor op with AutomaticAllocationScope trait")
 
 
 @dialect.rule("memref.alloc", "memref.alloca")
-def operands_fill_the_type(op: Op) -> Iterator[Problem]:
+def allocation_fills_in_its_type(op: Op) -> Iterator[Problem]:
+    """An allocation has an operand in `( )` for each `?` of its shape, and one in `[ ]` for each symbol or `?` of its
+    layout.
+    """
     memref = as_kind(op.result_type, MemRefType)
     yield from check_dynamic_size_count(op, memref, "dynamicSizes")
     needed, given = _symbol_count(memref), len(op.positions("symbolOperands"))
@@ -48,11 +52,14 @@ def operands_fill_the_type(op: Op) -> Iterator[Problem]:
         yield op.error(message, "symbolOperands")
 
 
-dialect.rule("memref.alloca_scope", foreign=True)(check_yields)
+dialect.rule("memref.alloca_scope", foreign=True)(regions_yield_the_results)
 
 
 @dialect.rule("memref.realloc")
 def realloc_changes_only_the_size(op: Op) -> Iterator[Problem]:
+    """The source and the result have one element type, one memory space and no layout. The new size is an operand
+    exactly if it is `?` in the result.
+    """
     source, result = as_kind(op.type("source"), MemRefType), as_kind(op.result_type, MemRefType)
     for role, memref, place in (("source", source, op.type_part("source")), ("result", result, _RESULT)):
         if not is_identity_layout(memref):
@@ -70,7 +77,8 @@ def realloc_changes_only_the_size(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("memref.global")
-def initial_value_fits(op: Op) -> Iterator[Problem]:
+def initial_value_fits_the_global(op: Op) -> Iterator[Problem]:
+    """A global is a memref of a static shape, and an initial value has that shape and element type."""
     memref, value = op.type_attr("type"), op.attr("initial_value")
     if not isinstance(memref, MemRefType) or memref.element_count is None:
         yield op.error(f"type should be static shaped memref, but got '{memref}'", "type")
@@ -97,6 +105,7 @@ def global_is_aligned_to_a_power_of_two(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("memref.get_global")
 def names_a_global_of_its_type(op: Op) -> Iterator[Problem]:
+    """The symbol is a `memref.global`, and the result has that global's type."""
     name = op.require("name", SymbolRefAttr)
     message = f"'{name.leaf}' does not reference a valid global memref"
     target = yield from resolve(op, "name", name, ("memref.global",), message)

@@ -8,7 +8,7 @@ from functools import reduce
 from itertools import count
 
 from mlirls.dialects.memref import dialect
-from mlirls.dialects.shared.casts import cast_rule, incompatible_cast
+from mlirls.dialects.shared.casts import check_cast, incompatible_cast
 from mlirls.dialects.shared.index_lists import check_slice_in_bounds, static_values
 from mlirls.dialects.shared.shapes import (
     Size,
@@ -57,7 +57,9 @@ def _can_cast(a: MemRefType, b: MemRefType, is_lenient: bool) -> bool:
 
 @dialect.rule("memref.cast")
 def cast_only_hides_or_states_what_is_static(op: Op) -> Iterator[Problem]:
-    """Each size, stride and offset is the same on both sides, or dynamic on one."""
+    """A cast keeps the element type and the memory space. Each size, stride and offset is the same on both sides, or
+    dynamic on one.
+    """
     sides = source_and_result(op)
     if not _can_cast(*sides, is_lenient=False) and (not _can_cast(*sides, is_lenient=True) or op.until(BASE)):
         yield incompatible_cast(op)
@@ -68,7 +70,10 @@ def _differ_only_in_space(source: Type, target: Type) -> bool:
     return (a.shape, a.element, a.layout) == (b.shape, b.element, b.layout)
 
 
-dialect.rule("memref.memory_space_cast")(cast_rule(_differ_only_in_space))
+@dialect.rule("memref.memory_space_cast")
+def space_cast_changes_only_the_space(op: Op) -> Iterator[Problem]:
+    """A memory space cast keeps the shape, the element type and the layout."""
+    return check_cast(op, _differ_only_in_space)
 
 
 def _stated(size: Size) -> str:
@@ -86,6 +91,7 @@ def _check_static_entries(op: Op, noun: str, found: Shape) -> Iterator[Problem]:
 
 @dialect.rule("memref.reinterpret_cast")
 def result_has_the_stated_layout(op: Op) -> Iterator[Problem]:
+    """The result has the source's element type and memory space, and the offset, sizes and strides that the op lists."""
     source, result = source_and_result(op)
     both = f"specified for source type '{source}' and result memref type '{result}'"
     if source.space is not result.space:
@@ -121,6 +127,9 @@ def _keeps_strides(sizes: Shape, full: Shape, reduced: Shape) -> bool:
 
 @dialect.rule("memref.subview")
 def result_is_the_slice(op: Op) -> Iterator[Problem]:
+    """The result has the slice's sizes, of which those of 1 may be left out, and the offset and strides that it has in
+    the source. The slice lies within the source.
+    """
     source, result = source_and_result(op)
     if source.space is not result.space:
         message = f"different memory spaces specified for base memref type '{source}' and subview memref type"
@@ -166,6 +175,7 @@ def _canonical(memref: MemRefType, layout: StridedLayoutAttr) -> MemRefType:
 
 @dialect.rule("memref.transpose")
 def result_is_the_permuted_source(op: Op) -> Iterator[Problem]:
+    """The map permutes the source's dimensions, and the result has the source's sizes and strides in that order."""
     (source, result), permutation = source_and_result(op), op.require("permutation", AffineMap)
     if not permutation.is_permutation:
         yield op.error("expected a permutation map", "permutation")
@@ -186,6 +196,9 @@ def result_is_the_permuted_source(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("memref.view")
 def view_is_plain(op: Op) -> Iterator[Problem]:
+    """A view and its buffer have one memory space and no layout, and there is an operand for each `?` of the view's
+    shape.
+    """
     source, result = source_and_result(op)
     for role, memref, place in (("base", source, op.type_part("source")), ("result", result, _RESULT)):
         if not is_identity_layout(memref):

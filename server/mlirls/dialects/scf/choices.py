@@ -13,7 +13,8 @@ from mlirls.verify.view import Op
 
 
 @dialect.rule("scf.execute_region", foreign=True)
-def region_has_blocks_but_no_arguments(op: Op) -> Iterator[Problem]:
+def region_runs_once_and_yields_the_results(op: Op) -> Iterator[Problem]:
+    """The region has a block and takes no arguments, and each `scf.yield` in it gives the op's results."""
     entry = op.regions[0].entry
     if entry is None:
         yield op.error("region needs to have at least one block")
@@ -24,6 +25,7 @@ def region_has_blocks_but_no_arguments(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("scf.if", foreign=True)
 def both_branches_yield_the_results(op: Op) -> Iterator[Problem]:
+    """Each branch yields the op's results, so an `scf.if` with results needs an `else`."""
     if op.result_types and op.regions[1].entry is None:
         yield op.error("must have an else block if defining values")
     yield from check_yields(op)
@@ -34,6 +36,7 @@ dialect.rule("scf.index_switch", foreign=True)(each_region_has_a_case_of_its_own
 
 @dialect.rule("scf.index_switch", foreign=True)
 def each_region_yields_the_results(op: Op) -> Iterator[Problem]:
+    """The default and each case end in an `scf.yield` of the op's result types."""
     results = op.result_types
     for number, region in enumerate(op.regions):
         name, last = f"case region #{number - 1}" if number else "default region", region.blocks[0].last

@@ -19,6 +19,9 @@ _MASKS = ("gpu.mask",)
 
 @dialect.rule("scf.for", foreign=True)
 def each_carried_value_is_a_result(op: Op) -> Iterator[Problem]:
+    """The body takes a counter of the bounds' type and then the carried values, which keep their number and types from
+    `iter_args` through the yield to the results.
+    """
     inits = op.types("initArgs")
     if len(inits) != len(op.result_types):
         yield op.error(
@@ -34,6 +37,7 @@ def each_carried_value_is_a_result(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("scf.while", foreign=True)
 def regions_end_in_condition_and_yield(op: Op) -> Iterator[Problem]:
+    """The first region ends in `scf.condition`, and the `do` region in `scf.yield`."""
     for number, (region, name) in enumerate((("before", "scf.condition"), ("after", "scf.yield"))):
         last = body_of(op, number).last
         if last is None or not last.is_a(name):
@@ -45,6 +49,9 @@ def regions_end_in_condition_and_yield(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("scf.while", foreign=True)
 def values_pass_between_the_regions(op: Op) -> Iterator[Problem]:
+    """The operands and the yielded values fit the first region's arguments, and what `scf.condition` forwards fits both
+    the `do` region's arguments and the results.
+    """
     before, after = body_of(op), body_of(op, 1)
     condition, back = terminator_of(before), terminator_of(after)
     yield from check_edge(op, None, 0, op.operand_types, before.argument_types)
@@ -55,6 +62,7 @@ def values_pass_between_the_regions(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("scf.forall", foreign=True)
 def body_takes_counters_and_outputs(op: Op) -> Iterator[Problem]:
+    """The body takes an `index` for each loop and then each shared output, and each shared output has a result."""
     rank, outputs, arguments = len(op.integers("staticLowerBound")), op.types("outputs"), body_of(op).argument_types
     if len(op.result_types) != len(outputs):
         yield op.error(f"produces {len(op.result_types)} results, but has only {len(outputs)} outputs")
@@ -70,6 +78,9 @@ def body_takes_counters_and_outputs(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("scf.forall")
 def each_counter_has_bounds_and_a_mapping(op: Op) -> Iterator[Problem]:
+    """Each counter has a lower bound, an upper bound and a step. A `mapping` has an entry for each counter, and at most
+    one mask.
+    """
     rank, mapping = len(op.integers("staticLowerBound")), op.array("mapping")
     masks = sum(isinstance(item, DialectAttr) and item.name in _MASKS for item in mapping)
     if mapping and len(mapping) - masks != rank:
@@ -82,6 +93,9 @@ def each_counter_has_bounds_and_a_mapping(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("scf.forall.in_parallel")
 def ops_combine_into_the_outputs(op: Op) -> Iterator[Problem]:
+    """The region holds only ops that combine in parallel, such as `tensor.parallel_insert_slice`, and they write to the
+    loop's `shared_outs` arguments.
+    """
     loop = op.parent
     shared = body_of(loop).arguments[len(loop.integers("staticLowerBound")) :]
     for inner in body_of(op).ops:
@@ -95,6 +109,7 @@ def ops_combine_into_the_outputs(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("scf.parallel", foreign=True)
 def each_counter_has_bounds_and_a_positive_step(op: Op) -> Iterator[Problem]:
+    """There is at least one counter, and each is an `index` with its own bounds and a positive step."""
     steps, arguments = op.values("step"), body_of(op).argument_types
     if not steps:
         yield op.error("needs at least one tuple element for lowerBound, upperBound and step")
@@ -111,6 +126,7 @@ def each_counter_has_bounds_and_a_positive_step(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("scf.parallel", foreign=True)
 def each_result_is_reduced(op: Op) -> Iterator[Problem]:
+    """The body ends in an `scf.reduce`, and each result has an initial value and a reduction of its type."""
     reduce, results, inits = terminator_of(body_of(op)), op.result_types, op.types("initVals")
     if not reduce.is_a("scf.reduce"):
         yield op.error("expects body to terminate with 'scf.reduce'", note=("terminator here", reduce))
@@ -128,6 +144,7 @@ def each_result_is_reduced(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("scf.reduce", foreign=True)
 def each_operand_has_a_reduction(op: Op) -> Iterator[Problem]:
+    """Each operand has a region that takes two values of its type and ends in `scf.reduce.return`."""
     if len(op.regions) != len(op.operand_types):
         yield op.error(
             f"expects number of reduction regions: {len(op.regions)} to be the same as number of reduction "
@@ -145,7 +162,8 @@ def each_operand_has_a_reduction(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("scf.reduce.return", foreign=True)
-def result_has_the_type_of_the_inputs(op: Op) -> Iterator[Problem]:
+def reduction_returns_its_input_type(op: Op) -> Iterator[Problem]:
+    """A reduction returns a value of the type of the two that it combines."""
     inputs = op.block.argument_types
     if inputs and differ(inputs[0], op.operand_types[0]):
         yield op.error(f"must have type '{inputs[0]}' (the type of the reduction inputs)", Part("operand", 0))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.shape import dialect
-from mlirls.dialects.shared.branches import check_yields
+from mlirls.dialects.shared.branches import regions_yield_the_results
 from mlirls.dialects.shared.functions import declaration_is_not_public, differ, first_difference
 from mlirls.dialects.shared.shapes import not_inferred, types_have_compatible_shapes
 from mlirls.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, ElementsAttr, SymbolRefAttr
@@ -108,7 +108,7 @@ def two_shapes_are_given(op: Op) -> Iterator[Problem]:
         yield op.error("required at least 2 input shapes")
 
 
-dialect.rule("shape.assuming")(check_yields)
+dialect.rule("shape.assuming")(regions_yield_the_results)
 dialect.rule("shape.func")(declaration_is_not_public)
 
 

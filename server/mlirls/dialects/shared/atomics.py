@@ -26,19 +26,22 @@ def _points_elsewhere(op: Op, type: Type) -> bool:
 
 
 @dialect.trait_rule(_READ)
-def read_goes_elsewhere(op: Op) -> Iterator[Problem]:
+def atomic_read_goes_elsewhere(op: Op) -> Iterator[Problem]:
+    """An atomic read stores to another place than the one that it reads."""
     if op.value("x") == op.value("v"):
         yield op.error("read and write must not be to the same location for atomic reads", "v", plain=True)
 
 
 @dialect.trait_rule(_WRITE)
-def written_value_fits(op: Op) -> Iterator[Problem]:
+def atomic_write_stores_an_element(op: Op) -> Iterator[Problem]:
+    """An atomic write stores a value of the type that its address points to."""
     if _points_elsewhere(op, op.type("expr")):
         yield op.error("address must dereference to value type", "expr", code=Code.TYPE_MISMATCH, plain=True)
 
 
 @dialect.trait_rule(_UPDATE)
-def update_maps_the_value_to_its_like(op: Op) -> Iterator[Problem]:
+def atomic_update_keeps_the_type(op: Op) -> Iterator[Problem]:
+    """An atomic update's region takes one value and yields one, both of the type that its address points to."""
     block = op.regions[0].blocks[0]
     if len(block.argument_types) != 1:
         yield op.error("the region must accept exactly one argument", Part("region"), plain=True)
@@ -54,6 +57,9 @@ def update_maps_the_value_to_its_like(op: Op) -> Iterator[Problem]:
 
 @dialect.trait_rule("AtomicCaptureOpInterface")
 def capture_pairs_two_ops_on_one_variable(op: Op) -> Iterator[Problem]:
+    """An atomic capture holds two ops on one variable: an update and then a read, or a read and then an update or a
+    write.
+    """
     ops = op.regions[0].blocks[0].ops
     if len(ops) != 3:
         message = "expected three operations in atomic.capture region (one terminator, and two atomic ops)"

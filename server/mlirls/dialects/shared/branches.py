@@ -93,6 +93,7 @@ def check_successors(op: Op, *forwarded: str | range) -> Iterator[Problem]:
 
 @dialect.trait_rule("WeightedBranchOpInterface")
 def each_successor_has_a_weight(op: Op) -> Iterator[Problem]:
+    """Branch weights, if given, are one for each successor and not all zero."""
     weights, count = op.integers("branch_weights"), op.successor_count
     if weights and len(weights) != count:
         message = f"expects number of branch weights to match number of successors: {len(weights)} vs {count}"
@@ -142,6 +143,11 @@ def check_yields(op: Op, results: Sequence[Type] | None = None) -> Iterator[Prob
             yield from check_edge(
                 op, terminator, None, terminator.operand_types, op.result_types if results is None else results
             )
+
+
+def regions_yield_the_results(op: Op) -> Iterator[Problem]:
+    """The op's region ends by giving a value of the right type for each of the op's results."""
+    return check_yields(op)
 
 
 def check_loop_values(

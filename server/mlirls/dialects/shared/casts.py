@@ -8,12 +8,12 @@ from mlirls.dialects.shared import dialect
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import INDEX, Type, element_or_self
 from mlirls.verify.declared.failure import cast_incompatible
-from mlirls.verify.hooks import Check
 from mlirls.verify.view import Op
 
 
 @dialect.trait_rule("CastOpInterface")
 def cast_has_a_result(op: Op) -> Iterator[Problem]:
+    """A cast has at least one result."""
     if not op.result_types:
         yield op.error("expected at least one result for cast operation")
 
@@ -28,11 +28,6 @@ def crosses_index(source: Type, target: Type) -> bool:
     return (element_or_self(source) is INDEX) != (element_or_self(target) is INDEX)
 
 
-def cast_rule(is_compatible: Callable[[Type, Type], bool], reason: str = "") -> Check:
-    """A rule from a test of the source and the target: `dialect.rule("tensor.cast")(cast_rule(same_elements))`."""
-
-    def types_are_compatible(op: Op) -> Iterator[Problem]:
-        if not is_compatible(op.operand_types[0], op.result_type):
-            yield incompatible_cast(op, reason)
-
-    return types_are_compatible
+def check_cast(op: Op, is_compatible: Callable[[Type, Type], bool], reason: str = "") -> Iterator[Problem]:
+    if not is_compatible(op.operand_types[0], op.result_type):
+        yield incompatible_cast(op, reason)

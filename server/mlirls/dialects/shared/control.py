@@ -79,6 +79,7 @@ def check_counted_loop(op: Op, inits: Sequence[Type]) -> Iterator[Problem]:
 
 
 def each_region_has_a_case_of_its_own(op: Op) -> Iterator[Problem]:
+    """A switch has one value for each case region, and no value twice."""
     cases, seen = op.integers("cases"), set()
     if len(cases) != len(op.regions) - 1:
         yield op.error(f"has {len(op.regions) - 1} case regions but {len(cases)} case values", "cases")

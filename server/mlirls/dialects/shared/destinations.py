@@ -25,6 +25,7 @@ def init_positions(op: Op) -> range:
 
 @dialect.trait_rule("DestinationStyleOpInterface", late=True)
 def results_are_tied_to_inits(op: Op) -> Iterator[Problem]:
+    """Each destination is a tensor or a memref, and each tensor among them has a result of the same type."""
     inits, types = init_positions(op), op.operand_types
     for at in inits:
         if not isinstance(types[at], TensorType | MemRefType):

@@ -167,6 +167,9 @@ def first_difference(found: Sequence[Type], expected: Sequence[Type]) -> int | N
 
 @dialect.trait_rule("FunctionOpInterface")
 def parameter_attributes_fit_the_signature(op: Op) -> Iterator[Problem]:
+    """`arg_attrs` and `res_attrs` have a dictionary for each argument and result, and every name in them starts with a
+    dialect's.
+    """
     for name, kind in (("arg_attrs", "argument"), ("res_attrs", "result")):
         if (dictionaries := op.get(name, ArrayAttr)) is None:
             continue
@@ -188,6 +191,7 @@ def parameter_attributes_fit_the_signature(op: Op) -> Iterator[Problem]:
 
 @dialect.trait_rule("FunctionOpInterface", foreign=True)
 def entry_block_fits_the_signature(op: Op) -> Iterator[Problem]:
+    """A function's first block takes exactly the inputs of the function's type."""
     if op.name in _WITH_OWN_BODY_RULE or not op.regions or (entry := op.regions[0].entry) is None:
         return
     found, inputs = entry.argument_types, signature_of(op).inputs
@@ -202,7 +206,7 @@ def entry_block_fits_the_signature(op: Op) -> Iterator[Problem]:
 
 
 def declaration_is_not_public(op: Op) -> Iterator[Problem]:
-    """A rule for the functions that count as declarations when they have no body."""
+    """A function without a body is `private` or `nested`."""
     if op.regions[0].entry is None and op.string("sym_visibility") in (None, "public"):
         fix = Fix.replace(Part("attribute", "sym_name"), f"private {SymbolRefAttr((op.symbol_name or '',))}")
         can_mend = not op.has("sym_visibility") and not op.is_generic

@@ -107,6 +107,9 @@ def check_offsets_sizes_strides(op: Op, ranks: Sequence[int]) -> Iterator[Proble
 
 @dialect.trait_rule("OffsetSizeAndStrideOpInterface", foreign=True)
 def slice_lists_fit_the_rank(op: Op) -> Iterator[Problem]:
+    """A slice has an offset, a size and a stride for each dimension, and an operand for each dynamic one. No offset or
+    size is negative.
+    """
     if op.definition.dialect not in _SLICING_DIALECTS:
         return
     if not isinstance(source := op.type("source"), ShapedType) and not source.is_foreign:

@@ -40,6 +40,9 @@ def _tile_fault(op: Op, found: Shape, tiles: Shape) -> str:
 
 
 def packed_type_has_the_tiles(op: Op) -> Iterator[Problem]:
+    """Each tile size is not zero and belongs to a dimension of its own. The packed shape is the number of tiles along
+    each dimension, in the order of `outer_dims_perm`, and then the tile sizes.
+    """
     plain_side, packed_side = ("source", "dest") if op.name.endswith(".pack") else ("dest", "source")
     plain, packed = shape_of(op.type(plain_side)), shape_of(op.type(packed_side))
     tiles, inner, outer, rank = static_values(op, _TILES), op.integers(_INNER), op.integers(_OUTER), len(plain)
@@ -82,6 +85,7 @@ def packed_type_has_the_tiles(op: Op) -> Iterator[Problem]:
 
 
 def partial_tiles_are_padded(op: Op) -> Iterator[Problem]:
+    """Either the tiles divide their dimensions evenly, or there is a `padding_value` of the source's element type."""
     source, packed, element = shape_of(op.type("source")), shape_of(op.type("dest")), element_or_self(op.type("source"))
     if padding := op.optional_type("padding_value"):
         if padding is not element:

@@ -17,17 +17,20 @@ _SIZE_OPERANDS = {"tensor.empty": "dynamicSizes", "tensor.splat": "dynamicSizes"
 
 @dialect.rule(*_SIZE_OPERANDS, foreign=True)
 def an_operand_for_each_dynamic_size(op: Op) -> Iterator[Problem]:
+    """There is an operand for each `?` in the result's shape."""
     yield from check_dynamic_size_count(op, op.result_type, _SIZE_OPERANDS[op.name])
 
 
 @dialect.rule("tensor.extract", foreign=True)
 def extract_has_all_indices(op: Op) -> Iterator[Problem]:
+    """An element is read with one index for each dimension of the tensor."""
     message = "incorrect number of indices for extract_element: expected {rank}, got {count}"
     yield from check_index_count(op, "tensor", "indices", message)
 
 
 @dialect.rule("tensor.insert", foreign=True)
 def insert_has_all_indices(op: Op) -> Iterator[Problem]:
+    """An element is written with one index for each dimension of the tensor."""
     yield from check_index_count(op, "dest", "indices", "incorrect number of indices: expected {rank}, got {count}")
 
 
@@ -43,6 +46,7 @@ def check_yields_an_element(op: Op, body: Block, complaint: str) -> Iterator[Pro
 
 @dialect.rule("tensor.generate", foreign=True)
 def body_maps_indices_to_an_element(op: Op) -> Iterator[Problem]:
+    """The body takes an `index` for each dimension of the result, and yields one of its elements."""
     body = op.regions[0].blocks[0]
     if any(differ(type, INDEX) for type in body.argument_types):
         yield op.error("all body arguments must be index", plain=True)
@@ -84,12 +88,19 @@ def _check_gathered_type(op: Op, attribute: str, whole: str, gathered: str) -> I
 
 @dialect.rule("tensor.gather")
 def gathers_whole_slices(op: Op) -> Iterator[Problem]:
+    """`gather_dims` names dimensions of the source in rising order, one for each coordinate of an index. The result has
+    the indices' leading sizes and then the source's, with the gathered ones 1 or left out.
+    """
     yield from _check_indexed_dims(op, "gather_dims", "source")
     yield from _check_gathered_type(op, "gather_dims", "source", "result")
 
 
 @dialect.rule("tensor.scatter")
 def scatters_whole_slices(op: Op) -> Iterator[Problem]:
+    """A scatter is `unique`, and `scatter_dims` names dimensions of the destination in rising order, one for each
+    coordinate of an index. The source has the indices' leading sizes and then the destination's, with the scattered
+    ones 1 or left out.
+    """
     yield from _check_indexed_dims(op, "scatter_dims", "dest")
     if not op.flag("unique"):
         yield op.error("requires 'unique' attribute to be set")

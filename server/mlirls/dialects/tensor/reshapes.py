@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirls.dialects.shared.casts import cast_rule
+from mlirls.dialects.shared.casts import check_cast
 from mlirls.dialects.shared.functions import differ
 from mlirls.dialects.shared.reshapes import (
     check_output_shape,
@@ -39,12 +39,23 @@ def _same_widths(source: Type, target: Type) -> bool:
     return len(widths) == 1 and types_have_compatible_shapes(source, target)
 
 
-dialect.rule("tensor.cast")(cast_rule(_same_elements))
-dialect.rule("tensor.bitcast")(cast_rule(_same_widths))
+@dialect.rule("tensor.cast")
+def cast_only_hides_or_states_sizes(op: Op) -> Iterator[Problem]:
+    """A cast keeps the element type, and each size is the same on both sides or unknown on one."""
+    return check_cast(op, _same_elements)
+
+
+@dialect.rule("tensor.bitcast")
+def bitcast_keeps_the_width(op: Op) -> Iterator[Problem]:
+    """A bitcast keeps the elements' width, and each size is the same on both sides or unknown on one."""
+    return check_cast(op, _same_widths)
 
 
 @dialect.rule("tensor.reshape")
 def reshape_keeps_the_elements(op: Op) -> Iterator[Problem]:
+    """A reshape keeps the type and the number of elements, and its shape operand has an item for each dimension of the
+    result.
+    """
     source, result = as_kind(op.type("source"), TensorType), as_kind(op.result_type, TensorType)
     if source.element is not result.element:
         yield op.error("element types of source and destination tensor types should be the same", "result")
@@ -56,6 +67,7 @@ def reshape_keeps_the_elements(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tensor.expand_shape", "tensor.collapse_shape")
 def both_sides_are_ranked(op: Op) -> Iterator[Problem]:
+    """Only a ranked tensor is expanded or collapsed, and the result is ranked too."""
     for group in ("src", "result"):
         if as_kind(op.type(group), TensorType).shape is None:
             yield op.error(f"expected a ranked tensor, but got '{op.type(group)}'", op.type_part(group))
@@ -67,6 +79,7 @@ dialect.rule("tensor.expand_shape", since=TRUNK)(no_group_is_empty)
 
 @dialect.rule("tensor.expand_shape", foreign=True)
 def output_shape_is_complete(op: Op) -> Iterator[Problem]:
+    """`output_shape` has a size for each dimension of the result, and an operand for each dynamic one."""
     yield from check_output_shape(op, len(shape_of(op.result_type)))
 
 
@@ -78,6 +91,9 @@ def output_shape_is_that_of_the_result(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tensor.expand_shape", "tensor.collapse_shape", foreign=True)
 def groups_multiply_to_the_collapsed_sizes(op: Op) -> Iterator[Problem]:
+    """The groups list the expanded dimensions in order, one group for each collapsed dimension, whose size is the
+    product of the group's. The element type stays the same.
+    """
     wide, narrow = ("result", "src") if op.name == "tensor.expand_shape" else ("src", "result")
     expanded, collapsed = as_kind(op.type(wide), TensorType), as_kind(op.type(narrow), TensorType)
     shape, sizes, groups = shape_of(expanded), shape_of(collapsed), reassociation_of(op)

@@ -26,6 +26,7 @@ from mlirls.verify.view import Op
 
 @dialect.rule("tensor.parallel_insert_slice")
 def stands_in_a_parallel_terminator(op: Op) -> Iterator[Problem]:
+    """A parallel insertion stands directly in an op such as `scf.forall.in_parallel`."""
     interface = "ParallelCombiningOpInterface" if op.until(21) else "InParallelOpInterface"
     if not op.parent.has_trait(interface):
         yield op.error(f"expected {interface} parent, got:{op.parent.name}", plain=True)
@@ -33,6 +34,9 @@ def stands_in_a_parallel_terminator(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tensor.extract_slice", "tensor.insert_slice", "tensor.parallel_insert_slice", foreign=True)
 def slice_has_the_stated_sizes(op: Op) -> Iterator[Problem]:
+    """The slice lies within the whole tensor, and has its element type and the listed sizes, of which those of 1 may be
+    left out.
+    """
     outer, inner = ("source", "result") if op.name == "tensor.extract_slice" else ("dest", "source")
     whole, piece = as_kind(op.type(outer), TensorType), as_kind(op.type(inner), TensorType)
     sizes, place = static_values(op, "static_sizes"), op.type_part(inner)
@@ -59,6 +63,7 @@ def padding_is_not_negative(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tensor.pad")
 def result_is_the_padded_source(op: Op) -> Iterator[Problem]:
+    """`low` and `high` have an amount for each dimension, and each size of the result is the source's plus both."""
     source, result = as_kind(op.type("source"), TensorType), op.result_type
     shape, low, high = shape_of(source), static_values(op, "static_low"), static_values(op, "static_high")
     if not len(shape) == len(low) == len(high):
@@ -73,6 +78,7 @@ def result_is_the_padded_source(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tensor.pad")
 def body_gives_the_padding(op: Op) -> Iterator[Problem]:
+    """The body takes an `index` for each dimension, and yields a value of the element type."""
     body, rank = op.regions[0].blocks[0], len(shape_of(op.result_type))
     if len(body.argument_types) != rank:
         yield op.error(f"expected the block to have {rank} arguments", plain=True)
@@ -84,6 +90,9 @@ def body_gives_the_padding(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("tensor.concat")
 def inputs_add_up_to_the_result(op: Op) -> Iterator[Problem]:
+    """The inputs have the result's rank and element type. Their sizes add up to the result's along `dim`, and equal it
+    elsewhere.
+    """
     inputs, result, axis = op.operand_types, op.result_type, op.integer("dim")
     rank = len(shape_of(result))
     if not inputs:

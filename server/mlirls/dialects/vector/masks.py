@@ -23,6 +23,9 @@ dialect.carries_over("vector.constant_mask", until=19)
 
 @dialect.rule("vector.constant_mask")
 def sizes_fit_the_mask(op: Op) -> Iterator[Problem]:
+    """There is a size for each dimension, from 0 up to that dimension's, and if one is 0 then all are. A scalable
+    dimension is set wholly or not at all.
+    """
     dims, sizes = extents(op.result_type), op.integers(_SIZES)
     if not dims:
         if len(sizes) != 1:
@@ -42,7 +45,8 @@ def sizes_fit_the_mask(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("vector.create_mask")
-def an_operand_for_each_dimension(op: Op) -> Iterator[Problem]:
+def mask_has_a_bound_for_each_dimension(op: Op) -> Iterator[Problem]:
+    """A mask is made from one operand for each of its dimensions, or from one if it has none."""
     rank, count = len(extents(op.result_type)), len(op.operand_types)
     if not rank and count != 1:
         yield op.error("must specify exactly one operand for 0-D create_mask")
@@ -69,6 +73,9 @@ def _expected_mask(op: Op) -> VectorType:
 
 @dialect.rule("vector.mask")
 def region_holds_one_maskable_op(op: Op) -> Iterator[Problem]:
+    """The region holds at most one op, which can be masked and whose results are the mask op's. The mask has the shape
+    that this op iterates over, and only a read takes a pass-through value.
+    """
     block = op.regions[0].blocks[0]
     ops, results = block.ops, op.result_types
     if len(ops) > 2:

@@ -35,7 +35,7 @@ def _moved(op: Op) -> str:
 
 @dialect.rule(*_PLAIN)
 def accesses_contiguous_elements(op: Op) -> Iterator[Problem]:
-    """Unless only one element is moved, the memref's innermost stride is 1."""
+    """The memref's innermost stride is 1, unless only one element is moved."""
     memref, vector = as_kind(op.type("base"), MemRefType), as_kind(op.type(_moved(op)), VectorType)
     if not has_unit_last_stride(memref) and (vector.is_scalable or vector.element_count != 1 or op.until(19)):
         yield op.error("most minor memref dim must have unit stride", "base")
@@ -55,6 +55,9 @@ def strides_are_not_negative(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_PLAIN)
 def vector_fits_the_memref(op: Op) -> Iterator[Problem]:
+    """The memref has an index for each dimension, and holds either the vector's elements, in at least as many
+    dimensions, or vectors of that very type.
+    """
     name, is_load = _moved(op), op.name == "vector.load"
     memref, vector = as_kind(op.type("base"), MemRefType), as_kind(op.type(name), VectorType)
     if len(shape_of(memref)) < vector.rank and op.since(21):
@@ -76,12 +79,16 @@ dialect.carries_over(*_INDEXED, until=21)
 
 @dialect.rule(*_INDEXED)
 def base_is_ranked(op: Op) -> Iterator[Problem]:
+    """A gather or a scatter works on a ranked memref or tensor."""
     if not isinstance(base := op.type("base"), MemRefType | TensorType) or base.shape is None:
         yield op.error("requires base to be a memref or ranked tensor type", "base")
 
 
 @dialect.rule(*_MASKED, *_INDEXED)
 def masked_access_is_consistent(op: Op) -> Iterator[Problem]:
+    """The base has the vector's element type and an index for each dimension. The mask and any index vector have the
+    vector's shape, and a pass-through value has its type.
+    """
     name, is_indexed = _moved(op), op.name in _INDEXED
     vector, mask = as_kind(op.type(name), VectorType), as_kind(op.type("mask"), VectorType)
     if element_or_self(op.type("base")) is not vector.element:
@@ -120,7 +127,10 @@ def _flat_shape(memref: MemRefType) -> Shape:
 
 
 @dialect.rule("vector.type_cast")
-def regroups_the_same_scalars(op: Op) -> Iterator[Problem]:
+def type_cast_regroups_the_same_scalars(op: Op) -> Iterator[Problem]:
+    """Both memrefs are contiguous, in one memory space, and hold the same scalars in the same shape, counting the
+    dimensions of their vectors.
+    """
     source, result = as_kind(op.type("memref"), MemRefType), as_kind(op.result_type, MemRefType)
     if not _is_contiguous(source):
         yield op.error("expects operand to be a memref with identity layout", "memref")

@@ -26,6 +26,9 @@ def _check_position(op: Op, vector: VectorType, dimension: str) -> Iterator[Prob
 
 @dialect.rule("vector.extract")
 def extracts_what_the_position_leaves(op: Op) -> Iterator[Problem]:
+    """The position lies within the vector, and the result has the dimensions that it leaves, or is a scalar if it
+    leaves none.
+    """
     source, result, depth = as_kind(op.type("source"), VectorType), op.result_type, len(op.integers(_POSITION))
     if isinstance(result, VectorType) and not result.rank and op.since(21):
         yield wrong_result(op, "expected a scalar instead of a 0-d vector as the result type", result.element, True)
@@ -50,6 +53,9 @@ def extracts_what_the_position_leaves(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("vector.insert")
 def inserts_what_the_position_leaves(op: Op) -> Iterator[Problem]:
+    """The position lies within the destination, and the value has as many dimensions as it leaves, or is a scalar if it
+    leaves none.
+    """
     value, dest, depth = op.type("valueToStore"), as_kind(op.type("dest"), VectorType), len(op.integers(_POSITION))
     if isinstance(value, VectorType) and not value.rank and op.since(21):
         yield op.error("expected a scalar instead of a 0-d vector as the source operand", "valueToStore", plain=True)
@@ -81,6 +87,9 @@ def _partly_scalable(op: Op, dim: int, size: int, base: int) -> Problem:
 
 @dialect.rule("vector.extract_strided_slice")
 def slice_lies_in_the_source(op: Op) -> Iterator[Problem]:
+    """Each sliced dimension has an offset, a size and a stride of 1 that stay within the source, and a scalable one is
+    taken whole. The result has those sizes and then the source's others.
+    """
     (source, result), offsets, sizes = source_and_result(op), op.integers("offsets"), op.integers("sizes")
     if not len(offsets) == len(sizes) == len(op.integers("strides")):
         yield op.error("expected offsets, sizes and strides attributes of same size", "offsets")
@@ -100,6 +109,9 @@ def slice_lies_in_the_source(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("vector.insert_strided_slice")
 def slice_lies_in_the_destination(op: Op) -> Iterator[Problem]:
+    """There is an offset for each dimension of the destination and a stride of 1 for each of the value, which fits at
+    those offsets. A scalable dimension is written whole.
+    """
     (piece, dest), offsets = source_and_result(op), op.integers("offsets")
     if len(offsets) != dest.rank:
         yield op.error("expected offsets of same size as destination vector rank", "offsets")

@@ -35,6 +35,9 @@ def loop_extents(op: Op) -> dict[AffineExpr, Extent]:
 
 @dialect.rule("vector.contract")
 def a_map_for_each_operand(op: Op) -> Iterator[Problem]:
+    """A contraction has three maps, each of which picks a distinct loop for every dimension of its operand. Its
+    integers are signless.
+    """
     element, maps, loops = element_or_self(op.type("lhs")), op.array(_MAPS), len(op.array("iterator_types"))
     if isinstance(element, IntegerType) and element.sign:
         yield op.error("only supports signless integer types", "lhs")
@@ -55,6 +58,9 @@ def a_map_for_each_operand(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("vector.contract")
 def operands_agree_on_each_loop(op: Op) -> Iterator[Problem]:
+    """A contraction reduces at least one loop that both factors share, and each loop has one size in all operands. The
+    accumulator and the result have the remaining loops, and elements that `kind` can combine.
+    """
     maps, kinds, result = stated_maps(op), iterator_types(op), op.result_type
     lhs, rhs = (
         dict(zip(maps[at].results, as_kind(op.operand_types[at], VectorType).shape, strict=True)) for at in (0, 1)
@@ -96,6 +102,9 @@ def operands_agree_on_each_loop(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("vector.outerproduct")
 def result_has_a_dimension_of_each_factor(op: Op) -> Iterator[Problem]:
+    """The factors are 1-D vectors, or the second is a scalar, and the result and the accumulator have a dimension for
+    each vector. `kind` suits the elements, and the first factor is scalable only if the second is.
+    """
     (lhs, result), rhs = source_and_result(op), op.type("rhs")
     factors = [lhs, rhs] if isinstance(rhs, VectorType) else [lhs]
     for number, factor in enumerate(factors, 1):
@@ -116,6 +125,7 @@ def result_has_a_dimension_of_each_factor(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("vector.reduction")
 def reduces_one_dimension(op: Op) -> Iterator[Problem]:
+    """The vector has at most one dimension, and the kind of reduction suits its elements."""
     if (rank := len(extents(op.type("vector")))) > 1:
         yield op.error(f"unsupported reduction rank: {rank}", "vector")
     if not _can_combine(op, op.result_type):
@@ -138,6 +148,7 @@ dialect.carries_over("vector.multi_reduction", until=19)
 
 @dialect.rule("vector.multi_reduction")
 def result_has_the_other_dimensions(op: Op) -> Iterator[Problem]:
+    """The result has the dimensions that are not reduced, or is a scalar if all are."""
     source, reduced = op.type("source"), op.integers("reduction_dims")
     kept = [extent for dim, extent in enumerate(extents(source)) if dim not in reduced]
     if (expected := vector_or_scalar(kept, element_or_self(source))) is not op.result_type:
@@ -148,6 +159,9 @@ def result_has_the_other_dimensions(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("vector.scan")
 def initial_value_lacks_the_scanned_dimension(op: Op) -> Iterator[Problem]:
+    """The scanned dimension is one of the source's, the initial value has all the others, and the kind suits the
+    elements.
+    """
     source, initial = as_kind(op.type("source"), VectorType), as_kind(op.type("initial_value"), VectorType)
     axis = op.integer("reduction_dim")
     if axis >= source.rank:

@@ -22,6 +22,9 @@ _RESULT = Part("result_type", 0)
 
 @dialect.rule("vector.broadcast")
 def source_stretches_to_the_result(op: Op) -> Iterator[Problem]:
+    """The source is a scalar of the result's element type, or a vector whose every dimension is 1 or equals the
+    result's, counting from the last.
+    """
     source, result = op.type("source"), as_kind(op.result_type, VectorType)
     if not isinstance(source, VectorType) and source is not result.element:
         yield op.error("source type is not a vector", "source")
@@ -34,6 +37,7 @@ def source_stretches_to_the_result(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("vector.shape_cast")
 def shape_cast_keeps_the_elements(op: Op) -> Iterator[Problem]:
+    """A shape cast keeps the element type, the number of elements and the number of scalable dimensions."""
     source, result = source_and_result(op)
     if source.element is not result.element:
         older_words = "has different source and result element types"
@@ -61,6 +65,7 @@ def shape_cast_only_merges_or_splits(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("vector.bitcast")
 def bitcast_keeps_the_minor_width(op: Op) -> Iterator[Problem]:
+    """A bitcast changes only the last dimension, which keeps its total number of bits."""
     source, result = source_and_result(op)
     for dim, (before, after) in enumerate(zip(source.shape[:-1], result.shape, strict=False)):
         if before != after:
@@ -72,6 +77,7 @@ def bitcast_keeps_the_minor_width(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("vector.transpose")
 def result_is_the_permuted_source(op: Op) -> Iterator[Problem]:
+    """The permutation names each dimension once, and the result is the source in that order."""
     (source, result), order = source_and_result(op), op.integers("permutation")
     if source.rank != result.rank:
         yield op.error(f"vector result rank mismatch: {result.rank}", _RESULT)
@@ -102,7 +108,10 @@ dialect.carries_over("vector.shuffle", until=19)
 
 
 @dialect.rule("vector.shuffle")
-def mask_picks_rows(op: Op) -> Iterator[Problem]:
+def shuffle_picks_rows(op: Op) -> Iterator[Problem]:
+    """The two vectors differ at most in their first dimension. Each entry of the mask is one of their rows, or -1 for
+    poison, and the result has a row for each entry.
+    """
     (first, result), second, mask = source_and_result(op), as_kind(op.type("v2"), VectorType), op.integers("mask")
     if first.rank != second.rank or result.rank != max(1, first.rank):
         yield op.error("rank mismatch", "v2")

@@ -56,6 +56,7 @@ def projection_fault(permutation: AffineMap) -> str | None:
 
 @dialect.rule("vector.transfer_read", "vector.transfer_write")
 def base_is_fully_indexed(op: Op) -> Iterator[Problem]:
+    """A transfer works on a ranked memref or tensor, with an index for each of its dimensions."""
     base = op.type("base")
     if isinstance(base, ShapedType) and base.shape is not None:
         yield from check_index_count(op, "base", "indices", "requires {rank} indices")
@@ -65,12 +66,16 @@ def base_is_fully_indexed(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("vector.transfer_write")
 def write_does_not_broadcast(op: Op) -> Iterator[Problem]:
+    """The `permutation_map` of a write has no result that is 0."""
     if Constant(0) in op.require("permutation_map", AffineMap).results:
         yield op.error("should not have broadcast dimensions", "permutation_map")
 
 
 @dialect.rule("vector.transfer_read", "vector.transfer_write")
 def map_relates_base_and_vector(op: Op) -> Iterator[Problem]:
+    """`permutation_map` takes the base's dimensions and gives a distinct one, or 0, for each of the vector's. The mask
+    and `in_bounds` fit that map, and the vector's last dimension holds whole elements of the base.
+    """
     base, vector = as_kind(op.type("base"), ShapedType), transferred_vector(op)
     permutation, element = op.require("permutation_map", AffineMap), base.element
     inner = element if isinstance(element, VectorType) else None
@@ -106,6 +111,7 @@ def map_relates_base_and_vector(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("vector.transfer_read")
 def padding_is_an_element(op: Op) -> Iterator[Problem]:
+    """The padding value has the base's element type."""
     element, padding = as_kind(op.type("base"), ShapedType).element, op.type("padding")
     if isinstance(element, VectorType):
         if padding is not element:
