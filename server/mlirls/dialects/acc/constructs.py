@@ -43,9 +43,9 @@ _WITHOUT_DATA = {
 _LOOP_MODES = ("auto_", "independent", "seq")
 
 # These ops' verifiers are those of their interfaces, and no more.
-dialect.rule("acc.atomic.read")(atomics.read_goes_elsewhere)
-dialect.rule("acc.atomic.write")(atomics.written_value_fits)
-dialect.rule("acc.atomic.update")(atomics.update_maps_the_value_to_its_like)
+dialect.rule("acc.atomic.read")(atomics.atomic_read_goes_elsewhere)
+dialect.rule("acc.atomic.write")(atomics.atomic_write_stores_an_element)
+dialect.rule("acc.atomic.update")(atomics.atomic_update_keeps_the_type)
 dialect.rule("acc.atomic.capture")(atomics.capture_pairs_two_ops_on_one_variable)
 
 

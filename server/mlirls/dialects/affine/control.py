@@ -92,7 +92,7 @@ def results_need_an_else(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("affine.parallel")
 def each_counter_has_bounds_and_a_step(op: Op) -> Iterator[Problem]:
-    """Each counter has a step and at least one lower and one upper bound, and the bounds' maps have just those results."""
+    """Each counter has a step and at least one bound on each side, and the maps have just those bounds."""
     counters, steps = len(op.regions[0].blocks[0].argument_types), len(op.array("steps"))
     lower, upper = (op.integers(f"{side}BoundsGroups") for side in _SIDES)
     if not counters == len(lower) == len(upper) == steps:

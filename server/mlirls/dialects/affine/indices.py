@@ -32,6 +32,7 @@ def no_dimension_is_passed_as_a_symbol(op: Op) -> Iterator[Problem]:
     """A value that varies with an affine loop's counter is passed as a dimension, in `( )`, and not as a symbol, in `[
     ]`.
     """
+    # Values that are neither are allowed, as the result need not be used in affine ops.
     for value in op.operands[op.require("map", AffineMap).dims :]:
         scope = Scope(op)
         if not scope.is_symbol(value) and scope.is_dimension(value):

@@ -31,8 +31,8 @@ def _can_cast(source: Type, target: Type) -> bool:
 
 
 @dialect.rule("emitc.cast")
-def cast_is_between_scalars_or_pointers(op: Op) -> Iterator[Problem]:
-    """A cast goes between types that C can convert: numbers, pointers and opaque types."""
+def cast_is_one_that_c_has(op: Op) -> Iterator[Problem]:
+    """A cast goes between scalars, or from an array of one dimension to a pointer to its element."""
     return check_cast(op, _can_cast)
 
 

@@ -106,7 +106,7 @@ def inputs_are_cast_to_the_output(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("linalg.fill_rng_2d")
 def random_fill_takes_two_doubles_and_a_seed(op: Op) -> Iterator[Problem]:
-    """A random fill takes two `f64` bounds and an `i32` seed, and an `f64` can be converted to the output's elements."""
+    """A random fill takes two `f64` bounds and an `i32` seed, and fills with what an `f64` converts to."""
     if not op.regions[0].is_implied:
         return
     *inputs, output = map(scalar_of, op.operand_types)

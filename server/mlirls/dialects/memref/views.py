@@ -91,7 +91,7 @@ def _check_static_entries(op: Op, noun: str, found: Shape) -> Iterator[Problem]:
 
 @dialect.rule("memref.reinterpret_cast")
 def result_has_the_stated_layout(op: Op) -> Iterator[Problem]:
-    """The result has the source's element type and memory space, and the offset, sizes and strides that the op lists."""
+    """The result has the source's element type and memory space, and the listed offset, sizes and strides."""
     source, result = source_and_result(op)
     both = f"specified for source type '{source}' and result memref type '{result}'"
     if source.space is not result.space:
