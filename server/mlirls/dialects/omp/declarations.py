@@ -80,7 +80,7 @@ def privatized_type(privatizer: Op) -> Type | None:
 
 
 def _check_private_region(op: Op, name: str, argument_count: int, yielded: Type | None) -> Iterator[Problem]:
-    region = op.region(f"{name}_region")
+    region = op.regions[0] if name in ("alloc", "init") else op.region(f"{name}_region")
     if region.entry and (count := len(_arguments(region))) != argument_count:
         yield op.error(f"`{name}`: expected {argument_count} region arguments, got: {count}", plain=True)
     for block in region.blocks:
