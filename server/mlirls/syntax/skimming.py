@@ -13,8 +13,8 @@ from mlirls.ir.definitions import OpDef
 from mlirls.ir.tree import Argument
 from mlirls.support.spelling import nearest
 from mlirls.syntax import tokens
-from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.braces import Braces
+from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.op_forms import MOST_RESULT_NAMES, Results
 from mlirls.syntax.op_parser import OpParser, Use
