@@ -14,6 +14,7 @@ from mlirls.dialects.shared.functions import (
     first_difference,
     signature_of,
 )
+from mlirls.dialects.shared.restating import with_type
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import Type, is_dialect_type
@@ -45,7 +46,11 @@ def result_is_the_payload(op: Op) -> Iterator[Problem]:
     if is_dialect_type(awaited, "async.token") and result:
         yield op.error("awaiting on a token must have empty result", "result")
     if is_dialect_type(awaited, "async.value") and result is not payload(awaited):
-        yield op.error(f"result type '{result or '()'}' does not match async value type '{payload(awaited)}'", "result")
+        yield op.error(
+            f"result type '{result or '()'}' does not match async value type '{payload(awaited)}'",
+            "result",
+            fix=with_type(op, payload(awaited), "result"),
+        )
 
 
 @dialect.rule("async.func")

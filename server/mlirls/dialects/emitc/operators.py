@@ -8,10 +8,23 @@ from collections.abc import Iterator
 from mlirls.dialects.emitc import dialect
 from mlirls.dialects.emitc.predicates import is_integer_like
 from mlirls.dialects.emitc.syntax import is_source_text
-from mlirls.dialects.emitc.types import SIZES, array_shape, content, is_array, is_lvalue, is_pointer, is_scalar
+from mlirls.dialects.emitc.types import (
+    PTRDIFF,
+    SIZES,
+    array_shape,
+    content,
+    holding,
+    is_array,
+    is_lvalue,
+    is_pointer,
+    is_scalar,
+    lvalue_of,
+    pointer_to,
+)
 from mlirls.dialects.shared.casts import check_cast
+from mlirls.dialects.shared.restating import with_type
 from mlirls.ir.attributes import ArrayAttr, DialectAttr, FloatAttr, IntegerAttr, StringAttr, TypeAttr, type_of
-from mlirls.ir.problems import Code, Problem
+from mlirls.ir.problems import Code, Fix, Problem
 from mlirls.ir.types import INDEX, IntegerType, Type, is_dialect_type
 from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
@@ -44,7 +57,11 @@ def initial_value_has_the_result_type(op: Op) -> Iterator[Problem]:
     """
     value = op.attr("value")
     if isinstance(value, StringAttr):
-        yield op.error("string attributes are not supported, use #emitc.opaque instead", "value")
+        yield op.error(
+            "string attributes are not supported, use #emitc.opaque instead",
+            "value",
+            fix=Fix.replace(op.part("value"), f"#emitc.opaque<{value}>") if value.value else None,
+        )
     if isinstance(value, DialectAttr) and is_source_text(value):
         if op.name == "emitc.constant" and not value["value"]:
             yield op.error("value must not be empty", "value")
@@ -56,6 +73,7 @@ def initial_value_has_the_result_type(op: Op) -> Iterator[Problem]:
             f"result type ('{wanted}')",
             "value",
             code=Code.TYPE_MISMATCH,
+            fix=with_type(op, holding(op.result_type, found)) if is_scalar(found) else None,
         )
 
 
@@ -103,7 +121,8 @@ def pointer_loses_an_offset_or_a_pointer(op: Op) -> Iterator[Problem]:
         yield op.error("rhs can only be a pointer if lhs is a pointer", "rhs")
     elif not _is_offset(op.result_type) and not is_dialect_type(op.result_type, "emitc.ptrdiff_t"):
         yield op.error(
-            "requires that the result is an integer, ptrdiff_t or of opaque type if lhs and rhs are pointers"
+            "requires that the result is an integer, ptrdiff_t or of opaque type if lhs and rhs are pointers",
+            fix=with_type(op, PTRDIFF),
         )
 
 
@@ -122,7 +141,11 @@ def operator_fits_its_operand(op: Op) -> Iterator[Problem]:
         yield op.error("operand type must be an lvalue when applying `&`", "operand")
     pointer = "result" if operator == "&" else "operand"
     if not is_pointer(op.type(pointer)):
-        yield op.error(f"{pointer} type must be a pointer when applying `{operator}`", pointer)
+        yield op.error(
+            f"{pointer} type must be a pointer when applying `{operator}`",
+            pointer,
+            fix=with_type(op, pointer_to(content(op.type("operand"))), pointer),
+        )
 
 
 dialect.covered_by_ods("emitc.address_of", "emitc.dereference")
@@ -160,7 +183,7 @@ def subscript_reaches_one_element(op: Op) -> Iterator[Problem]:
             yield op.error(f"{subject} index operand{which} to be integer-like, but got '{index.type}'", index)
     if (wanted := content(container)) is not (found := content(op.result_type)):
         message = f"{subject} {held} type ('{wanted}') and result type ('{found}') to match"
-        yield op.error(message, "result", code=Code.TYPE_MISMATCH)
+        yield op.error(message, "result", code=Code.TYPE_MISMATCH, fix=with_type(op, holding(op.result_type, wanted)))
 
 
 @dialect.rule("emitc.member", since=TRUNK)
@@ -169,7 +192,12 @@ def member_is_an_lvalue_if_its_owner_is(op: Op) -> Iterator[Problem]:
     is_place = is_lvalue(op.result_type) or is_array(op.result_type)
     if is_lvalue(op.type("operand")) != is_place:
         fault = "non-lvalues cannot" if is_place else "lvalues must"
-        yield op.error(f"{fault} return lvalues or arrays", op.results[0])
+        wanted = content(op.result_type) if is_place else lvalue_of(op.result_type)
+        yield op.error(
+            f"{fault} return lvalues or arrays",
+            op.results[0],
+            fix=None if is_array(op.result_type) else with_type(op, wanted),
+        )
 
 
 @dialect.rule("emitc.call_opaque", "emitc.member_call_opaque")

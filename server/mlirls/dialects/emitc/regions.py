@@ -9,6 +9,7 @@ from mlirls.dialects.emitc import dialect
 from mlirls.dialects.emitc.types import is_lvalue, is_scalar
 from mlirls.dialects.shared.control import each_region_has_a_case_of_its_own
 from mlirls.dialects.shared.functions import differ
+from mlirls.dialects.shared.restating import with_types
 from mlirls.ir.problems import Code, Problem, Undecided
 from mlirls.ir.types import IntegerType, Type, is_dialect_type
 from mlirls.ir.versions import BASE, TRUNK
@@ -79,7 +80,12 @@ def expression_is_one_tree_of_operators(op: Op) -> Iterator[Problem]:
     if root not in terms:
         raise Undecided  # The region is isolated, so that use is an error already.
     if differ(last.operand_types[0], op.result_type):
-        yield op.error("requires yielded type to match return type", "result", code=Code.TYPE_MISMATCH)
+        yield op.error(
+            "requires yielded type to match return type",
+            "result",
+            code=Code.TYPE_MISMATCH,
+            fix=with_types(op, last.operand_types),
+        )
     is_inlined = root.name in _ALWAYS_INLINED or (root.name == "emitc.member" and is_lvalue(root.type("operand")))
     if is_inlined and op.flag("do_not_inline") and op.since(TRUNK):
         yield op.error("root operation must be inlined but expression is marked do-not-inline", "do_not_inline")
@@ -102,7 +108,12 @@ def each_term_is_used_once(op: Op) -> Iterator[Problem]:
     if not last.is_a(_YIELD) or not last.operand_types:
         yield op.error("must yield a value at termination")
     if differ(last.operand_types[0], op.result_type):
-        yield op.error("requires yielded type to match return type", "result", code=Code.TYPE_MISMATCH)
+        yield op.error(
+            "requires yielded type to match return type",
+            "result",
+            code=Code.TYPE_MISMATCH,
+            fix=with_types(op, last.operand_types),
+        )
     for term in terms:
         if not (term.has_trait("CExpressionInterface") or term.has_trait("CExpression")):
             yield op.error("contains an unsupported operation", note=("it is here", term))
@@ -115,7 +126,7 @@ def each_term_is_used_once(op: Op) -> Iterator[Problem]:
 @dialect.rule(_YIELD)
 def yield_gives_what_its_parent_returns(op: Op) -> Iterator[Problem]:
     """A yield has a value if the enclosing op has a result, and otherwise none."""
-    if op.parent.is_a("emitc.expression", "emitc.for", "emitc.if", "emitc.switch"):
+    if op.parent.is_a("emitc.expression", "emitc.for", "emitc.if"):  # A switch checks its own.
         if op.operand_types and not op.parent.result_types:
             yield op.error("yields a value not returned by parent", "result")
         if op.parent.result_types and not op.operand_types:

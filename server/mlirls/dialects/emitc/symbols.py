@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from mlirls.dialects.emitc import dialect
 from mlirls.dialects.emitc.predicates import is_supported
 from mlirls.dialects.emitc.syntax import NOT_AN_INITIAL_VALUE, is_source_text
-from mlirls.dialects.emitc.types import content, initializer_type, is_array, is_lvalue
+from mlirls.dialects.emitc.types import content, initializer_type, is_array, is_lvalue, lvalue_of
 from mlirls.dialects.shared.functions import check_call, differ, signature_of
+from mlirls.dialects.shared.restating import with_type
 from mlirls.dialects.shared.shapes import wrong_result
 from mlirls.dialects.shared.symbols import resolve
 from mlirls.ir.attributes import ElementsAttr, FloatAttr, IntegerAttr, SymbolRefAttr, TypeAttr
@@ -103,10 +104,14 @@ def result_refers_to_the_global(op: Op) -> Iterator[Problem]:
         if differ(found, wanted):
             yield wrong_result(op, f"on array type expects result type '{found}' {mismatch}", wanted)
     elif not is_lvalue(found):
-        yield op.error(f"on non-array type expects result type to be an lvalue type for the global {name}", "result")
+        yield op.error(
+            f"on non-array type expects result type to be an lvalue type for the global {name}",
+            "result",
+            fix=with_type(op, lvalue_of(wanted)),
+        )
     elif differ(content(found), wanted):
         message = f"on non-array type expects result inner type '{content(found)}' {mismatch}"
-        yield op.error(message, "result", code=Code.TYPE_MISMATCH)
+        yield op.error(message, "result", code=Code.TYPE_MISMATCH, fix=with_type(op, lvalue_of(wanted)))
 
 
 @dialect.rule("emitc.field")

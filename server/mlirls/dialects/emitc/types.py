@@ -9,6 +9,7 @@ from mlirls.ir.types import DialectType, TensorType, Type, is_dialect_type
 from mlirls.syntax.reader import Reader
 
 SIZES = ("emitc.size_t", "emitc.ssize_t", "emitc.ptrdiff_t")
+PTRDIFF = DialectType("emitc.ptrdiff_t", (), "!emitc.ptrdiff_t")
 _CONTENTS = {"emitc.ptr": "pointee", "emitc.lvalue": "valueType", "emitc.array": "elementType"}
 
 
@@ -32,6 +33,19 @@ def is_scalar(type: Type) -> bool:
 def content(type: Type) -> Type:
     """What a pointer, an lvalue or an array holds. Any other type is its own content."""
     return type[_CONTENTS[type.name]] if isinstance(type, DialectType) and type.name in _CONTENTS else type
+
+
+def lvalue_of(type: Type) -> DialectType:
+    return DialectType("emitc.lvalue", (("valueType", type),), f"!emitc.lvalue<{type}>")
+
+
+def pointer_to(type: Type) -> DialectType:
+    return DialectType("emitc.ptr", (("pointee", type),), f"!emitc.ptr<{type}>")
+
+
+def holding(place: Type, type: Type) -> Type:
+    """The type, as an lvalue if `place` is one."""
+    return lvalue_of(type) if is_lvalue(place) else type
 
 
 def array_shape(type: Type) -> tuple[int, ...]:

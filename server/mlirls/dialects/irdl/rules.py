@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from mlirls.dialects.irdl import dialect
 from mlirls.ir.attributes import DialectAttr, StringAttr, SymbolRefAttr
-from mlirls.ir.problems import Code, Problem
+from mlirls.ir.problems import Code, Fix, Problem
 from mlirls.verify.view import Op
 
 _DIALECT_NAME = re.compile(r"[A-Za-z_][A-Za-z_0-9$]*")
@@ -149,7 +149,9 @@ def reference_names_a_definition(op: Op) -> Iterator[Problem]:
         return
     found = home.parent.lookup(reference)
     if found is None:
-        yield op.error(f"symbol '{reference}' not found", attribute, code=Code.UNDEFINED_SYMBOL)
+        qualified = SymbolRefAttr((home.symbol_name or "", *reference.path))
+        fix = Fix.replace(op.part(attribute), str(qualified)) if home.parent.lookup(qualified) else None
+        yield op.error(f"symbol '{reference}' not found", attribute, code=Code.UNDEFINED_SYMBOL, fix=fix)
     elif not found.is_a("irdl.type", "irdl.attribute"):
         message = f"symbol '{reference}' does not refer to a type or attribute definition (refers to '{found.name}')"
         yield op.error(message, attribute)

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from mlirls.dialects.pdl import dialect
 from mlirls.dialects.pdl.syntax import VALUE
-from mlirls.dialects.shared.patterns import check_range_elements, may_infer_its_types
+from mlirls.dialects.shared.patterns import check_range_elements, may_infer_its_types, range_of
+from mlirls.dialects.shared.restating import with_type
 from mlirls.ir.problems import Part, Problem, Undecided
 from mlirls.ir.types import is_dialect_type
 from mlirls.verify.view import Op, Value
@@ -144,7 +145,11 @@ def replacement_is_given_once(op: Op) -> Iterator[Problem]:
 def all_results_are_a_range(op: Op) -> Iterator[Problem]:
     """Without an index, the results are a `!pdl.range<value>`."""
     if not op.has("index") and op.result_type is VALUE:
-        yield op.error(f"expected `pdl.range<value>` result type when no index is specified, but got: '{VALUE}'", "val")
+        yield op.error(
+            f"expected `pdl.range<value>` result type when no index is specified, but got: '{VALUE}'",
+            "val",
+            fix=with_type(op, range_of(VALUE)),
+        )
 
 
 @dialect.rule("pdl.rewrite")

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from mlirls.dialects.quant import dialect
 from mlirls.dialects.shared.elements import is_quantized
+from mlirls.dialects.shared.restating import with_element
 from mlirls.dialects.shared.shapes import as_kind
-from mlirls.ir.problems import Part, Problem
-from mlirls.ir.types import DialectType, ShapedType, Type, element_or_self
+from mlirls.ir.problems import Problem
+from mlirls.ir.types import DialectType, IntegerType, ShapedType, Type, element_or_self
 from mlirls.verify.view import Op
 
 
@@ -24,11 +25,21 @@ def cast_fits_the_quantized_type(op: Op) -> Iterator[Problem]:
     if not is_quantized(element_or_self(op.type(container))):
         yield op.error("requires a quantized type, of which a table of quantiles is only the storage")
     quantized, plain = as_kind(element_or_self(op.type(container)), DialectType), element_or_self(op.type(other))
-    at: Part = op.type_part(other)
-    if op.name == "quant.scast" and quantized["storageType"] is not plain:
-        yield op.error("storage type in quantized type expected to match integer type", at, plain=True)
-    if op.name != "quant.scast" and quantized["expressedType"] is not plain:
-        yield op.error("expressed type in quantized type expected to match float type", at, plain=True)
+    at, storage, expressed = op.type_part(other), quantized["storageType"], quantized["expressedType"]
+    if op.name == "quant.scast" and storage is not plain:
+        yield op.error(
+            "storage type in quantized type expected to match integer type",
+            at,
+            plain=True,
+            fix=with_element(op, storage, other) if isinstance(storage, IntegerType) else None,
+        )
+    if op.name != "quant.scast" and expressed is not plain:
+        yield op.error(
+            "expressed type in quantized type expected to match float type",
+            at,
+            plain=True,
+            fix=expressed and with_element(op, expressed, other),
+        )
     if fault := _axis_fault(quantized, op.type(container)) or _block_fault(quantized, op.type(container)):
         yield op.error(fault, op.type_part(container), plain=True)
 

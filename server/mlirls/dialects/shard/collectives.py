@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping
 from mlirls.dialects.shard import dialect
 from mlirls.dialects.shard.grids import grid_noun, grid_shape, mnemonic
 from mlirls.dialects.shared.index_lists import static_values
+from mlirls.dialects.shared.restating import with_sizes
 from mlirls.dialects.shared.shapes import Size, product, shape_of
-from mlirls.ir.problems import Problem, Undecided
+from mlirls.ir.problems import Fix, Problem, Undecided
 from mlirls.ir.types import Shape
 from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
@@ -54,7 +55,7 @@ def _check_result(op: Op, sizes: Mapping[int, Size]) -> Iterator[Problem]:
         if axis < len(result) and result[axis] not in (None, expected):
             shown = "dynamic" if expected is None else expected
             message = f"Dimension size mismatch for result axis {axis}. Expected {shown}, but got {result[axis]}."
-            yield op.error(message, "result", plain=True)
+            yield op.error(message, "result", plain=True, fix=with_sizes(op, sizes))
 
 
 def _input_sizes(op: Op) -> dict[int, Size]:
@@ -122,6 +123,7 @@ def one_axis_grows_as_another_shrinks(op: Op) -> Iterator[Problem]:
 @dialect.rule("shard.shift")
 def shift_is_along_the_group(op: Op) -> Iterator[Problem]:
     """The shift axis is one of the axes that form the group."""
-    if (axis := op.integer("shift_axis")) not in op.integers("grid_axes"):
+    if (axis := op.integer("shift_axis")) not in (axes := op.integers("grid_axes")):
+        fix = Fix.replace(op.part("shift_axis"), f"{axes[0]}{' : index' * op.is_generic}") if len(axes) == 1 else None
         message = f"Invalid shift axis {axis}. It must be one of the grouping {grid_noun(op)} axes."
-        yield op.error(message, "shift_axis", plain=True)
+        yield op.error(message, "shift_axis", plain=True, fix=fix)

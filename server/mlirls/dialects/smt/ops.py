@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from mlirls.dialects.shared.functions import first_difference
+from mlirls.dialects.shared.restating import with_types
 from mlirls.dialects.shared.shapes import check_inferred_results
 from mlirls.dialects.smt import dialect
 from mlirls.dialects.smt.types import bit_vector, is_value, width_of
@@ -119,7 +120,9 @@ def solver_body_has_its_signature(op: Op) -> Iterator[Problem]:
     """The body's arguments have the inputs' types, and what it yields has the results'."""
     arguments, yielded = _ends(op.regions[0])
     if _lists_differ(yielded, op.result_types):
-        yield op.error("types of yielded values must match return values", code=Code.TYPE_MISMATCH)
+        yield op.error(
+            "types of yielded values must match return values", code=Code.TYPE_MISMATCH, fix=with_types(op, yielded)
+        )
     if _lists_differ(arguments, op.operand_types):
         yield op.error("block argument types must match the types of the 'inputs'", code=Code.TYPE_MISMATCH)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlirls.dialects.shared.restating import with_element, with_shape, with_sizes, with_type, with_types
 from mlirls.dialects.shared.shapes import as_kind, check_inferred_results, shape_of
 from mlirls.dialects.sparse_tensor import dialect
 from mlirls.dialects.sparse_tensor.encodings import (
@@ -78,9 +79,15 @@ def buffers_receive_the_tensor(op: Op) -> Iterator[Problem]:
     returned with the type that it was given with.
     """
     if op.type("out_values") is not op.type("ret_values"):
-        yield op.error("output values and return value type mismatch", "ret_values", plain=True)
+        yield op.error(
+            "output values and return value type mismatch",
+            "ret_values",
+            plain=True,
+            fix=with_type(op, op.type("out_values"), "ret_values"),
+        )
     if any(out is not ret for out, ret in zip(op.types("out_levels"), op.types("ret_levels"), strict=False)):
-        yield op.error("output levels and return levels type mismatch", "ret_levels", plain=True)
+        fix = with_types(op, (*op.types("out_levels"), *op.result_types[len(op.types("ret_levels")) :]))
+        yield op.error("output levels and return levels type mismatch", "ret_levels", plain=True, fix=fix)
     yield from _check_buffers(op, op.type("tensor"), "ret_levels", "ret_values")
 
 
@@ -89,12 +96,17 @@ def conversion_keeps_the_shape(op: Op) -> Iterator[Problem]:
     """The result is no slice, and has the source's rank. Each of its sizes is the source's, or dynamic."""
     source, target = shape_of(op.type("source")), shape_of(op.result_type)
     if len(source) != len(target):
-        yield op.error("unexpected conversion mismatch in rank", _RESULT, plain=True)
+        yield op.error("unexpected conversion mismatch in rank", _RESULT, plain=True, fix=with_shape(op, source))
     if (encoding := optional_encoding(op.result_type)) and encoding["dimSlices"]:
         yield op.error("cannot convert to a sparse tensor slice", _RESULT, plain=True)
     for dim, (given, wanted) in enumerate(zip(source, target, strict=True)):
         if wanted not in (None, given):
-            yield op.error(f"unexpected conversion mismatch in dimension {dim}", _RESULT, plain=True)
+            yield op.error(
+                f"unexpected conversion mismatch in dimension {dim}",
+                _RESULT,
+                plain=True,
+                fix=with_sizes(op, dict(enumerate(source))),
+            )
 
 
 @dialect.rule("sparse_tensor.reinterpret_map")
@@ -109,7 +121,8 @@ def reinterpretation_keeps_the_storage(op: Op) -> Iterator[Problem]:
         ("Level size", level_shape),
     ):
         if measure(source) != measure(target):
-            yield op.error(f"{aspect} mismatch between source/dest tensors", _RESULT, plain=True)
+            fix = with_element(op, source.element) if measure is element_or_self else None
+            yield op.error(f"{aspect} mismatch between source/dest tensors", _RESULT, plain=True, fix=fix)
 
 
 def _overhead_types(tensor: Type) -> tuple[Type, Type]:
@@ -133,8 +146,14 @@ def reordering_keeps_the_storage(op: Op) -> Iterator[Problem]:
         yield op.error("Expected COO sparse tensors only", plain=True)
     if encoding_of(source)["dimToLvl"] is not encoding_of(target)["dimToLvl"]:
         yield op.error("Unmatched dim2lvl map between input and result COO", _RESULT, plain=True)
-    if _overhead_types(source) != _overhead_types(target) or element_or_self(source) is not element_or_self(target):
-        yield op.error("Unmatched storage format between input and result COO", _RESULT, plain=True)
+    has_the_widths = _overhead_types(source) == _overhead_types(target)
+    if not has_the_widths or element_or_self(source) is not element_or_self(target):
+        yield op.error(
+            "Unmatched storage format between input and result COO",
+            _RESULT,
+            plain=True,
+            fix=with_element(op, element_or_self(source)) if has_the_widths else None,
+        )
 
 
 @dialect.rule("sparse_tensor.concatenate")
@@ -159,9 +178,18 @@ def inputs_fill_the_result(op: Op) -> Iterator[Problem]:
     for dim, (size, *parts) in enumerate(zip(result, *shapes, strict=True)):
         if dim == along and size not in (None, sum(parts)):
             message = "The concatenation dimension of the output tensor should be the sum of all the concatenation"
-            yield op.error(f"{message} dimensions of the input tensors.", _RESULT, plain=True)
+            yield op.error(
+                f"{message} dimensions of the input tensors.",
+                _RESULT,
+                plain=True,
+                fix=with_sizes(op, {dim: sum(parts)}),
+            )
         if dim != along and len({size, *parts} - {None}) > 1:
-            yield op.error("All dimensions (expect for the concatenating one) should be equal.", plain=True)
+            yield op.error(
+                "All dimensions (expect for the concatenating one) should be equal.",
+                plain=True,
+                fix=with_sizes(op, {dim: parts[0]}) if len(set(parts)) == 1 else None,
+            )
 
 
 @dialect.rule(*named(*_BUFFERS))
@@ -177,10 +205,15 @@ def result_is_one_of_the_buffers(op: Op) -> Iterator[Problem]:
         if not 0 <= (level := op.integer("level")) < len(levels):
             yield op.error("requested level is out of bounds", "level", plain=True)
         if (IntegerType(found.width) if isinstance(found, IntegerType) else found) is not element:
-            yield op.error(f"unexpected type for {buffer}: expected '{element}'", _RESULT, plain=True)
+            yield op.error(
+                f"unexpected type for {buffer}: expected '{element}'",
+                _RESULT,
+                plain=True,
+                fix=with_element(op, element),
+            )
         is_strided = buffer == "coordinates" and level >= interleaved_start(levels)
     elif buffer == "values" and found is not element:
-        yield op.error("unexpected mismatch in element types", _RESULT, plain=True)
+        yield op.error("unexpected mismatch in element types", _RESULT, plain=True, fix=with_element(op, element))
     elif buffer == "coordinates_buffer" and interleaved_start(levels) == len(levels):
         yield op.error("expected sparse tensor with a COO region", "tensor", plain=True)
     layout = StridedLayoutAttr((None,), None) if is_strided else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+from mlirls.dialects.shared.restating import with_element, with_shape, with_sizes, with_types
 from mlirls.dialects.shared.shapes import broadcast_shapes, shapes_compatible
 from mlirls.dialects.tosa import dialect
 from mlirls.dialects.tosa.scaled_type import check_scaled_constant
@@ -29,7 +30,7 @@ from mlirls.dialects.tosa.tensors import (
 from mlirls.ir.attributes import ElementsAttr, FloatAttr, IntegerAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Problem
-from mlirls.ir.types import INDEX, FloatType, IntegerType, TensorType
+from mlirls.ir.types import I32, INDEX, FloatType, IntegerType, Shape, TensorType, element_or_self
 from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
 
@@ -46,11 +47,13 @@ def values_have_the_result_type(op: Op) -> Iterator[Problem]:
         yield op.error("expected tensors for attr/result type", "values")
     if type.shape and shape(op, "output") is None:
         name = next(iter(op.definition.attributes))
-        yield op.error(f"failed to verify that all of {{{name}, output}} have same shape", "output")
+        yield op.error(
+            f"failed to verify that all of {{{name}, output}} have same shape", "output", fix=with_shape(op, type.shape)
+        )
     if is_block_scaled(type.element):
         yield from check_scaled_constant(op, type)
     elif type.element not in (element(op, "output"), stored(op, "output")):
-        yield op.error("expected same attr/result element types", "values")
+        yield op.error("expected same attr/result element types", "values", fix=with_element(op, type.element))
 
 
 @dialect.rule("tosa.clamp", since=21)
@@ -81,13 +84,21 @@ def factors_fit_the_product(op: Op) -> Iterator[Problem]:
     left, right, product = (element(op, name) for name in ("input1", "input2", "output"))
     if not isinstance(product, IntegerType):
         if not left is right is product:
-            yield op.error("requires the same element type for all operands and results", "output")
+            yield op.error(
+                "requires the same element type for all operands and results",
+                "output",
+                fix=with_element(op, left) if left is right else None,
+            )
         if constant_scalar(op, "shift") and op.until(BASE):
             yield op.error("require shift to be 0 for float type", "shift")
     elif not isinstance(left, IntegerType) or left is not right:
         yield op.error("requires the same element type for all operands", op.type_part("input2"))
     elif left.width > product.width:
-        yield op.error("invalid data type size for operands or result", "output")
+        yield op.error(
+            "invalid data type size for operands or result",
+            "output",
+            fix=with_element(op, I32) if left.width <= I32.width else None,
+        )
     a, b, output = (shape(op, name) for name in ("input1", "input2", "output"))
     if a is not None and b is not None:
         if len(a) != len(b):
@@ -99,7 +110,11 @@ def factors_fit_the_product(op: Op) -> Iterator[Problem]:
             yield op.error(f"a and b operands don't have broadcast-compatible shapes, {got}", op.type_part("input2"))
     for name, factor in (("a", a), ("b", b)):
         if factor is not None and output is not None and len(factor) != len(output):
-            yield op.error(f"result type has different rank than {name}, got {len(output)} vs {len(factor)}", "output")
+            yield op.error(
+                f"result type has different rank than {name}, got {len(output)} vs {len(factor)}",
+                "output",
+                fix=with_shape(op, None if a is None or b is None else broadcast_shapes(a, b)),
+            )
 
 
 @dialect.rule("tosa.mul", since=TRUNK)
@@ -117,7 +132,9 @@ def negation_keeps_the_type(op: Op) -> Iterator[Problem]:
     """
     yield from check_same_elements(op, "input1")
     if not shapes_compatible(shape(op, "input1"), shape(op, "output")):
-        yield op.error("requires the same shape for input1 and output", "output")
+        yield op.error(
+            "requires the same shape for input1 and output", "output", fix=with_shape(op, shape(op, "input1"))
+        )
     yield from check_zero_point_type(op, "input1", "input1_zp")
     yield from check_zero_point_type(op, "output", "output_zp")
     yield from check_zero_points(op, "input1_zp", "output_zp")
@@ -138,11 +155,15 @@ def lookup_keeps_the_shape(op: Op) -> Iterator[Problem]:
         return
     if len(input) != len(output):
         yield rank_mismatch(
-            op, len(input), len(output), "result", "expected input tensor rank to equal result tensor rank"
+            op, len(input), len(output), "result", "expected input tensor rank to equal result tensor rank", input
         )
     for dim, (size, stated) in enumerate(zip(input, output, strict=True)):
         if stated not in (None, size):
-            yield op.error(f"dim(result, {dim}) = {stated} doesn't match dim(input, {dim}) = {show([size])}", "output")
+            yield op.error(
+                f"dim(result, {dim}) = {stated} doesn't match dim(input, {dim}) = {show([size])}",
+                "output",
+                fix=with_shape(op, input),
+            )
 
 
 @dialect.rule("tosa.rescale", since=21)
@@ -204,7 +225,7 @@ def rescaling_keeps_the_shape(op: Op) -> Iterator[Problem]:
 def index_search_drops_its_axis(op: Op) -> Iterator[Problem]:
     """The axis is one of the input's, and the result holds integers in the input's shape without that axis."""
     if not isinstance(index := element(op, "output"), IntegerType) and index is not INDEX:
-        yield op.error("result tensor is not of integer type", "output")
+        yield op.error("result tensor is not of integer type", "output", fix=with_element(op, I32))
     input, output, axis = shape(op, "input"), shape(op, "output"), op.integer("axis")
     if input is None:
         return
@@ -212,15 +233,19 @@ def index_search_drops_its_axis(op: Op) -> Iterator[Problem]:
         yield op.error("specified axis is outside the rank of the tensor", "axis")
     expected = input[:axis] + input[axis + 1 :]
     if output is not None and not shapes_compatible(expected, output) and op.since(21):
-        yield op.error(f"expected output shape '{show(expected)}', got '{show(output)}'", "output")
+        yield op.error(
+            f"expected output shape '{show(expected)}', got '{show(output)}'", "output", fix=with_shape(op, expected)
+        )
 
 
-def check_axis(op: Op, verb: str, input: str) -> Iterator[Problem]:
+def check_axis(op: Op, verb: str, input: str, wanted: Shape | None) -> Iterator[Problem]:
     """That the axis is one of the input's, and that the output has as many."""
     axis, ranks = op.integer("axis"), (tensor(op, input).rank, tensor(op, "output").rank)
     for side, rank in zip(("input", "output"), ranks, strict=True):
         if side == "output" and None not in ranks and ranks[0] != rank:
-            yield op.error("expect output tensor rank to be equal to input tensor rank", "output")
+            yield op.error(
+                "expect output tensor rank to be equal to input tensor rank", "output", fix=with_shape(op, wanted)
+            )
         if rank is not None and axis >= max(rank, 1):
             yield op.error(f"expect {side} tensor rank ({rank}) to be larger than {verb} axis ({axis})", "axis")
 
@@ -231,10 +256,18 @@ def reduced_axis_has_size_one(op: Op) -> Iterator[Problem]:
     input, output, axis = shape(op, "input"), shape(op, "output"), op.integer("axis")
     if axis < 0:
         yield op.error("reduce axis must not be negative", "axis")
-    yield from check_axis(op, "reduce", "input")
+    reduced = input and tuple(1 if dim == axis else size for dim, size in enumerate(input))
+    yield from check_axis(op, "reduce", "input", reduced)
     if output and output[axis] not in (None, 1):
-        yield op.error(f"expect reduced dimension size to be 1, got {output[axis]}", "output")
+        yield op.error(
+            f"expect reduced dimension size to be 1, got {output[axis]}", "output", fix=with_sizes(op, {axis: 1})
+        )
     yield from check_inferred(op, TensorType(input and (*input[:axis], 1, *input[axis + 1 :]), element(op, "input")))
+
+
+def _spectrum(op: Op) -> Shape:
+    batch, height, width = sizes(op, "input_real", 3)
+    return batch, height, None if width is None else width // 2 + 1
 
 
 @dialect.rule("tosa.rfft2d", since=21)
@@ -242,7 +275,11 @@ def spectra_have_one_shape(op: Op) -> Iterator[Problem]:
     """The real and the imaginary output have the same shape."""
     if not shapes_compatible(shape(op, "output_real"), shape(op, "output_imag")):
         got = comma(f"'{type}'" for type in op.result_types)
-        yield op.error(f"expected output shapes to match, got {got}", "output_imag")
+        yield op.error(
+            f"expected output shapes to match, got {got}",
+            "output_imag",
+            fix=with_shape(op, _spectrum(op), 1) or with_shape(op, _spectrum(op)),
+        )
 
 
 @dialect.rule("tosa.fft2d", "tosa.rfft2d", since=21)
@@ -260,8 +297,11 @@ def spectrum_has_half_the_width(op: Op) -> Iterator[Problem]:
     input, output = shape(op, "input_real"), shape(op, "output_real")
     if input is None or output is None:
         return
+    fix = with_types(op, [TensorType(_spectrum(op), element_or_self(type)) for type in op.result_types])
     if not shapes_compatible(input[:2], output[:2]):
         got = f"got input='{op.type('input_real')}' output='{op.result_type}'"
-        yield op.error(f"expected batch and height dimensions of input/output to match, {got}", "output_real")
+        yield op.error(f"expected batch and height dimensions of input/output to match, {got}", "output_real", fix=fix)
     if input[2] is not None and output[2] not in (None, input[2] // 2 + 1):
-        yield op.error(f"expected output width to be equal to input_width / 2 + 1, got {output[2]}", "output_real")
+        yield op.error(
+            f"expected output width to be equal to input_width / 2 + 1, got {output[2]}", "output_real", fix=fix
+        )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+from mlirls.dialects.shared.restating import with_shape, with_sizes
 from mlirls.dialects.shared.shapes import (
     as_kind,
     shapes_compatible,
@@ -23,7 +24,7 @@ from mlirls.dialects.tosa.tensors import (
     sizes,
 )
 from mlirls.dialects.tosa.windows import bias_covers_the_channels, check_convolution_size
-from mlirls.ir.problems import Problem
+from mlirls.ir.problems import Fix, Problem
 from mlirls.ir.types import Shape, ShapedType
 from mlirls.verify.view import Op
 
@@ -39,9 +40,13 @@ def _block_size(op: Op) -> int:
     return 1 if op.enum("block_size") == "BLOCK_SIZE_1" else BLOCK_SIZE
 
 
+def _with_block_size(op: Op, size: int) -> Fix:
+    return Fix.replace(op.part("block_size"), f"BLOCK_SIZE_{size}")
+
+
 def _check_block_size(op: Op, wanted: int = BLOCK_SIZE) -> Iterator[Problem]:
     if (size := _block_size(op)) != wanted:
-        yield op.error(f"expect block size to be {wanted}, got {size}", "block_size")
+        yield op.error(f"expect block size to be {wanted}, got {size}", "block_size", fix=_with_block_size(op, wanted))
 
 
 @dialect.rule("tosa.cast_from_block_scaled", "tosa.cast_to_block_scaled")
@@ -52,7 +57,7 @@ def each_block_has_a_scale(op: Op) -> Iterator[Problem]:
     input, output = shape(op, "input_data"), shape(op, "output_data")
     if not shapes_compatible(input, output):
         message = f"require compatible shapes for input_data ('{op.type('input_data')}') and output_data"
-        yield op.error(f"{message} ('{op.type('output_data')}')", "output_data")
+        yield op.error(f"{message} ('{op.type('output_data')}')", "output_data", fix=with_shape(op, input))
     yield from _check_block_size(op)
     if input and input[-1] is not None and input[-1] % BLOCK_SIZE:
         message = f"expect last dimension of input_data ({input[-1]}) to be divisible by block_size ({BLOCK_SIZE})"
@@ -61,15 +66,17 @@ def each_block_has_a_scale(op: Op) -> Iterator[Problem]:
     data, scale, at = shape(op, f"{side}_data"), shape(op, f"{side}_scale"), op.type_part(f"{side}_scale")
     if not data or not scale:
         return
+    fix = with_shape(op, (*data[:-1], data[-1] and data[-1] // BLOCK_SIZE), f"{side}_scale")
     if not shapes_compatible(data[:-1], scale[:-1]):
         yield op.error(
             f"require compatible shapes for {side}_data ('{op.type(f'{side}_data')}') and {side}_scale "
             f"('{op.type(f'{side}_scale')}') except for the last dimension",
             at,
+            fix=fix,
         )
     if data[-1] is not None and scale[-1] not in (None, data[-1] // BLOCK_SIZE):
         message = f"expect last dimension of {side}_scale ({scale[-1]}) to be equal to last dimension of {side}_data"
-        yield op.error(f"{message} / block_size ({data[-1] // BLOCK_SIZE})", at)
+        yield op.error(f"{message} / block_size ({data[-1] // BLOCK_SIZE})", at, fix=fix)
 
 
 @dialect.rule("tosa.matmul_t_block_scaled")
@@ -97,7 +104,7 @@ def scaled_matrices_agree(op: Op) -> Iterator[Problem]:
     expected = (other if batch is None else batch, known.get("height"), known.get("width"))
     if not shapes_compatible(output, expected):
         message = f"expected output shape {show(output)} to be compatible with expected output shape {show(expected)}"
-        yield op.error(message, "output_data")
+        yield op.error(message, "output_data", fix=with_shape(op, expected))
 
 
 @dialect.rule("tosa.conv2d_block_scaled")
@@ -171,11 +178,12 @@ def _check_new_shape(op: Op, target: tuple[int, ...], data: ShapedType, outputs:
     if min(target) > 0 and data.element_count not in (None, count := math.prod(target)):
         yield op.error(f"cannot reshape {data.element_count} elements into {count}", "new_value_shape")
     wanted = (target, (*target[:-1], target[-1] // block))
-    for noun, output, new in zip(("result", "result scale"), outputs, wanted, strict=False):
+    for at, (noun, output, numbers) in enumerate(zip(("result", "result scale"), outputs, wanted, strict=False)):
+        new = tuple(size if size >= 0 else None for size in numbers)
         if output.rank not in (None, len(new)):
-            yield op.error(f"{noun} does not match new shape rank", "output")
-        if not shapes_compatible(output.shape, tuple(size if size >= 0 else None for size in new)):
-            yield op.error(f"{noun} shape is inconsistent with new shape", "output")
+            yield op.error(f"{noun} does not match new shape rank", "output", fix=with_shape(op, new, at))
+        if not shapes_compatible(output.shape, new):
+            yield op.error(f"{noun} shape is inconsistent with new shape", "output", fix=with_shape(op, new, at))
 
 
 @dialect.rule("tosa.row_gather_block_scaled")
@@ -190,7 +198,9 @@ def data_and_scales_are_gathered_alike(op: Op) -> Iterator[Problem]:
     if (_block_size(op) == 1) != (count == 1):
         verb = "to be" if count == 1 else "to not be"
         yield op.error(
-            f"requires block_size {verb} BLOCK_SIZE_1 when values tensor list length is {count}", "block_size"
+            f"requires block_size {verb} BLOCK_SIZE_1 when values tensor list length is {count}",
+            "block_size",
+            fix=_with_block_size(op, 1 if count == 1 else BLOCK_SIZE),
         )
     for at in range(count):
         yield from check_same_elements(
@@ -208,7 +218,11 @@ def data_and_scales_are_gathered_alike(op: Op) -> Iterator[Problem]:
         yield from match_sizes(op, "values", ("batch", "rows", last), known, at)
         yield from match_sizes(op, "output", ("batch", None, last), known, at)
         if (output := as_kind(op.result_types[at], ShapedType).shape) and not sizes_compatible(rows, output[1]):
-            yield op.error(f"requires output[{at}] dimension 1 to have size {rows}, got {output[1]}", "output")
+            yield op.error(
+                f"requires output[{at}] dimension 1 to have size {rows}, got {output[1]}",
+                "output",
+                fix=with_sizes(op, {1: rows}, at),
+            )
     if (channels := known.get("channels")) and (blocks := known.get("channels#scale")) not in (
         None,
         channels // BLOCK_SIZE,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from mlirls.dialects.shared.functions import differ
+from mlirls.dialects.shared.restating import with_type
 from mlirls.dialects.shared.shapes import shapes_compatible
 from mlirls.dialects.shared.symbols import resolve
 from mlirls.dialects.tosa import dialect
@@ -18,11 +19,12 @@ from mlirls.verify.view import Block, Op
 def _check_alike(op: Op, nouns: tuple[str, str], one: Type, other: Type, at: str | None = None) -> Iterator[Problem]:
     if not (isinstance(one, ShapedType) and isinstance(other, ShapedType)):
         return
+    fix = with_type(op, other, at) if at else None
     if differ(one.element, other.element):
         message = f"require same element type for {nouns[0]} ('{one.element}') and {nouns[1]} ('{other.element}')"
-        yield op.error(message, at)
+        yield op.error(message, at, fix=fix)
     if not shapes_compatible(one.shape, other.shape):
-        yield op.error(f"require same shapes for {nouns[0]} ('{one}') and {nouns[1]} ('{other}')", at)
+        yield op.error(f"require same shapes for {nouns[0]} ('{one}') and {nouns[1]} ('{other}')", at, fix=fix)
 
 
 def _check_list(op: Op, noun: str, types: Sequence[Type], group: str) -> Iterator[Problem]:

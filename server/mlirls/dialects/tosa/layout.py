@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Generator, Iterator
 
-from mlirls.dialects.shared.shapes import as_kind, is_permutation, sizes_compatible
+from mlirls.dialects.shared.restating import with_shape, with_sizes
+from mlirls.dialects.shared.shapes import as_kind, is_permutation, sizes_compatible, times
 from mlirls.dialects.tosa import dialect
 from mlirls.dialects.tosa.arithmetic import check_axis
 from mlirls.dialects.tosa.tensors import (
@@ -23,7 +24,7 @@ from mlirls.dialects.tosa.tensors import (
     tensor,
 )
 from mlirls.ir.attributes import DYNAMIC
-from mlirls.ir.problems import Part, Problem
+from mlirls.ir.problems import Fix, Part, Problem
 from mlirls.ir.types import Shape, ShapedType, TensorType
 from mlirls.ir.versions import BASE
 from mlirls.verify.view import Op
@@ -91,14 +92,33 @@ def _check_ranked_parts(op: Op, shapes: list[Shape], axis: int) -> Iterator[Prob
                 yield op.error(f"{message}, but got {size} vs {one} at index {dim} {pair}", place)
     if output is None:
         return
+    lengths = [length for each in shapes if (length := each[axis]) is not None]
+    joined = (*first[:axis], sum(lengths) if len(lengths) == len(shapes) else None, *first[axis + 1 :])
     if len(output) != len(first):
         if not op.since(BASE):
             return
-        yield op.error(f"expect output rank to match inputs rank, got {len(output)} vs {len(first)}", "output")
-    lengths = [length for each in shapes if (length := each[axis]) is not None]
+        yield op.error(
+            f"expect output rank to match inputs rank, got {len(output)} vs {len(first)}",
+            "output",
+            fix=with_shape(op, joined),
+        )
     if len(lengths) == len(shapes) and output[axis] not in (None, sum(lengths)):
         message = "requires sum of axis dimensions of input1 equal to output axis dimension"
-        yield op.error(f"{message}, got {sum(lengths)} and {output[axis]}", "output")
+        yield op.error(f"{message}, got {sum(lengths)} and {output[axis]}", "output", fix=with_shape(op, joined))
+
+
+def _padded(op: Op) -> Shape | None:
+    input, padding = shape(op, "input1"), constant_shape(op, "padding")
+    if input is None or padding is None or len(padding) != 2 * len(input):
+        return None
+    return tuple(
+        None if size is None or min(before, after) < 0 else size + before + after
+        for size, before, after in zip(input, padding[::2], padding[1::2], strict=True)
+    )
+
+
+def _as_shape(numbers: tuple[int, ...] | None) -> Shape | None:
+    return numbers and tuple(None if size in (_UNKNOWN_SIZE, DYNAMIC) else size for size in numbers)
 
 
 @dialect.rule("tosa.pad", since=21)
@@ -114,7 +134,7 @@ def padding_has_the_inputs_rank(op: Op) -> Iterator[Problem]:
         message = (
             f"expect same input and output tensor rank, but got inputRank: {len(input)}, outputRank: {len(output)}"
         )
-        yield rank_mismatch(op, len(input), len(output), "output", message)
+        yield rank_mismatch(op, len(input), len(output), "output", message, _padded(op))
     if (padding := constant_shape(op, "padding")) is None:
         return
     if len(padding) != 2 * len(input):
@@ -136,7 +156,7 @@ def padding_gives_the_output(op: Op) -> Iterator[Problem]:
             yield op.error(f"{message}, got [{before}, {after}]", "padding")
         if size is not None and stated not in (None, total := size + before + after):
             message = f"mismatch in output shape at dimension {dim}: expected {size} + {before} + {after} = {total}"
-            yield op.error(f"{message}, but got {stated}", "output")
+            yield op.error(f"{message}, but got {stated}", "output", fix=with_shape(op, _padded(op)))
 
 
 @dialect.rule("tosa.slice", since=21)
@@ -146,7 +166,8 @@ def slice_has_the_inputs_rank(op: Op) -> Iterator[Problem]:
     if rank is None:
         return
     if output not in (None, rank):
-        yield op.error(f"expect input1 and output to have the same ranks, got {rank} and {output}", "output")
+        fix = with_shape(op, _as_shape(constant_shape(op, "size"))) if shape_rank(op, "size") == rank else None
+        yield op.error(f"expect input1 and output to have the same ranks, got {rank} and {output}", "output", fix=fix)
     for name in ("start", "size"):
         if shape_rank(op, name) != rank:
             yield op.error(f"length of {name} is not equal to rank of input shape", op.type_part(name))
@@ -160,7 +181,9 @@ def each_dimension_has_a_multiple(op: Op) -> Iterator[Problem]:
         yield op.error(f"expect 'multiples' to have rank {input} but got {count}.", op.type_part("multiples"))
     if output is not None and output != count:
         if input is not None:
-            yield rank_mismatch(op, input, output, "output", "expect same input and output tensor rank.")
+            multiples = _as_shape(constant_shape(op, "multiples"))
+            tiled = multiples and tuple(map(times, sizes(op, "input1", input), multiples))
+            yield rank_mismatch(op, input, output, "output", "expect same input and output tensor rank.", tiled)
         yield op.error(f"expect 'multiples' array to have length {output} but got {count}.", op.type_part("multiples"))
     if any(multiple <= 0 and multiple != _UNKNOWN_SIZE for multiple in constant_shape(op, "multiples") or ()):
         yield op.error("expect element of 'multiples' to be positive integer or -1.", "multiples")
@@ -183,10 +206,12 @@ def check_new_shape(op: Op, target: tuple[int, ...], at: str) -> Iterator[Proble
     if output.shape is None:
         return
     if len(target) != len(output.shape):
-        yield op.error("new shape does not match result rank", "output")
+        yield op.error("new shape does not match result rank", "output", fix=with_shape(op, _as_shape(target)))
     for size, stated in zip(target, output.shape, strict=True):
         if size not in (_UNKNOWN_SIZE, DYNAMIC) and stated not in (None, size):
-            yield op.error("new shape is inconsistent with result shape", "output")
+            yield op.error(
+                "new shape is inconsistent with result shape", "output", fix=with_shape(op, _as_shape(target))
+            )
         if DYNAMIC < size < _UNKNOWN_SIZE:
             yield op.error(f"new shape has invalid tensor dimension size {size}", at)
     if (count := tensor(op, "input1").element_count) is None:
@@ -209,7 +234,14 @@ def reversed_axis_exists(op: Op) -> Iterator[Problem]:
     """The axis is one of the input's, and the output has the same rank."""
     if op.integer("axis") < 0:
         yield op.error("expected non-negative reverse axis", "axis")
-    yield from check_axis(op, "reverse", "input1")
+    yield from check_axis(op, "reverse", "input1", shape(op, "input1"))
+
+
+def as_permuted(op: Op, order: tuple[int, ...] | None) -> Fix | None:
+    input = shape(op, "input1")
+    if input is None or order is None or len(order) != len(input) or not is_permutation(order):
+        return None
+    return with_shape(op, tuple(input[source] for source in order))
 
 
 @dialect.rule("tosa.transpose", since=21)
@@ -219,7 +251,9 @@ def output_is_the_permuted_input(op: Op) -> Iterator[Problem]:
     for side, rank in (("input", input.rank), ("output", output.rank)):
         if rank not in (None, len(order)):
             if side == "output" and input.rank is not None:
-                yield op.error("expected input tensor rank to equal result tensor rank", "output")
+                yield op.error(
+                    "expected input tensor rank to equal result tensor rank", "output", fix=as_permuted(op, order)
+                )
             yield op.error(
                 f"expected perms attribute to have size {rank} ({side} rank) but got size {len(order)}", "perms"
             )
@@ -229,7 +263,9 @@ def output_is_the_permuted_input(op: Op) -> Iterator[Problem]:
         yield op.error("expected no-op permutation on innermost dimension for block scaled input", "perms")
     if not sizes_compatible(input.element_count, output.element_count):
         got = f"got {input.element_count} and {output.element_count}"
-        yield op.error(f"expected input1 and output to have same numbers of elements, {got}", "output")
+        yield op.error(
+            f"expected input1 and output to have same numbers of elements, {got}", "output", fix=as_permuted(op, order)
+        )
     yield from check_permuted_sizes(op, order)
 
 
@@ -238,7 +274,9 @@ def check_permuted_sizes(op: Op, order: tuple[int, ...]) -> Iterator[Problem]:
     for dim, source in enumerate(order):
         if input and output and not sizes_compatible(size := input[source], output[dim]):
             yield op.error(
-                f"expected output tensor dim {dim} to match input dim {source} with value of {size}", "output"
+                f"expected output tensor dim {dim} to match input dim {source} with value of {size}",
+                "output",
+                fix=as_permuted(op, order),
             )
 
 
@@ -258,7 +296,9 @@ def indexed_dimensions_agree(op: Op) -> Iterator[Problem]:
         for dim, (letter, size) in enumerate(zip(letters, sizes(op, name, len(letters)), strict=True)):
             if size is not None and known.setdefault(letter, size) != size:
                 yield op.error(
-                    f"requires {name} dimension {dim} to have size {known[letter]}, got {size}", op.type_part(name)
+                    f"requires {name} dimension {dim} to have size {known[letter]}, got {size}",
+                    op.type_part(name),
+                    fix=with_sizes(op, {dim: known[letter]}, name),
                 )
     if op.name == "tosa.scatter" and "K" in known and known["K"] < known.get("W", 0):
         yield op.error(f"requires dimensions K >= W, got K={known['K']} and W={known['W']}", op.type_part("indices"))
@@ -283,5 +323,7 @@ def each_index_gives_its_rows(op: Op) -> Iterator[Problem]:
         yield from match_sizes(op, name, ("batch", None, last), known)
     if not sizes_compatible(rows, stated := sizes(op, "output", 3)[1]):
         yield op.error(
-            f"requires output dimension to be equal to indices[1]*row_count ({rows}), got {stated}", "output"
+            f"requires output dimension to be equal to indices[1]*row_count ({rows}), got {stated}",
+            "output",
+            fix=with_sizes(op, {1: rows}),
         )

@@ -4,14 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlirls.dialects.shared.restating import with_element
 from mlirls.dialects.shared.shapes import as_kind, is_permutation
 from mlirls.dialects.tosa import dialect
-from mlirls.dialects.tosa.layout import check_new_shape, check_permuted_sizes, reshaping_keeps_any_element_type
+from mlirls.dialects.tosa.layout import (
+    as_permuted,
+    check_new_shape,
+    check_permuted_sizes,
+    reshaping_keeps_any_element_type,
+)
 from mlirls.dialects.tosa.tensors import constant_integers, element, shape, shape_rank, stored, tensor
 from mlirls.dialects.tosa.windows import accumulator_suits_the_input, check_average_accumulator
 from mlirls.ir.attributes import FloatAttr
 from mlirls.ir.problems import Problem
-from mlirls.ir.types import FloatType, IntegerType, ShapedType
+from mlirls.ir.types import I32, FloatType, IntegerType, ShapedType
 from mlirls.verify.view import Op
 
 _CONVOLUTIONS = ("tosa.conv2d", "tosa.conv3d", "tosa.depthwise_conv2d")
@@ -65,8 +71,13 @@ def average_keeps_the_elements(op: Op) -> Iterator[Problem]:
     """The output has the input's element type, which decides that of the accumulator."""
     yield from check_average_accumulator(op)
     input = _signless(op, "input")
-    if input != _signless(op, "output") or input not in ("i8", "i16", "f16", "bf16", "f32"):
-        yield op.error("input/output element types are incompatible.", "output")
+    is_supported = input in ("i8", "i16", "f16", "bf16", "f32")
+    if input != _signless(op, "output") or not is_supported:
+        yield op.error(
+            "input/output element types are incompatible.",
+            "output",
+            fix=with_element(op, element(op, "input")) if is_supported else None,
+        )
 
 
 @dialect.rule("tosa.clamp", until=20)
@@ -85,11 +96,19 @@ def factors_have_one_type_and_rank(op: Op) -> Iterator[Problem]:
     left, right, product = (element(op, name) for name in ("input1", "input2", "output"))
     if not isinstance(product, IntegerType):
         if not left is right is product:
-            yield op.error("requires the same element type for all operands and results", "output")
+            yield op.error(
+                "requires the same element type for all operands and results",
+                "output",
+                fix=with_element(op, left) if left is right else None,
+            )
     elif not isinstance(left, IntegerType) or left is not right:
         yield op.error("requires the same element type for all operands", op.type_part("input2"))
     elif left.width > product.width:
-        yield op.error("invalid data type size for operands or result", "output")
+        yield op.error(
+            "invalid data type size for operands or result",
+            "output",
+            fix=with_element(op, I32) if left.width <= I32.width else None,
+        )
     ranks = {tensor(op, name).rank for name in ("input1", "input2")} - {None}
     if len(ranks) > 1:
         yield op.error("operands don't have matching ranks", op.type_part("input2"))
@@ -141,7 +160,11 @@ def permutation_fits_the_ranks(op: Op) -> Iterator[Problem]:
         yield op.error(f"expected permutation tensor to be rank 1 but got rank {len(listed)}", op.type_part("perms"))
     for side, rank in (("input", input.rank), ("output", output.rank)):
         if side == "output" and None not in (input.rank, rank) and input.rank != rank:
-            yield op.error("expected input tensor rank to equal result tensor rank", "output")
+            yield op.error(
+                "expected input tensor rank to equal result tensor rank",
+                "output",
+                fix=as_permuted(op, constant_integers(op, "perms")),
+            )
         if listed and listed[0] is not None and rank not in (None, listed[0]):
             message = f"expected permutation tensor dim 0 to have size {rank} ({side} rank) but got size {listed[0]}"
             yield op.error(message, op.type_part("perms"))

@@ -9,7 +9,7 @@ from mlirls.dialects.tosa import dialect
 from mlirls.dialects.tosa.tensors import element, is_block_scaled
 from mlirls.ir.attributes import Attribute, FloatAttr
 from mlirls.ir.base import comma
-from mlirls.ir.problems import Code, Part, Problem
+from mlirls.ir.problems import Code, Fix, Part, Problem
 from mlirls.ir.types import DialectType, FloatType, IntegerType, ShapedType, Type
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax.reader import Reader
@@ -90,7 +90,11 @@ def cast_suits_its_elements(op: Op) -> Iterator[Problem]:
     """Only integers are unsigned, and block-scaled elements are cast to and from floats."""
     input, output = element(op, "input"), element(op, "output")
     if op.flag("input_unsigned") and not isinstance(input, IntegerType):
-        yield op.error(f"attribute input_unsigned requires integer type inputs. Got: '{input}'", "input_unsigned")
+        yield op.error(
+            f"attribute input_unsigned requires integer type inputs. Got: '{input}'",
+            "input_unsigned",
+            fix=Fix.replace(op.part("input_unsigned"), "false"),
+        )
     others = [type for type in (input, output) if not is_block_scaled(type)]
     if not others:
         yield op.error("requires exactly one of input or output to have block scaled element type", "output")
@@ -103,4 +107,8 @@ def cast_suits_its_elements(op: Op) -> Iterator[Problem]:
 def scaled_images_are_not_interpolated(op: Op) -> Iterator[Problem]:
     """A block-scaled image is resized by its nearest neighbours."""
     if is_block_scaled(element(op, "input")) and op.enum("mode") != "NEAREST_NEIGHBOR":
-        yield op.error("requires NEAREST_NEIGHBOR mode for block scaled input", "mode")
+        yield op.error(
+            "requires NEAREST_NEIGHBOR mode for block scaled input",
+            "mode",
+            fix=Fix.replace(op.part("mode"), "NEAREST_NEIGHBOR"),
+        )

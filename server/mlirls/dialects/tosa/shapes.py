@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlirls.dialects.shared.restating import with_type
 from mlirls.dialects.shared.shapes import as_kind
 from mlirls.dialects.tosa import dialect
-from mlirls.dialects.tosa.tensors import constant_scalar, shape_rank, tensor
+from mlirls.dialects.tosa.tensors import constant_scalar, shape_rank, shape_type, tensor
 from mlirls.ir.attributes import ElementsAttr
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import DialectType, is_dialect_type
@@ -43,7 +44,9 @@ def shapes_have_one_rank(op: Op) -> Iterator[Problem]:
     if len(ranks) > 1:
         yield op.error("operands don't have matching ranks", Part("operand_type", 1))
     if shape_rank(op, "output") not in ranks:
-        yield op.error("result shape has different rank than operands", "output")
+        yield op.error(
+            "result shape has different rank than operands", "output", fix=with_type(op, op.operand_types[0])
+        )
 
 
 @dialect.rule("tosa.const_shape")
@@ -54,14 +57,22 @@ def values_fill_the_shape(op: Op) -> Iterator[Problem]:
         yield op.error("expect elements in attribute values with rank 1", "values")
     if values.element_count not in (rank, rank or 1):
         message = f"expect number of elements in attribute values ({values.element_count}) to be equal to the rank"
-        yield op.error(f"{message} ({rank}) for the result shape type", "values")
+        yield op.error(
+            f"{message} ({rank}) for the result shape type",
+            "values",
+            fix=with_type(op, shape_type(values.element_count or 0)),
+        )
 
 
 @dialect.rule("tosa.dim")
 def dimension_exists(op: Op) -> Iterator[Problem]:
     """The axis is one of the input's, and the result is a `!tosa.shape<1>`."""
     if shape_rank(op, "output") != 1:
-        yield op.error(f"expect output shape type to contain one element, got '{op.result_type}'", "output")
+        yield op.error(
+            f"expect output shape type to contain one element, got '{op.result_type}'",
+            "output",
+            fix=with_type(op, shape_type(1)),
+        )
     rank, axis = tensor(op, "input1").rank, op.integer("axis")
     if rank is not None and not 0 <= axis < rank:
         yield op.error(f"expect axis to be in the range [0, {rank}), got {axis}", "axis")
@@ -76,7 +87,7 @@ def ranks_add_up(op: Op) -> Iterator[Problem]:
         yield op.error("requires all inputs shapes have a rank greater than 0", "input")
     if (total := sum(_operand_ranks(op))) != (rank := shape_rank(op, "output")):
         message = f"requires output shape rank to be equal to the sum of the input shape ranks ({total}), got {rank}"
-        yield op.error(message, "output")
+        yield op.error(message, "output", fix=with_type(op, shape_type(total)))
 
 
 @dialect.rule("tosa.slice_shape")
@@ -90,7 +101,11 @@ def slice_is_within_the_shape(op: Op) -> Iterator[Problem]:
     if size <= 0:
         yield op.error(f"expected positive size, got {size}", "size")
     if (rank := shape_rank(op, "output")) != size:
-        yield op.error(f"expected output type size to be equal to size attribute, got {rank} vs {size}", "output")
+        yield op.error(
+            f"expected output type size to be equal to size attribute, got {rank} vs {size}",
+            "output",
+            fix=with_type(op, shape_type(int(size))),
+        )
     if start is not None and start + size > (rank := shape_rank(op, "input")):
         message = f"expected start + size to be less than or equal to input shape rank ({rank}), got {start + size}"
         yield op.error(message, "size")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from mlirls.dialects.shared.elements import is_quantized
+from mlirls.dialects.shared.restating import with_element, with_shape, with_sizes
 from mlirls.dialects.shared.shapes import as_kind, not_inferred, shapes_compatible, show_size
 from mlirls.ir.attributes import DenseElementsAttr
 from mlirls.ir.base import comma
@@ -72,6 +73,10 @@ def shape_rank(op: Op, group: str) -> int:
     return int(as_kind(op.type(group), DialectType)["rank"])
 
 
+def shape_type(rank: int) -> DialectType:
+    return DialectType("tosa.shape", (("rank", rank),), f"!tosa.shape<{rank}>")
+
+
 def show(dims: Iterable[int | None]) -> str:
     return comma(map(show_size, dims))
 
@@ -112,7 +117,10 @@ def check_same_elements(
     comparable = all(isinstance(type, IntegerType | IndexType | FloatType) or has_one_scale(type) for type in types)
     if comparable and types[0] is not types[1]:
         message = f"expect {nouns} to have same element type, got '{types[0]}' and '{types[1]}'"
-        yield op.error(message, op.type_part(other))
+        results = [each.name for each in op.definition.results]
+        leads = one == op.definition.operands[0].name and position == other_position
+        fix = with_element(op, types[0], op.positions(other)[position]) if leads and other in results else None
+        yield op.error(message, op.type_part(other), fix=fix)
 
 
 def check_zero_point_type(op: Op, group: str, point: str) -> Iterator[Problem]:
@@ -141,7 +149,7 @@ def check_inferred(op: Op, inferred: ShapedType) -> Iterator[Problem]:
 def check_output_shape(op: Op, inferred: Shape) -> Iterator[Problem]:
     if (stated := shape(op, "output")) is not None and not shapes_compatible(stated, inferred):
         message = f"expected output shape {show(stated)} to be compatible with inferred shape {show(inferred)}"
-        yield op.error(message, "output")
+        yield op.error(message, "output", fix=with_shape(op, inferred))
 
 
 def match_sizes(
@@ -153,12 +161,16 @@ def match_sizes(
     """
     found = as_kind(op.types(name)[position or 0], ShapedType).shape or ()
     label = name if position is None else f"{name}[{position}]"
-    for dim, size in zip(dims, found, strict=False):
+    for at, (dim, size) in enumerate(zip(dims, found, strict=False)):
         if dim and size is not None and known.setdefault(dim, size) != size:
             message = f"expected {dim.partition('#')[0]} of {label} to match size {known[dim]}, got {size}"
-            yield op.error(message, op.type_part(name))
+            yield op.error(
+                message, op.type_part(name), fix=None if position else with_sizes(op, {at: known[dim]}, name)
+            )
 
 
-def rank_mismatch(op: Op, input: int, output: int, noun: str, before_trunk: str) -> Problem:
+def rank_mismatch(
+    op: Op, input: int, output: int, noun: str, before_trunk: str, wanted: Shape | None = None
+) -> Problem:
     words = f"input rank ({input}) does not match {noun} rank ({output})"
-    return op.error(words if op.since(TRUNK) else before_trunk, "output")
+    return op.error(words if op.since(TRUNK) else before_trunk, "output", fix=with_shape(op, wanted))

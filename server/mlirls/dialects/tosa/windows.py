@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from mlirls.dialects.shared.restating import with_sizes
 from mlirls.dialects.shared.shapes import Size
 from mlirls.dialects.tosa import dialect
 from mlirls.dialects.tosa.tensors import (
@@ -17,7 +18,7 @@ from mlirls.dialects.tosa.tensors import (
     stored,
 )
 from mlirls.ir.base import comma
-from mlirls.ir.problems import Problem
+from mlirls.ir.problems import Fix, Problem
 from mlirls.ir.types import BF16, F16, F32, FloatType, IntegerType
 from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
@@ -62,7 +63,11 @@ def _check_at_least(op: Op, name: str, least: int) -> Iterator[Problem]:
 
 def _check_accumulator(op: Op, kind: str, allowed: tuple[str, ...]) -> Iterator[Problem]:
     if allowed and str(op.type_attr("acc_type")).lstrip("su") not in allowed:
-        yield op.error(f"accumulator type for {kind} tensor is not {'/'.join(allowed)}", "acc_type")
+        yield op.error(
+            f"accumulator type for {kind} tensor is not {'/'.join(allowed)}",
+            "acc_type",
+            fix=Fix.replace(op.part("acc_type"), allowed[-1]),
+        )
 
 
 def _check_steps(op: Op, axis: Axis, span: int, stride: int, stated: int | None, uneven: str) -> Iterator[Problem]:
@@ -70,8 +75,9 @@ def _check_steps(op: Op, axis: Axis, span: int, stride: int, stated: int | None,
     if span % stride:
         yield op.error(uneven, "stride")
     elif stated not in (None, calculated := span // stride + 1):
+        dim = len(shape(op, "output") or ()) - len(_AXES) - 1 + _AXES.index(axis)
         message = f"calculated output {axis.extent} did not match expected: calculated={calculated}, expected={stated}"
-        yield op.error(message, "output")
+        yield op.error(message, "output", fix=with_sizes(op, {dim: calculated}))
 
 
 @dialect.rule(*_CONVOLUTIONS, _TRANSPOSED, since=21)
@@ -153,13 +159,14 @@ def transposed_convolution_gives_the_output_size(op: Op) -> Iterator[Problem]:
         if (
             size is not None
             and kernel is not None
-            and stated not in (None, (size - 1) * stride + before + after + kernel)
+            and stated not in (None, calculated := (size - 1) * stride + before + after + kernel)
         ):
             yield op.error(
                 f"dimension mismatch: expected O{letter} == (I{letter} - 1) * stride_{axis.letter} + "
                 f"out_pad_{axis.before} + out_pad_{axis.after} + K{letter}, "
                 f"but got {stated} != ({size} - 1) * {stride} + {before} + {after} + {kernel}",
                 "output",
+                fix=with_sizes(op, {at + 1: calculated}),
             )
 
 

@@ -9,7 +9,7 @@ from mlirls.dialects.transform import dialect
 from mlirls.dialects.transform.handles import Kind, kind_of
 from mlirls.dialects.transform.regions import body_of, first_without
 from mlirls.ir.attributes import ArrayAttr
-from mlirls.ir.problems import Problem
+from mlirls.ir.problems import Fix, Problem
 from mlirls.verify.view import Op
 
 _MATCH = "transform.match.structured"
@@ -85,6 +85,11 @@ def positions_are_all_or_listed(op: Op) -> Iterator[Problem]:
 def result_is_a_value_or_its_users(op: Op) -> Iterator[Problem]:
     """With one of `any` and `single`, the result is a handle to an op; with neither, it is a handle to a value."""
     if (op.flag("any") or op.flag("single")) != (kind_of(op.result_type) is Kind.OPERATION):
-        yield op.error("expects either the any/single keyword or the type value handle result type", "result")
+        wanted = "!transform.any_op" if op.flag("any") or op.flag("single") else "!transform.any_value"
+        yield op.error(
+            "expects either the any/single keyword or the type value handle result type",
+            "result",
+            fix=Fix.replace(op.type_part("result"), wanted),
+        )
     if op.flag("any") and op.flag("single"):
         yield op.error("'any' and 'single' are mutually exclusive", "single")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlirls.dialects.shared.restating import with_type
 from mlirls.dialects.transform import dialect
 from mlirls.dialects.transform.handles import same_kind
 from mlirls.dialects.transform.syntax import PARAM_OPERAND
@@ -45,7 +46,7 @@ def parts_are_of_the_handles_kind(op: Op) -> Iterator[Problem]:
     for at, type in enumerate(op.result_types):
         if not same_kind(op.type("handle"), type):
             message = "expects result types to implement the same transform interface as the operand type"
-            yield op.error(message, Part("result_type", at))
+            yield op.error(message, Part("result_type", at), fix=with_type(op, op.type("handle"), at))
 
 
 def _operand_markers(option: Attribute) -> Iterator[int]:

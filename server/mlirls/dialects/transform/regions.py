@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from mlirls.dialects.shared.branches import check_edge
 from mlirls.dialects.shared.functions import differ
+from mlirls.dialects.shared.restating import with_types
 from mlirls.dialects.transform import dialect
 from mlirls.dialects.transform.handles import Kind, consumers, kind_of
 from mlirls.dialects.transform.sequences import check_yielded
@@ -38,11 +39,15 @@ def first_without(ops: list[Op], interface: str) -> Op | None:
     return next((op for op in ops if op.is_known and not op.has_trait(interface)), None)
 
 
-def _yields(region: Region, types: tuple[Type, ...]) -> bool:
+def _yielded(region: Region) -> tuple[Type, ...]:
     last = region.entry.last if region.entry else None
     if last is None:
         raise Undecided
-    return len(last.operand_types) == len(types) and not any(map(differ, last.operand_types, types))
+    return last.operand_types
+
+
+def _yields(region: Region, types: tuple[Type, ...]) -> bool:
+    return len(yielded := _yielded(region)) == len(types) and not any(map(differ, yielded, types))
 
 
 @dialect.trait_rule(_TOP_LEVEL)
@@ -92,7 +97,10 @@ def sequence_holds_transforms(op: Op) -> Iterator[Problem]:
     if stranger := first_without(children[:-1], "TransformOpInterface"):
         yield op.error("expected children ops to implement TransformOpInterface", note=("this one does not", stranger))
     if not _yields(op.regions[0], op.result_types):
-        yield op.error("expects the types of the terminator operands to match the types of the result")
+        yield op.error(
+            "expects the types of the terminator operands to match the types of the result",
+            fix=with_types(op, _yielded(op.regions[0])),
+        )
     if op.has("root"):
         yield from check_edge(op, None, 0, op.operand_types, body.argument_types)
     for child in children:
@@ -114,7 +122,10 @@ def alternatives_yield_the_results(op: Op) -> Iterator[Problem]:
     for at, region in enumerate(op.regions):
         if not _yields(region, op.result_types):
             message = "expects terminator operands to have the same type as results of the operation"
-            yield op.error(f"{message}, which alternative #{at} does not")
+            yield op.error(
+                f"{message}, which alternative #{at} does not",
+                fix=with_types(op, _yielded(region)) if len(set(map(_yielded, op.regions))) == 1 else None,
+            )
     for at, region in enumerate(op.regions):
         if op.has("scope") and region.entry:
             yield from check_edge(op, None, at, op.operand_types, region.entry.argument_types)
@@ -132,7 +143,10 @@ def foreach_takes_targets_and_yields_results(op: Op) -> Iterator[Problem]:
     if len(yielded) != len(op.result_types):
         yield op.error("expects the same number of results as the yield terminator has operands")
     if any(map(differ, op.result_types, yielded)):
-        yield op.error("expects co-indexed results and yield operands to have the same op/value/param type")
+        yield op.error(
+            "expects co-indexed results and yield operands to have the same op/value/param type",
+            fix=with_types(op, yielded),
+        )
 
 
 @dialect.rule(*_CHILD_INTERFACES)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from mlirls.dialects.shared.functions import first_difference, signature_of
+from mlirls.dialects.shared.restating import with_type
 from mlirls.dialects.transform import dialect
 from mlirls.dialects.transform.handles import (
     CONSUMED,
@@ -148,7 +149,12 @@ def include_fits_its_target(op: Op) -> Iterator[Problem]:
         yield op.error("incorrect number of results for callee", "target", plain=True, note=note)
     if (at := _other_kind(op.result_types, signature.results)) is not None:
         message = "must implement the same transform dialect interface as the corresponding callee result"
-        yield op.error(f"type of result #{at} {message}", Part("result_type", at), note=note)
+        yield op.error(
+            f"type of result #{at} {message}",
+            Part("result_type", at),
+            note=note,
+            fix=with_type(op, signature.results[at], at),
+        )
     if (at := _first_unmarked(target)) is not None:
         message = f"TransformOpInterface requires memory effects on operands to be specified: {_UNMARKED}"
         yield op.error(message, Part("operand", at), plain=True, note=(f"argument #{at} has neither mark", target))
@@ -189,7 +195,7 @@ def matcher_yields_what_is_collected(op: Op) -> Iterator[Problem]:
         yield op.error(f"{message}, got {len(signature.results)}", "matcher", plain=True)
     if (at := _other_kind(signature.results, op.result_types)) is not None:
         message = f"mismatching type interfaces for matcher result and op result #{at}"
-        yield op.error(message, Part("result_type", at), plain=True)
+        yield op.error(message, Part("result_type", at), plain=True, fix=with_type(op, signature.results[at], at))
 
 
 @dialect.rule("transform.foreach_match")
@@ -229,7 +235,7 @@ def _check_matcher_arguments(op: Op, name: Attribute) -> Iterator[Problem]:
 
 def _check_action(op: Op, matcher: Attribute, action: Attribute) -> Iterator[Problem]:
     matched, signature = signature_of(_resolved(op, matcher)).results, signature_of(_resolved(op, action))
-    outputs = op.types("forwarded_outputs")
+    outputs, fix = op.types("forwarded_outputs"), None
     if len(matched) != len(signature.inputs):
         message = (
             f"mismatching number of matcher results and action arguments between {matcher} ({len(matched)}) "
@@ -247,6 +253,7 @@ def _check_action(op: Op, matcher: Attribute, action: Attribute) -> Iterator[Pro
         )
     elif (at := _other_kind(signature.results, outputs)) is not None:
         message = f"mismatching type interfaces for action result #{at} of action {action} and op result"
+        fix = with_type(op, signature.results[at], op.positions("forwarded_outputs")[at])
     else:
         return
-    yield op.error(message, "actions", plain=True)
+    yield op.error(message, "actions", plain=True, fix=fix)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
+from mlirls.dialects.shared.restating import with_type
 from mlirls.dialects.shared.shapes import is_permutation
 from mlirls.dialects.transform import dialect
 from mlirls.ir.attributes import DYNAMIC
@@ -48,7 +49,11 @@ def sizes_have_one_type(op: Op) -> Iterator[Problem]:
     """All results have the same type."""
     for at, type in enumerate(op.result_types):
         if type is not op.result_type:
-            yield op.error("expects all results type to be the same", Part("result_type", at))
+            yield op.error(
+                "expects all results type to be the same",
+                Part("result_type", at),
+                fix=with_type(op, op.result_type, at),
+            )
 
 
 def _check_permutation(op: Op, name: str) -> Iterator[Problem]:

@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from mlirls.dialects.shared.functions import differ
+from mlirls.dialects.shared.restating import with_type
 from mlirls.dialects.shared.shapes import as_kind, bit_width, not_inferred
 from mlirls.dialects.wasmssa import dialect
 from mlirls.dialects.wasmssa.syntax import declared_reference, referenced, referenced_value
 from mlirls.ir.attributes import SymbolRefAttr
 from mlirls.ir.problems import Problem
-from mlirls.ir.types import FunctionType, IntegerType
+from mlirls.ir.types import F32, F64, I32, I64, FunctionType, IntegerType, Type
 from mlirls.verify.view import Op
+
+_SAME_BITS: dict[Type, Type] = {I32: F32, F32: I32, I64: F64, F64: I64}
 
 
 @dialect.rule("wasmssa.func")
@@ -96,8 +99,9 @@ def low_bits_are_a_narrower_integer(op: Op) -> Iterator[Problem]:
 def only_the_type_changes(op: Op) -> Iterator[Problem]:
     """The result has another type than the input, of the same width."""
     input, result = op.type("input"), op.result_type
+    fix = with_type(op, _SAME_BITS.get(input))
     if input is result:
-        yield op.error("reinterpret input and output type should be distinct", "result", plain=True)
+        yield op.error("reinterpret input and output type should be distinct", "result", plain=True, fix=fix)
     if bit_width(input) != bit_width(result):
         message = f"input type ('{input}') and output type ('{result}') have incompatible bit widths"
-        yield op.error(message, "result", plain=True)
+        yield op.error(message, "result", plain=True, fix=fix)
