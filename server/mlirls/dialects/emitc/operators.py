@@ -23,7 +23,16 @@ from mlirls.dialects.emitc.types import (
 )
 from mlirls.dialects.shared.casts import check_cast
 from mlirls.dialects.shared.restating import with_type
-from mlirls.ir.attributes import ArrayAttr, DialectAttr, FloatAttr, IntegerAttr, StringAttr, TypeAttr, type_of
+from mlirls.ir.attributes import (
+    ArrayAttr,
+    Attribute,
+    DialectAttr,
+    FloatAttr,
+    IntegerAttr,
+    StringAttr,
+    TypeAttr,
+    type_of,
+)
 from mlirls.ir.problems import Code, Fix, Problem
 from mlirls.ir.types import INDEX, IntegerType, Type, is_dialect_type
 from mlirls.ir.versions import TRUNK
@@ -47,6 +56,15 @@ def _can_cast(source: Type, target: Type) -> bool:
 def cast_is_one_that_c_has(op: Op) -> Iterator[Problem]:
     """A cast goes between scalars, or from an array of one dimension to a pointer to its element."""
     return check_cast(op, _can_cast)
+
+
+def _retyped(op: Op, value: Attribute | None, wanted: Type) -> Fix | None:
+    """A number without a type is an `i64`, where the result's type was meant."""
+    if isinstance(value, IntegerAttr) and isinstance(wanted, IntegerType) and wanted.width > 1:
+        is_held = value.value.bit_length() < wanted.width and (value.value >= 0 or wanted.sign != "u")
+        return Fix.replace(op.part("value"), f"{value.value} : {wanted}") if is_held else None
+    found = type_of(value)
+    return with_type(op, holding(op.result_type, found)) if found and is_scalar(found) else None
 
 
 @dialect.rule("emitc.constant", "emitc.variable")
@@ -73,7 +91,7 @@ def initial_value_has_the_result_type(op: Op) -> Iterator[Problem]:
             f"result type ('{wanted}')",
             "value",
             code=Code.TYPE_MISMATCH,
-            fix=with_type(op, holding(op.result_type, found)) if is_scalar(found) else None,
+            fix=_retyped(op, value, wanted),
         )
 
 

@@ -163,7 +163,9 @@ def cases_yield_nothing(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("emitc.do")
 def condition_is_one_expression(op: Op) -> Iterator[Problem]:
-    """The condition is one `emitc.expression` of type `i1` and the yield of its result, and the body has no terminator."""
+    """The condition is one `emitc.expression` of type `i1` and the yield of its result, and the
+    body has no terminator.
+    """
     body, condition = map(_ops, op.regions)
     if len(condition) != 2:
         wanted = f"exactly two operations: 'emitc.expression' followed by '{_YIELD}'"

@@ -91,7 +91,9 @@ def global_starts_with_a_value_of_its_type(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("emitc.get_global")
 def result_refers_to_the_global(op: Op) -> Iterator[Problem]:
-    """The name is that of an `emitc.global`, and the result is an lvalue of its type, or that type itself for an array."""
+    """The name is that of an `emitc.global`, and the result is an lvalue of its type, or that type
+    itself for an array.
+    """
     name, found = op.require("name", SymbolRefAttr), op.result_type
     complaint = f"'{name.leaf}' does not reference a valid emitc.global"
     variable = yield from resolve(op, "name", name, ["emitc.global"], complaint)

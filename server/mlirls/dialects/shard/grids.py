@@ -8,7 +8,8 @@ from itertools import pairwise
 from mlirls.dialects.shard import dialect
 from mlirls.dialects.shared.index_lists import static_values
 from mlirls.ir.attributes import DYNAMIC, DenseArrayAttr, DialectAttr, SymbolRefAttr
-from mlirls.ir.problems import Problem, Undecided
+from mlirls.ir.base import comma
+from mlirls.ir.problems import Fix, Problem, Undecided
 from mlirls.ir.types import I64, Shape
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op, integers_of
@@ -118,7 +119,14 @@ def axes_are_distinct_axes_of_the_grid(op: Op) -> Iterator[Problem]:
     name = "axes" if is_query else "grid_axes"
     axes = op.integers(name) if op.has(name) else ()
     if len(set(axes)) != len(axes):
-        yield op.error(f"{grid_noun(op).title()} axes contains duplicate elements.", name, plain=True)
+        once = comma(dict.fromkeys(axes))
+        fix = Fix.replace(op.part(name), f"array<i16: {once}>" if op.is_generic else f"[{once}]")
+        yield op.error(
+            f"{grid_noun(op).title()} axes contains duplicate elements.",
+            name,
+            plain=True,
+            fix=None if is_query else fix,
+        )
     yield from _check_axes_exist(op, axes, name)
     if is_query and (found := len(op.result_types)) != (expected := len(axes or grid_shape(op))):
         yield op.error(f"Unexpected number of results {found}. Expected {expected}.", "result", plain=True)

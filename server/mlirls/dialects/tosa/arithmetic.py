@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+from mlirls.dialects.shared.elements import is_quantized
 from mlirls.dialects.shared.restating import with_element, with_shape, with_sizes, with_types
 from mlirls.dialects.shared.shapes import broadcast_shapes, shapes_compatible
 from mlirls.dialects.tosa import dialect
@@ -16,6 +17,7 @@ from mlirls.dialects.tosa.tensors import (
     check_zero_point_type,
     check_zero_points,
     constant_scalar,
+    counted_from_the_end,
     element,
     has_one_scale,
     is_block_scaled,
@@ -29,7 +31,7 @@ from mlirls.dialects.tosa.tensors import (
 )
 from mlirls.ir.attributes import ElementsAttr, FloatAttr, IntegerAttr
 from mlirls.ir.base import comma
-from mlirls.ir.problems import Problem
+from mlirls.ir.problems import Edit, Fix, Problem
 from mlirls.ir.types import I32, INDEX, FloatType, IntegerType, Shape, TensorType, element_or_self
 from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
@@ -53,7 +55,11 @@ def values_have_the_result_type(op: Op) -> Iterator[Problem]:
     if is_block_scaled(type.element):
         yield from check_scaled_constant(op, type)
     elif type.element not in (element(op, "output"), stored(op, "output")):
-        yield op.error("expected same attr/result element types", "values", fix=with_element(op, type.element))
+        yield op.error(
+            "expected same attr/result element types",
+            "values",
+            fix=None if is_quantized(element(op, "output")) else with_element(op, type.element),
+        )
 
 
 @dialect.rule("tosa.clamp", since=21)
@@ -72,7 +78,11 @@ def bounds_are_ordered_elements(op: Op) -> Iterator[Problem]:
     if isinstance(type, FloatType) and (math.isnan(low.value) or math.isnan(high.value)):
         yield op.error(f"min/max attributes should not be 'NaN', {got}", "min_val")
     if high.value < low.value:
-        yield op.error(f"expected min_val <= max_val, {got}", "max_val")
+        yield op.error(
+            f"expected min_val <= max_val, {got}",
+            "max_val",
+            fix=Fix("Swap the bounds", (Edit(op.part("min_val"), str(high)), Edit(op.part("max_val"), str(low)))),
+        )
 
 
 @dialect.rule("tosa.mul", since=21)
@@ -201,8 +211,13 @@ def each_channel_has_a_multiplier(op: Op) -> Iterator[Problem]:
     """
     width, flag = (32, "true") if op.flag("scale32") else (16, "false")
     if not is_integer(found := element(op, "multiplier"), width):
+        fix = (
+            Fix.replace(op.part("scale32"), str(width == 16).lower())
+            if is_integer(found, 16 if width == 32 else 32)
+            else None
+        )
         message = f"expect i{width} element type for multiplier for scale32={flag}, got '{found}'"
-        yield op.error(message, op.type_part("multiplier"))
+        yield op.error(message, op.type_part("multiplier"), fix=fix)
     if (input := shape(op, "input")) is None:
         return
     if op.flag("per_channel") and not input:
@@ -230,7 +245,9 @@ def index_search_drops_its_axis(op: Op) -> Iterator[Problem]:
     if input is None:
         return
     if not 0 <= axis < len(input):
-        yield op.error("specified axis is outside the rank of the tensor", "axis")
+        yield op.error(
+            "specified axis is outside the rank of the tensor", "axis", fix=counted_from_the_end(op, "input")
+        )
     expected = input[:axis] + input[axis + 1 :]
     if output is not None and not shapes_compatible(expected, output) and op.since(21):
         yield op.error(
@@ -255,7 +272,7 @@ def reduced_axis_has_size_one(op: Op) -> Iterator[Problem]:
     """The axis is one of the input's, and the result is the input's type with a size of 1 along it."""
     input, output, axis = shape(op, "input"), shape(op, "output"), op.integer("axis")
     if axis < 0:
-        yield op.error("reduce axis must not be negative", "axis")
+        yield op.error("reduce axis must not be negative", "axis", fix=counted_from_the_end(op, "input"))
     reduced = input and tuple(1 if dim == axis else size for dim, size in enumerate(input))
     yield from check_axis(op, "reduce", "input", reduced)
     if output and output[axis] not in (None, 1):

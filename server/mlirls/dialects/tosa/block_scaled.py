@@ -24,7 +24,7 @@ from mlirls.dialects.tosa.tensors import (
     sizes,
 )
 from mlirls.dialects.tosa.windows import bias_covers_the_channels, check_convolution_size
-from mlirls.ir.problems import Fix, Problem
+from mlirls.ir.problems import Problem
 from mlirls.ir.types import Shape, ShapedType
 from mlirls.verify.view import Op
 
@@ -40,13 +40,9 @@ def _block_size(op: Op) -> int:
     return 1 if op.enum("block_size") == "BLOCK_SIZE_1" else BLOCK_SIZE
 
 
-def _with_block_size(op: Op, size: int) -> Fix:
-    return Fix.replace(op.part("block_size"), f"BLOCK_SIZE_{size}")
-
-
 def _check_block_size(op: Op, wanted: int = BLOCK_SIZE) -> Iterator[Problem]:
     if (size := _block_size(op)) != wanted:
-        yield op.error(f"expect block size to be {wanted}, got {size}", "block_size", fix=_with_block_size(op, wanted))
+        yield op.error(f"expect block size to be {wanted}, got {size}", "block_size")
 
 
 @dialect.rule("tosa.cast_from_block_scaled", "tosa.cast_to_block_scaled")
@@ -200,7 +196,6 @@ def data_and_scales_are_gathered_alike(op: Op) -> Iterator[Problem]:
         yield op.error(
             f"requires block_size {verb} BLOCK_SIZE_1 when values tensor list length is {count}",
             "block_size",
-            fix=_with_block_size(op, 1 if count == 1 else BLOCK_SIZE),
         )
     for at in range(count):
         yield from check_same_elements(

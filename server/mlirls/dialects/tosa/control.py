@@ -5,21 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from mlirls.dialects.shared.functions import differ
-from mlirls.dialects.shared.restating import with_type
+from mlirls.dialects.shared.restating import with_type, with_types
 from mlirls.dialects.shared.shapes import shapes_compatible
 from mlirls.dialects.shared.symbols import resolve
 from mlirls.dialects.tosa import dialect
 from mlirls.dialects.tosa.tensors import is_integer
 from mlirls.ir.attributes import DYNAMIC, SymbolRefAttr
-from mlirls.ir.problems import Problem, Undecided
+from mlirls.ir.problems import Fix, Problem, Undecided
 from mlirls.ir.types import ShapedType, TensorType, Type, element_or_self
 from mlirls.verify.view import Block, Op
 
 
-def _check_alike(op: Op, nouns: tuple[str, str], one: Type, other: Type, at: str | None = None) -> Iterator[Problem]:
+def _check_alike(
+    op: Op, nouns: tuple[str, str], one: Type, other: Type, at: str | None = None, fix: Fix | None = None
+) -> Iterator[Problem]:
     if not (isinstance(one, ShapedType) and isinstance(other, ShapedType)):
         return
-    fix = with_type(op, other, at) if at else None
     if differ(one.element, other.element):
         message = f"require same element type for {nouns[0]} ('{one.element}') and {nouns[1]} ('{other.element}')"
         yield op.error(message, at, fix=fix)
@@ -27,12 +28,12 @@ def _check_alike(op: Op, nouns: tuple[str, str], one: Type, other: Type, at: str
         yield op.error(f"require same shapes for {nouns[0]} ('{one}') and {nouns[1]} ('{other}')", at, fix=fix)
 
 
-def _check_list(op: Op, noun: str, types: Sequence[Type], group: str) -> Iterator[Problem]:
+def _check_list(op: Op, noun: str, types: Sequence[Type], group: str, fix: Fix | None = None) -> Iterator[Problem]:
     expected = op.types(group)
     if len(types) != len(expected):
         yield op.error(f"require same number of values in {noun} ({len(types)}) and '{group}' ({len(expected)})")
     for one, other in zip(types, expected, strict=True):
-        yield from _check_alike(op, (noun, f"'{group}'"), one, other)
+        yield from _check_alike(op, (noun, f"'{group}'"), one, other, fix=fix)
 
 
 def _block(op: Op, graph: str) -> Block:
@@ -62,8 +63,11 @@ def _holds_one(type: Type) -> bool:
 def branches_fit_the_conditional(op: Op) -> Iterator[Problem]:
     """The condition has one element, and both branches take the inputs' types and yield the results'."""
     yield from _check_arguments(op, "then_graph", "else_graph")
+    ends = [(block := op.region(graph).entry) and block.last for graph in ("then_graph", "else_graph")]
+    yielded = [end.as_written.operand_types for end in ends if end]
+    fix = with_types(op, yielded[0]) if len(set(yielded)) == 1 else None
     for graph in ("then_graph", "else_graph"):
-        yield from _check_list(op, f"'{graph}' results", _yielded(op, graph), "output_list")
+        yield from _check_list(op, f"'{graph}' results", _yielded(op, graph), "output_list", fix)
     if not _holds_one(condition := op.type("condition")):
         yield op.error(f"'condition' must be a size 1 tensor, got '{condition}'", "condition")
 
@@ -73,7 +77,7 @@ def loop_carries_its_inputs(op: Op) -> Iterator[Problem]:
     """The results, the arguments of both regions and what the body yields all match the inputs, and the condition
     yields one tensor of a single `i1`.
     """
-    yield from _check_list(op, "'input_list'", op.operand_types, "output_list")
+    yield from _check_list(op, "'input_list'", op.operand_types, "output_list", with_types(op, op.operand_types))
     yield from _check_arguments(op, "cond_graph", "body_graph")
     yield from _check_list(op, "'body_graph' results", _yielded(op, "body_graph"), "input_list")
     conditions = _yielded(op, "cond_graph")
@@ -111,4 +115,5 @@ def access_fits_the_variable(op: Op) -> Iterator[Problem]:
         declared = TensorType(
             tuple(None if size in (-1, DYNAMIC) else size for size in variable.integers("var_shape")), element
         )
-        yield from _check_alike(op, (f"'{group}'", "the input tensor"), op.type(group), declared, group)
+        nouns, fix = (f"'{group}'", "the input tensor"), with_type(op, declared, group)
+        yield from _check_alike(op, nouns, op.type(group), declared, group, fix)

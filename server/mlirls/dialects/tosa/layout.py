@@ -14,6 +14,7 @@ from mlirls.dialects.tosa.tensors import (
     check_same_elements,
     constant_scalar,
     constant_shape,
+    counted_from_the_end,
     element,
     is_block_scaled,
     match_sizes,
@@ -57,7 +58,7 @@ def parts_differ_only_along_the_axis(op: Op) -> Iterator[Problem]:
     shapes = [part.shape for part in parts if part.shape is not None]
     if axis < 0 or (shapes and axis >= len(shapes[0])):
         message = f"expect axis to be within range 0 < axis < rank(input1[firstRankedTensorIdx]), got {axis}"
-        yield op.error(message, "axis")
+        yield op.error(message, "axis", fix=counted_from_the_end(op, "input1"))
     if len(shapes) == len(parts):
         yield from _check_ranked_parts(op, shapes, axis)
 
@@ -233,7 +234,7 @@ def reshaping_keeps_any_element_type(op: Op) -> Iterator[Problem]:
 def reversed_axis_exists(op: Op) -> Iterator[Problem]:
     """The axis is one of the input's, and the output has the same rank."""
     if op.integer("axis") < 0:
-        yield op.error("expected non-negative reverse axis", "axis")
+        yield op.error("expected non-negative reverse axis", "axis", fix=counted_from_the_end(op, "input1"))
     yield from check_axis(op, "reverse", "input1", shape(op, "input1"))
 
 

@@ -107,8 +107,4 @@ def cast_suits_its_elements(op: Op) -> Iterator[Problem]:
 def scaled_images_are_not_interpolated(op: Op) -> Iterator[Problem]:
     """A block-scaled image is resized by its nearest neighbours."""
     if is_block_scaled(element(op, "input")) and op.enum("mode") != "NEAREST_NEIGHBOR":
-        yield op.error(
-            "requires NEAREST_NEIGHBOR mode for block scaled input",
-            "mode",
-            fix=Fix.replace(op.part("mode"), "NEAREST_NEIGHBOR"),
-        )
+        yield op.error("requires NEAREST_NEIGHBOR mode for block scaled input", "mode")

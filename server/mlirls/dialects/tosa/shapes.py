@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from mlirls.dialects.shared.restating import with_type
 from mlirls.dialects.shared.shapes import as_kind
 from mlirls.dialects.tosa import dialect
-from mlirls.dialects.tosa.tensors import constant_scalar, shape_rank, shape_type, tensor
+from mlirls.dialects.tosa.tensors import constant_scalar, counted_from_the_end, shape_rank, shape_type, tensor
 from mlirls.ir.attributes import ElementsAttr
 from mlirls.ir.problems import Part, Problem
 from mlirls.ir.types import DialectType, is_dialect_type
@@ -75,7 +75,9 @@ def dimension_exists(op: Op) -> Iterator[Problem]:
         )
     rank, axis = tensor(op, "input1").rank, op.integer("axis")
     if rank is not None and not 0 <= axis < rank:
-        yield op.error(f"expect axis to be in the range [0, {rank}), got {axis}", "axis")
+        yield op.error(
+            f"expect axis to be in the range [0, {rank}), got {axis}", "axis", fix=counted_from_the_end(op, "input1")
+        )
 
 
 @dialect.rule("tosa.concat_shape")

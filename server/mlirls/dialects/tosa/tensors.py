@@ -9,7 +9,7 @@ from mlirls.dialects.shared.restating import with_element, with_shape, with_size
 from mlirls.dialects.shared.shapes import as_kind, not_inferred, shapes_compatible, show_size
 from mlirls.ir.attributes import DenseElementsAttr
 from mlirls.ir.base import comma
-from mlirls.ir.problems import Problem, Undecided
+from mlirls.ir.problems import Fix, Problem, Undecided
 from mlirls.ir.types import (
     F32,
     DialectType,
@@ -167,6 +167,13 @@ def match_sizes(
             yield op.error(
                 message, op.type_part(name), fix=None if position else with_sizes(op, {at: known[dim]}, name)
             )
+
+
+def counted_from_the_end(op: Op, input: str) -> Fix | None:
+    """For a negative axis, which frameworks allow and TOSA does not."""
+    axis, rank = op.integer("axis"), tensor(op, input).rank or 0
+    is_bare = not op.is_generic and "$axis" in (op.definition.format or "")
+    return Fix.replace(op.part("axis"), f"{axis + rank}{'' if is_bare else ' : i32'}") if -rank <= axis < 0 else None
 
 
 def rank_mismatch(

@@ -9,6 +9,7 @@ from mlirls.dialects.transform import dialect
 from mlirls.dialects.transform.handles import same_kind
 from mlirls.dialects.transform.syntax import PARAM_OPERAND
 from mlirls.ir.attributes import ArrayAttr, Attribute, DialectAttr, DictionaryAttr, quoted
+from mlirls.ir.base import comma
 from mlirls.ir.problems import Fix, Part, Problem, Severity
 from mlirls.ir.types import I64, DialectType
 from mlirls.support.spelling import nearest
@@ -121,8 +122,10 @@ def bufferization_options_agree(op: Op) -> Iterator[Problem]:
 @dialect.rule("transform.gpu.map_forall_to_blocks")
 def grid_has_three_dimensions(op: Op) -> Iterator[Problem]:
     """`grid_dims` has three sizes, or none."""
-    if len(op.integers("grid_dims")) not in (0, 3):
-        yield op.error("transform requires empty or size-3 grid_dims", "grid_dims")
+    if len(dims := op.integers("grid_dims")) not in (0, 3):
+        sizes = comma((*dims, 1, 1)[:3])
+        fix = Fix.replace(op.part("grid_dims"), f"array<i64: {sizes}>" if op.is_generic else f"[{sizes}]")
+        yield op.error("transform requires empty or size-3 grid_dims", "grid_dims", fix=fix if len(dims) < 3 else None)
 
 
 @dialect.rule("transform.tune.knob")

@@ -18,7 +18,7 @@ from mlirls.dialects.transform.handles import (
 )
 from mlirls.dialects.transform.marks import CONTAINER
 from mlirls.ir.attributes import Attribute, SymbolRefAttr
-from mlirls.ir.problems import Code, Part, Problem, Undecided
+from mlirls.ir.problems import Code, Part, Problem, Remedy, Undecided
 from mlirls.ir.types import Type
 from mlirls.verify.view import Block, Op
 
@@ -28,7 +28,9 @@ _UNMARKED = "must provide consumed/readonly status for arguments of external or 
 
 @dialect.rule(_SEQUENCE)
 def sequence_stands_in_a_marked_module(op: Op) -> Iterator[Problem]:
-    """A named sequence stands in a module that is marked `transform.with_named_sequence`, and in no other transform op."""
+    """A named sequence stands in a module that is marked `transform.with_named_sequence`, and in
+    no other transform op.
+    """
     table = op.enclosing(trait="SymbolTable")
     if table and CONTAINER not in table.attributes:
         yield op.error(f"expects the parent symbol table to have the '{CONTAINER}' attribute", plain=True)
@@ -39,12 +41,15 @@ def sequence_stands_in_a_marked_module(op: Op) -> Iterator[Problem]:
 def check_yielded(op: Op, body: Block, results: Sequence[Type], plain: bool) -> Iterator[Problem]:
     """That a block ends by yielding values of these types."""
     last = body.last
+    note = ("the sequence is declared here", op, Remedy.CHANGE_THE_DECLARED_RESULTS) if op.name == _SEQUENCE else None
     if last is None:
         yield op.error("expected a non-empty body block", plain=True)
     elif not last.is_a("transform.yield"):
         yield op.error("expected 'transform.yield' as terminator", plain=plain, note=("it ends in this op", last))
     elif len(last.operand_types) != len(results):
-        yield last.error("expected terminator to have as many operands as the parent op has results", plain=plain)
+        yield last.error(
+            "expected terminator to have as many operands as the parent op has results", plain=plain, note=note
+        )
     elif (at := first_difference(last.operand_types, results)) is not None:
         yield last.error(
             f"the type of the terminator operand #{at} must match the type of the corresponding parent op result "
@@ -52,6 +57,7 @@ def check_yielded(op: Op, body: Block, results: Sequence[Type], plain: bool) -> 
             Part("operand", at),
             code=Code.TYPE_MISMATCH,
             plain=plain,
+            note=note,
         )
 
 
