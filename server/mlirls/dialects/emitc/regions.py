@@ -124,13 +124,10 @@ def each_term_is_used_once(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule(_YIELD)
-def yield_gives_what_its_parent_returns(op: Op) -> Iterator[Problem]:
-    """A yield has a value if the enclosing op has a result, and otherwise none."""
-    if op.parent.is_a("emitc.expression", "emitc.for", "emitc.if"):  # A switch checks its own.
-        if op.operand_types and not op.parent.result_types:
-            yield op.error("yields a value not returned by parent", "result")
-        if op.parent.result_types and not op.operand_types:
-            yield op.error("does not yield a value to be returned by parent")
+def loops_and_branches_yield_nothing(op: Op) -> Iterator[Problem]:
+    """In an `emitc.for` or an `emitc.if`, which have no results, a yield has no value."""
+    if op.parent.is_a("emitc.for", "emitc.if") and op.operand_types:
+        yield op.error("yields a value not returned by parent", "result")
 
 
 @dialect.rule("emitc.for")

@@ -42,9 +42,7 @@ def array_maps_values(type: DialectType) -> str | None:
 
 @dialect.type_rule("smt.func")
 def function_is_first_order(type: DialectType) -> str | None:
-    """A function takes at least one argument, and its arguments and result are SMT types other than functions."""
-    if not type["domainTypes"]:
-        return "domain must not be empty"
+    """A function's arguments and result are SMT types other than functions."""
     if not all(map(is_value, type["domainTypes"])):
         return "domain types must be any non-function SMT type"
     return None if is_value(type["rangeType"]) else "range type must be any non-function SMT type"

@@ -56,10 +56,8 @@ def body_takes_the_root_handle(op: Op) -> Iterator[Problem]:
 
     Only at the top level may the operands be left out.
     """
-    if not op.regions:
-        yield op.error("expects at least one region")
-    if len(op.regions[0].blocks) != 1:
-        yield op.error("expects a single-block region")
+    if not op.regions or len(op.regions[0].blocks) != 1:
+        yield op.error("expects a single-block region" if op.regions else "expects at least one region")
     arguments = body_of(op).argument_types
     if not arguments:
         yield op.error("expects the entry block to have at least one argument")
