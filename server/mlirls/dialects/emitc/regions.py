@@ -150,8 +150,6 @@ def cases_yield_nothing(op: Op) -> Iterator[Problem]:
     for number, region in enumerate(op.regions):
         if not (last := region.blocks[0].last):
             raise Undecided
-        if not last.is_a(_YIELD):
-            yield op.error(f"expected region to end with emitc.yield, but got {last.name}")
         if last.operand_types:
             name = f"case region #{number - 1}" if number else "default region"
             message = f"expected each region to return 0 values, but {name} returns 1"

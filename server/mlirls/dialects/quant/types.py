@@ -188,7 +188,9 @@ def uniform(p: Reader) -> Type:
         start = p.position
         shape, scales = _read_scales(p, expressed)
         if axis is not None and len(shape) > 1:
-            p.fail("expected floating point literal", start)
+            if p.until(20):
+                p.fail("expected floating point literal", start)
+            shape, scales = (math.prod(shape),), "{" + re.sub("[{}]", "", scales) + "}"
     p.expect(">")
     params |= {"expressedType": expressed, "quantizedDimension": axis, "blocks": blocks}
     return _type("quant.uniform", f"{text}, {scales}", params | {"scalesShape": shape, "scales": scales})

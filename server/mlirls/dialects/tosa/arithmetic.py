@@ -29,13 +29,14 @@ from mlirls.dialects.tosa.tensors import (
     stored,
     tensor,
 )
-from mlirls.ir.attributes import ElementsAttr, FloatAttr, IntegerAttr
+from mlirls.ir.attributes import Attribute, ElementsAttr, FloatAttr, IntegerAttr, type_of
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Edit, Fix, Problem
-from mlirls.ir.types import I32, INDEX, FloatType, IntegerType, Shape, TensorType, element_or_self
+from mlirls.ir.types import BF16, F16, F32, I32, INDEX, FloatType, IntegerType, Shape, TensorType, Type, element_or_self
 from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
 
+_LARGEST_F16 = 65504.0
 _REDUCTIONS = tuple(f"tosa.reduce_{name}" for name in ("all", "any", "max", "min", "prod", "product", "sum"))
 
 
@@ -62,6 +63,21 @@ def values_have_the_result_type(op: Op) -> Iterator[Problem]:
         )
 
 
+def _number_as(number: Attribute | None, type: Type) -> str | None:
+    if isinstance(number, FloatAttr) and type in (F16, BF16, F32) and abs(number.value) <= _LARGEST_F16:
+        return f"{number.value:.17e}" if "e" in repr(number.value) else repr(number.value)
+    if isinstance(number, IntegerAttr) and isinstance(type, IntegerType) and (number.value >= 0 or type.sign != "u"):
+        return str(number.value) if max(number.value, ~number.value).bit_length() < type.width else None
+    return None
+
+
+def bounds_as(op: Op, type: Type, *names: str) -> Fix | None:
+    """The same numbers with the elements' type, if that holds them."""
+    numbers = {name: _number_as(op.attr(name), type) for name in names if type_of(op.attr(name)) is not type}
+    edits = tuple(Edit(op.part(name), f"{number} : {type}") for name, number in numbers.items())
+    return Fix(f"Make the bounds '{type}'", edits) if numbers and all(numbers.values()) else None
+
+
 @dialect.rule("tosa.clamp", since=21)
 def bounds_are_ordered_elements(op: Op) -> Iterator[Problem]:
     """`min_val` and `max_val` have the input's element type, neither is NaN, and the first is not above the second."""
@@ -72,7 +88,11 @@ def bounds_are_ordered_elements(op: Op) -> Iterator[Problem]:
         and isinstance(high, IntegerAttr | FloatAttr)
         and low.type is high.type is type
     ):
-        yield op.error("min/max attributes types are incompatible with input/output element types.", "min_val")
+        yield op.error(
+            "min/max attributes types are incompatible with input/output element types.",
+            "min_val",
+            fix=bounds_as(op, type, "min_val", "max_val"),
+        )
         return
     got = f"got min_val={low}, max_val={high}"
     if isinstance(type, FloatType) and (math.isnan(low.value) or math.isnan(high.value)):

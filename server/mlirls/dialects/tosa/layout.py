@@ -108,7 +108,7 @@ def _check_ranked_parts(op: Op, shapes: list[Shape], axis: int) -> Iterator[Prob
         yield op.error(f"{message}, got {sum(lengths)} and {output[axis]}", "output", fix=with_shape(op, joined))
 
 
-def _padded(op: Op) -> Shape | None:
+def padded_shape(op: Op) -> Shape | None:
     input, padding = shape(op, "input1"), constant_shape(op, "padding")
     if input is None or padding is None or len(padding) != 2 * len(input):
         return None
@@ -135,7 +135,7 @@ def padding_has_the_inputs_rank(op: Op) -> Iterator[Problem]:
         message = (
             f"expect same input and output tensor rank, but got inputRank: {len(input)}, outputRank: {len(output)}"
         )
-        yield rank_mismatch(op, len(input), len(output), "output", message, _padded(op))
+        yield rank_mismatch(op, len(input), len(output), "output", message, padded_shape(op))
     if (padding := constant_shape(op, "padding")) is None:
         return
     if len(padding) != 2 * len(input):
@@ -157,7 +157,7 @@ def padding_gives_the_output(op: Op) -> Iterator[Problem]:
             yield op.error(f"{message}, got [{before}, {after}]", "padding")
         if size is not None and stated not in (None, total := size + before + after):
             message = f"mismatch in output shape at dimension {dim}: expected {size} + {before} + {after} = {total}"
-            yield op.error(f"{message}, but got {stated}", "output", fix=with_shape(op, _padded(op)))
+            yield op.error(f"{message}, but got {stated}", "output", fix=with_shape(op, padded_shape(op)))
 
 
 @dialect.rule("tosa.slice", since=21)

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirls.dialects.shared.restating import with_element
-from mlirls.dialects.shared.shapes import as_kind, is_permutation
+from mlirls.dialects.shared.restating import with_element, with_shape
+from mlirls.dialects.shared.shapes import as_kind, is_permutation, times
 from mlirls.dialects.tosa import dialect
+from mlirls.dialects.tosa.arithmetic import bounds_as
 from mlirls.dialects.tosa.layout import (
     as_permuted,
     check_new_shape,
     check_permuted_sizes,
+    padded_shape,
     reshaping_keeps_any_element_type,
 )
-from mlirls.dialects.tosa.tensors import constant_integers, element, shape, shape_rank, stored, tensor
+from mlirls.dialects.tosa.tensors import constant_integers, element, shape, shape_rank, sizes, stored, tensor
 from mlirls.dialects.tosa.windows import accumulator_suits_the_input, check_average_accumulator
 from mlirls.ir.attributes import FloatAttr
 from mlirls.ir.problems import Problem
@@ -87,7 +89,11 @@ def float_bounds_hold_the_elements(op: Op) -> Iterator[Problem]:
     if isinstance(type := element(op, "input"), FloatType) and (
         low is not high or (low is not type and as_kind(low, FloatType).width <= type.width)
     ):
-        yield op.error("min/max attributes types are incompatible with input/output element types.", "min_fp")
+        yield op.error(
+            "min/max attributes types are incompatible with input/output element types.",
+            "min_fp",
+            fix=bounds_as(op, type, "min_fp", "max_fp"),
+        )
 
 
 @dialect.rule("tosa.mul", until=20)
@@ -121,7 +127,7 @@ def each_dimension_has_two_paddings(op: Op) -> Iterator[Problem]:
     """The output has the input's rank, and the padding twice as many numbers."""
     rank = len(shape(op, "input1") or ())
     if tensor(op, "output").rank not in (None, rank):
-        yield op.error("expect same input and output tensor rank.", "output")
+        yield op.error("expect same input and output tensor rank.", "output", fix=with_shape(op, padded_shape(op)))
     if (count := shape_rank(op, "padding")) != 2 * rank:
         message = f"expected padding tensor dim 0 to have size {2 * rank} (2*rank(shape1)) but got size {count}"
         yield op.error(message, op.type_part("padding"))
@@ -149,7 +155,9 @@ def each_dimension_has_a_stated_multiple(op: Op) -> Iterator[Problem]:
     if (rank := output if input is None else input) not in (None, count):
         yield op.error(f"expect 'multiples' array to have length {rank} but got {count}.", "multiples")
     if output not in (None, count):
-        yield op.error("expect same input and output tensor rank.", "output")
+        pairs = zip(sizes(op, "input1", count), op.integers("multiples"), strict=True)
+        tiled = tuple(times(size, multiple if multiple > 0 else None) for size, multiple in pairs)
+        yield op.error("expect same input and output tensor rank.", "output", fix=with_shape(op, tiled))
 
 
 @dialect.rule("tosa.transpose", until=20)

@@ -10,7 +10,7 @@ from mlirls.dialects.transform.handles import same_kind
 from mlirls.dialects.transform.syntax import PARAM_OPERAND
 from mlirls.ir.attributes import ArrayAttr, Attribute, DialectAttr, DictionaryAttr, quoted
 from mlirls.ir.base import comma
-from mlirls.ir.problems import Fix, Part, Problem, Severity
+from mlirls.ir.problems import Edit, Fix, Part, Problem, Severity
 from mlirls.ir.types import I64, DialectType
 from mlirls.support.spelling import nearest
 from mlirls.verify.view import Op
@@ -116,7 +116,14 @@ def bufferization_options_agree(op: Op) -> Iterator[Problem]:
         yield op.error("unsupported memcpy op", "memcpy_op")
     for name in ("print_conflicts", "dump_alias_sets"):
         if op.flag(name) and not op.flag("test_analysis_only"):
-            yield op.error(f"'{name}' requires 'test_analysis_only'", name)
+            edit = Edit(Part("properties"), "test_analysis_only = true")
+            if op.has("test_analysis_only"):
+                edit = Edit(op.part("test_analysis_only"), "true")
+            yield op.error(
+                f"'{name}' requires 'test_analysis_only'",
+                name,
+                fix=Fix("Only analyse, with 'test_analysis_only'", (edit,)),
+            )
 
 
 @dialect.rule("transform.gpu.map_forall_to_blocks")

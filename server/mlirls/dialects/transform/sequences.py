@@ -43,8 +43,8 @@ def check_yielded(op: Op, body: Block, results: Sequence[Type], plain: bool) -> 
     last = body.last
     note = ("the sequence is declared here", op, Remedy.CHANGE_THE_DECLARED_RESULTS) if op.name == _SEQUENCE else None
     if last is None:
-        yield op.error("expected a non-empty body block", plain=True)
-    elif not last.is_a("transform.yield"):
+        raise Undecided  # An empty block is an error already.
+    if not last.is_a("transform.yield"):
         yield op.error("expected 'transform.yield' as terminator", plain=plain, note=("it ends in this op", last))
     elif len(last.operand_types) != len(results):
         yield last.error(
