@@ -98,11 +98,14 @@ def bounds_are_ordered_elements(op: Op) -> Iterator[Problem]:
     if isinstance(type, FloatType) and (math.isnan(low.value) or math.isnan(high.value)):
         yield op.error(f"min/max attributes should not be 'NaN', {got}", "min_val")
     if high.value < low.value:
-        yield op.error(
-            f"expected min_val <= max_val, {got}",
-            "max_val",
-            fix=Fix("Swap the bounds", (Edit(op.part("min_val"), str(high)), Edit(op.part("max_val"), str(low)))),
+        swapped = (("min_val", high), ("max_val", low))
+        edits = (
+            Edit(op.part(name), f"{text} : {type}" if (text := _number_as(each, type)) else str(each))
+            for name, each in swapped
         )
+        may_have_wrapped = isinstance(type, IntegerType) and high.value < 0
+        fix = None if may_have_wrapped else Fix("Swap the bounds", tuple(edits))
+        yield op.error(f"expected min_val <= max_val, {got}", "max_val", fix=fix)
 
 
 @dialect.rule("tosa.mul", since=21)
