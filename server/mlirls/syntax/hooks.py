@@ -91,6 +91,8 @@ class SyntaxHooks:
         """Whether other projects add ops, types and attributes to the dialect."""
         self.retyped: dict[tuple[str, str], int] = {}
         """By op and operand, for a type that the format leaves out: the last version in which it was another."""
+        self.unconstrained: dict[str, int] = {}
+        """By type or attribute: the last version that did not hold its parameters to what ODS says of them."""
         self._carried_over: Table[bool] = Table()
 
     def code(self, name: str, needs_nesting: bool = True) -> OwnCode:

@@ -65,7 +65,10 @@ def _is_marked_global(op: Op, group: str) -> bool:
 
 
 def _check_indices(op: Op, noun: str, memref: str, indices: str) -> Iterator[Problem]:
-    return check_index_count(op, memref, indices, f"expected {{rank}} {noun} indices, got {{count}}")
+    # After a segment of size zero, a group is read from the next operand.
+    if not isinstance(found := op.type(memref), MemRefType) and not found.is_foreign:
+        yield op.error(f"expected a {noun} memref, but got '{found}'", "operandSegmentSizes")
+    yield from check_index_count(op, memref, indices, f"expected {{rank}} {noun} indices, got {{count}}")
 
 
 def _transfer_width(op: Op) -> int | None:

@@ -81,6 +81,8 @@ class Parametrics:
 
     def complaint(self, sigil: Sigil, value: Parametric, edition: Edition) -> str | None:
         """What ODS has against the parameters of a value that was read."""
+        if edition.version <= self.registry.hooks(dialect_of(value.name)).unconstrained.get(sigil + value.name, 0):
+            return None
         definition = definition_in(edition.catalog, sigil, value.name)
         for param in definition.params if definition and not value.is_foreign else ():
             given = value.get(param.name)
