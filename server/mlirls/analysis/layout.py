@@ -6,6 +6,7 @@ op's own text again.
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from mlirls.analysis.chunk import Chunk
@@ -73,6 +74,13 @@ class Layout:
             return Span(region.offset, region.offset + 1).shifted(self.start) if region and region.length else None
         found = self.of_kind(kind)
         return found[key][0] if key < len(found) else None
+
+    def word_in(self, part: Part, word: str) -> Span | None:
+        """None unless the part has it just once. The name of an alias does not count."""
+        whole = self.span(part)
+        pattern = re.compile(rf"(?<![\w#!.$]){re.escape(word)}(?![\w.$])")
+        found = list(pattern.finditer(self.text, *whole)) if whole else []
+        return Span(*found[0].span()) if len(found) == 1 else None
 
     def inserted_property(self, entry: str) -> tuple[Span, str] | None:
         """The edit that adds `name = value` to a generic op's properties."""

@@ -60,12 +60,14 @@ def place(chunk: Chunk, most: int | None, levels: Levels) -> list[Diagnostic]:
 
     def quick_fix(node: Node, fix: Fix) -> QuickFix | None:
         edits = []
-        for at, text in fix.edits:
+        for at, text, word in fix.edits:
             if isinstance(at, Span):
                 edits.append(TextEdit(at.shifted(node.start), text))
             elif at.kind == "properties" and (insertion := layout(node).inserted_property(text)):
                 edits.append(TextEdit(*insertion))
-            elif found := layout(node).span(at):
+            elif word and (found := layout(node).word_in(at, word)):
+                edits.append(TextEdit(found, text))
+            elif not word and (found := layout(node).span(at)):
                 edits.append(name_edit(chunk.text, found, text))
             else:
                 return None

@@ -115,6 +115,8 @@ Place = Part | Span
 class Edit(NamedTuple):
     at: Place
     text: str
+    word: str = ""
+    """If given, only this is replaced, and it must stand in the part just once."""
 
 
 class Fix(NamedTuple):
@@ -126,6 +128,11 @@ class Fix(NamedTuple):
     @staticmethod
     def replace(at: Place, text: str, title: str = "") -> Fix:
         return Fix(title or f"Change to '{text}'", (Edit(at, text),))
+
+    @staticmethod
+    def reword(at: Part, old: str, new: str) -> Fix:
+        """Changes a word of a part, such as an enum's case, however the rest of that part is spelt."""
+        return Fix(f"Change '{old}' to '{new}'", (Edit(at, new, old),))
 
 
 class Remedy(Enum):
