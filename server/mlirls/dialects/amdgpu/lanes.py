@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.amdgpu import dialect
+from mlirls.dialects.shared.literals import number_fix
+from mlirls.dialects.shared.restating import with_type
 from mlirls.dialects.shared.shapes import bit_width
 from mlirls.ir.attributes import UNIT, ArrayAttr, IntegerAttr
 from mlirls.ir.problems import Problem
@@ -37,14 +39,16 @@ def argument_fits_the_permutation(op: Op) -> Iterator[Problem]:
 def rows_have_a_supported_length(op: Op) -> Iterator[Problem]:
     """The rows are 16 or 32 lanes long."""
     if op.integer("row_length") not in (16, 32):
-        yield op.error("row_length attribute must either be 16 or 32.", "row_length")
+        fix = number_fix(op, "row_length", 16, 32)
+        yield op.error("row_length attribute must either be 16 or 32.", "row_length", fix=fix)
 
 
 @dialect.rule("amdgpu.packed_trunc_2xfp8", "amdgpu.packed_stoch_round_fp8", "amdgpu.packed_scaled_trunc")
 def existing_values_are_like_the_result(op: Op) -> Iterator[Problem]:
     """The existing values have the result's type."""
     if op.optional_type("existing") not in (None, op.result_type):
-        yield op.error("existing values must have same type as result", op.type_part("existing"))
+        fix = with_type(op, op.type("existing"))
+        yield op.error("existing values must have same type as result", op.type_part("existing"), fix=fix)
 
 
 @dialect.rule("amdgpu.scaled_ext_packed_matrix")
@@ -55,7 +59,7 @@ def first_scale_fits_the_block(op: Op) -> Iterator[Problem]:
     if bit_width(element_or_self(op.type("source"))) != 8:
         if byte not in (0, block // 16):
             message = f"blockSize of {block} can only have firstScaleByte be 0 or {block // 16} for f4 and f6."
-            yield op.error(message, "firstScaleByte")
+            yield op.error(message, "firstScaleByte", fix=number_fix(op, "firstScaleByte", 0, block // 16))
     elif block == 16 and (lane, byte) not in ((0, 0), (16, 2)):
         message = "blockSize of 16 can only have (firstScaleLane, firstScaleByte) be (0, 0) or (16, 2) for f8."
-        yield op.error(message, "firstScaleByte")
+        yield op.error(message, "firstScaleByte", fix=number_fix(op, "firstScaleByte", lane // 8))

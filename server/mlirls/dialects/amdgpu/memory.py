@@ -8,6 +8,7 @@ from dataclasses import replace
 from mlirls.dialects.amdgpu import dialect
 from mlirls.dialects.shared.elements import check_has_width, width_fault
 from mlirls.dialects.shared.memory_spaces import is_in_global_memory, is_in_space, is_in_workgroup_memory
+from mlirls.dialects.shared.restating import with_type
 from mlirls.dialects.shared.shapes import (
     as_kind,
     bit_width,
@@ -193,7 +194,8 @@ def transposed_vector_has_a_supported_size(op: Op) -> Iterator[Problem]:
         return
     if result.element_count != _TRANSPOSED_LENGTHS[width]:
         expected = "4 or 8" if width == 16 and op.since(TRUNK) else _TRANSPOSED_LENGTHS[width]
-        yield op.error(f"Transferring type size mismatch: expected num of elements: {expected}", "result")
+        fix = with_type(op, VectorType((_TRANSPOSED_LENGTHS[width],), result.element))
+        yield op.error(f"Transferring type size mismatch: expected num of elements: {expected}", "result", fix=fix)
 
 
 @dialect.type_rule("amdgpu.tdm_gather_base")

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.amdgpu import dialect
+from mlirls.dialects.shared.cases import case_fix
+from mlirls.dialects.shared.literals import number_fix
 from mlirls.dialects.shared.shapes import as_kind, bit_width
 from mlirls.ir.attributes import IntegerAttr
 from mlirls.ir.problems import Problem
@@ -77,9 +79,11 @@ def mfma_options_fit_the_precision(op: Op) -> Iterator[Problem]:
     """`abid` is below 2 to the power of `cbsz`. Only a product of `f64` negates, and it permutes no lanes."""
     is_double = element_or_self(op.type("destC")) == F64
     if is_double and op.enum("blgp") != "none":
-        yield op.error("double-precision ops do not support permuting lanes of B", "blgp")
+        fix = case_fix(op, "blgp", "none")
+        yield op.error("double-precision ops do not support permuting lanes of B", "blgp", fix=fix)
     if is_double and op.integer("cbsz"):
-        yield op.error("double-precision ops do not support permuting lanes of A", "cbsz")
+        fix = number_fix(op, "cbsz", 0)
+        yield op.error("double-precision ops do not support permuting lanes of A", "cbsz", fix=fix)
     if op.integer("abid") % (1 << 32) >= 1 << (op.integer("cbsz") % 32):
         yield op.error("block ID for permuting A (abid) must be below 2 ** cbsz", "abid")
     for flag in ("negateA", "negateB", "negateC"):
@@ -109,8 +113,9 @@ def sparse_indices_fit_the_width(op: Op) -> Iterator[Problem]:
     indices, is_narrow = op.type("sparseIdx"), bit_width(element_or_self(op.type("sourceA"))) == 8
     bits, expected = (8, VectorType((2,), I16)) if is_narrow else (16, VectorType((4,), I8))
     if op.integer("cbsz") == 0 and not 0 <= op.integer("abid") < expected.element_count:
+        fix = number_fix(op, "abid", *range(expected.element_count))
         yield op.error(
-            f"ABID must be {'0 or 1' if is_narrow else 'between 0 and 3'} for {bits}-bit source data", "abid"
+            f"ABID must be {'0 or 1' if is_narrow else 'between 0 and 3'} for {bits}-bit source data", "abid", fix=fix
         )
     if (_length(indices), element_or_self(indices)) != (expected.element_count, expected.element):
         yield op.error(
@@ -126,14 +131,18 @@ def sparse_indices_fit_the_variant(op: Op) -> Iterator[Problem]:
     if is_narrow and size in ((16, 128), (32, 64)):
         for name in ("cbsz", "abid"):
             if op.integer(name):
-                yield op.error(f"{name.upper()} must be 0 for this variant (field is ignored by hardware)", name)
+                fix = number_fix(op, name, 0)
+                yield op.error(
+                    f"{name.upper()} must be 0 for this variant (field is ignored by hardware)", name, fix=fix
+                )
         if indices != I32:
             message = f"expected i32 sparse indices for this variant (no internal set structure), but got '{indices}'"
             yield op.error(message, "sparseIdx")
         return
     sets, element = (4, I8) if not is_narrow and size in ((16, 32), (32, 16)) else (2, I16)
     if op.integer("cbsz") == 0 and not 0 <= op.integer("abid") < sets:
-        yield op.error(f"ABID must be in [0, {sets - 1}] for this variant", "abid")
+        fix = number_fix(op, "abid", *range(sets))
+        yield op.error(f"ABID must be in [0, {sets - 1}] for this variant", "abid", fix=fix)
     if (_length(indices), element_or_self(indices)) != (sets, element):
         message = f"expected vector<{sets}x{element}> sparse indices for this variant, but got '{indices}'"
         yield op.error(message, "sparseIdx")
@@ -212,7 +221,8 @@ def scaled_operands_fit(op: Op) -> Iterator[Problem]:
         if (found := _length(op.type(group))) != expected:
             yield op.error(f"for {rows}x16x128, {group} must have {expected} elements but got {found}", group)
     if rows == 32 and op.integer("a_first_scale_lane"):
-        yield op.error("for 32x16x128, a_first_scale_lane must be 0", "a_first_scale_lane")
+        fix = number_fix(op, "a_first_scale_lane", 0)
+        yield op.error("for 32x16x128, a_first_scale_lane must be 0", "a_first_scale_lane", fix=fix)
     # Once either scale is E4M3, that is the scale of each fp4 matrix and of no other.
     if _E4M3 in (scale_a, scale_b) and (a == _FP4, b == _FP4) != (scale_a == _E4M3, scale_b == _E4M3):
         types = f"sourceA='{a}', scaleA='{scale_a}', sourceB='{b}', scaleB='{scale_b}'"

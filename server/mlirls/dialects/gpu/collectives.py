@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.gpu import dialect
+from mlirls.dialects.shared.cases import case_fix
 from mlirls.dialects.shared.functions import differ
+from mlirls.dialects.shared.literals import number_fix
 from mlirls.dialects.shared.warps import values_are_distributed_over_the_warp
 from mlirls.ir.attributes import IntegerAttr
 from mlirls.ir.problems import Problem
@@ -14,6 +16,7 @@ from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
 
 _FLOAT_REDUCTIONS = ("minnumf", "maxnumf", "minimumf", "maximumf", "minimumnumf", "maximumnumf")
+_POWERS_OF_TWO = tuple(1 << bits for bits in range(31))
 _INTEGER_REDUCTIONS = ("minsi", "minui", "maxsi", "maxui", "and", "or", "xor")
 
 
@@ -56,20 +59,22 @@ def reduction_fits_the_type_and_the_cluster(op: Op) -> Iterator[Problem]:
     yield from _check_reduction(op)
     size, stride = op.optional_integer("cluster_size"), op.optional_integer("cluster_stride")
     if size is not None and (size % 2**32).bit_count() != 1:
-        yield op.error(f"cluster size {size % 2**32} is not a power of two", "cluster_size")
+        fix = number_fix(op, "cluster_size", *_POWERS_OF_TWO)
+        yield op.error(f"cluster size {size % 2**32} is not a power of two", "cluster_size", fix=fix)
     if stride is None:
         return
     if stride != 1 and size is None:
         yield op.error("cluster stride can only be specified if cluster size is specified", "cluster_stride")
     if (stride % 2**32).bit_count() != 1:
-        yield op.error(f"cluster stride {stride % 2**32} is not a power of two", "cluster_stride")
+        fix = number_fix(op, "cluster_stride", *_POWERS_OF_TWO)
+        yield op.error(f"cluster stride {stride % 2**32} is not a power of two", "cluster_stride", fix=fix)
 
 
 @dialect.rule("gpu.barrier", since=TRUNK)
 def named_barrier_spans_a_workgroup(op: Op) -> Iterator[Problem]:
     """A named barrier has workgroup scope."""
     if op.has("named_barrier") and op.enum("scope") != "workgroup":
-        yield op.error("named barriers require workgroup scope", "scope")
+        yield op.error("named barriers require workgroup scope", "scope", fix=case_fix(op, "scope", "workgroup"))
 
 
 def _constant(op: Op, name: str) -> int | None:
@@ -96,7 +101,8 @@ def offset_is_within_the_width(op: Op) -> Iterator[Problem]:
     """The offset is less than the width."""
     width = op.integer("width") % 2**32
     if op.integer("offset") % 2**32 >= width:
-        yield op.error(f"offset must be in the range [0, {width})", "offset")
+        fix = number_fix(op, "offset", op.integer("offset") % width) if width else None
+        yield op.error(f"offset must be in the range [0, {width})", "offset", fix=fix)
 
 
 @dialect.rule("gpu.subgroup_broadcast")

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from mlirls.dialects.gpu import dialect
 from mlirls.dialects.shared.functions import first_difference, signature_of
-from mlirls.ir.attributes import UNIT, Attribute, DenseArrayAttr, DialectAttr, SymbolRefAttr
-from mlirls.ir.problems import Part, Problem
+from mlirls.ir.attributes import UNIT, Attribute, DenseArrayAttr, DialectAttr, IntegerAttr, SymbolRefAttr
+from mlirls.ir.problems import Fix, Part, Problem
 from mlirls.ir.types import I32, ForeignType, MemRefType, Type
 from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
@@ -189,13 +189,22 @@ def container_is_a_module(op: Op, value: Attribute) -> Iterator[Problem]:
         yield op.error(message, Part("attribute_name", _CONTAINER), plain=True)
 
 
+def _three_sizes(op: Op, name: str, value: Attribute) -> Fix | None:
+    sizes = (
+        value.values if isinstance(value, DenseArrayAttr) else (value.value,) if isinstance(value, IntegerAttr) else ()
+    )
+    if not 1 <= len(sizes) <= 3 or not all(isinstance(size, int) and 0 < size < 2**31 for size in sizes):
+        return None
+    return Fix.replace(op.part(name), str(DenseArrayAttr(I32, (*sizes, 1, 1)[:3])))
+
+
 def _known_size_rule(name: str) -> Callable[[Op, Attribute], Iterator[Problem]]:
     def known_size_has_three_dimensions(op: Op, value: Attribute) -> Iterator[Problem]:
         """A known size is a dense array of three `i32`."""
         if not isinstance(value, DenseArrayAttr) or value.element is not I32:
-            yield op.error(f"{name} must be a dense i32 array", name)
+            yield op.error(f"{name} must be a dense i32 array", name, fix=_three_sizes(op, name, value))
         elif len(value.values) != 3:
-            yield op.error(f"{name} must contain exactly 3 elements", name)
+            yield op.error(f"{name} must contain exactly 3 elements", name, fix=_three_sizes(op, name, value))
 
     return known_size_has_three_dimensions
 

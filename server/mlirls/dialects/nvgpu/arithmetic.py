@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.nvgpu import dialect
+from mlirls.dialects.shared.literals import number_fix
+from mlirls.dialects.shared.restating import with_type
 from mlirls.dialects.shared.shapes import as_kind, bit_width, shape_of, show_size
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import BF16, F16, F32, F64, DialectType, FloatType, IntegerType, ShapedType, Type, VectorType
@@ -26,7 +28,8 @@ def _is_integer(type: Type, *widths: int) -> bool:
 def selector_picks_a_half(op: Op) -> Iterator[Problem]:
     """The sparsity selector is 0 or 1."""
     if op.integer("sparsitySelector") not in (0, 1):
-        yield op.error("sparsity selector should be 0 or 1", "sparsitySelector")
+        fix = number_fix(op, "sparsitySelector", 0, 1)
+        yield op.error("sparsity selector should be 0 or 1", "sparsitySelector", fix=fix)
 
 
 @dialect.rule("nvgpu.mma.sync", "nvgpu.mma.sp.sync")
@@ -93,7 +96,8 @@ def group_matrices_multiply(op: Op) -> Iterator[Problem]:
         yield op.error(message, "transposeA")
     a, b, c = (_matrix(op, group) for group in ("descriptorA", "descriptorB", "matrixC"))
     if c != _matrix(op, "matrixD"):
-        yield op.error("type of matrix C and matrix D must be the same", "matrixD")
+        fix = with_type(op, op.type("matrixC"))
+        yield op.error("type of matrix C and matrix D must be the same", "matrixD", fix=fix)
     if not a.rank == b.rank == c.rank == 2:
         yield op.error("has matrices A, B, C and D, they must be 2 dimensional")
     (a_rows, a_columns), (b_rows, b_columns), (c_rows, c_columns) = (map(show_size, shape_of(x)) for x in (a, b, c))

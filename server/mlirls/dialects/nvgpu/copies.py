@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 from mlirls.dialects.nvgpu import dialect
 from mlirls.dialects.shared.elements import check_has_width
+from mlirls.dialects.shared.literals import number_fix, turned_off
 from mlirls.dialects.shared.memory_spaces import is_in_workgroup_memory
+from mlirls.dialects.shared.restating import with_type
 from mlirls.dialects.shared.shapes import as_kind, bit_width, check_index_count, has_unit_last_stride, shape_of
-from mlirls.ir.problems import Fix, Part, Problem, Undecided
+from mlirls.ir.problems import Problem, Undecided
 from mlirls.ir.types import DialectType, MemRefType, ShapedType, VectorType
 from mlirls.ir.versions import BASE
 from mlirls.verify.view import Op
@@ -45,9 +47,10 @@ def copy_moves_whole_words_to_shared_memory(op: Op) -> Iterator[Problem]:
     yield from check_has_width(op, target.element, "dst")
     count, width = op.integer("dstElements"), _element_width(target)
     if count * width // 8 not in (4, 8, 16):
-        choices = ", ".join(str(bits // width) for bits in (32, 64, 128) if bits >= width)
+        counts = [bits // width for bits in (32, 64, 128) if bits >= width]
+        choices = ", ".join(map(str, counts))
         message = f"Requested copy elements is {count} with width {width}. But copy elements could be one of {choices}."
-        yield op.error(message, "dstElements", plain=True)
+        yield op.error(message, "dstElements", plain=True, fix=number_fix(op, "dstElements", *counts))
     if op.has("bypassL1") and count * width // 8 != 16:
         yield op.error(
             f"bypassL1 does not satify alignment for '{target}' with destination element {count}. "
@@ -68,13 +71,17 @@ def each_tile_fills_a_register(op: Op) -> Iterator[Problem]:
     if width > 32:
         yield op.error("nvgpu.ldmatrix works for 32b or lower", "res", plain=True)
     if op.flag("transpose") and width != 16:
-        yield op.error("nvgpu.ldmatrix transpose works only at 16b granularity", "transpose", plain=True)
+        message = "nvgpu.ldmatrix transpose works only at 16b granularity"
+        yield op.error(message, "transpose", plain=True, fix=turned_off(op, "transpose"))
+    tiles = op.integer("numTiles")
+    registers = VectorType((tiles, 32 // width), result.element) if tiles > 0 else None
     if result.rank != 2:
-        yield op.error("results must be 2 dimensional vector", "res", plain=True)
+        yield op.error("results must be 2 dimensional vector", "res", plain=True, fix=with_type(op, registers))
     if result.shape[1] != 32 // width:
-        yield op.error(f"expected vector register shape[1] = {32 // width}", "res", plain=True)
-    if result.shape[0] != op.integer("numTiles"):
-        fix = Fix.replace(Part("attribute", "numTiles"), f"{result.shape[0]} : i32")
+        fix = with_type(op, registers)
+        yield op.error(f"expected vector register shape[1] = {32 // width}", "res", plain=True, fix=fix)
+    if result.shape[0] != tiles:
+        fix = number_fix(op, "numTiles", result.shape[0])
         yield op.error("expected vector register shape[0] and numTiles to match", "numTiles", fix=fix, plain=True)
 
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.nvvm import dialect
-from mlirls.ir.problems import Problem
+from mlirls.dialects.shared.cases import case_fix
+from mlirls.dialects.shared.literals import turned_off
+from mlirls.ir.problems import Fix, Problem
 from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
 
@@ -44,14 +46,18 @@ def narrow_type_is_supported(op: Op) -> Iterator[Problem]:
     """The narrow type is a float of the width in the op's name, and one that the hardware has this conversion for."""
     name, types = "dstTy" if op.has("dstTy") else "srcType", _NARROW_TYPES[op.name]
     if str(op.type_attr(name)) not in types:
-        yield op.error(f"Only {_listed(types)} {'are' if types[1:] else 'is'} supported for {_conversions(op)}.", name)
+        fix = None if types[1:] else Fix.replace(op.part(name), types[0])
+        yield op.error(
+            f"Only {_listed(types)} {'are' if types[1:] else 'is'} supported for {_conversions(op)}.", name, fix=fix
+        )
 
 
 @dialect.rule("nvvm.convert.bf16x2.to.f8x2", until=BASE)
 def exponent_rounds_one_way(op: Op) -> Iterator[Problem]:
     """The rounding mode is `rz` or `rp`."""
     if op.enum("rnd") not in ("rz", "rp"):
-        yield op.error(f"Only RZ and RP rounding modes are supported for {_conversions(op)}.", "rnd")
+        fix = case_fix(op, "rnd", "rz")
+        yield op.error(f"Only RZ and RP rounding modes are supported for {_conversions(op)}.", "rnd", fix=fix)
 
 
 @dialect.rule("nvvm.convert.bf16x2.to.f8x2", since=TRUNK)
@@ -63,14 +69,14 @@ def modes_suit_the_narrow_type(op: Op) -> Iterator[Problem]:
     purpose = f"supported for conversions from {op.name.split('.')[2]} to {_listed(types)}"
     if types is _F8 and rounding != "rn" and (rounding != "rz" or op.until(BASE)):
         modes = "RN and RZ rounding modes are" if op.since(TRUNK) else "RN rounding mode is"
-        yield op.error(f"Only {modes} {purpose}", "rnd")
+        yield op.error(f"Only {modes} {purpose}", "rnd", fix=case_fix(op, "rnd", "rn"))
     if types is _F8 and op.enum("sat") != "satfinite":
-        yield op.error(f"Only SATFINITE saturation mode is {purpose}", "sat")
+        yield op.error(f"Only SATFINITE saturation mode is {purpose}", "sat", fix=case_fix(op, "sat", "satfinite"))
     if types is _EXPONENT and rounding not in ("rz", "rp"):
-        yield op.error(f"Only RZ and RP rounding modes are {purpose}", "rnd")
+        yield op.error(f"Only RZ and RP rounding modes are {purpose}", "rnd", fix=case_fix(op, "rnd", "rz"))
     for flag in ("relu", "pzo"):
         if types is _EXPONENT and flag in op.definition.attributes and op.flag(flag):
-            yield op.error(f"{flag} not supported for conversions to {_listed(types)}", flag)
+            yield op.error(f"{flag} not supported for conversions to {_listed(types)}", flag, fix=turned_off(op, flag))
 
 
 @dialect.rule("nvvm.convert.f8x2.to.bf16x2", since=TRUNK)
@@ -80,11 +86,11 @@ def exponent_is_widened_plainly(op: Op) -> Iterator[Problem]:
         return
     purpose = f"supported for conversions from {_listed(_EXPONENT)}"
     if op.enum("sat") != "none":
-        yield op.error(f"Only NONE saturation mode is {purpose}", "sat")
+        yield op.error(f"Only NONE saturation mode is {purpose}", "sat", fix=case_fix(op, "sat", "none"))
     if op.has("scaleFactor"):
         yield op.error(f"scaleFactor not {purpose}", "scaleFactor")
     if op.flag("relu"):
-        yield op.error(f"relu not {purpose}", "relu")
+        yield op.error(f"relu not {purpose}", "relu", fix=turned_off(op, "relu"))
 
 
 @dialect.rule("nvvm.convert.f32x2.to.f16x2", "nvvm.convert.f32x2.to.bf16x2")
@@ -92,13 +98,15 @@ def only_stochastic_rounding_has_random_bits(op: Op) -> Iterator[Problem]:
     """The rounding mode is `rn`, `rz` or `rs`. Random bits are given exactly for `rs`, which excludes `pzo`."""
     rounding = op.enum("rnd")
     if rounding not in ("rn", "rz", "rs"):
-        yield op.error(f"Only RN, RZ, and RS rounding modes are supported for {_conversions(op)}.", "rnd")
+        fix = case_fix(op, "rnd", "rs" if op.has("random_bits") else "rn")
+        yield op.error(f"Only RN, RZ, and RS rounding modes are supported for {_conversions(op)}.", "rnd", fix=fix)
     if rounding == "rs" and not op.has("random_bits"):
-        yield op.error("random_bits is required for RS rounding mode.", "rnd")
+        yield op.error("random_bits is required for RS rounding mode.", "rnd", fix=case_fix(op, "rnd", "rn"))
     if rounding == "rs" and "pzo" in op.definition.attributes and op.flag("pzo"):
-        yield op.error("pzo not supported for RS rounding mode.", "pzo")
+        yield op.error("pzo not supported for RS rounding mode.", "pzo", fix=turned_off(op, "pzo"))
     if rounding != "rs" and op.has("random_bits"):
-        yield op.error("random_bits not supported for RN and RZ rounding modes.", "random_bits")
+        fix = case_fix(op, "rnd", "rs")
+        yield op.error("random_bits not supported for RN and RZ rounding modes.", "random_bits", fix=fix)
 
 
 @dialect.rule("nvvm.cvt.float.to.tf32", until=20)
@@ -107,8 +115,12 @@ def tf32_rounding_is_supported(op: Op) -> Iterator[Problem]:
     """The rounding mode is `rn`, `rz` or `rna`, and it supports the `relu` or the saturation that is asked for."""
     if op.enum("rnd") not in ("rn", "rz", "rna"):
         name = "Cvt" if ".cvt." in op.name else "Convert"
-        yield op.error(f"Only {{rn,rz,rna}} rounding modes supported for {name}FloatToTF32Op.", "rnd", plain=True)
+        fix = case_fix(op, "rnd", "rn")
+        yield op.error(
+            f"Only {{rn,rz,rna}} rounding modes supported for {name}FloatToTF32Op.", "rnd", plain=True, fix=fix
+        )
     if op.enum("rnd") != "rna" and op.enum("sat") != "none" and op.versions.until <= 20:
-        yield op.error("Saturation mode not supported with rn/rz rounding modes.", "sat", plain=True)
+        fix = case_fix(op, "sat", "none")
+        yield op.error("Saturation mode not supported with rn/rz rounding modes.", "sat", plain=True, fix=fix)
     if op.enum("rnd") == "rna" and op.flag("relu"):
-        yield op.error("Relu not supported with rna rounding mode.", "relu", plain=True)
+        yield op.error("Relu not supported with rna rounding mode.", "relu", plain=True, fix=turned_off(op, "relu"))

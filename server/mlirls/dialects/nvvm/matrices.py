@@ -8,8 +8,11 @@ from typing import NamedTuple
 from mlirls.dialects.nvvm import dialect
 from mlirls.dialects.nvvm.memory import Space, space_of
 from mlirls.dialects.nvvm.mma import HALVES, Registers, shape_of
+from mlirls.dialects.shared.cases import case_fix
+from mlirls.dialects.shared.literals import number_fix
 from mlirls.dialects.shared.llvm_types import fields_of, struct_type
-from mlirls.ir.problems import Part, Problem
+from mlirls.dialects.shared.restating import with_type
+from mlirls.ir.problems import Fix, Part, Problem
 from mlirls.ir.types import F32, F64, I32
 from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
@@ -45,9 +48,12 @@ def _fragment(shape: tuple[int, ...], element: str | None, matrix: str | None) -
 def _check_destination(op: Op, registers: Registers, element: str) -> Iterator[Problem]:
     if len(registers) > 1 and op.result_type is not struct_type(registers):
         message = f"expected destination type is a structure of {len(registers)} elements of type {element}"
-        yield op.error(message, "res")
+        yield op.error(message, "res", fix=with_type(op, struct_type(registers)))
     if len(registers) == 1 and op.result_type is not registers[0]:
-        yield op.error(f"expected destination type {'to be' if registers[0] is F64 else 'is'} {registers[0]}", "res")
+        fix = with_type(op, registers[0])
+        yield op.error(
+            f"expected destination type {'to be' if registers[0] is F64 else 'is'} {registers[0]}", "res", fix=fix
+        )
 
 
 @dialect.rule("nvvm.wmma.load", "nvvm.wmma.store")
@@ -70,7 +76,8 @@ def wmma_fragment_suits_the_shape(op: Op) -> Iterator[Problem]:
     elif registers != (I32,):
         yield from _check_destination(op, registers, f"'{registers[0]}'")
     elif op.result_type is not struct_type(registers):
-        yield op.error("expected destination type is a structure of 1 elements of type 'i32'", "res")
+        fix = with_type(op, struct_type(registers))
+        yield op.error("expected destination type is a structure of 1 elements of type 'i32'", "res", fix=fix)
 
 
 @dialect.rule("nvvm.wmma.mma")
@@ -138,12 +145,17 @@ def moved_matrices_suit_the_shape(op: Op) -> Iterator[Problem]:
         return
     count, purpose = op.integer("num") if is_load else len(op.types("sources")), f"for {shape} matrix"
     if count not in transfer.counts:
-        yield op.error(f"expected num attribute to be {_either(transfer.counts)} {purpose}", "num")
-    if transfer.layout not in (None, op.enum("layout")):
-        yield op.error(f"expected layout to be {transfer.layout} {purpose}", "layout")
+        fix = number_fix(op, "num", *transfer.counts)
+        yield op.error(f"expected num attribute to be {_either(transfer.counts)} {purpose}", "num", fix=fix)
+    if transfer.layout and transfer.layout != op.enum("layout"):
+        fix = case_fix(op, "layout", transfer.layout)
+        yield op.error(f"expected layout to be {transfer.layout} {purpose}", "layout", fix=fix)
     if op.enum("eltType") not in transfer.elements:
         elements = _either(transfer.elements)
-        yield op.error(f"expected element type to be {elements if is_load else elements.upper()} {purpose}", "eltType")
+        fix = None if transfer.elements[1:] else case_fix(op, "eltType", transfer.elements[0])
+        yield op.error(
+            f"expected element type to be {elements if is_load else elements.upper()} {purpose}", "eltType", fix=fix
+        )
     if is_load:
         yield from _check_destination(op, (I32,) * (2 * count if shape == "16x16" else count), "i32")
 
@@ -154,9 +166,9 @@ def moved_matrix_is_a_square_of_halves(op: Op) -> Iterator[Problem]:
     if shape_of(op) != (8, 8):
         yield op.error("expected shape to be 8x8", "shape")
     if op.enum("layout") != "col":
-        yield op.error("expected layout to be col", "layout")
+        yield op.error("expected layout to be col", "layout", fix=case_fix(op, "layout", "col"))
     if op.enum("eltType") != "b16":
-        yield op.error("expected element type to be b16", "eltType")
+        yield op.error("expected element type to be b16", "eltType", fix=case_fix(op, "eltType", "b16"))
 
 
 class GroupProduct(NamedTuple):
@@ -203,9 +215,10 @@ def group_product_has_a_supported_shape(op: Op) -> Iterator[Problem]:
     accumulator saturates."""
     (m, n, k), (a, b, d) = shape_of(op), (op.enum(f"type{name}") or "" for name in "ABD")
     if m != 64:
-        yield op.error("shape 'm' must be 64", "shape")
+        yield op.error("shape 'm' must be 64", "shape", fix=Fix.reword(op.part("shape"), str(m), "64"))
     if k != _GROUP_PRODUCTS[a].k:
-        yield op.error(f"shape 'k' must be {_GROUP_PRODUCTS[a].k} for input type {a}", "shape")
+        fix = Fix.reword(op.part("shape"), str(k), str(_GROUP_PRODUCTS[a].k))
+        yield op.error(f"shape 'k' must be {_GROUP_PRODUCTS[a].k} for input type {a}", "shape", fix=fix)
     if not 8 <= n <= 256 or n % (16 if d == "s32" and n > 32 else 8):
         yield op.error(f"has input type {a} n is set to {n}, it is not supported.", "shape")
     layouts = op.enum("layoutA"), op.enum("layoutB")
@@ -220,4 +233,4 @@ def group_product_has_a_supported_shape(op: Op) -> Iterator[Problem]:
         yield op.error(f"results {expected}, however output struct has {count} elements", "results")
     if d != "s32" and op.enum("satfinite") == "satfinite":
         message = f" `satfinite` can be only used with s32 accumulator, however the current accumulator is {d}"
-        yield op.error(message, "satfinite")
+        yield op.error(message, "satfinite", fix=case_fix(op, "satfinite", "wrapped"))

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from enum import IntEnum
 
 from mlirls.dialects.nvvm import dialect
+from mlirls.dialects.shared.cases import case_fix
+from mlirls.dialects.shared.literals import number_fix, turned_off
 from mlirls.dialects.shared.llvm_types import address_space
 from mlirls.ir.problems import Problem
 from mlirls.ir.versions import BASE, TRUNK
@@ -47,11 +49,13 @@ def copy_size_suits_the_cache(op: Op) -> Iterator[Problem]:
     """A copy moves 4, 8 or 16 bytes with `cache = ca`, or 16 with `cache = cg`."""
     cache, size = op.enum("modifier"), op.integer("size")
     if cache not in ("cg", "ca"):
-        yield op.error("Only CG and CA cache modifiers are supported.", "modifier", plain=True)
+        fix = case_fix(op, "modifier", "ca")
+        yield op.error("Only CG and CA cache modifiers are supported.", "modifier", plain=True, fix=fix)
     if size not in (4, 8, 16):
         yield op.error("expected byte size to be either 4, 8 or 16.", "size", plain=True)
     if cache == "cg" and size != 16:
-        yield op.error("CG cache modifier is only support for 16 bytes copy.", "size", plain=True)
+        fix = case_fix(op, "modifier", "ca")
+        yield op.error("CG cache modifier is only support for 16 bytes copy.", "size", plain=True, fix=fix)
 
 
 @dialect.rule("nvvm.cp.async.bulk.shared.cluster.global", since=BASE)
@@ -85,7 +89,8 @@ def destination_suits_the_load(op: Op) -> Iterator[Problem]:
 def predicated_store_is_a_plain_tile(op: Op) -> Iterator[Problem]:
     """A store with a predicate has the `tile` mode and no cache hint."""
     if op.has("predicate") and op.enum("mode") != "tile":
-        yield op.error("Inline-ptx lowering supported only for Tile mode.", "mode", plain=True)
+        fix = case_fix(op, "mode", "tile")
+        yield op.error("Inline-ptx lowering supported only for Tile mode.", "mode", plain=True, fix=fix)
     if op.has("predicate") and op.has("l2CacheHint"):
         yield op.error("Inline-ptx lowering unsupported with L2 cache-hint.", "l2CacheHint", plain=True)
 
@@ -105,7 +110,8 @@ def overridden_sizes_and_strides_agree(op: Op) -> Iterator[Problem]:
     if bool(strides) != op.has("upperStride"):
         yield op.error("Expected lower_stride and upper_stride to be either both present or both absent", plain=True)
     if sizes and op.enum("mode") != "tile":
-        yield op.error("Only tile mode supports override address with dim and stride", "mode", plain=True)
+        fix = case_fix(op, "mode", "tile")
+        yield op.error("Only tile mode supports override address with dim and stride", "mode", plain=True, fix=fix)
 
 
 @dialect.rule(*_OVERRIDING, since=TRUNK)
@@ -137,18 +143,20 @@ def coordinates_suit_the_mode(op: Op) -> Iterator[Problem]:
 def bulk_store_writes_zero(op: Op) -> Iterator[Problem]:
     """The value to store is 0."""
     if value := op.optional_integer("initVal"):
-        yield op.error(f"only 0 is supported for initVal, got {value % 2**64}", "initVal")
+        fix = number_fix(op, "initVal", 0)
+        yield op.error(f"only 0 is supported for initVal, got {value % 2**64}", "initVal", fix=fix)
 
 
 @dialect.rule("nvvm.store.async.global", since=TRUNK)
 def global_store_has_a_wide_scope(op: Op) -> Iterator[Problem]:
     """Its scope is `sys` or `gpu`, and with `mmio` it is `sys` and there is no `multimem`."""
     if op.enum("scope") not in ("sys", "gpu"):
-        yield op.error("scope must be either SYS or GPU", "scope")
+        fix = case_fix(op, "scope", "sys" if op.flag("mmio") else "gpu")
+        yield op.error("scope must be either SYS or GPU", "scope", fix=fix)
     if op.flag("mmio") and op.enum("scope") != "sys":
-        yield op.error("mmio is only supported for SYS scope", "mmio")
+        yield op.error("mmio is only supported for SYS scope", "mmio", fix=case_fix(op, "scope", "sys"))
     if op.flag("mmio") and op.flag("multimem"):
-        yield op.error("multimem is not supported with mmio", "multimem")
+        yield op.error("multimem is not supported with mmio", "multimem", fix=turned_off(op, "multimem"))
 
 
 dialect.carries_over("nvvm.prefetch")
@@ -197,14 +205,16 @@ def predicated_arrival_is_plain(op: Op) -> Iterator[Problem]:
         ("mbarrier with relaxed semantics is not supported", "relaxed", op.flag("relaxed")),
     ):
         if is_broken:
-            yield op.error(f"{fault} when using predicate", at, plain=True)
+            fix = case_fix(op, at, "cta") if at == "scope" else turned_off(op, at) if at == "relaxed" else None
+            yield op.error(f"{fault} when using predicate", at, plain=True, fix=fix)
 
 
 @dialect.rule(*(f"nvvm.mbarrier.{name}" for name in _MBARRIERS), since=BASE)
 def barrier_is_within_a_cluster(op: Op) -> Iterator[Problem]:
     """The scope is `cta` or `cluster`, and an arrival at a barrier in the cluster's shared memory has no result."""
     if op.enum("scope") not in ("cta", "cluster"):
-        yield op.error("mbarrier scope must be either CTA or Cluster", "scope", plain=True)
+        fix = case_fix(op, "scope", "cluster")
+        yield op.error("mbarrier scope must be either CTA or Cluster", "scope", plain=True, fix=fix)
     if ".arrive" in op.name and op.result_types and space_of(op, "addr") == Space.SHARED_CLUSTER:
         yield op.error("mbarrier in shared_cluster space cannot return any value", "res", plain=True)
 
@@ -218,7 +228,8 @@ def only_a_shared_fence_has_a_space(op: Op) -> Iterator[Problem]:
     if kind == "async.shared" and not op.has("space"):
         yield op.error("async_shared fence requires space attribute", "kind")
     if kind != "async.shared" and op.has("space"):
-        yield op.error("only async_shared fence can have space attribute", "space")
+        fix = case_fix(op, "kind", "async.shared")
+        yield op.error("only async_shared fence can have space attribute", "space", fix=fix)
 
 
 @dialect.rule("nvvm.fence.proxy.acquire", "nvvm.fence.proxy.release")
@@ -226,7 +237,10 @@ def fence_runs_from_generic_to_tensormap(op: Op) -> Iterator[Problem]:
     """The fence runs from the `generic` proxy to the `tensormap` one."""
     for side, kind in (("from", "generic"), ("to", "tensormap")):
         if op.enum(f"{side}Proxy") != kind:
-            yield op.error(f"uni-directional proxies only support {kind} for {side}_proxy attribute", f"{side}Proxy")
+            fix = case_fix(op, f"{side}Proxy", kind)
+            yield op.error(
+                f"uni-directional proxies only support {kind} for {side}_proxy attribute", f"{side}Proxy", fix=fix
+            )
 
 
 @dialect.rule("nvvm.fence.sync_restrict", "nvvm.fence.proxy.sync_restrict")
@@ -240,6 +254,8 @@ def restricted_fence_acquires_or_releases(op: Op) -> Iterator[Problem]:
 def fence_runs_from_generic_to_async(op: Op) -> Iterator[Problem]:
     """The fence runs from the `generic` proxy to the `async` one."""
     if op.enum("fromProxy") != "generic":
-        yield op.error("only generic is support for from_proxy attribute", "fromProxy")
+        fix = case_fix(op, "fromProxy", "generic")
+        yield op.error("only generic is support for from_proxy attribute", "fromProxy", fix=fix)
     if op.enum("toProxy") != "async":
-        yield op.error("only async is supported for to_proxy attribute", "toProxy")
+        fix = case_fix(op, "toProxy", "async")
+        yield op.error("only async is supported for to_proxy attribute", "toProxy", fix=fix)

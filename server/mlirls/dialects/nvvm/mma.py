@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlirls.dialects.nvvm import dialect
+from mlirls.dialects.shared.cases import case_fix
 from mlirls.dialects.shared.llvm_types import fields_of, struct_type
+from mlirls.dialects.shared.restating import with_type
 from mlirls.ir.attributes import UNIT, DialectAttr
 from mlirls.ir.base import comma
-from mlirls.ir.problems import Problem
+from mlirls.ir.problems import Fix, Problem
 from mlirls.ir.types import F16, F32, F64, I16, I32, IntegerType, Type, VectorType
 from mlirls.ir.versions import BASE, TRUNK
 from mlirls.syntax.op_parser import OpParser, Use
@@ -193,7 +195,10 @@ def _check_registers(op: Op, fragments: Fragments) -> Iterator[Problem]:
             yield op.error(message, f"operand{name}")
     if op.result_type not in (results := [struct_type(choice) for choice in fragments.results]):
         expected = f"expected one of {comma(results)} but got {op.result_type}"
-        yield op.error(f"Could not match allowed types for the result; {expected}", "res")
+        fix = with_type(
+            op, struct_type(accumulated) if (accumulated := op.types("operandC")) in fragments.results else None
+        )
+        yield op.error(f"Could not match allowed types for the result; {expected}", "res", fix=fix)
 
 
 @dialect.rule(_DENSE, _SPARSE)
@@ -206,12 +211,21 @@ def attributes_suit_the_element(op: Op) -> Iterator[Problem]:
         yield op.error(f"op requires {needed} attribute", _PTX_TYPES[0])
     is_free = op.name == _SPARSE or (element, shape) == ("f16", (8, 8, 4))
     if not is_free and (op.enum("layoutA"), op.enum("layoutB")) != ("row", "col") and op.since(BASE):
+        fix = case_fix(op, "layoutB", "col") if op.enum("layoutA") == "row" else None
         yield op.error(
             "requires layoutA = #nvvm.mma_layout<row> and layoutB = #nvvm.mma_layout<col> "
             f"for shape <{comma(shape)}> with element types {element} and {op.enum(_PTX_TYPES[1])}. "
             "Only m8n8k4 with f16 supports other layouts.",
             "layoutB" if op.enum("layoutA") == "row" else "layoutA",
+            fix=fix,
         )
+
+
+def _scaling_fix(op: Op, size: str, format: str) -> Fix | None:
+    # Only where one change is enough.
+    if op.enum("blockScaleFormat") == format:
+        return case_fix(op, "scaleVecSize", size)
+    return case_fix(op, "blockScaleFormat", format) if op.enum("scaleVecSize") == size else None
 
 
 @dialect.rule(_SCALED, _SPARSE_SCALED)
@@ -235,4 +249,5 @@ def scaling_suits_the_shape(op: Op) -> Iterator[Problem]:
     elif scaling not in _SCALINGS[kind] and ((kind, *scaling) != ("mxf4nvf4", "x4", "ue8m0") or op.until(BASE)):
         wrong = "ScaleVecSize attribute" if scaling[0] != "x2" else "BlockScaleFormat attribute"
         wrong = wrong if kind == "mxf4" else "ScaleVecSize and BlockScaleFormat attributes"
-        yield op.error(f"unsupported {wrong} for {variant}.{kind}", "scaleVecSize")
+        fix = _scaling_fix(op, *_SCALINGS[kind][-1])
+        yield op.error(f"unsupported {wrong} for {variant}.{kind}", "scaleVecSize", fix=fix)

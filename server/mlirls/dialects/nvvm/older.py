@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.nvvm import dialect
+from mlirls.dialects.shared.cases import case_fix
+from mlirls.dialects.shared.literals import turned_off
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import I1, I32
 from mlirls.syntax.op_parser import OpParser
@@ -57,8 +59,10 @@ def modes_suit_the_named_float(op: Op) -> Iterator[Problem]:
         if op.enum("rnd") not in ("rz", "rp"):
             yield op.error(f"Only RZ or RP rounding modes are {purpose} .ue8m0x2 type", "rnd")
         if op.flag("relu"):
-            yield op.error("relu not supported for conversions to .ue8m0x2 type", "relu")
+            yield op.error("relu not supported for conversions to .ue8m0x2 type", "relu", fix=turned_off(op, "relu"))
     elif op.enum("rnd") != "rn":
-        yield op.error(f"Only RN rounding mode is {purpose} .e4m3x2 or .e5m2x2 types", "rnd")
+        fix = case_fix(op, "rnd", "rn")
+        yield op.error(f"Only RN rounding mode is {purpose} .e4m3x2 or .e5m2x2 types", "rnd", fix=fix)
     elif op.enum("sat") != "satfinite":
-        yield op.error(f"Only SATFINITE saturation mode is {purpose} .e4m3x2 or .e5m2x2 types", "sat")
+        fix = case_fix(op, "sat", "satfinite")
+        yield op.error(f"Only SATFINITE saturation mode is {purpose} .e4m3x2 or .e5m2x2 types", "sat", fix=fix)

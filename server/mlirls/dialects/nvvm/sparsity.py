@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.nvvm import dialect
+from mlirls.dialects.shared.literals import number_fix
+from mlirls.dialects.shared.restating import with_type
 from mlirls.dialects.shared.shapes import as_kind, bit_width
 from mlirls.ir.problems import Problem
-from mlirls.ir.types import VectorType
+from mlirls.ir.types import I32, VectorType, element_or_self
 from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
@@ -24,7 +26,8 @@ def _sizes(op: Op) -> tuple[int, int, int]:
 def _check_metadata(op: Op, indices: int) -> Iterator[Problem]:
     metadata, expected = op.type("metadata"), -(-indices * op.integer("idxSize") // 32)
     if (metadata.element_count if isinstance(metadata, VectorType) else 1) != expected:
-        yield op.error(f"expects metadata to occupy {expected} 32-bit register(s)", "metadata")
+        fix = with_type(op, I32 if expected == 1 else VectorType((expected,), I32), "metadata")
+        yield op.error(f"expects metadata to occupy {expected} 32-bit register(s)", "metadata", fix=fix)
 
 
 @dialect.rule("nvvm.sparse.compress", "nvvm.sparse.decompress", since=TRUNK)
@@ -41,7 +44,8 @@ def compression_halves_the_data(op: Op) -> Iterator[Problem]:
     if dense * width / 64 not in _REPEATS:
         yield op.error(f"expects data to occupy 2 * repFactor 32-bit registers, {_REPEATED}", "data")
     if 2 * compressed != dense:
-        yield op.error("expects compressed data to have half as many elements as data", "compressed_data")
+        fix = with_type(op, VectorType((dense // 2,), element_or_self(op.type("data"))), "compressed_data")
+        yield op.error("expects compressed data to have half as many elements as data", "compressed_data", fix=fix)
     yield from _check_metadata(op, compressed)
 
 
@@ -60,5 +64,5 @@ def groups_have_a_supported_sparsity(op: Op) -> Iterator[Problem]:
     if not 32 <= dense * width <= 4096:
         yield op.error("expects data to be between 32 and 4096 bits", "data")
     if op.integer("idxSize") == 2 and group > 4:
-        yield op.error("expects num_tgt to be at most 4 if idx_size is 2", "numTgt")
+        yield op.error("expects num_tgt to be at most 4 if idx_size is 2", "numTgt", fix=number_fix(op, "idxSize", 4))
     yield from _check_metadata(op, compressed)

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.nvvm import dialect
+from mlirls.dialects.shared.cases import case_fix
 from mlirls.dialects.shared.llvm_types import is_llvm
+from mlirls.dialects.shared.restating import with_type
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import F32, VectorType, element_or_self
 from mlirls.ir.versions import BASE, TRUNK
@@ -13,7 +15,8 @@ from mlirls.verify.view import Op
 
 _MULTICASTS = {"shape_64x128b": ("warpx2_01_23", "warpx2_02_13"), "shape_32x128b": ("warpx4",)}
 _LEAST_LENGTHS = {"shape_16x128b": 2, "shape_16x256b": 4}
-_MASK_LENGTHS = {"cta_1": 4, "cta_2": 8}
+_GROUPS = {4: "cta_1", 8: "cta_2"}
+"""By the length of the mask."""
 _BLOCK_SCALED = ("nvvm.tcgen05.mma.block_scale", "nvvm.tcgen05.mma.sp.block_scale")
 _IN_GROUPS = ("alloc", "dealloc", "commit", "cp", "relinquish_alloc_permit", "shift")
 
@@ -24,12 +27,13 @@ dialect.carries_over(*_BLOCK_SCALED, *(f"nvvm.tcgen05.{name}" for name in _IN_GR
 def multicast_suits_the_shape(op: Op) -> Iterator[Problem]:
     """The shape `64x128b` has a `warpx2` multicast, `32x128b` has `warpx4`, and any other has none."""
     shape = op.enum("shape") or ""
-    if op.enum("multicast") not in _MULTICASTS.get(shape, ("none",)):
+    if op.enum("multicast") not in (allowed := _MULTICASTS.get(shape, ("none",))):
         needed = " or ".join(_MULTICASTS.get(shape, ()))
         fault = (
             f"Shape {shape.removeprefix('shape_')} requires multicast {needed}" if needed else "Invalid multicast type"
         )
-        yield op.error(f"{fault} for tcgen05.cp Op", "multicast", plain=True)
+        fix = None if allowed[1:] else case_fix(op, "multicast", allowed[0])
+        yield op.error(f"{fault} for tcgen05.cp Op", "multicast", plain=True, fix=fix)
 
 
 @dialect.rule("nvvm.tcgen05.ld", "nvvm.tcgen05.st")
@@ -51,7 +55,10 @@ def transfer_suits_the_shape(op: Op) -> Iterator[Problem]:
 def load_reduces_to_an_extreme(op: Op) -> Iterator[Problem]:
     """It gives the least or the greatest of the elements that it loads, and only floats have `abs` or `nan`."""
     if element_or_self(op.type("data")) != op.type("redVal"):
-        yield op.error("type of reduction value and element type of vector data should match", "redVal", plain=True)
+        fix = with_type(op, element_or_self(op.type("data")), "redVal")
+        yield op.error(
+            "type of reduction value and element type of vector data should match", "redVal", plain=True, fix=fix
+        )
     if op.enum("op") not in ("min", "max"):
         yield op.error("only min and max reduction kinds are supported", "op", plain=True)
     if (op.has("abs") or op.has("nan")) and op.type("redVal") != F32:
@@ -64,9 +71,10 @@ def mask_and_shift_suit_the_product(op: Op) -> Iterator[Problem]:
     """The mask of output lanes has 4 words for each block of the group. A shifted A is in tensor memory, and the
     collector neither fills nor uses it."""
     mask = op.optional_type("disableOutputLane")
-    if isinstance(mask, VectorType) and mask.element_count != _MASK_LENGTHS.get(op.enum("ctaGroup") or ""):
+    if isinstance(mask, VectorType) and op.enum("ctaGroup") != _GROUPS.get(mask.element_count, ""):
         message = f"Disable Output Lane of length {mask.element_count} is incompatible with CtaGroupAttr"
-        yield op.error(message, "disableOutputLane", plain=not op.name.endswith("decompress_b"))
+        fix = case_fix(op, "ctaGroup", group) if (group := _GROUPS.get(mask.element_count)) else None
+        yield op.error(message, "disableOutputLane", plain=not op.name.endswith("decompress_b"), fix=fix)
     if op.has("aShift") and not is_llvm(op.type("matrixA"), "ptr"):
         yield op.error("A-shift can be applied only when matrix A is in tensor memory", "aShift", plain=True)
     if op.has("aShift") and op.enum("collectorOp") in ("fill", "use"):
@@ -78,6 +86,8 @@ def block_scale_suits_the_kind(op: Op) -> Iterator[Problem]:
     """The kind `mxf4nvf4` names its block scale, and no other kind has `block16`."""
     kind, scale = op.enum("kind"), op.enum("blockScale")
     if kind == "mxf4nvf4" and scale == "default":
-        yield op.error("mxf4nvf4 requires block scale attribute", "kind", plain=True)
+        fix = case_fix(op, "blockScale", "block16")
+        yield op.error("mxf4nvf4 requires block scale attribute", "kind", plain=True, fix=fix)
     if kind != "mxf4nvf4" and scale == "block16":
-        yield op.error(f"{kind} kind does not support block16 attribute", "blockScale", plain=True)
+        fix = case_fix(op, "blockScale", "default")
+        yield op.error(f"{kind} kind does not support block16 attribute", "blockScale", plain=True, fix=fix)

@@ -5,13 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.nvvm import dialect
-from mlirls.dialects.shared.llvm_types import fields_of
+from mlirls.dialects.shared.cases import case_fix
+from mlirls.dialects.shared.literals import number_fix, turned_off
+from mlirls.dialects.shared.llvm_types import fields_of, struct_type
+from mlirls.dialects.shared.restating import with_type
 from mlirls.ir.attributes import DialectAttr
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import F32, I1, I32
 from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
 
+_TWINS = {"min": "fmin", "max": "fmax", "fmin": "min", "fmax": "max"}
+_REGISTER_COUNTS = range(24, 257, 8)
 _AXIAL_REGISTERS = ("tid", "ntid", "ctaid", "nctaid", "clusterid", "nclusterid", "cluster.ctaid", "cluster.nctaid")
 _RANGED_REGISTERS = (
     *("laneid", "warpid", "nwarpid", "warpsize", "smid", "nsmid", "gridid", "cluster.ctarank", "cluster.nctarank"),
@@ -50,9 +55,11 @@ def barrier_operands_go_together(op: Op) -> Iterator[Problem]:
 def register_count_is_supported(op: Op) -> Iterator[Problem]:
     """The number of registers is a multiple of 8, from 24 to 256."""
     if op.integer("regCount") % 8:
-        yield op.error("new register size must be multiple of 8", "regCount")
+        fix = number_fix(op, "regCount", *_REGISTER_COUNTS)
+        yield op.error("new register size must be multiple of 8", "regCount", fix=fix)
     if not 24 <= op.integer("regCount") <= 256:
-        yield op.error("new register size must be in between 24 to 256", "regCount")
+        fix = number_fix(op, "regCount", *_REGISTER_COUNTS)
+        yield op.error("new register size must be in between 24 to 256", "regCount", fix=fix)
 
 
 @dialect.rule("nvvm.pmevent")
@@ -79,8 +86,9 @@ def mode_decides_the_high_word(op: Op) -> Iterator[Problem]:
 def validity_is_the_second_field(op: Op) -> Iterator[Problem]:
     """With `return_value_and_is_valid`, the result is a pair that ends in an `i1`."""
     if op.has("return_value_and_is_valid") and (fields_of(op.result_type) or ())[1:] != (I1,):
+        fix = with_type(op, struct_type((op.type("val"), I1)))
         yield op.error(
-            "expected return type to be a two-element struct with i1 as the second element", "res", plain=True
+            "expected return type to be a two-element struct with i1 as the second element", "res", plain=True, fix=fix
         )
 
 
@@ -88,25 +96,27 @@ def validity_is_the_second_field(op: Op) -> Iterator[Problem]:
 def shuffle_returns_its_value(op: Op) -> Iterator[Problem]:
     """The result has the value's type, or with `return_value_and_is_valid` is a struct of that and an `i1`."""
     fields, value, has_flag = fields_of(op.result_type), op.type("val"), op.has("return_value_and_is_valid")
+    wanted = struct_type((value, I1)) if has_flag else value
     if fields is not None and not has_flag:
         message = '"return_value_and_is_valid" attribute must be specified when the return type is a struct type'
-        yield op.error(message, "res")
+        yield op.error(message, "res", fix=with_type(op, wanted))
     if has_flag and len(fields or ()) != 2:
-        yield op.error("expected return type to be a two-element struct", "res")
+        yield op.error("expected return type to be a two-element struct", "res", fix=with_type(op, wanted))
     names = [f"{place} element in the returned struct" for place in ("first", "second")] if fields else ["return type"]
     for name, expected, found in zip(names, (value, I1), fields or op.result_types, strict=False):
         if found is not expected:
-            yield op.error(f"expected {name} to be of type '{expected}' but got '{found}' instead", "res")
+            fix = with_type(op, wanted)
+            yield op.error(f"expected {name} to be of type '{expected}' but got '{found}' instead", "res", fix=fix)
 
 
 @dialect.rule("nvvm.match.sync")
 def match_result_suits_the_kind(op: Op) -> Iterator[Problem]:
     """An `any` match gives an `i32`, and an `all` match a struct of an `i32` and an `i1`."""
     if op.enum("kind") == "any" and op.result_type is not I32:
-        yield op.error("match.sync 'any' returns an i32", "res")
+        yield op.error("match.sync 'any' returns an i32", "res", fix=with_type(op, I32))
     if op.enum("kind") == "all" and fields_of(op.result_type) != (I32, I1):
         message = "match.sync 'all' returns a two element struct with first element as i32 and second element as i1"
-        yield op.error(message, "res")
+        yield op.error(message, "res", fix=with_type(op, struct_type((I32, I1))))
 
 
 @dialect.rule("nvvm.vote.sync")
@@ -114,7 +124,7 @@ def vote_result_suits_the_kind(op: Op) -> Iterator[Problem]:
     """A `ballot` gives an `i32`, and any other vote an `i1`."""
     kinds, expected = ("'ballot'", I32) if op.enum("kind") == "ballot" else ("'any', 'all' and 'uni'", I1)
     if op.result_type is not expected:
-        yield op.error(f"vote.sync {kinds} returns an {expected}", "res")
+        yield op.error(f"vote.sync {kinds} returns an {expected}", "res", fix=with_type(op, expected))
 
 
 dialect.carries_over("nvvm.barrier", "nvvm.redux.sync")
@@ -126,11 +136,14 @@ def reduction_suits_the_type(op: Op) -> Iterator[Problem]:
     kind, type = op.enum("kind"), op.result_type
     for name in ("abs", "nan"):
         if op.flag(name) and type is not F32:
-            yield op.error(f"{name} attribute is supported only for f32 type", name)
+            yield op.error(f"{name} attribute is supported only for f32 type", name, fix=turned_off(op, name))
     if type is not (expected := F32 if kind in ("fmin", "fmax") else I32):
         noun = "reduction" if op.since(TRUNK) else "redux"
+        fix = case_fix(op, "kind", twin) if (twin := _TWINS.get(kind or "")) and type in (F32, I32) else None
         yield op.error(
-            f"'{kind}' {noun} kind unsupported with '{type}' type. Only supported type is '{expected}'.", "kind"
+            f"'{kind}' {noun} kind unsupported with '{type}' type. Only supported type is '{expected}'.",
+            "kind",
+            fix=fix,
         )
 
 
@@ -139,6 +152,9 @@ def answer_suits_the_query(op: Op) -> Iterator[Problem]:
     """`is_canceled` gives an `i1`, and any other query an `i32`."""
     if op.enum("query_type") == "is_canceled":
         if op.result_type is not I1:
-            yield op.error("is_canceled query type returns an i1", "res")
+            yield op.error("is_canceled query type returns an i1", "res", fix=with_type(op, I1))
     elif op.result_type is not I32:
-        yield op.error("get_first_cta_id_x, get_first_cta_id_y, get_first_cta_id_z query types return an i32", "res")
+        fix = with_type(op, I32)
+        yield op.error(
+            "get_first_cta_id_x, get_first_cta_id_y, get_first_cta_id_z query types return an i32", "res", fix=fix
+        )

@@ -11,7 +11,7 @@ from functools import partial
 from mlirls.dialects.rocdl import dialect
 from mlirls.dialects.shared.llvm_kernels import check_kernel_marker
 from mlirls.ir.attributes import FALSE, TRUE, Attribute, IntegerAttr
-from mlirls.ir.problems import Problem
+from mlirls.ir.problems import Fix, Problem
 from mlirls.ir.types import I32, VectorType
 from mlirls.ir.versions import TRUNK
 from mlirls.support.spelling import nearest
@@ -69,7 +69,8 @@ def feature_is_a_boolean_on_a_module(name: str, op: Op, value: Attribute) -> Ite
     if op.is_known and not (op.has_trait("SymbolTable") and op.has_trait("IsIsolatedFromAbove")):
         yield op.error(f'"{name}" is only supported on modules', name, plain=True)
     if value not in (TRUE, FALSE):
-        yield op.error(f'"{name}" must be a boolean', name, plain=True)
+        fix = Fix.replace(op.part(name), "true" if value.value else "false") if isinstance(value, IntegerAttr) else None
+        yield op.error(f'"{name}" must be a boolean', name, plain=True, fix=fix)
 
 
 for _name in ("rocdl.xnack", "rocdl.sramecc"):

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.shared.index_lists import wrapped
+from mlirls.dialects.shared.restating import with_type
 from mlirls.dialects.shared.shapes import as_kind, product, shape_of
 from mlirls.dialects.xegpu import dialect
-from mlirls.dialects.xegpu.access import NO_LAYOUT_PER_LANE, check_cache_hints, check_memory_space
+from mlirls.dialects.xegpu.access import NO_LAYOUT_PER_LANE, check_cache_hints, check_memory_space, vector_of
 from mlirls.dialects.xegpu.descriptors import Descriptor, listed
 from mlirls.ir.attributes import DYNAMIC, DenseArrayAttr
 from mlirls.ir.problems import Problem, Severity, Undecided
@@ -122,7 +123,8 @@ def value_is_the_block_or_a_share_of_it(op: Op) -> Iterator[Problem]:
         return
     shape = _loaded_shape(op, descriptor, value) if is_load else descriptor.shape
     if value.shape != shape and not (is_load and _is_stacked(op, descriptor, shape, value)):
-        yield op.error(f"{subject} is not consistent with tensor descriptor '{descriptor.type}'", place)
+        fix = with_type(op, vector_of(shape, value.element), "value")
+        yield op.error(f"{subject} is not consistent with tensor descriptor '{descriptor.type}'", place, fix=fix)
     yield from _check_optional_offsets(op)
     if not _transposes_within(op, descriptor):
         yield op.error("Invalid transpose attr. It is ignored.", "transpose", plain=True, severity=Severity.WARNING)

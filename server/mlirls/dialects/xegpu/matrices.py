@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlirls.dialects.shared.restating import with_type
 from mlirls.dialects.shared.shapes import as_kind, bit_width
 from mlirls.dialects.xegpu import dialect
 from mlirls.dialects.xegpu.layouts import Sizes, entries
@@ -25,7 +26,7 @@ def shapes_multiply(op: Op) -> Iterator[Problem]:
     share of B fills whole 32-bit words."""
     lhs, rhs, result = _factors(op)
     if op.optional_type("acc") not in (None, result):
-        yield op.error("Expecting the acc type to be the same as result.", "acc")
+        yield op.error("Expecting the acc type to be the same as result.", "acc", fix=with_type(op, op.type("acc")))
     if lhs.rank == rhs.rank == result.rank == 1:
         if rhs.element_count % max(1, 32 // (bit_width(rhs.element) or 32)):
             yield op.error("Expecting B operand to be a multiple of 32 bits.", "rhs")
@@ -34,10 +35,11 @@ def shapes_multiply(op: Op) -> Iterator[Problem]:
         yield op.error("expecting lhs and result to be a 2D vector, and rhs to be either 2D or 3D (packed) vector.")
     if rhs.element_count != lhs.shape[1] * rhs.shape[1]:
         yield op.error("K-dimension mismatch.", "rhs")
+    product = VectorType((lhs.shape[0], rhs.shape[1]), result.element)
     if lhs.shape[0] != result.shape[0]:
-        yield op.error("M-dimension mismatch.", "result")
+        yield op.error("M-dimension mismatch.", "result", fix=with_type(op, product))
     if rhs.shape[1] != result.shape[1]:
-        yield op.error("N-dimension mismatch.", "result")
+        yield op.error("N-dimension mismatch.", "result", fix=with_type(op, product))
 
 
 @dialect.rule("xegpu.dpas_mx", since=TRUNK)
@@ -46,7 +48,7 @@ def batches_of_matrices_multiply(op: Op) -> Iterator[Problem]:
     """The last two dimensions multiply to the result's, any before them are equal, and `acc` is like the result."""
     a, b, result = _factors(op)
     if op.optional_type("acc") not in (None, result):
-        yield op.error("Accumulator type must match result type.", "acc")
+        yield op.error("Accumulator type must match result type.", "acc", fix=with_type(op, op.type("acc")))
     if a.rank == b.rank == result.rank == 1:
         return
     for name, vector in (("A operand", a), ("B operand", b), ("Result", result)):
@@ -60,13 +62,17 @@ def batches_of_matrices_multiply(op: Op) -> Iterator[Problem]:
         for name, other in (("result", result), ("B", b)):
             if size != other.shape[at]:
                 yield op.error(f"Batch dimension mismatch at dim {at}: A has {size} but {name} has {other.shape[at]}.")
+    product = VectorType((*a.shape[:-1], b.shape[-1]), result.element)
     for dim, (first, size), (second, other_size) in (
         ("K", ("A", a.shape[-1]), ("B", b.shape[-2])),
         ("M", ("A", a.shape[-2]), ("result", result.shape[-2])),
         ("N", ("B", b.shape[-1]), ("result", result.shape[-1])),
     ):
         if size != other_size:
-            yield op.error(f"{dim}-dimension mismatch: {first} has {dim}={size} but {second} has {dim}={other_size}.")
+            fix = with_type(op, product) if second == "result" else None
+            yield op.error(
+                f"{dim}-dimension mismatch: {first} has {dim}={size} but {second} has {dim}={other_size}.", fix=fix
+            )
 
 
 def _scale_matrix(op: Op, name: str) -> tuple[int, ...]:

@@ -3,12 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from mlirls.dialects.shared.literals import number_fix
+from mlirls.dialects.shared.restating import with_type
 from mlirls.dialects.xegpu import dialect
-from mlirls.dialects.xegpu.access import NO_LAYOUT_PER_LANE, check_cache_hints, check_memory_space, shape_or_one
+from mlirls.dialects.xegpu.access import (
+    NO_LAYOUT_PER_LANE,
+    check_cache_hints,
+    check_memory_space,
+    shape_or_one,
+    vector_of,
+)
 from mlirls.dialects.xegpu.descriptors import Descriptor, listed
 from mlirls.ir.problems import Problem
-from mlirls.ir.types import IntegerType, MemRefType, VectorType, element_or_self, is_dialect_type
+from mlirls.ir.types import IntegerType, MemRefType, Type, VectorType, element_or_self, is_dialect_type
 from mlirls.ir.versions import BASE
 from mlirls.verify.view import Op
 
@@ -70,9 +79,14 @@ def value_and_mask_fit(op: Op) -> Iterator[Problem]:
         yield from _check_against_descriptor(op, Descriptor.of(memory))
         return
     if isinstance(memory, MemRefType) and memory.element != element_or_self(op.type("value")):
-        yield op.error("Value should have the same element type as MemRef.", op.type_part("value"), plain=True)
+        fix = with_type(op, _of_element(op.type("value"), memory.element), "value")
+        yield op.error("Value should have the same element type as MemRef.", op.type_part("value"), plain=True, fix=fix)
     if op.until(BASE) or not _may_imply_chunks(op):
         yield from _check_against_offsets(op)
+
+
+def _of_element(value: Type, element: Type) -> Type:
+    return replace(value, element=element) if isinstance(value, VectorType) else element
 
 
 def _may_imply_chunks(op: Op) -> bool:
@@ -83,21 +97,25 @@ def _may_imply_chunks(op: Op) -> bool:
 
 def _check_against_descriptor(op: Op, descriptor: Descriptor) -> Iterator[Problem]:
     value, place = op.type("value"), op.type_part("value")
+    whole = vector_of(descriptor.shape, descriptor.element)
     if not isinstance(value, VectorType):
-        yield op.error("Expecting a vector type result.", place)
+        yield op.error("Expecting a vector type result.", place, fix=with_type(op, whole, "value"))
         return
     if value.element != descriptor.element:
-        yield op.error("Value should have the same element type as TensorDesc.", place)
+        fix = with_type(op, _of_element(value, descriptor.element), "value")
+        yield op.error("Value should have the same element type as TensorDesc.", place, fix=fix)
     if shape_or_one(op.type("mask")) != descriptor.lanes:
         yield op.error("Mask should match TensorDesc except the chunk size dim.", "mask")
     if value.shape == (descriptor.chunk_size,):
         if descriptor.layout:
             yield op.error(NO_LAYOUT_PER_LANE, _memory(op))
     elif value.shape != descriptor.shape:
+        fix = with_type(op, whole, "value")
         yield op.error(
             f"Value shape {listed(value.shape)} is neither a valid distribution for SIMT nor consistent with "
             f"the tensor descriptor for SIMD '{descriptor.type}'",
             place,
+            fix=fix,
         )
 
 
@@ -107,7 +125,8 @@ def _check_against_offsets(op: Op) -> Iterator[Problem]:
     is_one_lane = not isinstance(mask, VectorType) and not isinstance(op.type("offsets"), VectorType)
     if not isinstance(value, VectorType):
         if chunk > 1:
-            yield op.error("Expecting chunk size == 1 for scalar result", "chunk_size")
+            fix = number_fix(op, "chunk_size", 1)
+            yield op.error("Expecting chunk size == 1 for scalar result", "chunk_size", fix=fix)
         if not is_one_lane:
             yield op.error("Expecting scalar mask and offsets.", "mask" if isinstance(mask, VectorType) else "offsets")
         return

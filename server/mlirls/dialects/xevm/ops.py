@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mlirls.dialects.shared.literals import number_fix
+from mlirls.dialects.shared.restating import with_type
 from mlirls.dialects.shared.shapes import as_kind, bit_width
 from mlirls.dialects.xevm import dialect
 from mlirls.ir.attributes import IntegerAttr
@@ -60,7 +62,8 @@ def _spell(choices: Choices) -> str:
 
 def _check_choice(op: Op, name: str, choices: Choices, shown: str = "") -> Iterator[Problem]:
     if op.integer(name) not in choices:
-        yield op.error(f"expecting {shown or name} to be {_spell(choices)}", name)
+        fix = None if name == _BITS else number_fix(op, name, *choices)
+        yield op.error(f"expecting {shown or name} to be {_spell(choices)}", name, fix=fix)
 
 
 def _check_tile(op: Op, tiles: dict[int, Tile], unsupported: str) -> Iterator[Problem]:
@@ -82,10 +85,18 @@ def loaded_tile_fills_the_result(op: Op) -> Iterator[Problem]:
     """The result is one of 16 lanes' share of the tiles, whose sizes the hardware can load. A load is transposed or
     packed, but not both."""
     result = as_kind(op.result_type, VectorType)
-    size = result.element_count * (bit_width(result.element) or 0)
+    width = bit_width(result.element) or 0
+    size = result.element_count * width
     tile_bits = op.integer(_BITS) * op.integer("tile_height") * op.integer("tile_width") * op.integer("v_blocks")
     if size != (expected := tile_bits % 2**32 // _SUBGROUP_SIZE):
-        yield op.error(f"result size of {size} bits does not match the expected size of {expected} bits", "res")
+        fix = (
+            with_type(op, VectorType((expected // width,), result.element))
+            if width and expected and not expected % width
+            else None
+        )
+        yield op.error(
+            f"result size of {size} bits does not match the expected size of {expected} bits", "res", fix=fix
+        )
     if op.flag("transpose") and op.flag("pack_register"):
         yield op.error("transpose and pack_register are mutually exclusive", "transpose")
     elif op.flag("transpose"):
@@ -116,7 +127,8 @@ def tile_is_as_wide_as_a_subgroup(op: Op) -> Iterator[Problem]:
     """The tile is 16 elements wide. It may also be 32 wide for bytes, and 8 wide in a prefetch of 32-bit elements."""
     bits = op.integer(_BITS)
     if op.integer("tile_width") not in (widths := _EXACT_WIDTHS[op.name][bits]):
-        yield op.error(f"tile_width for {bits} bit elements should be equal to {_spell(widths)}", "tile_width")
+        fix = number_fix(op, "tile_width", *widths)
+        yield op.error(f"tile_width for {bits} bit elements should be equal to {_spell(widths)}", "tile_width", fix=fix)
 
 
 @dialect.rule("xevm.blockload2d")
@@ -156,7 +168,7 @@ def block_has_a_supported_length(op: Op) -> Iterator[Problem]:
 def accumulator_has_the_result_type(op: Op) -> Iterator[Problem]:
     """The accumulator has the result's type."""
     if op.optional_type("c") not in (None, op.result_type):
-        yield op.error("type of C operand must match result type", "c")
+        yield op.error("type of C operand must match result type", "c", fix=with_type(op, op.type("c")))
 
 
 @dialect.rule("xevm.truncf", "xevm.extf", since=TRUNK)
