@@ -65,10 +65,14 @@ def _is_marked_global(op: Op, group: str) -> bool:
     return is_in_global_memory(memref) and (memref.space is not None or not op.since(TRUNK))
 
 
-def _check_indices(op: Op, noun: str, memref: str, indices: str) -> Iterator[Problem]:
+def _check_is_memref(op: Op, noun: str, memref: str) -> Iterator[Problem]:
     # After a segment of size zero, a group is read from the next operand.
     if not isinstance(found := op.type(memref), MemRefType) and not found.is_foreign:
         yield op.error(f"expected a {noun} memref, but got '{found}'", "operandSegmentSizes")
+
+
+def _check_indices(op: Op, noun: str, memref: str, indices: str) -> Iterator[Problem]:
+    yield from _check_is_memref(op, noun, memref)
     yield from check_index_count(op, memref, indices, f"expected {{rank}} {noun} indices, got {{count}}")
 
 
@@ -122,6 +126,7 @@ def result_is_the_source_as_a_buffer(op: Op) -> Iterator[Problem]:
 def gather_goes_from_global_to_lds(op: Op) -> Iterator[Problem]:
     """It moves 8, 16, 32, 96 or 128 bits from global memory or a fat buffer to contiguous workgroup memory, and keeps
     the element type."""
+    yield from _check_is_memref(op, "source", "src")
     source, target = (as_kind(op.type(name), MemRefType) for name in ("src", "dst"))
     is_single = shape_of(target)[-1:] == (1,) and strides_and_offset(target)
     if target.rank and not is_single and not has_unit_last_stride(target):
