@@ -1,4 +1,4 @@
-"""What each name in a range is. Comments are left to the editor's grammar, which knows FileCheck's lines."""
+"""What each name in a range is. Those in a test's patterns are found by `checks/tokens.py`."""
 
 from __future__ import annotations
 
@@ -25,6 +25,8 @@ KINDS = (
     "property",
     "enumMember",
     "keyword",
+    "macro",
+    "regexp",
 )
 TYPE_WORDS = ("index", "none", "token", "mxi8", "tensor", "memref", "vector", "complex", "tuple", *FLOAT_WIDTHS)
 

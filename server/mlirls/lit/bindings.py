@@ -45,14 +45,16 @@ class Scope:
         self.defined: dict[str, Mention | None] = {key: None for name in predefined for key in (name, f"#{name}")}
         self._ends_at_labels = ends_at_labels
 
-    def read(self, line: int, directive: Directive) -> Iterator[tuple[Variable, Mention | None, bool]]:
+    def read(
+        self, line: int, kind: Kind, variables: Iterable[Variable]
+    ) -> Iterator[tuple[Variable, Mention | None, bool]]:
         """Each variable of the next directive, with its definition and whether it has one."""
-        if directive.kind is Kind.LABEL and self._ends_at_labels:
+        if kind is Kind.LABEL and self._ends_at_labels:
             self.defined = {key: each for key, each in self.defined.items() if "$" in key}
         # A `-NOT` that matches fails the test, so nothing later sees what it defines.
         defined = self.defined
-        own: dict[str, Mention | None] = {} if directive.kind is Kind.NOT else defined
-        for variable in directive.pattern.variables:
+        own: dict[str, Mention | None] = {} if kind is Kind.NOT else defined
+        for variable in variables:
             key = variable.key
             if variable.is_definition:
                 own[key] = Mention(line, variable)

@@ -84,7 +84,7 @@ def _settle(
     stops = [found[index] for index, expectation in met.items() if expectation.kind == "error"]
     # With no pass to give it, an expected error may well be one of ours, which MLIR shows on another line.
     elsewhere = [each for each in expected if each.kind == "error" and only_verifies and not stops]
-    if only_verifies:
+    if only_verifies and any(each.severity is Severity.ERROR for each in found):
         yield from _misplaced(buffer, expected, [(found[index], each) for index, each in met.items()])
     first_stop = min(map(_order_in_mlir, stops), default=None)
     for index, diagnostic in enumerate(found):
@@ -119,9 +119,8 @@ def _misplaced(
                         taken.add(twin)
                         yield _not_produced(buffer, twin, ": another expectation takes the one error")
             continue
-        has_code = buffer.line(expectation.line).partition("//")[0].strip()
         is_on_its_op = diagnostic.code in _ALWAYS_ON_THEIR_OP and "loc(" not in buffer.text
-        if expectation.line >= 0 and (is_on_its_op or not has_code):
+        if expectation.line >= 0 and (is_on_its_op or not _has_code(buffer, expectation.line)):
             line = _line_in_mlir(buffer, diagnostic)
             step = line - buffer.line_of(expectation.span.start)
             fix = QuickFix(
@@ -129,6 +128,19 @@ def _misplaced(
             )
             message = f"the error is expected on line {expectation.line + 1}, but comes on line {line + 1}"
             yield Diagnostic(expectation.span, Code.EXPECTATION, message, Severity.WARNING, (fix,))
+    if met and not any(diagnostic.code in _FOUND_BY_THE_PARSER for diagnostic, _ in met):
+        for each in expected:
+            if (
+                each not in taken
+                and each.kind == "error"
+                and each.line is not None
+                and not _has_code(buffer, each.line)
+            ):
+                yield _not_produced(buffer, each, f": line {each.line + 1} has no code")
+
+
+def _has_code(buffer: TextBuffer, line: int) -> bool:
+    return line >= 0 and bool(buffer.line(line).partition("//")[0].strip())
 
 
 def _may_mean(buffer: TextBuffer, expectation: Expectation, diagnostic: Diagnostic) -> bool:

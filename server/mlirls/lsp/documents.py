@@ -9,7 +9,7 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from mlirls.facade.editing import EditorAnalysis
+from mlirls.facade.patterns import PatternAnalysis
 from mlirls.lsp import convert
 from mlirls.project.projects import Setup
 from mlirls.text.buffer import Encoding
@@ -26,7 +26,7 @@ def path_of(uri: str) -> Path | None:
     return Path(path) if path and "\0" not in path else None
 
 
-class OpenDocument(EditorAnalysis):
+class OpenDocument(PatternAnalysis):
     def __init__(self, uri: str, version: int, text: str, encoding: Encoding, setup: Setup) -> None:
         super().__init__(text, setup, path_of(uri), encoding)
         self.uri = uri

@@ -15,6 +15,7 @@ from pygls.lsp.server import LanguageServer
 
 from mlirls.facade import Span, TextEdit
 from mlirls.lsp import convert
+from mlirls.lsp.background import Post
 from mlirls.lsp.documents import OpenDocument
 from mlirls.lsp.protocol import capability
 from mlirls.lsp.transport import dig
@@ -28,6 +29,8 @@ class Context:
 
     document: OpenDocument
     server: LanguageServer
+    post: Post
+    """For work in the background."""
     is_open: bool = True
 
     @property

@@ -96,7 +96,7 @@ class Server(LanguageServer):
     def _answer(self, feature: Feature, params: Any) -> object:
         if feature.is_workspace_wide:
             documents = [each for each in self._scheduler.catch_up() if not each.failure]
-            contexts = [Context(each, self) for each in documents]
+            contexts = [Context(each, self, self._inbox.put) for each in documents]
             return feature.handler(self._workspace, contexts, params)
         subject = getattr(params, "text_document", None) or params.item
         return self._with_context(subject.uri, feature.handler, params)
@@ -124,7 +124,7 @@ class Server(LanguageServer):
                 return None
             if document.failure:
                 raise RequestFailed(f"the file could not be analysed ({document.failure})")
-            return handler(Context(document, self, is_open=opened is not None), params)
+            return handler(Context(document, self, self._inbox.put, is_open=opened is not None), params)
         finally:
             if not opened:
                 document.close()

@@ -22,6 +22,10 @@ def dialects(tool: Tool) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", _answer(tool, "--show-dialects").partition("Dialects:")[2]))
 
 
+def help_text(tool: Tool) -> str:
+    return _answer(tool, "--help")
+
+
 def _answer(tool: Tool, flag: str) -> str:
     try:
         return _asked(tool, flag, os.stat(tool.program).st_mtime_ns)

@@ -40,7 +40,7 @@ def rename(site: Site, wanted: str) -> list[TextEdit]:
     if found is None:
         raise Refusal("Only values, blocks, symbols and aliases can be renamed.")
     entity, chunk = found[0], site.chunk
-    name = _new_symbol(wanted.strip()) if entity.kind == "symbol" else _new_name(entity, wanted.strip())
+    name = new_symbol(wanted.strip()) if entity.kind == "symbol" else _new_name(entity, wanted.strip())
     if name == entity.name:
         return []
     spans = occurrences(chunk, entity)
@@ -59,7 +59,7 @@ def rename(site: Site, wanted: str) -> list[TextEdit]:
     return [TextEdit(site.in_document(span), text) for span, text in edits]
 
 
-def _new_symbol(wanted: str) -> str:
+def new_symbol(wanted: str) -> str:
     name = wanted.removeprefix("@")
     if not name:
         raise Refusal("A symbol needs a name.")

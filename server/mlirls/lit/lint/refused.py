@@ -74,7 +74,9 @@ class Refusals:
                 ever |= scope.defined
             elif not directive.pattern.variables:
                 continue
-            for ordinal, (variable, _, is_defined) in enumerate(scope.read(line, directive)):
+            for ordinal, (variable, _, is_defined) in enumerate(
+                scope.read(line, directive.kind, directive.pattern.variables)
+            ):
                 if not is_defined and not directive.flaw:
                     ended, count = ever.get(variable.key), count + 1
                     meant = None if ended or count > _MOST_SUGGESTIONS else nearest(variable.key, scope.defined)

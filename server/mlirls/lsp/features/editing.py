@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from concurrent.futures import Future
+
 from lsprotocol import types
 
 from mlirls.facade import Span
 from mlirls.facade.editing import Candidate
 from mlirls.lsp.feature import Context, Features
+from mlirls.lsp.features import run_lines
 
+_TRIGGERS_IN_TESTS = ("[", "-")
 _KINDS = {
     "value": types.CompletionItemKind.Variable,
     "block": types.CompletionItemKind.Reference,
@@ -24,8 +28,14 @@ _KINDS = {
 }
 
 
-def completion(context: Context, params: types.CompletionParams) -> types.CompletionList:
-    span, candidates, is_complete = context.document.completions(context.offset(params.position))
+def completion(context: Context, params: types.CompletionParams) -> types.CompletionList | Future[types.CompletionList]:
+    offset = context.offset(params.position)
+    if place := context.document.flag_at(offset):
+        return run_lines.complete(context, place, _KINDS)
+    trigger = params.context.trigger_character if params.context else None
+    if trigger in _TRIGGERS_IN_TESTS and not context.document.is_in_a_directive(offset):
+        return types.CompletionList(is_incomplete=False, items=[])
+    span, candidates, is_complete = context.document.completions(offset)
     takes_snippets = context.supports("text_document.completion.completion_item.snippet_support")
     word = context.range(span)
 
@@ -60,7 +70,9 @@ def format_range(context: Context, params: types.DocumentRangeFormattingParams) 
 
 def register(features: Features) -> None:
     features.request(
-        types.TEXT_DOCUMENT_COMPLETION, completion, types.CompletionOptions(trigger_characters=list('%^@#!.<"'))
+        types.TEXT_DOCUMENT_COMPLETION,
+        completion,
+        types.CompletionOptions(trigger_characters=[*'%^@#!.<"', *_TRIGGERS_IN_TESTS]),
     )
     features.request(types.TEXT_DOCUMENT_FORMATTING, format_document)
     features.request(types.TEXT_DOCUMENT_RANGE_FORMATTING, format_range)

@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+from concurrent.futures import Future
+
 from lsprotocol import types
 
 from mlirls.facade import Span
 from mlirls.facade.editing import TOKEN_KINDS
 from mlirls.lsp.feature import Context, Features
+from mlirls.lsp.features import run_lines
 from mlirls.lsp.protocol import ServerCancelled
 
 _LEGEND = types.SemanticTokensLegend(list(TOKEN_KINDS), ["declaration"])
 _LONGEST_TEXT_FOR_ALL_TOKENS = 250_000
 
 
-def explain(context: Context, params: types.HoverParams) -> types.Hover | None:
+def explain(context: Context, params: types.HoverParams) -> types.Hover | Future[types.Hover | None] | None:
     kind = (context.supports("text_document.hover.content_format") or [types.MarkupKind.PlainText])[0]
-    page = context.document.hover(context.offset(params.position), as_markdown=kind == types.MarkupKind.Markdown)
+    offset, as_markdown = context.offset(params.position), kind == types.MarkupKind.Markdown
+    if place := context.document.flag_at(offset):
+        return run_lines.explain(context, place, kind)
+    page = context.document.hover(offset, as_markdown)
     return types.Hover(types.MarkupContent(kind, page.text), context.range(page.span)) if page else None
 
 

@@ -1,0 +1,90 @@
+"""What an editor asks, answered in the comments of a lit test too."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from heapq import merge
+
+from mlirls.analysis.diagnostics import TextEdit
+from mlirls.facade.editing import EditorAnalysis, Page
+from mlirls.ide import markup
+from mlirls.ide.checks import completion, hover, passes, symbols, tokens, variables
+from mlirls.ide.completion import Completions
+from mlirls.ide.entities import entity_at
+from mlirls.ide.navigation.references import Reference
+from mlirls.ide.navigation.rename import new_symbol
+from mlirls.ide.semantic_tokens import SemanticToken
+from mlirls.ir.definitions import Source
+from mlirls.ir.problems import Span
+from mlirls.project.descriptions import description_of, located
+
+
+class PatternAnalysis(EditorAnalysis):
+    def hover(self, offset: int, as_markdown: bool) -> Page | None:
+        test = self.lit_test
+        if test and (found := hover.hover(test, self.buffer, self.setup.engine, offset, description_of)):
+            return Page(markup.render(found.pieces, as_markdown), found.span)
+        return super().hover(offset, as_markdown)
+
+    def semantic_tokens(self, within: Span) -> Iterator[SemanticToken]:
+        in_patterns = tokens.semantic_tokens(self.lit_test, self.setup.engine, within) if self.lit_test else ()
+        end = 0
+        for token in merge(super().semantic_tokens(within), in_patterns):
+            # A `//` in a string starts no comment, and there both have tokens.
+            if token.span.start >= end:
+                end = token.span.end
+                yield token
+
+    def definition(self, offset: int) -> Span | Source | None:
+        if test := self.lit_test:
+            if variable := variables.variable_at(test, offset):
+                return next(iter(variables.definitions(test, variable)), None)
+            if op := hover.op_at(test, self.setup.engine, offset):
+                return located(op[1])
+        return super().definition(self._in_the_ir(offset))
+
+    def references(self, offset: int, reach: int | None = None) -> list[Reference]:
+        if self.lit_test and (variable := variables.variable_at(self.lit_test, offset)):
+            return variables.references(self.lit_test, variable)
+        if reach is not None:
+            return super().references(offset, reach)
+        found = super().references(offset := self._in_the_ir(offset))
+        return sorted([*found, *(Reference(span, False) for span in self._in_patterns(offset, found))])
+
+    def completions(self, offset: int) -> Completions:
+        found = completion.complete(self.lit_test, self._site(offset)) if self.lit_test else None
+        return found or super().completions(offset)
+
+    def is_in_a_directive(self, offset: int) -> bool:
+        return bool(self.lit_test and completion.complete(self.lit_test, self._site(offset)))
+
+    def flag_at(self, offset: int) -> passes.FlagPlace | None:
+        return passes.flag_at(self.lit_test, offset) if self.lit_test else None
+
+    def prepare_rename(self, offset: int) -> tuple[Span, str] | None:
+        if self.lit_test and (variable := variables.variable_at(self.lit_test, offset)):
+            return variables.prepare_rename(self.lit_test, variable)
+        if self.lit_test and (symbol := symbols.symbol_at(self.lit_test, self._document, offset)):
+            named = super().prepare_rename(symbol[1])
+            return named and (symbol[0], named[1])
+        return super().prepare_rename(offset)
+
+    def rename(self, offset: int, name: str) -> list[TextEdit]:
+        test = self.lit_test
+        if test and (variable := variables.variable_at(test, offset)):
+            return variables.rename(test, variable, name)
+        edits = super().rename(offset := self._in_the_ir(offset), name)
+        if test and edits and (spans := self._in_patterns(offset, super().references(offset))):
+            edits = sorted([*edits, *symbols.renaming(test, spans, new_symbol(name.strip()))])
+        return edits
+
+    def _in_the_ir(self, offset: int) -> int:
+        """A symbol in a pattern stands for the one in the IR."""
+        found = symbols.symbol_at(self.lit_test, self._document, offset) if self.lit_test else None
+        return found[1] if found else offset
+
+    def _in_patterns(self, offset: int, in_the_ir: list[Reference]) -> list[Span]:
+        found = entity_at(self._site(offset)) if self.lit_test else None
+        if not self.lit_test or found is None or found[0].kind != "symbol":
+            return []
+        return symbols.mentions_of(self.lit_test, self._document, found[0].name, [each.span for each in in_the_ir])

@@ -1,0 +1,44 @@
+"""Hover and completion of flags on a RUN line. They are answered in the background, since they ask a program."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from concurrent.futures import Future
+
+from lsprotocol import types
+
+from mlirls.facade.run_lines import FlagPlace, about_flag, flag_candidates
+from mlirls.lsp.background import in_background
+from mlirls.lsp.feature import Context
+
+
+def explain(context: Context, place: FlagPlace, kind: types.MarkupKind) -> Future[types.Hover | None]:
+    word, settings = context.range(place.span), context.document.setup.settings
+
+    def answer(_: object) -> types.Hover | None:
+        text = about_flag(place, settings, as_markdown=kind == types.MarkupKind.Markdown)
+        return types.Hover(types.MarkupContent(kind, text), word) if text else None
+
+    return in_background(answer, context.post)
+
+
+def complete(
+    context: Context, place: FlagPlace, kinds: Mapping[str, types.CompletionItemKind]
+) -> Future[types.CompletionList]:
+    word, settings = context.range(place.span), context.document.setup.settings
+
+    def answer(_: object) -> types.CompletionList:
+        items = [
+            types.CompletionItem(
+                each.label,
+                kind=kinds[each.kind],
+                detail=each.detail or None,
+                sort_text=f"{rank:04}",
+                text_edit=types.TextEdit(word, each.label),
+            )
+            for rank, each in enumerate(flag_candidates(place, settings))
+        ]
+        # An editor ends a word at a dash, and would narrow the list by the wrong one.
+        return types.CompletionList(is_incomplete=True, items=items)
+
+    return in_background(answer, context.post)
