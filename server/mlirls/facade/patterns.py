@@ -40,7 +40,7 @@ class PatternAnalysis(EditorAnalysis):
             if variable := variables.variable_at(test, offset):
                 return next(iter(variables.definitions(test, variable)), None)
             if op := hover.op_at(test, self.setup.engine, offset):
-                return located(op[1])
+                return located(op[1].source)
         return super().definition(self._in_the_ir(offset))
 
     def references(self, offset: int, reach: int | None = None) -> list[Reference]:

@@ -7,14 +7,16 @@ import statistics
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
-from mlirls.dev.benchmark.workloads import PROBE, dense_constant, many_functions, one_function
+from mlirls.dev.benchmark.workloads import PROBE, PROBE_CHECK, dense_constant, lit_test, many_functions, one_function
 from mlirls.dev.client import Client
 from mlirls.opt.programs import find_program
 
 _SERVER = (sys.executable, "-m", "mlirls")
 _PEER = "mlir-lsp-server-22"
 _TYPE = PROBE.index("i32")
+_ROUNDS_OF_KEYS = 30
 Rows = Iterator[Sequence[str]]
 
 
@@ -121,6 +123,40 @@ def latency() -> Rows:
             yield name, f"{_median(work):.0f}"
 
 
+def lit_tests() -> Rows:
+    """A keystroke in a comment of a test, beside one in its IR."""
+    yield "a keystroke in a test of 5,000 lines, ms", "in chunks", "in one piece"
+    figures: dict[str, list[str]] = {}
+    for is_split in (True, False):
+        lines = lit_test(5000, is_split)
+        probe, check = lines.index(PROBE), lines.index(PROBE_CHECK)
+        label = max(number for number in range(check) if "-LABEL" in lines[number])
+        places = {
+            "in the IR: a type": (probe, _TYPE + 1),
+            "in the IR: a value's name": (probe, PROBE.index("%a") + 2),
+            "in a CHECK line: text": (check, len(PROBE_CHECK)),
+            "in a CHECK line: a variable's name": (check, PROBE_CHECK.index("A]]") + 1),
+            "in a label between two functions": (label, len(lines[label]) - 1),
+            "in the RUN line: a pass": (0, lines[0].index(" |")),
+            "in the RUN line: a prefix": (0, len(lines[0])),
+        }
+        with Client(_SERVER) as client:
+            uri = _Session(client, lines).uri
+
+            def press(line: int, column: int, key: str) -> None:
+                client.replace(uri, line, column, column + (not key), key)  # noqa: B023
+                client.error_lines(uri)  # noqa: B023
+
+            # The places take turns, so that a busy machine slows them alike.
+            times: dict[str, list[float]] = {name: [] for name in places}
+            for digit in range(_ROUNDS_OF_KEYS):
+                for name, place in places.items():
+                    times[name] += [_timed(partial(press, *place, key)) for key in (str(digit % 10), "")]
+        for name in places:
+            figures.setdefault(name, []).append(f"{statistics.median(times[name]):.1f}")
+    yield from ((name, *both) for name, both in figures.items())
+
+
 def endurance() -> Rows:
     """Whether memory stays level."""
     yield "MB in use", "after a tenth", "after all"
@@ -142,7 +178,7 @@ def endurance() -> Rows:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (sizes, latency, endurance)}
+    tables = {table.__name__: table for table in (sizes, latency, lit_tests, endurance)}
     parser = argparse.ArgumentParser(prog="python -m mlirls.dev.benchmark", description=__doc__)
     parser.add_argument("--only", choices=tables)
     only = parser.parse_args().only

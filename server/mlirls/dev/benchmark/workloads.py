@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import random
+import re
 from collections.abc import Iterator
 
 PROBE = "  %probe = arith.addi %a, %a : i32"
+PROBE_CHECK = "// PROBE: %[[PROBE:.+]] = arith.addi %[[A]], %[[A]] : i32"
 _PROBE_FUNCTION = ["func.func @probe(%a: i32) {", PROBE, "  return", "}"]
 _MISTAKE = "func.func @last() -> i32 { return }"
 
@@ -45,6 +47,28 @@ func.func @{name}(%t: {tensor}, %m: {memref}) -> {tensor} {{
   }} -> {tensor}
   return %r : {tensor}
 }}""".split("\n")
+
+
+def lit_test(line_count: int, is_split: bool) -> list[str]:
+    """Half of it is checks, as a script writes them."""
+    lines = [f"// RUN: mlir-opt %s {'--split-input-file ' * is_split}--cse | FileCheck %s --check-prefixes=CHECK,PROBE"]
+    for line in many_functions(line_count // 2):
+        if line.startswith("func.func"):
+            lines += [*["// -----"] * is_split, f"// CHECK-LABEL: {line.partition('(')[0]}("]
+            lines += [f"// CHECK-SAME: %[[{name.upper()}:[^:]+]]:" for name in re.findall(r"%(\w+):", line)]
+        elif line == PROBE:
+            lines.append(PROBE_CHECK)
+        elif " = " in line or "return" in line:
+            defined = re.sub(r"%(\w+)(?= =)", lambda found: f"%[[{found[1].upper()}:.+]]", line)
+            lines.append("// CHECK: " + re.sub(r"%(\w+)", r"%{{.+}}", re.sub(r"%([tmkxye])\b", _use, defined)).strip())
+        else:
+            lines.append("// CHECK: {{.*}}")
+        lines.append(line)
+    return lines
+
+
+def _use(found: re.Match[str]) -> str:
+    return f"%[[{found[1].upper()}]]"
 
 
 def one_function(line_count: int) -> list[str]:

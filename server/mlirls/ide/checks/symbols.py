@@ -43,7 +43,7 @@ def symbol_at(test: LitTest, document: Document, offset: int) -> tuple[Span, int
 
 
 def mentions_of(test: LitTest, document: Document, name: str, in_the_ir: Sequence[Span]) -> list[Span]:
-    """Where patterns mean the symbol that is written at those places. Where another has its name, only the sure ones."""
+    """Where patterns mean the symbol that is written at those places. If another has its name, only where surely."""
     found = [
         span
         for check in checks_in(test, range(len(test.lines)))
