@@ -42,7 +42,7 @@ def review(
     if lit:
         found = lit.settled(buffer, found, starts, lambda offset: not is_partial and document.is_fully_checked(offset))
         found = [_graded(each, settings) if each.code is Code.EXPECTATION else each for each in found]
-        found += (_graded(each, settings) for each in lit.of_comments(buffer))
+        found += (_graded(each, settings) for each in lit.of_comments())
         found = sorted(map(lit.softened, found), key=attrgetter("span"))
     found = [each for each in found if level_of(each, settings.severity) is not None]
     return _cut(without_ignored(found, buffer) if has_ignores else found, settings)

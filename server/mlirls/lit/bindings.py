@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mlirls.lit.directives import Directive, Kind
@@ -15,7 +15,7 @@ class Mention(NamedTuple):
     variable: Variable
 
 
-def in_matching_order(directives: Sequence[Directive | None]) -> Iterator[tuple[int, Directive]]:
+def in_matching_order(directives: Iterable[Directive | None]) -> Iterator[tuple[int, Directive]]:
     """A `-NOT` is tried only once the match after it is found, and so sees the variables of that match."""
     waiting: list[tuple[int, Directive]] = []
     ready: list[tuple[int, Directive]] = []

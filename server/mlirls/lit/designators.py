@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 from mlirls.analysis.diagnostics import Diagnostic, QuickFix, TextEdit
 from mlirls.ir.problems import Code, Severity, Span
+from mlirls.lit.model import LitTest
+from mlirls.lit.pages import Page
 from mlirls.lit.script import Script
 from mlirls.lit.shell import Command
 from mlirls.text.buffer import TextBuffer
@@ -15,9 +17,9 @@ from mlirls.text.buffer import TextBuffer
 _HEAD = r"expected-(error|warning|note|remark)(-re)?"
 _PLACE = r"[+-]\d{1,9}|above|below|unknown"
 _designator = re.compile(rf"{_HEAD} *(?:@({_PLACE}))? *\{{\{{").search
-_attempts = re.compile(
+_attempt = re.compile(
     rf"(?P<head>{_HEAD})[ \t:]*+(?:@?[ \t]*+(?P<place>{_PLACE}|\d{{1,9}})[ \t:]*+)?(?P<open>\{{\{{?)(?P<rest>[^\r\n]*)"
-).finditer
+).search
 _is_unknown_substitution = re.compile(r"%(?![sStTp]\b)").match
 
 
@@ -38,15 +40,18 @@ def verifying_commands(script: Script) -> list[Command]:
     return [each for each in script.commands if any("-verify-diagnostics" in word.text for word in each.arguments)]
 
 
-def expectations_in(buffer: TextBuffer) -> Iterator[Expectation]:
-    text = buffer.text
+def _stretches(test: LitTest) -> Iterator[Span]:
+    """The lines that may have one."""
+    for index in test.where(Page.having, "expected-"):
+        yield Span(test.starts[index], test.starts[index] + len(test.lines[index]))
+
+
+def expectations_in(test: LitTest, buffer: TextBuffer) -> Iterator[Expectation]:
+    text = test.text
     by_line: dict[int, tuple[re.Match[str], int]] = {}
-    at = 0
-    while found := _designator(text, at):
-        line = buffer.line_of(found.start())
-        at = buffer.line_end(line)
-        if (close := text.rfind("}}", found.end(), at)) >= 0:
-            by_line[line] = found, close
+    for start, end in _stretches(test):
+        if (found := _designator(text, start, end)) and (close := text.rfind("}}", found.end(), end)) >= 0:
+            by_line[buffer.line_of(start)] = found, close
     # `@above` and `@below` skip the lines of other expectations.
     above: dict[int, int] = {}
     below: dict[int, int] = {}
@@ -62,8 +67,8 @@ def expectations_in(buffer: TextBuffer) -> Iterator[Expectation]:
         yield Expectation(found[1], bool(found[2]), text[slice(*words)], span, words, target, place)
 
 
-def unread_expectations(script: Script, buffer: TextBuffer) -> Iterator[Diagnostic]:
-    attempts = _attempts(buffer.text)
+def unread_expectations(test: LitTest) -> Iterator[Diagnostic]:
+    script, attempts = test.script, filter(None, (_attempt(test.text, *each) for each in _stretches(test)))
     if verifying_commands(script):
         yield from filter(None, map(_malformed, attempts))
     elif _is_plain(script) and (first := next(attempts, None)):

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from mlirls.analysis.diagnostics import REPORTED_BY_MLIR, Diagnostic, QuickFix, Related, TextEdit
-from mlirls.analysis.splitting import named_parts
+from mlirls.analysis.splitting import SPLIT_FILE, named_parts
 from mlirls.ir.problems import Code, Severity, Span
 from mlirls.lit.designators import Expectation, expectations_in, verifying_commands
-from mlirls.lit.script import Script
+from mlirls.lit.model import LitTest
 from mlirls.lit.shell import Command
 from mlirls.text.buffer import TextBuffer
 
@@ -39,20 +39,20 @@ _LONGEST_MATCHED = 500
 
 
 def apply(
-    script: Script,
+    test: LitTest,
     buffer: TextBuffer,
     diagnostics: Sequence[Diagnostic],
     chunk_starts: Sequence[int],
     is_fully_checked: Callable[[int], bool],
 ) -> list[Diagnostic]:
     """The diagnostics as the expectations of their chunks leave them, and one for each that cannot be met."""
-    diagnostics = _in_mlir_parts(buffer.text, diagnostics)
+    diagnostics = _in_mlir_parts(test, diagnostics)
     chunks: defaultdict[int, tuple[list[Expectation], list[Diagnostic]]] = defaultdict(lambda: ([], []))
-    for expectation in expectations_in(buffer):
+    for expectation in expectations_in(test, buffer):
         chunks[bisect_right(chunk_starts, expectation.span.start)][0].append(expectation)
     for diagnostic in diagnostics:
         chunks[bisect_right(chunk_starts, diagnostic.span.start)][1].append(diagnostic)
-    verifying = verifying_commands(script)
+    verifying = verifying_commands(test.script)
     if not verifying and not any(expected for expected, _ in chunks.values()):
         return list(diagnostics)
     only_verifies = bool(verifying) and all(map(_runs_no_pass, verifying))
@@ -64,9 +64,9 @@ def apply(
     return sorted(shown, key=lambda each: each.span)
 
 
-def _in_mlir_parts(text: str, diagnostics: Sequence[Diagnostic]) -> Sequence[Diagnostic]:
+def _in_mlir_parts(test: LitTest, diagnostics: Sequence[Diagnostic]) -> Sequence[Diagnostic]:
     """A test that `split-file` cuts up may hold files in other languages."""
-    parts = named_parts(text) if diagnostics else []
+    parts = named_parts(test.text) if diagnostics and any(SPLIT_FILE in run.text for run in test.script.runs) else []
     is_mlir = [True, *(name.endswith(".mlir") or "." not in name for name, _ in parts)]
     starts = [span.start for _, span in parts]
     return [each for each in diagnostics if is_mlir[bisect_right(starts, each.span.start)]]

@@ -1,47 +1,30 @@
 """One lit test, kept current as it is edited.
 
-It keeps only the lines that may say something to lit or FileCheck, and their offsets. All that is known of a line is
-remembered by its text and counts from its start, so an edit reads its own lines and moves the offsets below them.
+It keeps only the lines that may say something to lit or FileCheck, and their offsets. What is known of them is kept
+with their pages, and has no offsets. So an edit reads one page again, and moves the offsets below it.
 """
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
-from functools import partial
-from itertools import compress
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Hashable, Iterator
+from itertools import accumulate, chain, compress, count, repeat
+from operator import attrgetter, is_
+from typing import Any, NamedTuple, TypeVar
 
 from mlirls.ir.problems import Span
 from mlirls.lit.calls import FileCheckCall, Prefixes
-from mlirls.lit.directives import Directive, read_directive
+from mlirls.lit.directives import Directive
+from mlirls.lit.pages import Page, paged
 from mlirls.lit.script import Script, find_keyword, read_script
+from mlirls.support.memo import Memo
 from mlirls.text.buffer import Change
 
 T = TypeVar("T")
-_marks = re.compile(r"//|[;#] |[A-Z][0-9_}-]{0,20}:|END\.").search
+_marks = re.compile(r"//|[;#] |[A-Z][0-9_}-]{0,20}:|END\.|expected-").search
 _line_end = re.compile(r"[^\r\n]*+").match
-_speaks_of_a_call = re.compile("FileCheck|-check-prefix").search
-_SPARE_LINES = 1000
-
-
-class ByLine(dict[str, T], Generic[T]):
-    """A function of a line's text, remembered."""
-
-    def __init__(self, read: Callable[[str], T]) -> None:
-        self._read = read
-
-    def __missing__(self, line: str) -> T:
-        found = self[line] = self._read(line)
-        return found
-
-    def of_all(self, lines: list[str]) -> list[T]:
-        if len(self) > 2 * len(lines) + _SPARE_LINES:
-            kept = {line: self[line] for line in lines}
-            self.clear()
-            self.update(kept)
-        return list(map(self.__getitem__, lines))
+_MOST_COLUMNS = 200
 
 
 class Check(NamedTuple):
@@ -66,60 +49,93 @@ class LitTest:
         self._switches = switches
         self.starts: list[int] = []
         self.lines: list[str] = []
+        self.pages: list[Page] = []
+        self.page_starts = [0]
+        """The index of each page's first line, and then the number of lines."""
+        self._columns: Memo[Hashable, list[Any]] = Memo(_MOST_COLUMNS)
         self.script = Script()
-        self._script_lines: list[tuple[int, str]] = []
-        self._has_keyword = ByLine(lambda line: bool(find_keyword(line)))
-        self._is_idle_call = ByLine(lambda line: bool(_speaks_of_a_call(line)) and not find_keyword(line))
-        self._readers: dict[Prefixes, ByLine[Directive | None]] = {}
+        self._script_end = -1
         self.update(text, Change(0, 0, len(text)))
 
     def update(self, text: str, change: Change) -> None:
         """`change` covers all edits since the last update."""
-        self.text = text
+        self.text, growth = text, change.growth
         start, end = _line_start(text, 0, change.start), _end_of_line(text, change.new_end)
-        first, last = bisect_left(self.starts, start), bisect_right(self.starts, end - change.growth)
+        first, last = bisect_left(self.starts, start), bisect_right(self.starts, end - growth)
         found = list(_marked_lines(text, start, end))
-        growth = change.growth
         self.starts[first:] = [each for each, _ in found] + [each + growth for each in self.starts[last:]]
-        old, self.lines[first:last] = self.lines[first:last], [line for _, line in found]
-        is_above_the_script = bool(self._script_lines) and start <= self._script_lines[-1][0]
-        if is_above_the_script or any(self._has_keyword[line] for line in (*old, *(line for _, line in found))):
-            self._read_script()
+        old, new = self.lines[first:last], [line for _, line in found]
+        if old != new:
+            self._replace(first, last, new)
+        if start <= self._script_end or any(map(find_keyword, new)):
+            lines = [(self.starts[index], self.lines[index]) for index in self.where(_with_keywords)]
+            self.script, self._script_end = read_script(lines), lines[-1][0] if lines else -1
 
-    def _read_script(self) -> None:
-        numbers = compress(range(len(self.lines)), self._has_keyword.of_all(self.lines))
-        self._script_lines = [(self.starts[number], self.lines[number]) for number in numbers]
-        self.script = read_script(self._script_lines)
-        in_use = {call.prefixes for call in self.script.calls} | {Prefixes()}
-        self._readers = {prefixes: reader for prefixes, reader in self._readers.items() if prefixes in in_use}
+    def _replace(self, first: int, last: int, new: list[str]) -> None:
+        first_page, last_page = self.page_of(first), self.page_of(max(first, last - 1))
+        start, end = self.page_starts[first_page], self.page_starts[min(last_page + 1, len(self.pages))]
+        self.lines[first:last] = new
+        pages = self.pages[first_page : last_page + 1] = paged(self.lines[start : end + len(new) - (last - first)])
+        for column in self._columns.values():
+            column[first_page : last_page + 1] = [None] * len(pages)
+        self.page_starts = [0, *accumulate(map(len, map(attrgetter("lines"), self.pages)))]
+
+    def page_of(self, index: int) -> int:
+        return max(0, min(bisect_right(self.page_starts, index), len(self.pages)) - 1)
+
+    def facts(self, find: Callable[..., T], prefixes: Prefixes, *arguments: Hashable) -> list[T]:
+        """`find(page, prefixes, *arguments)` of each page."""
+        return self._of_all_pages(_under, find, prefixes, *arguments)
+
+    def _of_all_pages(self, find: Callable[..., T], *arguments: Hashable) -> list[T]:
+        """Only the pages that are new since it was last asked are visited. `find` never gives None."""
+        key = find, arguments
+        column = self._columns.get(key) or self._columns.keep(key, [None] * len(self.pages))
+        for number in compress(count(), map(is_, column, repeat(None))):
+            column[number] = find(self.pages[number], *arguments)
+        return column
+
+    def where(self, find: Callable[..., list[int]], *arguments: Hashable) -> list[int]:
+        """The indices of the lines that `find(page, *arguments)` picks from each page."""
+        found = self._of_all_pages(find, *arguments)
+        return [
+            start + index
+            for start, picked in compress(zip(self.page_starts, found, strict=False), found)
+            for index in picked
+        ]
 
     @property
     def calls(self) -> list[FileCheckCall]:
         """Those that read their directives from this test."""
         return [call for call in self.script.calls if call.reads_the_test]
 
-    @property
-    def idle_calls(self) -> list[str]:
-        """The comments that speak of FileCheck or its flags but are no RUN lines, such as one that was put aside."""
-        return list(compress(self.lines, self._is_idle_call.of_all(self.lines)))
-
     def has_switch(self, call: FileCheckCall, name: str) -> bool:
         return name in call.switches or name in self._switches
 
-    def reader(self, prefixes: Prefixes) -> ByLine[Directive | None]:
-        if prefixes not in self._readers:
-            self._readers[prefixes] = ByLine(partial(read_directive, prefixes=prefixes))
-        return self._readers[prefixes]
+    def directives(self, prefixes: Prefixes) -> Iterator[Directive | None]:
+        """One for each of `lines`."""
+        return chain.from_iterable(page.directives(prefixes) for page in self.pages)
+
+    def directive(self, prefixes: Prefixes, index: int) -> Directive | None:
+        number = self.page_of(index)
+        return self.pages[number].directives(prefixes)[index - self.page_starts[number]]
 
     def checks(self, prefixes: Prefixes) -> list[Check]:
         """The directives that a call with these prefixes reads, in their order."""
-        found = self.reader(prefixes).of_all(self.lines)
-        return [Check(start, each) for start, each in zip(self.starts, found, strict=True) if each]
+        return [Check(start, each) for start, each in zip(self.starts, self.directives(prefixes), strict=True) if each]
 
     def index_at(self, offset: int) -> int | None:
         """In `lines` and `starts`."""
         index = bisect_right(self.starts, offset) - 1
         return index if index >= 0 and offset <= self.starts[index] + len(self.lines[index]) else None
+
+
+def _under(page: Page, find: Callable[..., T], prefixes: Prefixes, *arguments: Hashable) -> T:
+    return page.fact(find, page.narrowed(prefixes), *arguments)
+
+
+def _with_keywords(page: Page) -> list[int]:
+    return [index for index, line in enumerate(page.lines) if find_keyword(line)]
 
 
 def _marked_lines(text: str, at: int, end: int) -> Iterator[tuple[int, str]]:

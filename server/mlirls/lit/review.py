@@ -9,7 +9,7 @@ from mlirls.analysis.diagnostics import Diagnostic
 from mlirls.ir.problems import Code, Severity
 from mlirls.lit import expectations, failing_runs
 from mlirls.lit.designators import unread_expectations
-from mlirls.lit.lint import Linter
+from mlirls.lit.lint import lint
 from mlirls.lit.model import LitTest
 from mlirls.syntax.target import Target
 from mlirls.text.buffer import TextBuffer
@@ -26,7 +26,7 @@ def is_lit_test(text: str, start: int = 0, end: int | None = None) -> bool:
 class LitReview:
     def __init__(self, test: LitTest, target: Target) -> None:
         self.test = test
-        self._linter = Linter(test, target)
+        self._target = target
 
     def settled(
         self,
@@ -36,11 +36,11 @@ class LitReview:
         is_fully_checked: Callable[[int], bool],
     ) -> list[Diagnostic]:
         """An error that the test asks for is no mistake."""
-        found = expectations.apply(self.test.script, buffer, of_the_ir, chunk_starts, is_fully_checked)
+        found = expectations.apply(self.test, buffer, of_the_ir, chunk_starts, is_fully_checked)
         return failing_runs.apply(self.test, found, chunk_starts)
 
-    def of_comments(self, buffer: TextBuffer) -> list[Diagnostic]:
-        return [*self._linter.diagnostics(), *unread_expectations(self.test.script, buffer)]
+    def of_comments(self) -> list[Diagnostic]:
+        return [*lint(self.test, self._target), *unread_expectations(self.test)]
 
     def softened(self, diagnostic: Diagnostic) -> Diagnostic:
         """A test that is switched off breaks no build."""

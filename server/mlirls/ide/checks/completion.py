@@ -94,7 +94,7 @@ def _variables(test: LitTest, check: Check, word: Span, is_numeric: bool, closer
         if check.directive.prefix not in reading.prefixes.checks:
             continue
         scope = Scope((each.text for each in reading.definitions), reading.ends_at_labels)
-        for line, directive in in_matching_order(test.reader(reading.prefixes).of_all(test.lines)):
+        for line, directive in in_matching_order(test.directives(reading.prefixes)):
             variables = directive.pattern.variables
             if line == here:
                 variables = [each for each in variables if check.start + each.block.end < word.start and not is_numeric]

@@ -32,9 +32,9 @@ def readings(test: LitTest) -> list[Reading]:
 
 def checks_in(test: LitTest, lines: range) -> Iterator[Check]:
     """`lines` are indices of the test's lines."""
-    readers = [test.reader(prefixes) for prefixes in dict.fromkeys(each.prefixes for each in readings(test))]
+    prefixes = list(dict.fromkeys(each.prefixes for each in readings(test)))
     for index in lines:
-        if directive := next(filter(None, (reader[test.lines[index]] for reader in readers)), None):
+        if directive := next(filter(None, (test.directive(each, index) for each in prefixes)), None):
             yield Check(test.starts[index], directive)
 
 

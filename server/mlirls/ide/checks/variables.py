@@ -96,7 +96,7 @@ def _links(test: LitTest, names: set[str], renamed: dict[Span, str] | None = Non
     for reading in readings(test):
         given = {renamed.get(each.span, each.text): each.span for each in reading.definitions}
         scope = Scope(given, reading.ends_at_labels)
-        for line, directive in in_matching_order(test.reader(reading.prefixes).of_all(test.lines)):
+        for line, directive in in_matching_order(test.directives(reading.prefixes)):
             start = test.starts[line]
             variables = [each for each in directive.pattern.variables if each.name in names]
             if renamed:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import compress
+from functools import lru_cache
 from typing import NamedTuple
 
 from mlirls.analysis.diagnostics import Diagnostic, QuickFix, Related, TextEdit
@@ -13,7 +13,8 @@ from mlirls.ir.problems import Code, Severity, Span
 from mlirls.lit.calls import DEFAULT_PREFIX, Prefixes
 from mlirls.lit.directives import Kind
 from mlirls.lit.lint.prose import has_markup, is_pattern, is_prose
-from mlirls.lit.model import ByLine, LitTest
+from mlirls.lit.model import LitTest
+from mlirls.lit.pages import Page
 from mlirls.lit.script import find_keyword
 from mlirls.support.spelling import did_you_mean, nearest
 from mlirls.syntax.tokens import STRING
@@ -42,103 +43,116 @@ class _Stray(NamedTuple):
     """That it is a directive, and not a word with a colon."""
 
 
-class IgnoredChecks:
-    def __init__(self, test: LitTest, readings: frozenset[Prefixes]) -> None:
-        self._test = test
-        self._readings = readings
-        self._enabled = sorted({prefix for each in readings for prefix in each.checks}, key=len, reverse=True)
-        self._comments = {prefix for each in (*readings, Prefixes()) for prefix in each.comments}
-        self._findings = ByLine(self._read)
-
-    def diagnostics(self) -> Iterator[Diagnostic]:
-        test = self._test
-        findings = self._findings.of_all(test.lines)
-        strays: defaultdict[str, list[tuple[int, _Stray]]] = defaultdict(list)
-        for start, found in zip(compress(test.starts, findings), filter(None, findings), strict=True):
+def ignored_checks(test: LitTest) -> Iterator[Diagnostic]:
+    readings = {call.prefixes for call in test.script.calls} or {Prefixes(frozenset())}
+    prefixes = tuple(
+        sorted({prefix for each in readings for prefix in each.checks}, key=lambda each: (-len(each), each))
+    )
+    strays: defaultdict[str, list[tuple[int, _Stray]]] = defaultdict(list)
+    for first, *unread in zip(test.page_starts, *(test.facts(_unread, each) for each in readings), strict=False):
+        for line in sorted(frozenset.intersection(*unread)) if unread[0] else ():
+            found, start = _read(test.lines[first + line], prefixes), test.starts[first + line]
             if isinstance(found, Diagnostic):
                 yield found.shifted(start)
-            else:
+            elif found:
                 strays[found.prefix].append((start, found))
-        for prefix, lines in strays.items():
-            if any(stray.is_sure for _, stray in lines) and self._may_blame(prefix):
-                yield self._not_enabled(prefix, [stray.span.shifted(start) for start, stray in lines])
+    for prefix, lines in strays.items():
+        if any(stray.is_sure for _, stray in lines) and _may_blame(test, prefix):
+            yield _not_enabled(test, prefixes, prefix, [stray.span.shifted(start) for start, stray in lines])
 
-    def _read(self, line: str) -> Diagnostic | _Stray | None:
-        code = _code(line)
-        found = _first_word(line, code.end()) if code else None
-        if found is None or found["word"] in self._comments or find_keyword(line):
-            return None
-        if any(self._test.reader(each)[line] for each in self._readings):
-            return None
-        word, rest = found["word"], line[found.end() :]
-        parts = _split_suffix(word)
-        assert parts
-        prefix, suffix = parts[1], parts[2] or ""
-        if word in self._enabled or prefix in self._enabled:
-            return _without_its_colon(found, bool(suffix) or prefix == DEFAULT_PREFIX)
-        has_colon = found["colon"] == ":"
-        is_directive = (suffix and not is_prose(rest)) or is_pattern(rest)
-        is_shouted = 2 * sum(map(str.isupper, word)) > sum(map(str.isalpha, word))
-        if _is_set_aside(prefix) or not (has_colon or is_directive):
-            return None
-        if not (is_shouted or suffix or (has_colon and has_markup(rest) and is_pattern(rest))):
-            return None
-        if meant := self._meant(word, prefix, suffix):
-            return _misspelt(found, meant)
-        if joined := next((each for each in self._enabled if _are_suffixes(word.removeprefix(each))), None):
-            return _with_suffixes_joined(found, joined)
-        if has_colon and (prefix.isupper() or suffix) and len(prefix) > 1:
-            is_in_a_doc_comment = found[0].startswith("///") and not suffix
-            is_sure = (bool(is_directive) and not is_in_a_doc_comment) or (
-                DEFAULT_PREFIX in prefix and not is_prose(rest)
-            )
-            return _Stray(prefix, Span(found.start("word"), found.start("word") + len(prefix)), is_sure)
+
+def _unread(page: Page, prefixes: Prefixes) -> frozenset[int]:
+    """The comments that are no directive, but start with a word that is not plain English."""
+    lines = (at for at, each in enumerate(page.directives(prefixes)) if each is None)
+    words = ((at, _start_of_comment(page.lines[at])) for at in lines if not find_keyword(page.lines[at]))
+    return frozenset(
+        at
+        for at, found in words
+        if found and found["word"] not in prefixes.comments
+        if found["colon"] or not found["word"][1:].islower() or found["word"] in prefixes.checks
+    )
+
+
+def _start_of_comment(line: str) -> re.Match[str] | None:
+    code = _code(line)
+    return _first_word(line, code.end()) if code else None
+
+
+@lru_cache(maxsize=1 << 13)
+def _read(line: str, prefixes: tuple[str, ...]) -> Diagnostic | _Stray | None:
+    """`prefixes` are those that are enabled, the longest first."""
+    found = _start_of_comment(line)
+    assert found
+    word, rest = found["word"], line[found.end() :]
+    parts = _split_suffix(word)
+    assert parts
+    prefix, suffix = parts[1], parts[2] or ""
+    if word in prefixes or prefix in prefixes:
+        return _without_its_colon(found, bool(suffix) or prefix == DEFAULT_PREFIX)
+    has_colon = found["colon"] == ":"
+    is_directive = (suffix and not is_prose(rest)) or is_pattern(rest)
+    is_shouted = 2 * sum(map(str.isupper, word)) > sum(map(str.isalpha, word))
+    if _is_set_aside(prefix) or not (has_colon or is_directive):
         return None
+    if not (is_shouted or suffix or (has_colon and has_markup(rest) and is_pattern(rest))):
+        return None
+    if meant := _meant(word, prefix, suffix, prefixes):
+        return _misspelt(found, meant)
+    if joined := next((each for each in prefixes if _are_suffixes(word.removeprefix(each))), None):
+        return _with_suffixes_joined(found, joined)
+    if has_colon and (prefix.isupper() or suffix) and len(prefix) > 1:
+        is_in_a_doc_comment = found[0].startswith("///") and not suffix
+        is_sure = (bool(is_directive) and not is_in_a_doc_comment) or (DEFAULT_PREFIX in prefix and not is_prose(rest))
+        return _Stray(prefix, Span(found.start("word"), found.start("word") + len(prefix)), is_sure)
+    return None
 
-    def _meant(self, word: str, prefix: str, suffix: str) -> str | None:
-        """The directive that a word misspells. `CHECK-64` beside `CHECK-32` is a prefix of its own."""
-        upper = word.upper()
-        for enabled in self._enabled:
-            if upper.startswith(enabled.upper()):
-                tail = upper[len(enabled) :].strip("-_")
-                if count := re.fullmatch(r"([A-Z]+)[-_]?([0-9]+)", tail):
-                    if count[1] == "COUNT" or nearest(count[1], ["COUNT"]):
-                        return f"{enabled}-COUNT-{count[2]}"
-                elif not tail:
-                    return enabled
-                elif near := tail if tail in _SUFFIXES else not suffix and _suffix_like(tail):
-                    return f"{enabled}-{near}"
-        near = nearest(prefix, self._enabled, most=1) if len(prefix) > 3 else None
-        is_sibling = near and (re.sub(r"[0-9]", "", near) == re.sub(r"[0-9]", "", prefix) or near[:-1] == prefix[:-1])
-        return near + suffix if near and (near == DEFAULT_PREFIX or not is_sibling) else None
 
-    def _may_blame(self, prefix: str) -> bool:
-        """Not if something that we cannot see into may read it, or if a RUN line for it was put aside."""
-        test = self._test
-        if not all(call.is_understood for call in test.script.calls):
+def _meant(word: str, prefix: str, suffix: str, prefixes: tuple[str, ...]) -> str | None:
+    """The directive that a word misspells. `CHECK-64` beside `CHECK-32` is a prefix of its own."""
+    upper = word.upper()
+    for enabled in prefixes:
+        if upper.startswith(enabled.upper()):
+            tail = upper[len(enabled) :].strip("-_")
+            if count := re.fullmatch(r"([A-Z]+)[-_]?([0-9]+)", tail):
+                if count[1] == "COUNT" or nearest(count[1], ["COUNT"]):
+                    return f"{enabled}-COUNT-{count[2]}"
+            elif not tail:
+                return enabled
+            elif near := tail if tail in _SUFFIXES else not suffix and _suffix_like(tail):
+                return f"{enabled}-{near}"
+    near = nearest(prefix, prefixes, most=1) if len(prefix) > 3 else None
+    is_sibling = near and (re.sub(r"[0-9]", "", near) == re.sub(r"[0-9]", "", prefix) or near[:-1] == prefix[:-1])
+    return near + suffix if near and (near == DEFAULT_PREFIX or not is_sibling) else None
+
+
+def _may_blame(test: LitTest, prefix: str) -> bool:
+    """Not if something that we cannot see into may read it, or if a RUN line for it was put aside."""
+    if not all(call.is_understood for call in test.script.calls):
+        return False
+    for command in test.script.commands:
+        is_script = command.tool in ("sh", "bash") or "python" in command.tool.lower()
+        words = [word.text for word in (command.program, *command.arguments)]
+        is_wrapper = any("filecheck" in word.lower() or "check-prefix" in word for word in words)
+        if not command.is_filecheck and not command.is_opt and (is_script or is_wrapper or words[0][:1] == "%"):
             return False
-        for command in test.script.commands:
-            is_script = command.tool in ("sh", "bash") or "python" in command.tool.lower()
-            words = [word.text for word in (command.program, *command.arguments)]
-            is_wrapper = any("filecheck" in word.lower() or "check-prefix" in word for word in words)
-            if not command.is_filecheck and not command.is_opt and (is_script or is_wrapper or words[0][:1] == "%"):
-                return False
-        call = r"\| *FileCheck" if prefix == DEFAULT_PREFIX else rf"-check-prefix(?:es)?[= ][\w,-]*?\b{prefix}(?![\w-])"
-        return not any(re.search(call, line) for line in test.idle_calls)
+    call = r"\| *FileCheck" if prefix == DEFAULT_PREFIX else rf"-check-prefix(?:es)?[= ][\w,-]*?\b{prefix}(?![\w-])"
+    mentions = test.where(Page.having, "FileCheck" if prefix == DEFAULT_PREFIX else "-check-prefix")
+    return not any(re.search(call, test.lines[index]) and not find_keyword(test.lines[index]) for index in mentions)
 
-    def _not_enabled(self, prefix: str, spans: list[Span]) -> Diagnostic:
-        calls = self._test.calls
-        lines = "this line checks" if len(spans) == 1 else f"its {len(spans)} lines check"
-        why = f"enables the prefix '{prefix}'" if self._test.script.calls else f"calls FileCheck to read '{prefix}'"
-        related = tuple(Related(span, "not read either") for span in spans[1 : 1 + _MOST_RELATED])
-        fixes = [_adding_a_call(self._test, prefix)] if not self._test.script.calls else []
-        if len(calls) == 1:
-            fixes.append(_enabling(self._test, prefix))
-        if len(self._enabled) == 1:
-            edits = tuple(TextEdit(span, self._enabled[0]) for span in spans)
-            fixes.append(QuickFix(f"Change to '{self._enabled[0]}'", edits))
-        message = f"no RUN line {why}, so {lines} nothing"
-        return Diagnostic(spans[0], Code.IGNORED_CHECK, message, Severity.WARNING, tuple(filter(None, fixes)), related)
+
+def _not_enabled(test: LitTest, prefixes: tuple[str, ...], prefix: str, spans: list[Span]) -> Diagnostic:
+    calls = test.calls
+    lines = "this line checks" if len(spans) == 1 else f"its {len(spans)} lines check"
+    why = f"enables the prefix '{prefix}'" if test.script.calls else f"calls FileCheck to read '{prefix}'"
+    related = tuple(Related(span, "not read either") for span in spans[1 : 1 + _MOST_RELATED])
+    fixes = [_adding_a_call(test, prefix)] if not test.script.calls else []
+    if len(calls) == 1:
+        fixes.append(_enabling(test, prefix))
+    if len(prefixes) == 1:
+        edits = tuple(TextEdit(span, prefixes[0]) for span in spans)
+        fixes.append(QuickFix(f"Change to '{prefixes[0]}'", edits))
+    message = f"no RUN line {why}, so {lines} nothing"
+    return Diagnostic(spans[0], Code.IGNORED_CHECK, message, Severity.WARNING, tuple(filter(None, fixes)), related)
 
 
 def _suffix_like(tail: str) -> str | None:
@@ -198,7 +212,7 @@ def _enabling(test: LitTest, prefix: str) -> QuickFix:
     [call] = test.calls
     end = call.command.arguments[-1].span.end
     new = f" --check-prefix={prefix}" if call.named_prefixes else f" --check-prefixes={DEFAULT_PREFIX},{prefix}"
-    if not call.named_prefixes and not any(test.reader(call.prefixes).of_all(test.lines)):
+    if not call.named_prefixes and not any(test.directives(call.prefixes)):
         new = f" --check-prefix={prefix}"
     return QuickFix(f"Enable '{prefix}' on the RUN line", (TextEdit(Span(end, end), new),))
 
