@@ -9,7 +9,7 @@ from mlirls.analysis import splicing
 from mlirls.analysis.aliases import AliasTable, Visible, changed_names, mentions
 from mlirls.analysis.engine import Engine
 from mlirls.analysis.head_edits import HeadParser, edited_head
-from mlirls.analysis.reparsing import Reparser, Splice, is_over_a_limit
+from mlirls.analysis.reparsing import Reparser, Splice, gap_of_comment, is_over_a_limit
 from mlirls.analysis.splitting import is_dump
 from mlirls.ir.attributes import Attribute
 from mlirls.ir.problems import Code, Span
@@ -86,6 +86,10 @@ class Chunk:
         old_braces, self.braces = self.braces, self.braces.after(text, change)
         if (stale := self._looking_as_far_as(change, old_braces)) is None or is_over_a_limit(self.root):
             return None
+        if not self._far_reaching and (gap := gap_of_comment(self.root, old_text, text, change)):
+            splicing.shift(gap, change)
+            self.revision += 1
+            return []
         language = self.engine.language
         if (node := edited_head(self.root, old_text, change)) and set(stale) <= {node.start}:
             if head := HeadParser(language, text, self.aliases_before(node.start), node, change.growth).splice():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, MutableMapping
 from dataclasses import dataclass
 
@@ -15,6 +16,8 @@ from mlirls.syntax.own_text import OwnTextParser
 from mlirls.syntax.skimming import head_end
 from mlirls.syntax.tree_parser import LABEL, NOTHING, UNCLOSED, TreeParser
 from mlirls.text.buffer import Change
+
+_is_comment_so_far = re.compile(r"[ \t]*+//[^\r\n]*+").fullmatch
 
 
 @dataclass
@@ -169,6 +172,21 @@ def _outcome(node: Node) -> object:
     """What follows an op may also decide which version reads it."""
     signature = node.signature if node.signature.status is Status.COMPLETE else node.signature.status
     return node.length, signature, node.syntax.problems if node.syntax else ()
+
+
+def gap_of_comment(root: Region, old_text: str, text: str, change: Change) -> Splice | None:
+    """The place between two sound ops, if an edit stays inside a line there that is only a comment."""
+    line_start = old_text.rfind("\n", 0, change.start) + 1
+    stretches = (text, change.start), (text, change.new_end), (old_text, change.old_end)
+    if not all(_is_comment_so_far(each, line_start, end) for each, end in stretches):
+        return None
+    region, node = root.locate(change.start)
+    block = region.block_at(change.start - region.start)
+    if node or block is None or not block.nodes:
+        return None
+    index = block.index_at(change.start - region.start) + 1
+    around = [*block.nodes[max(0, index - 1) : index + 1], *([region.owner] if region.owner else ())]
+    return None if any(each.syntax for each in around) else Splice(block, index, index, [])
 
 
 def _end_of(block: Block) -> int:

@@ -17,6 +17,7 @@ _tokens = re.compile(
 ).finditer
 _pieces = re.compile(r"""'(?P<single>[^']*+)(')?|"(?P<double>(?:[^"\\]++|\\.?)*+)(")?|\\(?P<escaped>.?)|[^'"\\]++""")
 _escapes_in_quotes = re.compile(r"""\\(?=["\\$`])(.)|(.)""").finditer
+_is_plain = re.compile(r"[\w%=,./-]++").fullmatch
 _is_assignment = re.compile(r"[A-Za-z_]\w*=").match
 _decorations = re.compile(r"^.*[/\\]|^%\{?|\}$|\.exe$")
 _is_opt = re.compile(r"(?:.*[-_])?opt(?:-[0-9.]+)?").fullmatch
@@ -144,6 +145,8 @@ def _command(words: list[Word], redirections: list[Redirection]) -> Command:
 
 
 def _word(written: Traced) -> Word:
+    if _is_plain(written.text):
+        return Word(written.text, written.offsets, written.span)
     kept: list[int] = []
     needs_a_shell = False
     for piece in _pieces.finditer(written.text):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from mlirls.analysis.diagnostics import Diagnostic, QuickFix, TextEdit
 from mlirls.ir.problems import Code, Severity
@@ -44,6 +44,7 @@ def _is_in_use(text: str, name: str, trusts_checks: bool) -> bool:
     return False
 
 
+@lru_cache(maxsize=256)
 def _of_directive(directive: Directive, target: Target) -> Diagnostic | None:
     span = directive.op_name
     if span is None:

@@ -21,7 +21,7 @@ def is_prose(rest: str) -> bool:
     rest = rest[:_LONGEST_READ].strip().lower()
     if _starts_as_code(rest):
         return False
-    is_sentence = len(rest.split()) > 2 and len(set(_function_words(rest))) > bool(re.search(r"[%=<]", rest))
+    is_sentence = len(rest.split()) > 2 and len(set(_function_words(rest))) > bool(re.search(r"[%=<(]", rest))
     return bool(_speaks_of_directives(rest)) or (is_sentence and not has_markup(rest))
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from marks import analysed, lit_review
 from mlirls.facade.review import review
+from mlirls.ide.formatting import formatted
 from mlirls.ir.problems import Code, Severity
 from mlirls.project.settings import Settings
 from mlirls.text.buffer import TextBuffer
@@ -151,3 +152,49 @@ def test_only_an_ops_own_parser_names_it_and_an_expectation_need_not(line, messa
     (diagnostic,) = shown(text)
     assert diagnostic.message.startswith(message)
     assert diagnostic.fixes[-1].edits[0].text == f"// expected-error @below {{{{{words}}}}}\n"
+
+
+@pytest.mark.parametrize(
+    ("comments", "title"),
+    [
+        ("// expected-error @below {{must be}}\n", "Point it at the error"),
+        ("// expected-error @-1 {{must be}}", "Point it at the error"),
+        ("// expected-error @+1 {{must be}}\n// expected-error @+1 {{must be}}", "Remove the expectation"),
+        ("// expected-error @+2 {{must be}}\n// expected-error @+1 {{must be}}", "Remove the expectation"),
+        ("// expected-error @+1 {{must be}} as of now", "Remove the text after '}}'"),
+        ("// expected-error @ +1 {{must be}}", "Mend the expectation"),
+        ("// expected-error @+1 {{must be}", "Mend the expectation"),
+    ],
+)
+def test_an_expectation_that_mlir_would_not_meet_is_a_warning(comments, title):
+    text = f"{RUN.replace('mlir-opt', 'mlir-opt-22')}{ONE}{comments}\n{WRONG}"
+    assert [each.severity for each in shown(text) if each.code is Code.EXPECTATION] == [Severity.WARNING]
+    assert levels(fixed(text, title)) == ["HINT"]
+
+
+def test_expectations_that_no_run_line_verifies_get_one_warning():
+    lines = f"{ONE}{RIGHT} // expected-remark {{{{a}}}}\n// expected-note {{{{b}}}}"
+    assert levels("// RUN: mlir-opt %s -cse\n" + lines) == ["WARNING"]
+    assert levels("// RUN: mlir-opt %s %flags\n" + lines) == []
+
+
+@pytest.mark.parametrize(
+    ("rest", "level"),
+    [
+        (" 2>&1 | FileCheck %s\n// CHECK: {{.*}}:[[@LINE+2]]:6: error: 'arith.addi' op operand #{{.}} must be", "HINT"),
+        (" 2>%t\n// RUN: FileCheck %s <%t\n// CHECK: operand #0 must be", "HINT"),
+        (" 2>&1 | FileCheck %s\n// CHECK: error", "HINT"),
+        ("", "HINT"),
+        (" 2>&1 | FileCheck %s\n// CHECK: error: failed to legalize", "WARNING"),
+    ],
+)
+def test_a_run_line_with_not_expects_an_error(rest, level):
+    assert levels(f"// RUN: not mlir-opt %s{rest}\n{ONE}{WRONG}") == [level]
+
+
+@pytest.mark.parametrize("marker", [" // -----", "\n// ----- //", "\n// // -----"])
+def test_a_test_is_split_wherever_mlir_splits_it(marker):
+    text = f"func.func private @f(){marker}\nfunc.func private @f()\n"
+    assert levels(RUN + text) == []
+    assert levels(text) == ["ERROR"]
+    assert formatted(analysed(RUN + text)) == RUN + text
