@@ -8,7 +8,7 @@ REFUSED = {
     "CHECK: a {{.*} b": "found start of regex string with no end '}}'",
     "CHECK: %[[A:.+] = b": 'missing closing "]" for regex variable',
     "CHECK: %[[A": "Invalid substitution block, no ]] found",
-    "CHECK: dense<[[1, 2]]>": "invalid variable name",
+    "CHECK: dense<[[1]]>": "invalid variable name",
     "CHECK: [[A B]]": "unexpected whitespace",
     "CHECK: [[A.b]]": "invalid name in string variable use",
     "CHECK: {{*}}": "invalid regex: repetition-operator operand invalid",

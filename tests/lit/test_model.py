@@ -14,7 +14,8 @@ def words(run):
 
 
 def test_continued_lines_are_one_run_whose_words_keep_their_places():
-    text = "// RUN: not mlir-opt %s \\\n// a remark\n// RUN:  -pass-pipeline='any(a|b)' 2>&1 | FileCheck %s && echo \"a b\""
+    text = "// RUN: not mlir-opt %s \\\n// a remark\n"
+        "// RUN:  -pass-pipeline='any(a|b)' 2>&1 | FileCheck %s && echo \"a b\""
     [run] = LitTest(text).script.runs
     assert words(run) == [["mlir-opt", "%s", "-pass-pipeline=any(a|b)"], ["FileCheck", "%s"], ["echo", "a b"]]
     opt = run.commands[0]

@@ -117,7 +117,9 @@ def _misplaced(
                 if twin not in taken and twin.line == expectation.line and twin.kind == "error":
                     if _says(diagnostic.message, twin) and _says(diagnostic.message, expectation):
                         taken.add(twin)
-                        yield _not_produced(buffer, twin, ": another expectation takes the one error")
+                        # Removing the nearer one would move the line that the other counts to.
+                        farther = max(twin, expectation, key=lambda each: abs(each.span.start - diagnostic.span.start))
+                        yield _not_produced(buffer, farther, ": another expectation takes the one error")
             continue
         is_on_its_op = diagnostic.code in _ALWAYS_ON_THEIR_OP and "loc(" not in buffer.text
         if expectation.line >= 0 and (is_on_its_op or not _has_code(buffer, expectation.line)):

@@ -134,12 +134,10 @@ class _Reader:
         name = _name(head)
         if not colon and _is_line(head):
             self._pattern.substitutes = True
-        elif name is None:
-            self._refuse(block, "invalid variable name" if head else "empty variable name", _escaping(block.start))
-        elif name[0] != head:
-            kind = "definition" if colon else "use"
-            is_spaced = " " in head or "\t" in head
-            self._refuse(block, "unexpected whitespace" if is_spaced else f"invalid name in string variable {kind}")
+        elif name is None or name[0] != head:
+            self._refuse(
+                block, _why_no_name(head, bool(name), bool(colon)), *([] if name else [_escaping(block.start)])
+            )
         elif colon:
             self._groups = self._group_of[head] = self._groups + 1
             if start + len(head) + 1 < end:
@@ -168,6 +166,14 @@ class _Reader:
         if found.defines:
             variables.append(Variable(self._line[slice(*found.defines)], found.defines, True, True, block))
         return None
+
+
+def _why_no_name(written: str, starts_as_one: bool, is_definition: bool) -> str:
+    if " " in written or "\t" in written:
+        return "unexpected whitespace"
+    if starts_as_one:
+        return f"invalid name in string variable {'definition' if is_definition else 'use'}"
+    return "invalid variable name" if written else "empty variable name"
 
 
 def _escaping(start: int) -> QuickFix:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from mlirls.ir.problems import Span
@@ -37,7 +38,9 @@ class Traced(NamedTuple):
 
     @staticmethod
     def joined(pieces: Sequence[Traced]) -> Traced:
-        return Traced("".join(each.text for each in pieces), tuple(at for each in pieces for at in each.offsets))
+        return Traced(
+            "".join(each.text for each in pieces), tuple(chain.from_iterable(each.offsets for each in pieces))
+        )
 
     def part(self, start: int, end: int | None = None) -> Traced:
         return Traced(self.text[start:end], self.offsets[start:end])

@@ -15,6 +15,7 @@ from mlirls.ide.site import nodes_between
 from mlirls.ir.problems import Code, Span
 from mlirls.ir.tree import Node, Region
 from mlirls.syntax.complaints import code_of_line
+from mlirls.syntax.skimming import starts_line
 from mlirls.syntax.tokens import STRING, space
 from mlirls.syntax.tree_parser import LABEL
 
@@ -40,6 +41,9 @@ def format_edits(document: Document, within: Span | None = None) -> list[TextEdi
         if not _is_in_doubt(chunk):
             found = _Formatter(chunk, is_directive).edits(start, end)
             edits += (TextEdit(span.shifted(chunk.start), text) for span, text in found)
+    # A marker may follow code, and then what looks like a chunk's trailing space is none.
+    mid_line = {chunk.start for chunk in document.chunks if not starts_line(document.text, chunk.start)}
+    edits = [edit for edit in edits if edit.span.end not in mid_line]
     # A chunk's own text has spaces in place of a marker that is no comment.
     return [edit for edit in edits if not document.text[slice(*edit.span)].strip(" \t")]
 

@@ -165,7 +165,7 @@ def _warning(span: Span, message: str, title: str, edit: TextEdit) -> Diagnostic
 
 def _without_its_colon(found: re.Match[str], is_no_english: bool) -> Diagnostic | None:
     word, rest = found["word"], found.string[found.end() :]
-    if not found["colon"] and (second := _second_word(rest)):
+    if not found["colon"] and not found["modifier"] and (second := _second_word(rest)):
         meant = second[1] if second[1] in _SUFFIXES or second[1].startswith("COUNT-") else _suffix_like(second[1])
         if meant:
             span = Span(found.start("word"), found.end() + second.end(1))
