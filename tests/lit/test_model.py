@@ -15,7 +15,7 @@ def words(run):
 
 def test_continued_lines_are_one_run_whose_words_keep_their_places():
     text = "// RUN: not mlir-opt %s \\\n// a remark\n"
-        "// RUN:  -pass-pipeline='any(a|b)' 2>&1 | FileCheck %s && echo \"a b\""
+    text += "// RUN:  -pass-pipeline='any(a|b)' 2>&1 | FileCheck %s && echo \"a b\""
     [run] = LitTest(text).script.runs
     assert words(run) == [["mlir-opt", "%s", "-pass-pipeline=any(a|b)"], ["FileCheck", "%s"], ["echo", "a b"]]
     opt = run.commands[0]
@@ -105,10 +105,11 @@ def test_a_keystroke_in_a_comment_parses_no_op_and_reads_no_other_page(place, mo
     text = RUN.replace("|", "-cse |") + body
     analysis = opened(text)
     pages = set(analysis.lit_test.pages)
-    monkeypatch.delattr("mlirls.analysis.chunk.Chunk._reparse")
+    parsed = []
+    monkeypatch.setattr("mlirls.analysis.chunk.Reparser", lambda *_: parsed.append(place))
     analysis.replace(Span(text.index(place) + 1, text.index(place) + 1), "x")
     analysis.update()
-    assert len(pages - set(analysis.lit_test.pages)) == 1
+    assert (parsed, len(pages - set(analysis.lit_test.pages))) == ([], 1)
 
 
 @pytest.mark.parametrize(
