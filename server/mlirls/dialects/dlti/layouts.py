@@ -9,7 +9,7 @@ from mlirls.dialects.dlti import dialect
 from mlirls.dialects.dlti.entries import Key, entries_of, is_attribute, make_entry
 from mlirls.dialects.shared.llvm_types import fields_of, is_llvm
 from mlirls.ir.attributes import Attribute, DenseElementsAttr, IntegerAttr, StringAttr
-from mlirls.ir.problems import Part, Problem
+from mlirls.ir.problems import Fix, Part, Problem
 from mlirls.ir.types import I64, DialectType, FloatType, IndexType, IntegerType, Type, is_dialect_type
 from mlirls.support.spelling import nearest
 from mlirls.syntax.errors import Breach
@@ -120,7 +120,12 @@ def _check_layout(op: Op, spec: Attribute) -> Iterator[Problem]:
     for key, value in entries.items():
         if not (key.is_foreign or value.is_foreign) and (fault := _entry_fault(op, key, value)):
             breach = fault if isinstance(fault, Breach) else Breach(fault)
-            yield op.error(breach.message, _LAYOUT, plain=True, meant=breach.meant)
+            fix = (
+                Fix.reword(op.part(_LAYOUT), key.value, breach.meant)
+                if breach.meant and isinstance(key, StringAttr)
+                else None
+            )
+            yield op.error(breach.message, _LAYOUT, fix=fix, plain=True, meant=breach.meant)
     for outer in filter(_has_layout, op.ancestors()):
         outer_spec = outer.attributes[_LAYOUT]
         for key, value in entries_of(outer_spec).items() if is_attribute(outer_spec, _LAYOUT) else ():
@@ -146,7 +151,9 @@ def attribute_is_known(op: Op, value: Attribute) -> Iterator[Problem]:
     for name in op.attributes:
         if name.startswith("dlti.") and name not in _ATTRIBUTES and op.attributes[name] is value:
             message = f"attribute '{name}' not supported by dialect"
-            yield op.error(message, Part("attribute_name", name), plain=True, meant=nearest(name, _ATTRIBUTES))
+            at, meant = Part("attribute_name", name), nearest(name, _ATTRIBUTES)
+            fix = Fix.reword(at, name, meant) if meant and not op.has(meant) else None
+            yield op.error(message, at, fix=fix, plain=True, meant=meant)
 
 
 for _name in _ATTRIBUTES:

@@ -89,8 +89,9 @@ def resolver_is_a_function_that_gives_a_pointer(op: Op) -> Iterator[Problem]:
         yield op.error("resolver must be a definition", "resolver")
     elif not any(is_llvm(type, "ptr") or type.is_foreign for type in signature_of(resolver).results):
         yield op.error("resolver must return a pointer", "resolver")
-    elif address_space(op.type_attr("resolver_type")) != (op.optional_integer("address_space") or 0):
-        yield op.error("resolver has incorrect type", "resolver_type")
+    elif address_space(op.type_attr("resolver_type")) != (space := op.optional_integer("address_space") or 0):
+        fix = Fix.replace(op.part("resolver_type"), str(pointer_type(space)))
+        yield op.error("resolver has incorrect type", "resolver_type", fix=fix)
 
 
 def _block_tags(function: Op) -> Iterator[tuple[Op, DialectAttr]]:

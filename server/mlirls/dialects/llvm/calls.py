@@ -9,8 +9,9 @@ from typing import NamedTuple
 from mlirls.dialects.llvm import dialect
 from mlirls.dialects.llvm.keywords import read_enum_keyword
 from mlirls.dialects.shared.branches import check_successors, read_destination
+from mlirls.dialects.shared.cases import case_fix
 from mlirls.dialects.shared.functions import differ, first_difference, read_call_signature, set_parameter_attributes
-from mlirls.dialects.shared.llvm_types import VOID, is_llvm
+from mlirls.dialects.shared.llvm_types import VOID, function_type, is_llvm
 from mlirls.ir.attributes import ArrayAttr, StringAttr, SymbolRefAttr, TypeAttr
 from mlirls.ir.problems import Code, Fix, Part, Problem
 from mlirls.ir.types import DialectType, Type
@@ -156,8 +157,9 @@ def read_intrinsic_call(p: OpParser) -> None:
 @dialect.rule("llvm.call_intrinsic")
 def names_an_intrinsic(op: Op) -> Iterator[Problem]:
     """An intrinsic's name starts with `llvm.`."""
-    if not (op.string("intrin") or "").startswith("llvm."):
-        yield op.error("intrinsic name must start with 'llvm.'", "intrin")
+    if not (name := op.string("intrin") or "").startswith("llvm."):
+        fix = Fix.reword(op.part("intrin"), name, f"llvm.{name}") if name else None
+        yield op.error("intrinsic name must start with 'llvm.'", "intrin", fix=fix)
 
 
 @dialect.rule("llvm.invoke")
@@ -194,16 +196,20 @@ def variadic_type_fits_the_call(op: Op) -> Iterator[Problem]:
         return
     arguments = op.types("callee_operands")[0 if op.has("callee") else 1 :]
     params, returned, result = stated["params"], stated["returnType"], op.optional_type("result")
+    fitting = function_type(result or VOID, arguments[: len(params)], is_variadic=True)
+    fix = None if fitting.is_foreign else Fix.replace(op.part(at), str(fitting))
     if not stated["varArg"]:
-        yield op.error("expected var_callee_type to be a variadic function type", at)
+        yield op.error("expected var_callee_type to be a variadic function type", at, fix=fix)
     if len(params) > len(arguments):
-        yield op.error(f"expected var_callee_type to have at most {len(arguments)} parameters", at)
+        yield op.error(f"expected var_callee_type to have at most {len(arguments)} parameters", at, fix=fix)
     if (wrong := first_difference(params, arguments)) is not None:
-        yield op.error(f"var_callee_type parameter type mismatch: '{params[wrong]}' != '{arguments[wrong]}'", at)
+        yield op.error(
+            f"var_callee_type parameter type mismatch: '{params[wrong]}' != '{arguments[wrong]}'", at, fix=fix
+        )
     if result is None and returned is not VOID:
-        yield op.error("expected var_callee_type to return void", at)
+        yield op.error("expected var_callee_type to return void", at, fix=fix)
     if result and differ(returned, result):
-        yield op.error(f"var_callee_type return type mismatch: '{returned}' != '{result}'", at)
+        yield op.error(f"var_callee_type return type mismatch: '{returned}' != '{result}'", at, fix=fix)
 
 
 @dialect.rule("llvm.call")
@@ -269,4 +275,5 @@ def _check_signature(op: Op, type: DialectType, note: tuple[str, Op]) -> Iterato
 def assembly_is_no_forced_tail_call(op: Op) -> Iterator[Problem]:
     """Inline assembly is not `musttail`."""
     if op.enum("tail_call_kind") == "musttail":
-        yield op.error("tail call kind 'musttail' is not supported by this operation", "tail_call_kind")
+        fix = case_fix(op, "tail_call_kind", "tail")
+        yield op.error("tail call kind 'musttail' is not supported by this operation", "tail_call_kind", fix=fix)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from mlirls.dialects.llvm import dialect
 from mlirls.dialects.llvm.globals import comdat_names_a_selector, read_comdat
 from mlirls.dialects.llvm.keywords import read_enum_keyword, read_flag
+from mlirls.dialects.shared.cases import case_fix
 from mlirls.dialects.shared.functions import differ, read_signature, set_signature, signature_of
 from mlirls.dialects.shared.llvm_types import VOID, function_type, is_compatible, is_llvm
 from mlirls.ir.attributes import Attribute, DialectAttr, IntegerAttr, TypeAttr, UnitAttr
@@ -106,11 +107,12 @@ def linkage_and_inlining_suit_the_function(op: Op) -> Iterator[Problem]:
     types, and `no_inline` goes with `optimize_none` but not with `always_inline`.
     """
     linkage = op.enum("linkage") or "external"
+    external = case_fix(op, "linkage", "external")
     if linkage == "common":
-        yield op.error("functions cannot have 'common' linkage", "linkage")
+        yield op.error("functions cannot have 'common' linkage", "linkage", fix=external)
     if op.regions[0].entry is None:
         if linkage not in ("external", "extern_weak"):
-            yield op.error("external functions must have 'external' or 'extern_weak' linkage", "linkage")
+            yield op.error("external functions must have 'external' or 'extern_weak' linkage", "linkage", fix=external)
         if op.has("function_entry_count") and op.since(TRUNK):
             yield op.error('external functions cannot have "function_entry_count" attribute', "function_entry_count")
         return

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from mlirls.dialects.llvm import dialect
 from mlirls.dialects.llvm.attributes import is_from_a_target
 from mlirls.dialects.llvm.keywords import read_enum_keyword, read_flag
+from mlirls.dialects.shared.cases import case_fix
 from mlirls.dialects.shared.functions import differ
 from mlirls.dialects.shared.llvm_types import (
     array_type,
@@ -232,7 +233,9 @@ def initializer_gives_the_global(op: Op) -> Iterator[Problem]:
         yield op.error("initializer region cannot return void", note=note)
     elif differ(last.operand_types[0], type):
         message = f"initializer region type '{last.operand_types[0]}' does not match global type '{type}'"
-        yield op.error(message, "global_type", code=Code.TYPE_MISMATCH, note=note)
+        returned = last.operand_types[0]
+        fix = None if returned.is_foreign else Fix.replace(op.part("global_type"), str(returned))
+        yield op.error(message, "global_type", fix=fix, code=Code.TYPE_MISMATCH, note=note)
     yield from _check_effects(op, "ops with side effects not allowed in global initializers")
     if op.has("value"):
         yield op.error("cannot have both initializer value and region", "value")
@@ -247,7 +250,8 @@ def alias_gives_a_pointer(op: Op) -> Iterator[Problem]:
         yield op.error("expects type to be a valid element type for an LLVM global alias", "alias_type")
     if (linkage := op.enum("linkage")) not in (*_DEFINING_LINKAGES, "available_externally"):
         options = f"{', '.join(_DEFINING_LINKAGES)} or available_externally"
-        yield op.error(f"'{linkage}' linkage not supported in aliases, available options: {options}", "linkage")
+        message = f"'{linkage}' linkage not supported in aliases, available options: {options}"
+        yield op.error(message, "linkage", fix=case_fix(op, "linkage", "external"))
     if last := initializer_return(op):
         if not any(is_llvm(type, "ptr") or type.is_foreign for type in last.operand_types):
             yield op.error("initializer region must always return a pointer", note=("it returns here", last))
@@ -259,7 +263,8 @@ def ifunc_linkage_defines_it(op: Op) -> Iterator[Problem]:
     """An ifunc's linkage is `private`, `internal`, `external`, or one of the `linkonce` and `weak` kinds."""
     if (linkage := op.enum("linkage")) not in _DEFINING_LINKAGES:
         options = f"{', '.join(_DEFINING_LINKAGES[:-1])}, or external linkage"
-        yield op.error(f"'{linkage}' linkage not supported in ifuncs, available options: {options}", "linkage")
+        message = f"'{linkage}' linkage not supported in ifuncs, available options: {options}"
+        yield op.error(message, "linkage", fix=case_fix(op, "linkage", "external"))
 
 
 @dialect.rule("llvm.comdat")

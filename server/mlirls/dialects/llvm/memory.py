@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from mlirls.dialects.llvm import dialect
 from mlirls.dialects.llvm.keywords import read_flag
+from mlirls.dialects.shared.cases import case_fix
 from mlirls.dialects.shared.llvm_atomics import can_be_atomic, check_ordering
 from mlirls.dialects.shared.llvm_types import (
     as_vector,
@@ -18,7 +19,7 @@ from mlirls.dialects.shared.llvm_types import (
     with_scalar,
 )
 from mlirls.ir.attributes import DenseArrayAttr, DialectAttr, IntegerAttr, TypeAttr
-from mlirls.ir.problems import Problem, Undecided
+from mlirls.ir.problems import Fix, Problem, Undecided
 from mlirls.ir.types import I32, ForeignType, FunctionType, IntegerType, Type, VectorType
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax.op_parser import OpParser, Use
@@ -109,12 +110,21 @@ def only_a_pointer_is_dereferenceable(op: Op) -> Iterator[Problem]:
         yield op.error("expected op to return a single LLVM pointer type", "dereferenceable")
 
 
+def range_fix(op: Op, attribute: str, bounds: DialectAttr, type: Type) -> Fix | None:
+    """Gives a range another integer type, if that holds both bounds."""
+    lower, upper = bounds["lower"], bounds["upper"]
+    if isinstance(type, IntegerType) and max(lower.value.bit_length(), upper.value.bit_length()) < type.width:
+        return Fix.reword(op.part(attribute), str(lower.type), str(type))
+    return None
+
+
 @dialect.rule("llvm.load")
 def range_suits_the_result(op: Op) -> Iterator[Problem]:
     """A range has the result's integer type, and two different bounds."""
     if (bounds := op.get("range", DialectAttr)) and op.since(TRUNK):
-        if bounds["lower"].type is not scalar_of(op.result_type):
-            yield op.error("expected range bitwidth to match the integer (element) result type", "range")
+        if bounds["lower"].type is not (loaded := scalar_of(op.result_type)):
+            fix = range_fix(op, "range", bounds, loaded)
+            yield op.error("expected range bitwidth to match the integer (element) result type", "range", fix=fix)
         if bounds["lower"] is bounds["upper"]:
             yield op.error("expected range to be neither empty nor full", "range")
 
@@ -150,11 +160,12 @@ def update_suits_the_type(op: Op) -> Iterator[Problem]:
     atomic type for `xchg`, and otherwise an integer of 8 to 64 bits.
     """
     if fault := _update_fault(op.enum("bin_op"), op.type("val")):
-        yield op.error(fault, "val")
+        is_sum = op.enum("bin_op") in ("add", "sub") and is_compatible_float(op.type("val"))
+        yield op.error(fault, "val", fix=case_fix(op, "bin_op", f"f{op.enum('bin_op')}") if is_sum else None)
     if op.has("ignore_denormal_mode") and op.since(TRUNK) and op.enum("bin_op") not in _FLOAT_UPDATES:
         yield op.error("expected floating-point operation with 'ignore_denormal_mode'", "ignore_denormal_mode")
     if op.enum("ordering") in _WEAK_ORDERINGS:
-        yield op.error("expected at least 'monotonic' ordering", "ordering")
+        yield op.error("expected at least 'monotonic' ordering", "ordering", fix=case_fix(op, "ordering", "monotonic"))
 
 
 @dialect.rule("llvm.cmpxchg")
@@ -166,16 +177,18 @@ def exchange_is_ordered_soundly(op: Op) -> Iterator[Problem]:
         yield op.error("unexpected LLVM IR type", "val")
     for name in ("success_ordering", "failure_ordering"):
         if op.enum(name) in _WEAK_ORDERINGS:
-            yield op.error("ordering must be at least 'monotonic'", name)
-    if op.enum("failure_ordering") in ("release", "acq_rel"):
-        yield op.error("failure ordering cannot be 'release' or 'acq_rel'", "failure_ordering")
+            yield op.error("ordering must be at least 'monotonic'", name, fix=case_fix(op, name, "monotonic"))
+    if (failure := op.enum("failure_ordering")) in ("release", "acq_rel"):
+        fix = case_fix(op, "failure_ordering", "acquire" if failure == "acq_rel" else "monotonic")
+        yield op.error("failure ordering cannot be 'release' or 'acq_rel'", "failure_ordering", fix=fix)
 
 
 @dialect.rule("llvm.fence")
 def fence_orders_something(op: Op) -> Iterator[Problem]:
     """A fence is `acquire`, `release`, `acq_rel` or `seq_cst`."""
     if op.enum("ordering") in (*_WEAK_ORDERINGS, "monotonic"):
-        yield op.error("can be given only acquire, release, acq_rel, and seq_cst orderings", "ordering")
+        fix = case_fix(op, "ordering", "seq_cst")
+        yield op.error("can be given only acquire, release, acq_rel, and seq_cst orderings", "ordering", fix=fix)
 
 
 dialect.carries_over("llvm.intr.masked.gather", "llvm.intr.masked.scatter", since=TRUNK)

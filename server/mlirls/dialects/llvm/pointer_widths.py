@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.llvm import dialect
-from mlirls.dialects.shared.llvm_types import address_space, pointer_type, scalar_of
+from mlirls.dialects.llvm.memory import range_fix
+from mlirls.dialects.shared.llvm_types import address_space, pointer_type, scalar_of, with_scalar
+from mlirls.dialects.shared.shapes import wrong_result
 from mlirls.ir.attributes import Attribute, DialectAttr
 from mlirls.ir.problems import Problem, Undecided
 from mlirls.ir.types import IntegerType, Type
@@ -46,7 +48,9 @@ def address_is_as_wide_as_an_index(op: Op) -> Iterator[Problem]:
     type, width = scalar_of(op.result_type), _index_width(op, op.type("arg"))
     if isinstance(type, IntegerType) and type.width != width:
         expected = f"must match the pointer bitwidth ({width}) specified in the datalayout"
-        yield op.error(f"bit-width of integer result type '{type}' {expected}", "res")
+        yield wrong_result(
+            op, f"bit-width of integer result type '{type}' {expected}", with_scalar(op.result_type, IntegerType(width))
+        )
 
 
 @dialect.rule("llvm.getelementptr")
@@ -56,6 +60,7 @@ def inrange_is_a_range_of_indices(op: Op) -> Iterator[Problem]:
         lower, upper, width = bounds["lower"], bounds["upper"], _index_width(op, op.type("base"))
         if lower.type.width != width:
             expected = f"must match the pointer index bitwidth ({width}) specified in the datalayout"
-            yield op.error(f"'inrange' bitwidth {lower.type.width} {expected}", "inrange")
+            fix = range_fix(op, "inrange", bounds, IntegerType(width))
+            yield op.error(f"'inrange' bitwidth {lower.type.width} {expected}", "inrange", fix=fix)
         if upper.value <= lower.value:
             yield op.error("expected 'inrange' end to be larger than start", "inrange")

@@ -15,10 +15,12 @@ from mlirls.dialects.shared.llvm_types import (
     is_restricted_target_type,
     old_vector_type,
     scalar_of,
+    struct_type,
     with_scalar,
 )
+from mlirls.dialects.shared.shapes import wrong_result
 from mlirls.ir.attributes import Attribute, DialectAttr, IntegerAttr, StringAttr
-from mlirls.ir.problems import Code, Fix, Problem
+from mlirls.ir.problems import NAME, Code, Fix, Problem
 from mlirls.ir.types import I1, UNKNOWN, ForeignType, IntegerType, Type, VectorType
 from mlirls.ir.versions import BASE, TRUNK
 from mlirls.support.spelling import nearest
@@ -158,15 +160,21 @@ def extension_widens(op: Op) -> Iterator[Problem]:
     """An extension gives wider integers, in the operand's shape."""
     source, result = op.type("arg"), op.result_type
     narrow, wide = scalar_of(source), scalar_of(result)
+    shaped = with_scalar(source, wide)
     if isinstance(source, VectorType) and not isinstance(result, VectorType):
-        yield op.error("input type is a vector but output type is an integer", "res", plain=True)
+        yield wrong_result(op, "input type is a vector but output type is an integer", shaped, plain=True)
     if isinstance(result, VectorType) and not isinstance(source, VectorType):
-        yield op.error("input type is an integer but output type is a vector", "res", plain=True)
-    if with_scalar(source, wide) is not result:
-        yield op.error("input and output vectors are of incompatible shape", "res", plain=True)
+        yield wrong_result(op, "input type is an integer but output type is a vector", shaped, plain=True)
+    if shaped is not result:
+        yield wrong_result(op, "input and output vectors are of incompatible shape", shaped, plain=True)
     if isinstance(narrow, IntegerType) and isinstance(wide, IntegerType) and wide.width <= narrow.width:
         message = "integer width of the output type is smaller or equal to the integer width of the input type"
         yield op.error(message, "res", plain=True)
+
+
+def _other_cast(op: Op, name: str) -> Fix | None:
+    keeps_the_shape = with_scalar(op.type("arg"), scalar_of(op.result_type)) is op.result_type
+    return Fix.reword(NAME, op.name, f"llvm.{name}") if keeps_the_shape else None
 
 
 @dialect.rule("llvm.bitcast")
@@ -179,15 +187,18 @@ def pointers_stay_pointers(op: Op) -> Iterator[Problem]:
         return
     source_space, result_space = address_space(scalar_of(source)), address_space(scalar_of(result))
     if (source_space is None) != (result_space is None):
-        yield op.error("can only cast pointers from and to pointers", "res")
+        number, cast = (result, "ptrtoint") if result_space is None else (source, "inttoptr")
+        fix = _other_cast(op, cast) if isinstance(scalar_of(number), IntegerType) else None
+        yield op.error("can only cast pointers from and to pointers", "res", fix=fix)
     if source_space is None:
         return
     if as_vector(result) and not as_vector(source):
-        yield op.error("cannot cast pointer to vector of pointers", "res")
+        yield wrong_result(op, "cannot cast pointer to vector of pointers", scalar_of(result))
     if as_vector(source) and not as_vector(result):
-        yield op.error("cannot cast vector of pointers to pointer", "res")
+        yield wrong_result(op, "cannot cast vector of pointers to pointer", with_scalar(source, result))
     if source_space != result_space:
-        yield op.error("cannot cast pointers of different address spaces, use 'llvm.addrspacecast' instead", "res")
+        message = "cannot cast pointers of different address spaces, use 'llvm.addrspacecast' instead"
+        yield op.error(message, "res", fix=_other_cast(op, "addrspacecast"))
 
 
 @dialect.rule("llvm.mlir.zero")
@@ -200,7 +211,7 @@ def type_has_a_zero(op: Op) -> Iterator[Problem]:
 @dialect.rule("llvm.intr.sincos", "llvm.intr.modf")
 def result_is_a_pair(op: Op) -> Iterator[Problem]:
     """The result is a struct of two values of the operand's type."""
-    if fields_of(op.result_type) != (op.type("val"),) * 2:
+    if fields_of(op.result_type) != (pair := (op.type("val"),) * 2):
         article = "a" if op.versions.since == TRUNK else "an"
         expected = f"{article} homogeneous struct with two elements matching the operand type"
-        yield op.error(f"expected result type to be {expected}, but got '{op.result_type}'", "res")
+        yield wrong_result(op, f"expected result type to be {expected}, but got '{op.result_type}'", struct_type(pair))

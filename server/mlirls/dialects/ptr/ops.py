@@ -8,9 +8,9 @@ from dataclasses import replace
 from mlirls.dialects.ptr import dialect
 from mlirls.dialects.shared.llvm_atomics import can_be_atomic, check_ordering
 from mlirls.dialects.shared.llvm_types import has_size
-from mlirls.dialects.shared.shapes import not_inferred
+from mlirls.dialects.shared.shapes import not_inferred, wrong_result
 from mlirls.ir.attributes import ArrayAttr, Attribute, DialectAttr, IntegerAttr
-from mlirls.ir.problems import Problem, Undecided
+from mlirls.ir.problems import Fix, Problem, Undecided
 from mlirls.ir.tree import Signature
 from mlirls.ir.types import DialectType, MemRefType, ShapedType, Type, element_or_self, is_dialect_type
 from mlirls.verify.view import Op
@@ -72,7 +72,13 @@ def cast_keeps_the_memory_space(op: Op) -> Iterator[Problem]:
     if op.name == "ptr.to_ptr" and is_dialect_type(op.type("ptr"), "ptr.ptr"):
         yield op.error("the input value cannot be of type `!ptr.ptr`", "ptr", plain=True)
     if _space_of(op.type("ptr")) is not _space_of(op.result_type):
-        yield op.error("expected the input and output to have the same memory space", "result", plain=True)
+        space, result = _space_of(op.type("ptr")), op.result_type
+        fix = (
+            Fix.replace(op.type_part("result"), str(replace(result, space=space)))
+            if isinstance(result, MemRefType)
+            else None
+        )
+        yield op.error("expected the input and output to have the same memory space", "result", fix=fix, plain=True)
 
 
 def _sum_type(operands: Sequence[Type]) -> Type:
@@ -107,9 +113,9 @@ def base_and_offset_have_one_shape(op: Op) -> Iterator[Problem]:
 @dialect.rule("ptr.ptr_diff")
 def difference_has_the_same_container(op: Op) -> Iterator[Problem]:
     """The difference of vectors of pointers is a vector, and that of tensors a tensor."""
-    if isinstance(op.type("lhs"), ShapedType) and type(op.type("lhs")) is not type(op.result_type):
+    if isinstance(pointers := op.type("lhs"), ShapedType) and type(pointers) is not type(op.result_type):
         message = "expected the result to have the same container type as the operands when operands are shaped"
-        yield op.error(message, "result", plain=True)
+        yield wrong_result(op, message, replace(pointers, element=element_or_self(op.result_type)), plain=True)
 
 
 @dialect.type_rule("ptr.ptr_metadata")

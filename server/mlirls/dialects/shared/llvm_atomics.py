@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlirls.dialects.shared.cases import case_fix
 from mlirls.dialects.shared.llvm_types import is_compatible_float, is_llvm
 from mlirls.ir.problems import Problem
 from mlirls.ir.types import FloatType, IntegerType, Type
@@ -22,6 +23,7 @@ def check_ordering(op: Op, is_load: bool, is_aligned: bool) -> Iterator[Problem]
         if op.has("syncscope"):
             yield op.error("expected syncscope to be null for non-atomic access", "syncscope")
     elif ordering in ("acq_rel", "release" if is_load else "acquire"):
-        yield op.error(f"unsupported ordering '{ordering}'", "ordering")
+        fix = case_fix(op, "ordering", "acquire" if is_load else "release")
+        yield op.error(f"unsupported ordering '{ordering}'", "ordering", fix=fix)
     elif not is_aligned:
         yield op.error("expected alignment for atomic access", "ordering")

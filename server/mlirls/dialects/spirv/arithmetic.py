@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from mlirls.dialects.spirv import dialect, types
 from mlirls.dialects.spirv.types import component_count, component_type, total_width
 from mlirls.ir.problems import Code, Part, Problem
-from mlirls.ir.types import ForeignType, IntegerType, VectorType
+from mlirls.ir.types import I32, ForeignType, IntegerType, VectorType
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax.errors import Unreadable
 from mlirls.syntax.op_parser import OpParser
@@ -54,10 +54,15 @@ def read_extended(p: OpParser) -> None:
 def result_is_a_pair_of_the_operand_type(op: Op) -> Iterator[Problem]:
     """The result is a struct of two members, both of the operands' type."""
     members = types.as_a(op.result_type, types.STRUCT)["memberTypes"]
+    fix = types.result_fix(f"!spirv.struct<({op.operand_types[0]}, {op.operand_types[0]})>")
     if len(members) != 2:
-        yield op.error("expected result struct type containing two members", _RESULT)
+        yield op.error("expected result struct type containing two members", _RESULT, fix=fix)
     if len({*members, *op.operand_types}) != 1:
-        yield op.error("expected all operand types and struct member types are the same", _RESULT)
+        yield op.error(
+            "expected all operand types and struct member types are the same",
+            _RESULT,
+            fix=fix if len(set(op.operand_types)) == 1 else None,
+        )
 
 
 @dialect.rule(*_DOT_PRODUCTS)
@@ -99,19 +104,25 @@ def vector_condition_selects_components(op: Op) -> Iterator[Problem]:
 def result_holds_significand_and_exponent(op: Op) -> Iterator[Problem]:
     """The result is a struct of the operand's type and of as many 32-bit integers."""
     operand, members = op.type("operand"), types.as_a(op.result_type, types.STRUCT)["memberTypes"]
+    fix = types.result_fix(f"!spirv.struct<({operand}, {types.components(component_count(operand), I32)})>")
     if len(members) != 2:
-        yield op.error("result type must be a struct type with two memebers", _RESULT, plain=True)
+        yield op.error("result type must be a struct type with two memebers", _RESULT, fix=fix, plain=True)
     significand, exponent = members
     if significand is not operand:
         yield op.error(
-            "member zero of the resulting struct type must be the same type as the operand", _RESULT, plain=True
+            "member zero of the resulting struct type must be the same type as the operand",
+            _RESULT,
+            fix=fix,
+            plain=True,
         )
     subject, component = "member one of the resulting struct type", component_type(exponent)
     if not isinstance(component, IntegerType) or component.width != 32:
         must_be = "mustbe" if isinstance(exponent, VectorType) else "must be"  # As MLIR spells it.
-        yield op.error(f"{subject} {must_be} a scalar or vector of 32 bit integer type", _RESULT, plain=True)
+        yield op.error(f"{subject} {must_be} a scalar or vector of 32 bit integer type", _RESULT, fix=fix, plain=True)
     if component_count(exponent) != component_count(operand):
-        yield op.error(f"{subject} must have the same number of components as the operand type", _RESULT, plain=True)
+        yield op.error(
+            f"{subject} must have the same number of components as the operand type", _RESULT, fix=fix, plain=True
+        )
 
 
 @dialect.rule("spirv.GL.Ldexp", "spirv.CL.ldexp", "spirv.CL.pown", "spirv.CL.rootn")

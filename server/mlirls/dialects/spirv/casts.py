@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mlirls.dialects.spirv import dialect, types
 from mlirls.dialects.spirv.types import component_type, component_width, pointee_of, storage_class_of, total_width
-from mlirls.ir.problems import Part, Problem
+from mlirls.ir.problems import Fix, Part, Problem
 from mlirls.ir.types import IntegerType, Type
 from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
@@ -76,8 +76,12 @@ def address_is_physical(op: Op) -> Iterator[Problem]:
     operand, result = op.operand_types[0], op.result_type
     pointer, integer = (operand, result) if from_pointer else (result, operand)
     if not isinstance(integer, IntegerType) or integer.sign:
+        fix = types.result_fix(IntegerType(component_width(integer))) if from_pointer else None
         yield op.error(
-            "result must be a scalar type of unsigned integer", _RESULT if from_pointer else _OPERAND, plain=True
+            "result must be a scalar type of unsigned integer",
+            _RESULT if from_pointer else _OPERAND,
+            fix=fix,
+            plain=True,
         )
     if (module := op.enclosing("spirv.module")) is None:
         return
@@ -97,7 +101,8 @@ def generic_cast_changes_only_the_storage_class(op: Op) -> Iterator[Problem]:
     for role, type, at in (("pointer", operand, _OPERAND), ("result", result, _RESULT)):
         if (role == "result") == (op.name == "spirv.PtrCastToGeneric"):
             if storage_class_of(type) != "Generic":
-                yield op.error(f"{role} type must be of storage class Generic", at, plain=True)
+                fix = Fix.reword(at, storage_class_of(type), "Generic") if role == "result" else None
+                yield op.error(f"{role} type must be of storage class Generic", at, fix=fix, plain=True)
         elif storage_class_of(type) not in _SPECIFIC_STORAGE:
             message = f"{role} must point to the Workgroup, CrossWorkgroup, or Function Storage Class"
             yield op.error(message, at, plain=True)
@@ -106,4 +111,7 @@ def generic_cast_changes_only_the_storage_class(op: Op) -> Iterator[Problem]:
             "pointer operand's pointee type must have the same as the op result type, but found "
             f"'{pointee_of(operand)}' vs '{pointee_of(result)}'",
             _RESULT,
+            fix=types.result_fix(
+                types.pointer_to(pointee_of(operand), types.as_a(result, types.POINTER)["storageClass"])
+            ),
         )

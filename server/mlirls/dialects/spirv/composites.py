@@ -8,7 +8,7 @@ from mlirls.dialects.shared.functions import differ
 from mlirls.dialects.spirv import dialect, types
 from mlirls.dialects.spirv.types import component_count, component_type
 from mlirls.ir.attributes import ArrayAttr, IntegerAttr
-from mlirls.ir.problems import Code, Part, Problem
+from mlirls.ir.problems import Code, Fix, Part, Problem
 from mlirls.ir.types import UNKNOWN, FloatType, ForeignType, IntegerType, Type, VectorType
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax.errors import ParseError
@@ -117,7 +117,8 @@ def _pieces_fill_the_vector(op: Op, vector: VectorType) -> Iterator[Problem]:
             message = f"expected to be '{vector.element}', but provided '{component_type(type)}'"
             yield op.error(f"operand element type mismatch: {message}", Part("operand", at), code=Code.TYPE_MISMATCH)
     if (total := sum(map(component_count, op.operand_types))) != vector.element_count:
-        yield op.error(f"has incorrect number of operands: expected {vector.element_count}, but provided {total}")
+        message = f"has incorrect number of operands: expected {vector.element_count}, but provided {total}"
+        yield op.error(message, fix=types.resizing_fix(op, total) if total > 1 else None)
 
 
 @dialect.rule("spirv.VectorShuffle")
@@ -128,7 +129,8 @@ def selectors_pick_each_component(op: Op) -> Iterator[Problem]:
     selectors, count = op.integers("components"), component_count(op.result_type)
     if len(selectors) != count:
         message = f"mismatch with the number of component selectors ({len(selectors)})"
-        yield op.error(f"result type element count ({count}) {message}", "components")
+        fix = types.resizing_fix(op, len(selectors)) if len(selectors) > 1 else None
+        yield op.error(f"result type element count ({count}) {message}", "components", fix=fix)
     available = sum(map(component_count, op.operand_types))
     for selector in (selector % 2**32 for selector in selectors):
         if available <= selector != _UNDEFINED_COMPONENT:
@@ -158,11 +160,33 @@ def _size(op: Op, subject: str) -> int | None:
     return {"rows": _rows, "columns": _columns, "elements": component_count}[measure](op.type(name))
 
 
+_RESULT_SIZES = {
+    "spirv.Transpose": ("matrix rows", "matrix columns"),
+    "spirv.MatrixTimesVector": ("matrix rows",),
+    "spirv.VectorTimesMatrix": ("matrix columns",),
+    "spirv.MatrixTimesMatrix": ("rightmatrix columns", "leftmatrix rows"),
+    "spirv.OuterProduct": ("vector2 elements", "vector1 elements"),
+}
+"""Where a resulting vector has its length from, or a matrix its columns and rows."""
+
+
+def _product_fix(op: Op) -> Fix | None:
+    """The result that follows from the operands, if they have one type of component."""
+    element, *others = {component_type(type) for type in op.operand_types}
+    if others or op.name not in _RESULT_SIZES or types.is_a(op.result_type, types.COOPERATIVE_MATRIX):
+        return None
+    *columns, rows = (_size(op, subject) for subject in _RESULT_SIZES[op.name])
+    if not all(size in (2, 3, 4) for size in (*columns, rows)):
+        return None
+    vector = f"vector<{rows}x{element}>"
+    return types.result_fix(f"!spirv.matrix<{columns[0]} x {vector}>" if columns else vector)
+
+
 def _agree(op: Op, one: str, other: str, words: str = "", plain: bool = False) -> Iterator[Problem]:
     """`words` are those of MLIR 22, with `{0}` and `{1}` for the sizes."""
     if (sizes := (_size(op, one), _size(op, other)))[0] != sizes[1]:
         at = "result" if one.startswith("result") else other.split()[0]
-        problem = op.error(words.format(*sizes), at, plain=plain)
+        problem = op.error(words.format(*sizes), at, fix=_product_fix(op) if at == "result" else None, plain=plain)
         yield types.reworded(op, problem, f"{one} count matches {other} count")
 
 
@@ -170,7 +194,9 @@ def _share_components(op: Op, names: str, odd_one: str, words: str, plain: bool 
     """`names` are all that must share them, of which `odd_one` is compared with the last."""
     last = names.rpartition(" ")[2]
     if component_type(op.type(odd_one)) is not component_type(op.type(last)):
-        yield types.reworded(op, op.error(words, last, plain=plain), f"all of {{{names}}} have same element type")
+        yield types.reworded(
+            op, op.error(words, last, fix=_product_fix(op), plain=plain), f"all of {{{names}}} have same element type"
+        )
 
 
 @dialect.rule("spirv.MatrixTimesScalar")
@@ -235,7 +261,7 @@ def matrix_product_conforms(op: Op) -> Iterator[Problem]:
 def outer_product_conforms(op: Op) -> Iterator[Problem]:
     """The result has a row for each component of the first vector, and a column for each of the second."""
     if len({component_type(type) for type in (*op.operand_types, op.result_type)}) > 1:
-        yield types.unmet(op, "all of {vector1, vector2, result} have same element type", _RESULT)
+        yield types.unmet(op, "all of {vector1, vector2, result} have same element type", _RESULT, _product_fix(op))
     yield from _agree(op, "result rows", "vector1 elements")
     yield from _agree(op, "result columns", "vector2 elements")
 

@@ -95,13 +95,25 @@ def _mismatch(op: Op, value: Attribute, type: Type) -> str | None:
     return next(filter(None, (_mismatch(op, item, type["elementType"]) for item in dict.fromkeys(value.items))), None)
 
 
+def _fitting_type(value: Attribute, stated: Type) -> Type | None:
+    """None if SPIR-V has no such type, or the nesting of the stated arrays would be lost."""
+    if isinstance(value, DenseElementsAttr) and types.is_a(stated, types.ARRAY):
+        is_flat = not types.is_a(types.member_type(stated), types.ARRAY)
+        count, element = value.type.element_count, value.type.element
+        return types.array_of(element, count) if count and is_flat and types.is_scalar(element) else None
+    found = type_of(value)
+    return found if found and (types.is_scalar(found) or types.is_composite(found)) else None
+
+
 @dialect.rule("spirv.Constant")
 def value_fits_the_type(op: Op) -> Iterator[Problem]:
     """A constant has its value's type, or is an array that the value's elements or items fill. After MLIR 22, a list
     may fill a struct too.
     """
-    if message := _mismatch(op, op.require("value", Attribute), op.result_type):
-        yield op.error(message, "value", code=Code.TYPE_MISMATCH)
+    if message := _mismatch(op, value := op.require("value", Attribute), op.result_type):
+        fitting = _fitting_type(value, op.result_type)
+        fix = types.result_fix(fitting) if fitting and not _mismatch(op, value, fitting) else None
+        yield op.error(message, "value", fix=fix, code=Code.TYPE_MISMATCH)
 
 
 @dialect.rule("spirv.Constant", foreign=True)
@@ -110,7 +122,9 @@ def matrix_or_tensor_keeps_its_type(op: Op) -> Iterator[Problem]:
     stated, type = type_of(op.require("value", Attribute)), op.result_type
     if types.is_a(stated, types.COOPERATIVE_MATRIX, types.TENSOR, types.MATRIX) and not types.is_a(type, types.ARRAY):
         if differ(stated, type):
-            yield op.error(_not_of_its_type(stated, type), "value", code=Code.TYPE_MISMATCH)
+            yield op.error(
+                _not_of_its_type(stated, type), "value", fix=types.result_fix(stated), code=Code.TYPE_MISMATCH
+            )
 
 
 def _type_of_value(value: Attribute) -> Type | None:

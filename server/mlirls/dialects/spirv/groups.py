@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlirls.dialects.shared.cases import case_fix
 from mlirls.dialects.spirv import dialect
 from mlirls.dialects.spirv.memory import constant_integer
 from mlirls.dialects.spirv.types import reworded, unmet
@@ -39,14 +40,17 @@ _DYNAMIC_BROADCAST_SINCE = "v1.5"
 def scope_is_the_subgroup(op: Op) -> Iterator[Problem]:
     """A non-uniform op runs in `Subgroup` scope."""
     if op.enum("execution_scope") != "Subgroup":
-        yield unmet(op, "execution_scope must be 'Subgroup'", "execution_scope")
+        yield unmet(
+            op, "execution_scope must be 'Subgroup'", "execution_scope", case_fix(op, "execution_scope", "Subgroup")
+        )
 
 
 @dialect.rule(*REDUCTIONS, *_SHUFFLES, *_OTHERS)
 def scope_is_a_group(op: Op) -> Iterator[Problem]:
     """A group op runs in `Workgroup` or `Subgroup` scope."""
     if op.enum("execution_scope") not in ("Workgroup", "Subgroup"):
-        problem = op.error("execution scope must be 'Workgroup' or 'Subgroup'", "execution_scope")
+        fix = case_fix(op, "execution_scope", "Subgroup" if "NonUniform" in op.name else "Workgroup")
+        problem = op.error("execution scope must be 'Workgroup' or 'Subgroup'", "execution_scope", fix=fix)
         yield reworded(op, problem, "execution_scope must be 'Workgroup' or 'Subgroup'")
 
 
@@ -54,7 +58,8 @@ def scope_is_a_group(op: Op) -> Iterator[Problem]:
 def clustered_reduction_has_a_size(op: Op) -> Iterator[Problem]:
     """A `ClusteredReduce` has a `cluster_size`."""
     if op.enum("group_operation") == "ClusteredReduce" and not op.has("cluster_size"):
-        yield op.error("cluster size operand must be provided for 'ClusteredReduce' group operation", "group_operation")
+        message = "cluster size operand must be provided for 'ClusteredReduce' group operation"
+        yield op.error(message, "group_operation", fix=case_fix(op, "group_operation", "Reduce"))
 
 
 @dialect.rule(*REDUCTIONS, "spirv.GroupNonUniformRotateKHR")

@@ -127,14 +127,15 @@ def size_has_a_component_for_each_dimension(op: Op) -> Iterator[Problem]:
     expected, found = _SIZE_COMPONENTS[dim] + (str(image["arrayedInfo"]) == "Arrayed"), component_count(op.result_type)
     if found != expected:
         message = f"expected the result to have {expected} component(s), but found {found} component(s)"
-        yield op.error(message, Part("result_type"), plain=True)
+        yield op.error(message, Part("result_type"), fix=types.resizing_fix(op, expected), plain=True)
 
 
 @dialect.rule("spirv.SampledImage", since=TRUNK)
 def result_wraps_the_image(op: Op) -> Iterator[Problem]:
     """The result is the sampled form of an image that can be sampled."""
     if types.as_a(op.result_type, types.SAMPLED_IMAGE)["imageType"] is not op.type("image"):
-        yield types.unmet(op, "type of 'result' wraps the image type of 'image'", Part("result_type"))
+        fix = types.result_fix(f"!{types.SAMPLED_IMAGE}<{op.type('image')}>")
+        yield types.unmet(op, "type of 'result' wraps the image type of 'image'", Part("result_type"), fix)
     if str(_image_of(op)["samplerUseInfo"]) == "NoSampler":
         message = "the sampled operand of the underlying image must be SamplerUnknown or NeedSampler"
         yield types.unmet(op, message, "image")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlirls.dialects.shared.cases import case_fix
 from mlirls.dialects.spirv import dialect, types
 from mlirls.dialects.spirv.enums import read_string_attribute, set_enum, string_case
 from mlirls.dialects.spirv.structure import (
@@ -15,7 +16,7 @@ from mlirls.dialects.spirv.structure import (
 from mlirls.dialects.spirv.types import pointee_of, pointer_to
 from mlirls.ir.attributes import IntegerAttr
 from mlirls.ir.base import EnumValue
-from mlirls.ir.problems import Code, Part, Problem, Undecided
+from mlirls.ir.problems import Code, Fix, Part, Problem, Undecided
 from mlirls.ir.types import I32, ForeignType, Type, VectorType
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax.op_parser import OpParser, Use
@@ -91,7 +92,8 @@ def value_is_what_the_pointer_points_to(op: Op) -> Iterator[Problem]:
     value, pointee = op.type("value"), pointee_of(op.type("ptr"))
     if _unit_of_access(op.name, value) is not pointee:
         message = f"mismatch in result type and pointer type: '{value}' through a pointer to '{pointee}'"
-        yield op.error(message, op.type_part("value"), code=Code.TYPE_MISMATCH)
+        fix = types.result_fix(pointee) if op.name == "spirv.Load" else None
+        yield op.error(message, op.type_part("value"), fix=fix, code=Code.TYPE_MISMATCH)
 
 
 @dialect.rule("spirv.CopyMemory")
@@ -112,10 +114,12 @@ def visibility_suits_the_direction(op: Op) -> Iterator[Problem]:
     for access, flag in forbidden.items():
         flags = op.flags(access)
         if flag in flags:
-            yield op.error(f"not compatible with memory operand '{flag}'", access)
+            fix = Fix.reword(op.part(access), flag, reads if flag == writes else writes)
+            yield op.error(f"not compatible with memory operand '{flag}'", access, fix=fix)
         if (reads in flags or writes in flags) and "NonPrivatePointer" not in flags:
             message = f"memory operand '{writes}' or '{reads}' requires 'NonPrivatePointer' to also be specified"
-            yield op.error(message, access)
+            stated = reads if reads in flags else writes
+            yield op.error(message, access, fix=Fix.reword(op.part(access), stated, f"{stated}|NonPrivatePointer"))
 
 
 @dialect.rule("spirv.Load", "spirv.Store", "spirv.CopyMemory")
@@ -140,7 +144,9 @@ def cooperative_access_is_consistent(op: Op) -> Iterator[Problem]:
     if not types.is_scalar(pointee) and not isinstance(pointee, VectorType):
         yield op.error(f"Pointer must point to a scalar or vector type but provided '{pointee}'", "pointer")
     if (forbidden := "MakePointerAvailable" if op.result_types else "MakePointerVisible") in flags:
-        yield op.error(f"not compatible with memory operand '{forbidden}'", "memory_operand")
+        fitting = "MakePointerVisible" if op.result_types else "MakePointerAvailable"
+        fix = Fix.reword(op.part("memory_operand"), forbidden, fitting)
+        yield op.error(f"not compatible with memory operand '{forbidden}'", "memory_operand", fix=fix)
     if "Aligned" in flags and not op.has("alignment"):
         yield op.error("missing value for the 'Aligned' memory operand", "memory_operand")
     if op.has("memory_operand") and "Aligned" not in flags and op.has("alignment"):
@@ -167,13 +173,17 @@ def variable_is_local(op: Op) -> Iterator[Problem]:
     """A `spirv.Variable` is in `Function` storage, starts as a constant or a global's address if at all, and has no
     descriptor set, binding or built-in.
     """
+    storage = types.storage_class_of(op.result_type)
+    local = Fix.reword(Part("result_type"), storage, "Function") if storage != "Function" else None
     if op.enum("storage_class") != "Function":
         message = (
             "can only be used to model function-level variables. Use spirv.GlobalVariable for module-level variables."
         )
-        yield op.error(message, "storage_class")
-    if types.storage_class_of(op.result_type) != "Function":
-        yield op.error("storage class must match result pointer's storage class", Part("result_type"))
+        yield op.error(
+            message, "storage_class", fix=case_fix(op, "storage_class", "Function") if op.is_generic else local
+        )
+    if local:
+        yield op.error("storage class must match result pointer's storage class", Part("result_type"), fix=local)
     for initializer in op.operands:
         if initializer.owner is None or not initializer.owner.is_a(*_INITIALIZERS):
             yield op.error("initializer must be the result of a constant or spirv.GlobalVariable op", initializer)
@@ -247,6 +257,7 @@ def semantics_has_one_ordering(op: Op) -> Iterator[Problem]:
             "expected at most one of these four memory constraints to be set: "
             "`Acquire`, `Release`,`AcquireRelease` or `SequentiallyConsistent`",
             name,
+            fix=Fix.reword(op.part(name), "Acquire|Release", "AcquireRelease"),
             plain=True,
         )
 

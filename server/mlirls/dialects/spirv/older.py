@@ -30,7 +30,8 @@ def merge_ends_its_region(op: Op) -> Iterator[Problem]:
 def conversion_keeps_the_length(op: Op) -> Iterator[Problem]:
     """The operand and the result have as many components."""
     if types.component_count(op.operand_types[0]) != types.component_count(op.result_type):
-        yield op.error("operand and result must have same number of elements", Part("result_type"))
+        fix = types.resizing_fix(op, types.component_count(op.operand_types[0]))
+        yield op.error("operand and result must have same number of elements", Part("result_type"), fix=fix)
 
 
 @dialect.rule("spirv.INTEL.JointMatrixLoad", "spirv.INTEL.JointMatrixStore", until=19)
@@ -49,7 +50,7 @@ def joint_product_conforms(op: Op) -> Iterator[Problem]:
     """The sizes, scopes and elements of the three matrices agree."""
     a, b, c = (types.as_a(type, types.JOINT_MATRIX) for type in op.operand_types)
     if c is not op.result_type:
-        yield op.error("result and third operand must have the same type", Part("result_type"))
+        yield op.error("result and third operand must have the same type", Part("result_type"), fix=types.result_fix(c))
     if (a["rows"], a["columns"], b["columns"]) != (c["rows"], b["rows"], c["columns"]):
         yield op.error("matrix size must match")
     if not a["scope"] == b["scope"] == c["scope"]:

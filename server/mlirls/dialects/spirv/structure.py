@@ -16,7 +16,7 @@ from mlirls.dialects.spirv import dialect, types
 from mlirls.dialects.spirv.attributes import read_attribute_named
 from mlirls.dialects.spirv.enums import read_keyword_attribute, read_string_attribute
 from mlirls.ir.attributes import ArrayAttr, DialectAttr, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
-from mlirls.ir.problems import Code, Part, Problem, Remedy, Undecided
+from mlirls.ir.problems import Code, Fix, Part, Problem, Remedy, Undecided
 from mlirls.ir.types import I32, Type
 from mlirls.syntax.errors import Unreadable
 from mlirls.syntax.op_parser import OpParser
@@ -333,7 +333,8 @@ def global_variable_is_a_static_pointer(op: Op) -> Iterator[Problem]:
     if not types.is_a(type, types.POINTER):
         yield op.error("result must be of a !spv.ptr type", "type")
     elif (storage_class := types.storage_class_of(type)) in ("Generic", "Function"):
-        yield op.error(f"storage class cannot be '{storage_class}'", "type")
+        fix = Fix.reword(op.part("type"), storage_class, "Private") if storage_class == "Function" else None
+        yield op.error(f"storage class cannot be '{storage_class}'", "type", fix=fix)
     if initializer := op.get("initializer", SymbolRefAttr):
         message = "initializer must be result of a spirv.SpecConstant or spirv.SpecConstantCompositeOp op"
         kinds = SPEC_CONSTANTS if op.since(22) else (*SPEC_CONSTANTS, "spirv.GlobalVariable")

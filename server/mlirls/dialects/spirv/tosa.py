@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
+from mlirls.dialects.shared.cases import case_fix
 from mlirls.dialects.spirv import dialect, types
 from mlirls.dialects.spirv.types import unmet
 from mlirls.ir.attributes import Attribute, DenseElementsAttr, FloatAttr, ForeignAttr, IntegerAttr
-from mlirls.ir.problems import Problem, Undecided
-from mlirls.ir.types import I8, I16, I32, TensorType, Type
+from mlirls.ir.problems import Fix, Problem, Undecided
+from mlirls.ir.types import F32, I8, I16, I32, TensorType, Type
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op, integers_of
@@ -77,6 +78,16 @@ def _element(op: Op, name: str) -> Type:
     return types.member_type(op.type(name))
 
 
+def _output_fix(op: Op, shape: Sequence[Size]) -> Fix | None:
+    is_static = all(size and size > 0 for size in shape)
+    return types.result_fix(types.tensor_of(tuple(shape), _element(op, "output"))) if is_static else None
+
+
+def _size_fix(op: Op, dimension: int, size: int) -> Fix | None:
+    made = _shape(op, "output")
+    return _output_fix(op, (*made[:dimension], size, *made[dimension + 1 :]))
+
+
 def _differ(one: Sequence[Size], other: Sequence[Size]) -> bool:
     return len(one) != len(other) or any(
         None not in pair and pair[0] != pair[1] for pair in zip(one, other, strict=True)
@@ -120,7 +131,8 @@ def accumulator_suits_the_input(op: Op) -> Iterator[Problem]:
     if row := _ACCUMULATORS.get(str(_element(op, "input"))):
         allowed = "INT32" if op.name in _POOLS and row[1] == "INT48" else row[1]
         if op.enum("acc_type") not in allowed.split(","):
-            yield unmet(op, f"acc_type must be one in [{allowed}] when type has value {row[0]}", "acc_type")
+            fix = case_fix(op, "acc_type", allowed.split(",")[-1])
+            yield unmet(op, f"acc_type must be one in [{allowed}] when type has value {row[0]}", "acc_type", fix)
 
 
 @dialect.rule(*_named(" ".join(_LAYOUTS)), foreign=True, since=TRUNK)
@@ -129,17 +141,18 @@ def shapes_follow_the_layout(op: Op) -> Iterator[Problem]:
     tensors, layout = _LAYOUTS[op.name.rpartition(".")[2]]
     names, patterns = (words.replace(" and ", " ").replace(", ", " ").split() for words in (tensors, layout))
     sizes = [
-        (label, size, name)
+        (label, size, name, at)
         for name, pattern in zip(names, patterns, strict=True)
-        for label, size in zip(pattern.strip("[]").split(","), _shape(op, name), strict=True)
+        for at, (label, size) in enumerate(zip(pattern.strip("[]").split(","), _shape(op, name), strict=True))
         if size is not None and label != "*" and not (label.endswith("/1") and size == 1)
     ]
     known: dict[str, int] = {}
-    for label, size, name in sizes:
+    for label, size, name, at in sizes:
         factors = [known.get(factor) for factor in label.removesuffix("/1").split("*")]
         expected = size if None in factors else math.prod(filter(None, factors))
         if known.setdefault(label.removesuffix("/1"), expected) != size:
-            yield unmet(op, f"shapes of {tensors} must satisfy {layout}", name)
+            fix = _size_fix(op, at, expected) if name == "output" else None
+            yield unmet(op, f"shapes of {tensors} must satisfy {layout}", name, fix)
 
 
 def _window_law(name: str) -> str:
@@ -178,16 +191,16 @@ def windows_fill_the_output(op: Op) -> Iterator[Problem]:
             continue
         padding = pads[2 * at] + pads[2 * at + 1]
         if is_transposed:
-            fits = made == (given - 1) * stride + padding + window
+            wanted, rest = (given - 1) * stride + padding + window, 0
         else:
-            fits = (made - 1) * stride == given - 1 + padding - (window - 1) * dilations[at]
+            wanted, rest = divmod(given - 1 + padding - (window - 1) * dilations[at] + stride, stride)
         if op.name in _POOLS and (given + padding - window) % stride:
             _, axis, before, after = _AXES[at + 1]
             span = f"input_{('height', 'width')[at]} + pad_{before} + pad_{after} - kernel_{axis}"
             found = f"({given} + {pads[2 * at]} + {pads[2 * at + 1]} - {window}) / {stride}"
             yield op.error(f"expected {span} to be wholly divisible by stride_{axis}, got {found}", "stride")
-        if not fits:
-            yield unmet(op, _window_law(op.name), "output")
+        if rest or made != wanted:
+            yield unmet(op, _window_law(op.name), "output", None if rest else _size_fix(op, at + 1, wanted))
 
 
 @dialect.rule(*_BROADCASTING, "spirv.Tosa.Select", since=TRUNK)
@@ -196,17 +209,18 @@ def output_is_the_broadcast(op: Op) -> Iterator[Problem]:
     is_select = op.name == "spirv.Tosa.Select"
     names = ("condition", "true_value", "false_value") if is_select else ("input1", "input2")
     shapes = [_shape(op, name) for name in (*names, "output")]
-    for *given, made in zip(*shapes, strict=True) if len(set(map(len, shapes))) == 1 else ():
+    for at, (*given, made) in enumerate(zip(*shapes, strict=True) if len(set(map(len, shapes))) == 1 else ()):
         sizes = set(given) - {1} or {1}
         if None in sizes or made is None or sizes == {made}:
             continue
+        fix = _size_fix(op, at, max(filter(None, sizes))) if len(sizes) == 1 else None
         if not is_select:
             words = "the shape of input1 and input2 are compatible for broadcasting and the broadcast shape"
-            yield unmet(op, f"{words} is equal to the output shape", "output")
+            yield unmet(op, f"{words} is equal to the output shape", "output", fix)
         inputs = "shape of inputs: condition, true_value, and false_value"
         if len(sizes) > 1:
             yield unmet(op, f"the {inputs} are compatible for broadcasting", "condition")
-        yield unmet(op, f"the broadcast {inputs} is equal to the output shape", "output")
+        yield unmet(op, f"the broadcast {inputs} is equal to the output shape", "output", fix)
 
 
 @dialect.rule(*_REDUCTIONS, *_named("ArgMax Reverse"), since=TRUNK)
@@ -215,12 +229,14 @@ def axis_is_a_dimension(op: Op) -> Iterator[Problem]:
     name, axis = op.definition.operands[0].name, op.integer("axis")
     given, made = _shape(op, name), _shape(op, "output")
     if op.name == "spirv.Tosa.ArgMax" and len(made) != max(1, len(given) - 1):
-        yield unmet(op, "output rank must be equal to max(1, rank(input))", "output")
+        fix = _output_fix(op, (*given[:axis], *given[axis + 1 :]) or (1,)) if axis < len(given) else None
+        yield unmet(op, "output rank must be equal to max(1, rank(input))", "output", fix)
     if axis >= len(given):
         yield unmet(op, f"axis attribute value should be lower than rank({name})", "axis")
-    if op.name in _REDUCTIONS and None not in given and _differ(made, (*given[:axis], 1, *given[axis + 1 :])):
+    reduced = (*given[:axis], 1, *given[axis + 1 :])
+    if op.name in _REDUCTIONS and None not in given and _differ(made, reduced):
         words = "shape of output must match the shape of input with the dimension at axis replaced by 1"
-        yield unmet(op, words, "output")
+        yield unmet(op, words, "output", _output_fix(op, reduced))
 
 
 @dialect.rule("spirv.Tosa.Concat", since=TRUNK)
@@ -237,8 +253,10 @@ def output_is_the_concatenation(op: Op) -> Iterator[Problem]:
         yield unmet(op, "axis attribute value should be lower than rank(output)", "axis")
     along = [piece[axis] for piece in pieces]
     total = None if None in along else sum(filter(None, along))
-    if any(_differ(made, (*piece[:axis], total, *piece[axis + 1 :])) for piece in pieces):
-        yield unmet(op, "shape of output must match the concatenation of input1 along axis", "output")
+    joined, *others = {(*piece[:axis], total, *piece[axis + 1 :]) for piece in pieces}
+    if any(_differ(made, shape) for shape in (joined, *others)):
+        fix = None if others else _output_fix(op, joined)
+        yield unmet(op, "shape of output must match the concatenation of input1 along axis", "output", fix)
 
 
 @dialect.rule(*_named("Reshape Transpose"), foreign=True, since=TRUNK)
@@ -285,17 +303,18 @@ def limits_are_ordered_elements(op: Op) -> Iterator[Problem]:
 def spectrum_has_two_planes(op: Op) -> Iterator[Problem]:
     """The input's sides are powers of two, and the result holds the real and the imaginary plane."""
     planes, (batch, height, width) = types.as_a(op.result_type, types.STRUCT)["memberTypes"], _shape(op, "input_real")
+    is_real = op.name == "spirv.Tosa.RFFT2D"
+    wanted = types.tensor_of((batch, height, width // 2 + 1 if width and is_real else width), F32)
+    fix = types.result_fix(f"!spirv.struct<({wanted}, {wanted})>")
     if len(planes) != 2 or not all(
         types.is_a(plane, types.TENSOR) and len(plane["shape"] or ()) == 3 and str(plane["elementType"]) == "f32"
         for plane in planes
     ):
         summary = op.definition.results[0].constraint.summary
-        yield op.error(f"result #0 must be {summary}, but got '{op.result_type}'", "output")
-    words = "match the shape of input_real"
-    if op.name == "spirv.Tosa.RFFT2D":
-        width, words = width and width // 2 + 1, "satisfy [N,H,W/2 + 1] when input_real has shape [N,H,W]"
-    if any(_differ(_shape_of(plane), (batch, height, width)) for plane in planes):
-        yield unmet(op, f"shapes of output_real and output_imag must {words}", "output")
+        yield op.error(f"result #0 must be {summary}, but got '{op.result_type}'", "output", fix=fix)
+    words = "satisfy [N,H,W/2 + 1] when input_real has shape [N,H,W]" if is_real else "match the shape of input_real"
+    if any(_differ(_shape_of(plane), _shape_of(wanted)) for plane in planes):
+        yield unmet(op, f"shapes of output_real and output_imag must {words}", "output", fix)
     if any(size and size.bit_count() != 1 for size in _shape(op, "input_real")[1:]):
         yield unmet(op, "dimensions 1, 2 of input_real must be powers of two", "input_real")
 

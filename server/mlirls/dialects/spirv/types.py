@@ -130,13 +130,25 @@ def total_width(type: Type) -> int:
 def check_result_type(op: Op, expected: Type, message: str, plain: bool = False) -> Iterator[Problem]:
     """That the op's one result has the type which follows from the rest of it."""
     if differ(op.result_type, expected):
-        # A member of a recursive struct cannot be written alone.
-        fix = None if expected.is_foreign else Fix.replace(Part("result_type"), str(expected))
-        yield op.error(message, Part("result_type"), fix=fix, code=Code.TYPE_MISMATCH, plain=plain)
+        yield op.error(message, Part("result_type"), fix=result_fix(expected), code=Code.TYPE_MISMATCH, plain=plain)
 
 
-def unmet(op: Op, condition: str, at: str | Part | None = None) -> Problem:
-    return op.error(f"failed to verify that {condition}", at)
+def result_fix(wanted: Type | str) -> Fix | None:
+    """A member of a recursive struct cannot be written alone."""
+    return None if isinstance(wanted, Type) and wanted.is_foreign else Fix.replace(Part("result_type"), str(wanted))
+
+
+def components(count: int, element: Type) -> Type:
+    return element if count == 1 else VectorType((count,), element)
+
+
+def resizing_fix(op: Op, count: int) -> Fix | None:
+    """Gives the result so many components, if a vector may have them."""
+    return result_fix(components(count, component_type(op.result_type))) if count in (1, *_VECTOR_LENGTHS) else None
+
+
+def unmet(op: Op, condition: str, at: str | Part | None = None, fix: Fix | None = None) -> Problem:
+    return op.error(f"failed to verify that {condition}", at, fix=fix)
 
 
 def reworded(op: Op, problem: Problem, condition: str) -> Problem:
