@@ -98,7 +98,7 @@ def _mismatch(op: Op, value: Attribute, type: Type) -> str | None:
 def _fitting_type(value: Attribute, stated: Type) -> Type | None:
     """None if SPIR-V has no such type, or the nesting of the stated arrays would be lost."""
     if isinstance(value, DenseElementsAttr) and types.is_a(stated, types.ARRAY):
-        is_flat = not types.is_a(types.member_type(stated), types.ARRAY)
+        is_flat = types.is_scalar(types.member_type(stated))
         count, element = value.type.element_count, value.type.element
         return types.array_of(element, count) if count and is_flat and types.is_scalar(element) else None
     found = type_of(value)

@@ -253,11 +253,12 @@ def semantics_has_one_ordering(op: Op) -> Iterator[Problem]:
     """Memory semantics have at most one of `Acquire`, `Release`, `AcquireRelease` and `SequentiallyConsistent`."""
     names = (name for name in op.definition.attributes if name.endswith("semantics"))
     for name in (name for name in names if len(_ORDERINGS.intersection(op.flags(name))) > 1):
+        is_pair = _ORDERINGS.intersection(op.flags(name)) == {"Acquire", "Release"}
         yield op.error(
             "expected at most one of these four memory constraints to be set: "
             "`Acquire`, `Release`,`AcquireRelease` or `SequentiallyConsistent`",
             name,
-            fix=Fix.reword(op.part(name), "Acquire|Release", "AcquireRelease"),
+            fix=Fix.reword(op.part(name), "Acquire|Release", "AcquireRelease") if is_pair else None,
             plain=True,
         )
 
