@@ -167,6 +167,9 @@ def _is_printable(op: Op, clause: Clause) -> bool:
 
 @dialect.rule(*OPS_WITH_CLAUSES)
 def clauses_agree_with_their_properties(op: Op) -> Iterator[Problem]:
+    """Each value of a clause, or each segment of its values, has a device type, and the segments add up to the values.
+    A loop's clause lists a device type once.
+    """
     for clause in clauses_of(op.definition):
         if op.name == "acc.loop":
             yield from _each_device_type_once(op, clause.bare, None if clause.segments else clause.device_types)
@@ -180,6 +183,7 @@ def clauses_agree_with_their_properties(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*COMPUTE_OPS, "acc.data", "acc.update")
 def clause_is_bare_or_has_values(op: Op) -> Iterator[Problem]:
+    """For each device type, a construct has `async` or `wait` with values or without, but not both ways."""
     for clause, message in _EXCLUSIVE_FORMS.items():
         if (op.name, clause) == ("acc.update", ASYNC) and not op.since(21):
             continue  # It called its bare clause `async`, and did not check it.
@@ -190,6 +194,7 @@ def clause_is_bare_or_has_values(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*OPS_WITH_CLAUSES)
 def device_types_describe_something(op: Op) -> Iterator[Problem]:
+    """A clause that lists device types for its values has values."""
     for clause in clauses_of(op.definition):
         if op.array(clause.device_types) and not _value_count(op, clause):
             message = f"has '{clause.device_types}', but no {clause.keyword} value for it to describe"

@@ -55,18 +55,23 @@ def _comes_from(value: Value, *names: str) -> bool:
 
 @dialect.rule(*_WITHOUT_DATA)
 def construct_has_data(op: Op) -> Iterator[Problem]:
+    """A directive that moves or declares data has at least one data operand."""
     if not op.has("dataClauseOperands") and not (op.name == "acc.declare_exit" and op.has("token")):
         yield op.error(_WITHOUT_DATA[op.name], plain=True)
 
 
 @dialect.rule("acc.data")
 def data_region_has_a_clause(op: Op) -> Iterator[Problem]:
+    """`acc.data` has an operand or a `defaultAttr`."""
     if not op.operand_types and not op.has("defaultAttr"):
         yield op.error("at least one operand or the default attribute must appear on the data operation", plain=True)
 
 
 @dialect.rule("acc.enter_data", "acc.exit_data", "acc.wait")
 def async_and_wait_are_bare_or_have_values(op: Op) -> Iterator[Problem]:
+    """A directive has `async` or `wait` with values or without, but not both ways, and a device number only with queues
+    to wait for.
+    """
     if op.has("async") and op.has("asyncOperand"):
         yield op.error("async attribute cannot appear with asyncOperand", "async", code=CLAUSE_CODE, plain=True)
     if op.name != "acc.wait" and op.has("wait") and op.has("waitOperands"):
@@ -77,6 +82,7 @@ def async_and_wait_are_bare_or_have_values(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_SOURCES)
 def data_operands_come_from_data_clauses(op: Op) -> Iterator[Problem]:
+    """A data operand is the result of a data clause's op that the construct allows, such as `acc.copyin`."""
     names, message = _SOURCES[op.name]
     for operand in op.values("dataClauseOperands"):
         if not _comes_from(operand, *(f"acc.{name}" for name in (*names.split(), "map_info"))):
@@ -97,6 +103,7 @@ def each_variable_is_used_once(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("acc.loop")
 def each_induction_variable_has_bounds(op: Op) -> Iterator[Problem]:
+    """A loop has as many lower bounds and steps as upper bounds, and `inclusiveUpperbound` has an item for each."""
     count = len(op.types("upperbound"))
     for group, noun in (("step", "steps"), ("lowerbound", "lowerbounds")):
         if len(op.types(group)) != count:
@@ -108,6 +115,9 @@ def each_induction_variable_has_bounds(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("acc.loop")
 def loop_has_one_mode(op: Op) -> Iterator[Problem]:
+    """For each device type a loop is at most one of `auto`, `independent` and `seq`, and since MLIR 21 it says which by
+    default. A `seq` loop has no `gang`, `worker` or `vector`.
+    """
     modes = device_types(op, *_LOOP_MODES)
     if len(set(modes)) != len(modes):
         at = next(name for name in reversed(_LOOP_MODES) if op.has(name))
@@ -123,6 +133,7 @@ def loop_has_one_mode(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("acc.parallel", "acc.serial", "acc.loop", since=22)
 def private_operands_come_from_their_clauses(op: Op) -> Iterator[Problem]:
+    """A private, firstprivate or reduced operand is the result of the op of that name, and is listed once."""
     for kind in ("private", "firstprivate", "reduction"):
         seen: set[Value] = set()
         for operand in op.values(f"{kind}Operands"):
@@ -144,6 +155,9 @@ def _collapsed_depth(op: Op) -> int:
 
 @dialect.rule("acc.loop")
 def loop_has_a_body(op: Op) -> Iterator[Problem]:
+    """A loop has a body. One without bounds of its own wraps as many nested loops as it collapses, unless it is
+    `unstructured`, and then it has no bounds.
+    """
     body = op.regions[0]
     if not body.blocks:
         yield op.error("expected non-empty body.", Part("region"), plain=True)
@@ -169,7 +183,7 @@ def _holds_a_loop_nest(op: Op, body: Region) -> Iterator[Problem]:
 
 @dialect.rule("acc.parallel", "acc.serial", "acc.loop", since=22)
 def yields_fit_the_results(op: Op) -> Iterator[Problem]:
-    """A structured loop may run no times or many, and it carries no values, so it can have none."""
+    """What a construct yields has the types of its results. A structured loop yields nothing and has no results."""
     if op.name == "acc.loop" and not op.has("unstructured"):
         yield from check_edge(op, None, None, (), op.result_types)
         for terminator in exits(op.regions[0]):
@@ -180,6 +194,7 @@ def yields_fit_the_results(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("acc.routine")
 def routine_has_one_level_of_parallelism(op: Op) -> Iterator[Problem]:
+    """For each device type, a routine is at most one of `gang`, `worker`, `vector` and `seq`."""
     levels = [{*device_types(op, GANG_DIM.bare)}, {*device_types(op, GANG_DIM.device_types)}]
     if op.versions.has(TRUNK):
         levels = [levels[0] | levels[1]]
@@ -197,11 +212,13 @@ def routine_has_one_level_of_parallelism(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("acc.init", "acc.shutdown", "acc.set")
 def directive_runs_on_the_host(op: Op) -> Iterator[Problem]:
+    """`acc.init`, `acc.shutdown` and `acc.set` stand outside compute constructs and loops."""
     if construct := op.enclosing(*(COMPUTE_OPS if op.since(20) else ("acc.parallel",)), "acc.loop"):
         yield op.error("cannot be nested in a compute operation", note=("it is inside this one", construct))
 
 
 @dialect.rule("acc.set")
 def set_has_a_setting(op: Op) -> Iterator[Problem]:
+    """`acc.set` sets a default queue, a device number or a device type."""
     if not any(map(op.has, ("defaultAsync", "deviceNum", "device_type"))):
         yield op.error("at least one default_async, device_num, or device_type operand must appear")

@@ -64,12 +64,14 @@ dialect.carries_over("acc.bounds", "acc.kernel_environment", since=TRUNK)
 
 @dialect.rule("acc.bounds")
 def bounds_have_an_end(op: Op) -> Iterator[Problem]:
+    """Bounds have an extent or an upper bound."""
     if not op.has("extent") and not op.has("upperbound"):
         yield op.error("expected extent or upperbound.", plain=True)
 
 
 @dialect.rule(*_INTENTS)
 def clause_matches_the_intent(op: Op) -> Iterator[Problem]:
+    """`dataClause` is the op's own clause, or one of which the op carries out a part."""
     intent, clause = _INTENTS[op.name], op.enum("dataClause")
     if clause is None or clause.removeprefix("acc_") in intent.clauses.split():
         return
@@ -85,13 +87,16 @@ def clause_matches_the_intent(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_WITH_VARIABLE, since=21)
 def variable_type_is_the_pointee(op: Op) -> Iterator[Problem]:
+    """Where the variable is a pointer or a memref, `varType` is what it holds, and not the variable's own type."""
     type = op.type("var")
     if is_pointer_like(type) and op.type_attr("varType") is type:
-        yield op.error("varType must capture the element type of var", "varType", plain=True)
+        fix = Fix.replace(op.part("varType"), str(type.element)) if isinstance(type, MemRefType) else None
+        yield op.error("varType must capture the element type of var", "varType", fix=fix, plain=True)
 
 
 @dialect.rule(*_WITH_DEVICE_COPY, since=20)
 def device_copy_has_the_host_type(op: Op) -> Iterator[Problem]:
+    """A variable has the same type on the device as on the host."""
     host, device = op.type("var"), op.type("accVar")
     if host is not device:
         at = op.type_part("accVar")
@@ -102,6 +107,7 @@ def device_copy_has_the_host_type(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_INTENTS)
 def modifiers_suit_the_clause(op: Op) -> Iterator[Problem]:
+    """A data clause has only the modifiers that it allows, such as `readonly` for `acc.copyin`."""
     allowed = _INTENTS[op.name].modifiers
     if not (invalid := [flag for flag in op.flags("modifiers") if flag not in allowed]):
         return
@@ -115,6 +121,7 @@ def modifiers_suit_the_clause(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_WITH_RECIPE, since=22)
 def recipe_is_of_the_same_kind(op: Op) -> Iterator[Problem]:
+    """`acc.private`, `acc.firstprivate` and `acc.reduction` each name a recipe of their own kind."""
     kind = op.name.removeprefix("acc.")
     if (reference := op.get("recipe", SymbolRefAttr)) is None:
         yield op.error(f"recipe expected for {kind}")
@@ -162,6 +169,9 @@ def _takes_the_variable(op: Op, region: str) -> Iterator[Problem]:
 
 @dialect.rule(*(f"{name}.recipe" for name in _WITH_RECIPE))
 def regions_take_the_variable(op: Op) -> Iterator[Problem]:
+    """A recipe's regions take a value of its type first, a copy takes a second argument, and a combiner takes two of
+    that type. Only the `destroy` region may be empty.
+    """
     for region in op.definition.regions:
         if (op.name, region.name) != ("acc.reduction.recipe", "destroyRegion"):
             yield from _takes_the_variable(op, region.name.removesuffix("Region"))
@@ -169,6 +179,7 @@ def regions_take_the_variable(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("acc.reduction.recipe")
 def combiner_yields_the_variable(op: Op) -> Iterator[Problem]:
+    """A reduction's combiner yields one value of the recipe's type."""
     for block in op.region("combinerRegion").blocks:
         if (last := block.last) and last.name == "acc.yield":
             yielded = last.operand_types

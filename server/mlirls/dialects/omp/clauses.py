@@ -10,7 +10,7 @@ from mlirls.dialects.omp.declarations import privatized_type
 from mlirls.dialects.shared.functions import differ, signature_of
 from mlirls.dialects.shared.symbols import resolve
 from mlirls.ir.attributes import DialectAttr, IntegerAttr
-from mlirls.ir.problems import Code, Problem
+from mlirls.ir.problems import Code, Fix, Problem
 from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op, Value
 
@@ -41,9 +41,8 @@ def repeated(values: Sequence[Value]) -> Value | None:
 
 @dialect.trait_rule("BlockArgOpenMPOpInterface")
 def each_bound_value_has_an_argument(op: Op) -> Iterator[Problem]:
-    """A section takes the clauses of its `omp.sections`. The maps of `omp.target_data` bind nothing.
-
-    On trunk, neither do a target's reductions.
+    """A construct's region has an argument for each value that its clauses bind, such as a private or reduced variable.
+    A section has those of its `omp.sections`.
     """
     holder = op.parent if op.name == "omp.section" else op
     groups = [group for group in _BOUND_GROUPS if group in holder.definition.groups]
@@ -60,12 +59,14 @@ def each_bound_value_has_an_argument(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*named("parallel", "teams", "sections", "single", "distribute", "taskloop", "taskloop.context", "scope"))
 def each_allocation_has_an_allocator(op: Op) -> Iterator[Problem]:
+    """Each variable of an `allocate` clause has an allocator."""
     if len(op.positions("allocate_vars")) != len(op.positions("allocator_vars")):
         yield op.error("expected equal sizes for allocate and allocator variables", "allocate_vars", plain=True)
 
 
 @dialect.rule(*named("task", "target", "target_enter_data", "target_exit_data", "target_update"))
 def each_dependence_has_a_kind(op: Op) -> Iterator[Problem]:
+    """Each variable of a `depend` clause has one kind."""
     count = len(op.positions("depend_vars"))
     if count != len(op.array("depend_kinds")):
         message = "expected as many depend values as depend variables" if count else "unexpected depend values"
@@ -77,6 +78,7 @@ def each_dependence_has_a_kind(op: Op) -> Iterator[Problem]:
     *named("wsloop", "task", "target", "teams", "scope", "distribute", "loop", "taskloop.context"), since=TRUNK
 )
 def privates_fit_their_privatizers(op: Op) -> Iterator[Problem]:
+    """Each private variable names an `omp.private`, and has the type that its regions work on."""
     variables, symbols = op.values("private_vars"), op.array("private_syms")
     if len(variables) != len(symbols):
         counts = f"private vars: {len(variables)} vs. privatizer op symbols: {len(symbols)}"
@@ -97,6 +99,7 @@ def privates_fit_their_privatizers(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("omp.wsloop", "omp.simd", since=22)
 def each_linear_variable_has_a_type(op: Op) -> Iterator[Problem]:
+    """`linear_var_types` has a type for each linear variable."""
     count = len(op.positions("linear_vars"))
     if count and count != len(op.array("linear_var_types")):
         message = f"Ill-formed type attributes for linear variables: 'linear_var_types' must list {count}"
@@ -110,6 +113,9 @@ def each_linear_variable_has_a_type(op: Op) -> Iterator[Problem]:
 )
 @dialect.rule("omp.target", since=TRUNK)
 def reductions_fit_their_declarations(op: Op) -> Iterator[Problem]:
+    """Each reduced variable is listed once and names an `omp.declare_reduction`. If that has an atomic region, the
+    variable has the type that it takes.
+    """
     for clause in ("reduction", "in_reduction", "task_reduction"):
         if f"{clause}_vars" in op.definition.groups:
             yield from _check_reductions(op, op.values(f"{clause}_vars"), f"{clause}_syms", f"{clause}_byref")
@@ -139,6 +145,7 @@ def _check_reductions(op: Op, variables: Sequence[Value], symbols: str, by_refer
 
 @dialect.rule("omp.single")
 def copies_fit_their_functions(op: Op) -> Iterator[Problem]:
+    """Each `copyprivate` variable names a function with two parameters of the variable's type."""
     variables, symbols = op.values("copyprivate_vars"), op.array("copyprivate_syms")
     if len(variables) != len(symbols):
         counts = f"vars (= {len(variables)}) and functions (= {len(symbols)})"
@@ -162,9 +169,13 @@ def copies_fit_their_functions(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("omp.simd")
 def simd_clauses_agree(op: Op) -> Iterator[Problem]:
+    """`simdlen` is at most `safelen`, an aligned or nontemporal variable is listed once, and each alignment is
+    positive. No variable is `firstprivate`.
+    """
     if op.has("simdlen") and op.has("safelen") and op.integer("simdlen") > op.integer("safelen"):
         message = "the simdlen value is not less than or equal to safelen value"
-        yield op.error(f"simdlen clause and safelen clause are both present, but {message}", "simdlen")
+        fix = Fix.reword(op.part("simdlen"), str(op.integer("simdlen")), str(op.integer("safelen")))
+        yield op.error(f"simdlen clause and safelen clause are both present, but {message}", "simdlen", fix=fix)
     aligned, alignments = op.values("aligned_vars"), op.array("alignments")
     if not aligned and op.has("alignments"):
         yield op.error("unexpected alignment values attribute", "alignments")
@@ -191,6 +202,7 @@ def _openmp_version(op: Op) -> int:
 
 @dialect.rule(*(f"omp.atomic.{access}" for access in _FORBIDDEN_ORDERS))
 def memory_order_fits_the_access(op: Op) -> Iterator[Problem]:
+    """An atomic read is not `release`, a write or an update is not `acquire`, and none is `acq_rel`."""
     access = op.name.rpartition(".")[2]
     order, forbidden = op.enum("memory_order"), _FORBIDDEN_ORDERS[access]
     if order not in ("acq_rel", forbidden):
@@ -205,6 +217,7 @@ def memory_order_fits_the_access(op: Op) -> Iterator[Problem]:
     *named("critical.declare", "atomic.read", "atomic.write", "atomic.update", "atomic.capture", "atomic.compare")
 )
 def hints_do_not_contradict(op: Op) -> Iterator[Problem]:
+    """A hint is not both `contended` and `uncontended`, nor both `speculative` and `nonspeculative`."""
     hint = op.optional_integer("hint") or 0
     for one, other, stop in _EXCLUSIVE_HINTS:
         if hint & HINTS[one] and hint & HINTS[other]:
@@ -213,7 +226,7 @@ def hints_do_not_contradict(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("omp.atomic.capture")
 def captured_ops_have_no_clauses(op: Op) -> Iterator[Problem]:
-    """MLIR asks whether the attribute is stored, which a default is not."""
+    """In an atomic capture, the hint and the memory order are on the capture, and not on the ops inside."""
     for clause in ("hint", "memory_order"):
         for inner in op.regions[0].blocks[0].ops[:2]:
             if inner.has(clause):
@@ -223,6 +236,7 @@ def captured_ops_have_no_clauses(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("omp.critical")
 def critical_section_is_declared(op: Op) -> Iterator[Problem]:
+    """A critical section's name is that of an `omp.critical.declare`."""
     if name := op.attr("name"):
         complaint = f"expected symbol reference {name} to point to a critical declaration"
         yield from resolve(op, "name", name, ["omp.critical.declare"], complaint)
@@ -230,14 +244,21 @@ def critical_section_is_declared(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*named("allocate_dir", "alloc_shared_mem", "free_shared_mem"))
 def alignment_is_a_power_of_two(op: Op) -> Iterator[Problem]:
+    """An allocation's alignment is a power of two."""
     name = "align" if op.name == "omp.allocate_dir" else "mem_alignment"
     alignment = op.optional_integer(name)
     if alignment and alignment.bit_count() != 1:
-        yield op.error(f"ALIGN value : {alignment} must be power of 2", name, plain=True)
+        fix = (
+            Fix.reword(op.part(name), str(alignment), str(1 << alignment.bit_length()))
+            if 0 < alignment < 2**32
+            else None
+        )
+        yield op.error(f"ALIGN value : {alignment} must be power of 2", name, fix=fix, plain=True)
 
 
 @dialect.rule("omp.teams")
 def team_bounds_agree(op: Op) -> Iterator[Problem]:
+    """A lower bound on the number of teams goes with an upper bound of the same type."""
     lower, upper = op.optional_type("num_teams_lower"), op.optional_type("num_teams_upper")
     if lower and not upper:
         message = "expected num_teams upper bound to be defined if the lower bound is defined"
@@ -249,12 +270,16 @@ def team_bounds_agree(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("omp.distribute")
 def chunks_need_a_static_schedule(op: Op) -> Iterator[Problem]:
+    """A distribution with a chunk size has `dist_schedule_static`."""
     if op.has("dist_schedule_chunk_size") and not op.has("dist_schedule_static"):
         yield op.error("chunk size set without dist_schedule_static being present", "dist_schedule_chunk_size")
 
 
 @dialect.rule("omp.taskloop", "omp.taskloop.context")
 def taskloop_clauses_agree(op: Op) -> Iterator[Problem]:
+    """A taskloop does not have both `grainsize` and `num_tasks`, nor a reduction with `nogroup`, nor one variable in
+    both `reduction` and `in_reduction`.
+    """
     if op.has("reduction_vars") and op.has("nogroup"):
         message = "if a reduction clause is present on the taskloop directive, the nogroup clause must not be specified"
         yield op.error(message, "nogroup", plain=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.omp import dialect
+from mlirls.dialects.shared.cases import case_fix
 from mlirls.dialects.shared.functions import differ
 from mlirls.ir.attributes import TypeAttr
 from mlirls.ir.base import comma
@@ -36,6 +37,9 @@ def _can_hold(pointer: Type, type: Type) -> bool:
 
 @dialect.rule("omp.declare_reduction")
 def reduction_regions_work_on_its_type(op: Op) -> Iterator[Problem]:
+    """A reduction's regions take and yield values of its type: the initializer takes one, or two after an `alloc`, the
+    combiner two and the cleanup one. The atomic region takes two pointers.
+    """
     type = op.require("type", TypeAttr).value
     initializer, combiner, atomic, cleanup = (
         op.region(f"{name}Region") for name in ("initializer", "reduction", "atomicReduction", "cleanup")
@@ -79,6 +83,11 @@ def privatized_type(privatizer: Op) -> Type | None:
     return next((type for region in privatizer.regions for type in _arguments(region)), None)
 
 
+def _wrong_sharing(op: Op, message: str) -> Problem:
+    other = "firstprivate" if op.enum("data_sharing_type") == "private" else "private"
+    return op.error(message, "data_sharing_type", fix=case_fix(op, "data_sharing_type", other), plain=True)
+
+
 def _check_private_region(op: Op, name: str, argument_count: int, yielded: Type | None) -> Iterator[Problem]:
     region = op.regions[0] if name in ("alloc", "init") else op.region(f"{name}_region")
     if region.entry and (count := len(_arguments(region))) != argument_count:
@@ -103,16 +112,19 @@ def privatizer_allocates_its_type(op: Op) -> Iterator[Problem]:
     yield from _check_private_region(op, "alloc", 1, type)
     copies = op.region("copy_region").entry is not None
     if copies and op.enum("data_sharing_type") == "private":
-        yield op.error("`private` clauses require only an `alloc` region.", "data_sharing_type", plain=True)
+        yield _wrong_sharing(op, "`private` clauses require only an `alloc` region.")
     if not copies and op.enum("data_sharing_type") == "firstprivate":
         message = "`firstprivate` clauses require both `alloc` and `copy` regions."
-        yield op.error(message, "data_sharing_type", plain=True)
+        yield _wrong_sharing(op, message)
     yield from _check_private_region(op, "copy", 2, type)
     yield from _check_private_region(op, "dealloc", 1, None)
 
 
 @dialect.rule("omp.private", since=21)
 def privatizer_regions_work_on_one_type(op: Op) -> Iterator[Problem]:
+    """A privatizer's regions work on one type: `init` and `copy` take two values and yield one, and `dealloc` takes
+    one. It has a `copy` just if it is `firstprivate`.
+    """
     type = privatized_type(op)
     for found in (each for region in op.regions for each in _arguments(region)):
         if type and differ(found, type):
@@ -121,15 +133,16 @@ def privatizer_regions_work_on_one_type(op: Op) -> Iterator[Problem]:
     yield from _check_private_region(op, "init", 2, type)
     copies = op.region("copy_region").entry is not None
     if copies and op.enum("data_sharing_type") == "private":
-        yield op.error("`private` clauses do not require a `copy` region.", "data_sharing_type", plain=True)
+        yield _wrong_sharing(op, "`private` clauses do not require a `copy` region.")
     if not copies and op.enum("data_sharing_type") == "firstprivate":
-        yield op.error("`firstprivate` clauses require at least a `copy` region.", "data_sharing_type", plain=True)
+        yield _wrong_sharing(op, "`firstprivate` clauses require at least a `copy` region.")
     yield from _check_private_region(op, "copy", 2, type)
     yield from _check_private_region(op, "dealloc", 1, None)
 
 
 @dialect.rule("omp.declare_mapper")
 def mapper_ends_in_its_maps(op: Op) -> Iterator[Problem]:
+    """A mapper's region ends in `omp.declare_mapper.info`."""
     last = entry.last if (entry := op.regions[0].entry) else None
     if not last or not last.is_a("omp.declare_mapper.info"):
         yield op.error("expected terminator to be a DeclareMapperInfoOp")

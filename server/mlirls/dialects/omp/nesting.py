@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from mlirls.dialects.omp import dialect
 from mlirls.dialects.omp.loops import COMPOSITE, check_composite_mark, children
-from mlirls.ir.problems import Problem
+from mlirls.dialects.shared.cases import case_fix
+from mlirls.ir.problems import Fix, Problem
 from mlirls.verify.view import Op
 
 _CANCELLED_REGIONS = {"parallel": "parallel", "loop": "worksharing-loop", "sections": "sections", "taskgroup": "task"}
@@ -28,6 +29,9 @@ def _enclosing_construct(op: Op) -> Op | None:
 
 @dialect.rule("omp.parallel", since=20)
 def composite_parallel_holds_only_its_distribute(op: Op) -> Iterator[Problem]:
+    """An `omp.parallel` is marked `omp.composite` just if it holds an `omp.distribute`, which is then its only
+    construct.
+    """
     inner = children(op)
     distributes = [child for child in inner if child.name == "omp.distribute"]
     if len(distributes) > 1:
@@ -42,6 +46,7 @@ def composite_parallel_holds_only_its_distribute(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("omp.teams")
 def teams_are_outermost(op: Op) -> Iterator[Problem]:
+    """`omp.teams` stands directly in `omp.target`, or in no OpenMP construct."""
     if not op.parent.is_a("omp.target") and _enclosing_construct(op):
         message = "expected to be nested inside of omp.target or not nested in any OpenMP dialect operations"
         yield op.error(message, plain=True)
@@ -49,6 +54,7 @@ def teams_are_outermost(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("omp.sections")
 def sections_hold_only_sections(op: Op) -> Iterator[Problem]:
+    """`omp.sections` holds only `omp.section` ops and its terminator."""
     entry = op.regions[0].entry
     for child in entry.ops if entry else ():
         if not child.is_a("omp.section", "omp.terminator"):
@@ -57,6 +63,9 @@ def sections_hold_only_sections(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("omp.ordered", "omp.ordered.region")
 def ordered_is_in_an_ordered_loop(op: Op) -> Iterator[Problem]:
+    """An ordered construct's loop is a SIMD loop, or a worksharing loop with an `ordered` clause. That has a number
+    above 0 for `omp.ordered`, and 0 for `omp.ordered.region`.
+    """
     is_standalone = op.name == "omp.ordered"
     nest = op.enclosing("omp.loop_nest")
     if not nest:
@@ -75,14 +84,20 @@ def ordered_is_in_an_ordered_loop(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("omp.ordered")
 def dependences_span_the_ordered_loops(op: Op) -> Iterator[Problem]:
+    """`doacross_num_loops` is the number in the `ordered` clause of the worksharing loop around it."""
     loop = op.enclosing("omp.wsloop")
     if not loop or loop.optional_integer("ordered") != op.optional_integer("doacross_num_loops"):
         message = "number of variables in depend clause does not match number of iteration variables"
-        yield op.error(f"{message} in the doacross loop", "doacross_num_loops")
+        depth, stated = loop and loop.optional_integer("ordered"), op.optional_integer("doacross_num_loops")
+        fix = Fix.reword(op.part("doacross_num_loops"), str(stated), str(depth)) if depth else None
+        yield op.error(f"{message} in the doacross loop", "doacross_num_loops", fix=fix)
 
 
 @dialect.rule("omp.cancel", "omp.cancellation_point")
 def cancelled_construct_is_the_nearest(op: Op) -> Iterator[Problem]:
+    """A cancellation names the kind of the construct nearest around it. A loop or sections that are cancelled have no
+    `nowait` or `ordered`.
+    """
     cancels, kind, nearest = op.name == "omp.cancel", op.enum("cancel_directive") or "", _enclosing_construct(op)
     if not nearest:
         yield op.error("Orphaned cancel construct" if cancels else "Orphaned cancellation point")
@@ -90,14 +105,18 @@ def cancelled_construct_is_the_nearest(op: Op) -> Iterator[Problem]:
     if kind == "taskgroup" and not op.since(21):
         return
     outer = nearest.parent
-    if not {
+    fits = {
         "parallel": nearest.name == "omp.parallel",
         "loop": outer.is_a("omp.wsloop"),
         "sections": outer.is_a("omp.sections"),
         "taskgroup": nearest.name == "omp.task" or outer.is_a("omp.taskloop", "omp.taskloop.wrapper"),
-    }[kind]:
+    }
+    if not fits[kind]:
         subject = "cancel" if cancels else "cancellation point"
-        yield op.error(f"{subject} {kind} must appear inside a {_CANCELLED_REGIONS[kind]} region", "cancel_directive")
+        fix = next((case_fix(op, "cancel_directive", other) for other in fits if fits[other]), None)
+        yield op.error(
+            f"{subject} {kind} must appear inside a {_CANCELLED_REGIONS[kind]} region", "cancel_directive", fix=fix
+        )
     for clause, words in (("nowait", "a nowait"), ("ordered", "an ordered")):
         if cancels and kind in ("loop", "sections") and outer.has(clause):
             construct = "worksharing" if kind == "loop" else kind
@@ -107,6 +126,7 @@ def cancelled_construct_is_the_nearest(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("omp.scan")
 def scan_is_in_a_scanning_loop(op: Op) -> Iterator[Problem]:
+    """A scan is either inclusive or exclusive, and stands in a worksharing or SIMD loop whose reduction is `inscan`."""
     if op.has("inclusive_vars") == op.has("exclusive_vars"):
         yield op.error("Exactly one of EXCLUSIVE or INCLUSIVE clause is expected", plain=True)
     loops = (op.enclosing("omp.wsloop"), op.enclosing("omp.simd"))
@@ -124,6 +144,9 @@ _NOT_IN_WORKDISTRIBUTE = {
 
 @dialect.rule("omp.workdistribute")
 def workdistribute_is_a_plain_block_in_teams(op: Op) -> Iterator[Problem]:
+    """`omp.workdistribute` stands directly in `omp.teams`, has one `omp.terminator`, and holds no barrier, parallel
+    region or teams.
+    """
     blocks = op.regions[0].blocks
     if not blocks:
         yield op.error("region cannot be empty")

@@ -41,18 +41,21 @@ def _map_flags(entry: Op) -> set[str]:
 
 @dialect.rule("omp.map.bounds")
 def bounds_have_an_end(op: Op) -> Iterator[Problem]:
+    """A map's bounds have an extent or an upper bound."""
     if not op.has("extent") and not op.has("upper_bound"):
         yield op.error("expected extent or upperbound.", plain=True)
 
 
 @dialect.rule(_MAP)
 def mapper_is_declared(op: Op) -> Iterator[Problem]:
+    """A map's `mapper` names an `omp.declare_mapper`."""
     if mapper := op.attr("mapper_id"):
         yield from resolve(op, "mapper_id", mapper, ["omp.declare_mapper"], f"invalid mapper id {mapper}", plain=True)
 
 
 @dialect.rule("omp.target_data")
 def data_region_has_data(op: Op) -> Iterator[Problem]:
+    """`omp.target_data` has a map, a device pointer or a device address."""
     if not any(map(op.has, ("map_vars", "map_iterated", *_GROUPS_OF_MAPS[op.name]))):
         message = "At least one of map, use_device_ptr_vars, or use_device_addr_vars operand must be present"
         yield op.error(message, plain=True)
@@ -60,6 +63,7 @@ def data_region_has_data(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_GROUPS_OF_MAPS, since=21)
 def operands_are_maps(op: Op) -> Iterator[Problem]:
+    """A device pointer, a device address and a map's member are each the result of an `omp.map.info`."""
     for group, clause in _GROUPS_OF_MAPS[op.name].items():
         for value in op.values(group):
             if not (value.owner and value.owner.is_a(_MAP)):
@@ -68,6 +72,9 @@ def operands_are_maps(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_FORBIDDEN_FLAGS, "omp.declare_mapper.info")
 def map_types_fit_the_construct(op: Op) -> Iterator[Problem]:
+    """Each map is an `omp.map.info` whose type the construct allows: entering data is not `from`, leaving is not `to`,
+    and only leaving may `delete`.
+    """
     for value in op.values("map_vars"):
         if not (entry := value.owner):
             yield op.error("missing map operation", value, plain=True)
@@ -82,6 +89,9 @@ def map_types_fit_the_construct(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("omp.target_update")
 def each_variable_moves_one_way(op: Op) -> Iterator[Problem]:
+    """An update moves each variable either `to` or `from` the device, and its maps are not `always`, `close` or
+    `implicit`.
+    """
     ways: dict[Value, set[str]] = {}
     for value in op.values("map_vars"):
         if (entry := value.owner) and entry.is_a(_MAP):
@@ -99,6 +109,7 @@ def each_variable_moves_one_way(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("omp.target", since=20)
 def target_has_one_team_and_a_map_for_each_private(op: Op) -> Iterator[Problem]:
+    """A target holds at most one `omp.teams`, and its `private_maps` has an item for each private variable."""
     if op.has("private_maps") and len(op.integers("private_maps")) != len(op.positions("private_vars")):
         message = "sizes of `private` operand range and `private_maps` attribute mismatch"
         yield op.error(message, "private_maps", plain=True)
@@ -143,6 +154,9 @@ def _misuse(target: Op, value: Value, user: Op) -> str | None:
 
 @dialect.rule("omp.target")
 def host_values_only_shape_the_kernel(op: Op) -> Iterator[Problem]:
+    """A `host_eval` value serves only as a number of teams or threads, or as a bound or step of the kernel's loop where
+    the host must know it.
+    """
     if op.has("host_eval_vars"):
         first, count = len(op.positions("has_device_addr_vars")), len(op.positions("host_eval_vars"))
         for value in op.regions[0].blocks[0].arguments[first : first + count]:

@@ -9,7 +9,7 @@ from mlirls.dialects.omp.clauses import named
 from mlirls.dialects.omp.loops import children, generators_and_consumers
 from mlirls.dialects.shared.functions import differ
 from mlirls.ir.attributes import DialectAttr, IntegerAttr, SymbolRefAttr
-from mlirls.ir.problems import Code, Problem
+from mlirls.ir.problems import Code, Fix, Problem
 from mlirls.ir.types import DialectType
 from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
@@ -70,7 +70,7 @@ def each_iterated_dependence_has_a_kind(op: Op) -> Iterator[Problem]:
 
 @dialect.rule(*_MAPPING, "omp.declare_mapper.info", since=TRUNK)
 def iterated_maps_come_from_iterators(op: Op) -> Iterator[Problem]:
-    """Each is the result of an `omp.iterator` that yields a map."""
+    """Each iterated map is the result of an `omp.iterator` that yields an `omp.map.info`."""
     for value in op.values("map_iterated"):
         if not (iterator := value.owner) or not iterator.is_a("omp.iterator"):
             yield op.error("'map_iterated' arguments must be defined by 'omp.iterator' ops", value)
@@ -81,7 +81,7 @@ def iterated_maps_come_from_iterators(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("omp.iterator", since=TRUNK)
 def iterator_yields_its_element(op: Op) -> Iterator[Problem]:
-    """It moves at each step, and yields one value of its result's element type."""
+    """An iterator's steps are not zero, and it yields one value of its result's element type."""
     for step in op.values("loop_steps"):
         if isinstance(constant := step.constant, IntegerAttr) and not constant.value:
             yield op.error("loop step must not be zero", step)
@@ -92,7 +92,8 @@ def iterator_yields_its_element(op: Op) -> Iterator[Problem]:
         yield op.error("omp.yield in omp.iterator region must yield exactly one value", note=("it yields here", last))
     elif isinstance(result, DialectType) and differ(element := result["elementType"], found := last.operand_types[0]):
         message = f"omp.iterated element type ('{element}') does not match omp.yield operand type ('{found}')"
-        yield op.error(message, "iterated", code=Code.TYPE_MISMATCH)
+        fix = None if found.is_foreign else Fix.replace(op.type_part("iterated"), f"!omp.iterated<{found}>")
+        yield op.error(message, "iterated", fix=fix, code=Code.TYPE_MISMATCH)
 
 
 @dialect.rule(*named("wsloop", "simd", "declare_simd"), since=TRUNK)
@@ -153,7 +154,7 @@ def group_copy_is_of_a_global(op: Op) -> Iterator[Problem]:
 
 @dialect.rule("omp.fuse", since=TRUNK)
 def fused_range_becomes_one_loop(op: Op) -> Iterator[Problem]:
-    """It takes two loops or more, and gives one for those that it fuses and one for each other."""
+    """A fusion takes two loops or more, and gives one for those that it fuses and one for each other."""
     given, made = len(op.positions("applyees")), len(op.positions("generatees"))
     if given < 2:
         yield op.error("must apply to at least two loops")
@@ -175,7 +176,7 @@ def unrolled_loop_has_a_known_count(op: Op) -> Iterator[Problem]:
 
 
 @dialect.rule("omp.atomic.compare", since=TRUNK)
-def region_compares(op: Op) -> Iterator[Problem]:
+def atomic_comparison_compares(op: Op) -> Iterator[Problem]:
     """The region decides by a comparison whether to store."""
     if len(op.regions[0].blocks[0].ops) == 1:
         yield op.error("region must contain a comparison operation", plain=True)

@@ -9,12 +9,12 @@ from mlirls.dialects.spirv.enums import string_case
 from mlirls.dialects.spirv.types import component_count, component_type
 from mlirls.ir.attributes import Attribute
 from mlirls.ir.problems import Part, Problem
-from mlirls.ir.types import DialectType, FloatType, IntegerType, VectorType
+from mlirls.ir.types import DialectType, FloatType, VectorType
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax.op_parser import OpParser
 from mlirls.verify.view import Op, Value
 
-_IMPLICIT_LOD, _EXPLICIT_LOD, _FETCH = "ImplicitLodOpInterface", "ExplicitLodOpInterface", "FetchOpInterface"
+_IMPLICIT_LOD, _EXPLICIT_LOD = "ImplicitLodOpInterface", "ExplicitLodOpInterface"
 _WITH_OPERANDS = "SampleImplicitLod SampleProjDrefImplicitLod SampleExplicitLod Fetch DrefGather Read Write"
 _MIPMAPPED = ("Dim1D", "Dim2D", "Dim3D", "Cube")
 _SIZE_COMPONENTS = {"Dim1D": 1, "Buffer": 1, "Dim2D": 2, "Cube": 2, "Rect": 2, "Dim3D": 3}
@@ -54,13 +54,11 @@ def _bias_fits(op: Op, arguments: list[Value]) -> Iterator[Problem]:
 
 
 def _lod_fits(op: Op, arguments: list[Value]) -> Iterator[Problem]:
-    if not op.has_trait(_EXPLICIT_LOD) and not op.has_trait(_FETCH):
+    if not op.has_trait(_EXPLICIT_LOD):  # Despite its words, MLIR counts no op as a fetch.
         yield op.error("Lod is only valid with explicit-lod and fetch instructions", _FLAGS, plain=True)
     elif not arguments:
         yield op.error("Lod operand requires 1 argument", _FLAGS, plain=True)
-    elif op.has_trait(_FETCH) and not isinstance(arguments[0].type, IntegerType):
-        yield op.error("for fetch operations, Lod must be an integer type scalar", arguments[0], plain=True)
-    elif op.has_trait(_EXPLICIT_LOD) and not isinstance(arguments[0].type, FloatType):
+    elif not isinstance(arguments[0].type, FloatType):
         yield op.error("for sampling operations, Lod must be a floating-point type scalar", arguments[0], plain=True)
     yield from _image_allows(op, "Lod")
 
