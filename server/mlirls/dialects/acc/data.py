@@ -90,8 +90,7 @@ def variable_type_is_the_pointee(op: Op) -> Iterator[Problem]:
     """Where the variable is a pointer or a memref, `varType` is what it holds, and not the variable's own type."""
     type = op.type("var")
     if is_pointer_like(type) and op.type_attr("varType") is type:
-        fix = Fix.replace(op.part("varType"), str(type.element)) if isinstance(type, MemRefType) else None
-        yield op.error("varType must capture the element type of var", "varType", fix=fix, plain=True)
+        yield op.error("varType must capture the element type of var", "varType", plain=True)
 
 
 @dialect.rule(*_WITH_DEVICE_COPY, since=20)

@@ -150,8 +150,6 @@ def workdistribute_is_a_plain_block_in_teams(op: Op) -> Iterator[Problem]:
     blocks = op.regions[0].blocks
     if not blocks:
         yield op.error("region cannot be empty")
-    if not blocks[0].last:
-        yield op.error("region must contain a structured block")
     exits = sum(last.is_a("omp.terminator") for block in blocks if (last := block.last))
     if exits != 1:
         yield op.error(f"region must {'have exactly one terminator' if exits else 'be terminated with omp.terminator'}")

@@ -36,11 +36,9 @@ def _image_of(op: Op) -> DialectType:
 
 
 def _image_allows(op: Op, flag: str) -> Iterator[Problem]:
-    image, requirement = _image_of(op), f"{flag} must only be used with an image type that has"
-    if flag != "Grad" and str(image["dim"]) not in _MIPMAPPED:
-        yield op.error(f"{requirement} a dim operand of 1D, 2D, 3D, or Cube", _FLAGS, plain=True)
-    if str(image["samplingInfo"]) != "SingleSampled":
-        yield op.error(f"{requirement} a MS operand of 0", _FLAGS, plain=True)
+    if str(_image_of(op)["dim"]) not in _MIPMAPPED:
+        message = f"{flag} must only be used with an image type that has a dim operand of 1D, 2D, 3D, or Cube"
+        yield op.error(message, _FLAGS, plain=True)
 
 
 def _bias_fits(op: Op, arguments: list[Value]) -> Iterator[Problem]:
@@ -68,7 +66,6 @@ def _gradients_fit(op: Op, arguments: list[Value]) -> Iterator[Problem]:
         yield op.error("Grad is only valid with explicit-lod instructions", _FLAGS, plain=True)
     if len(arguments) < 2:
         yield op.error("Grad operand requires 2 arguments (scalars or vectors)", _FLAGS, plain=True)
-    yield from _image_allows(op, "Grad")
     gradients, is_arrayed = [argument.type for argument in arguments], str(_image_of(op)["arrayedInfo"]) == "Arrayed"
     if not any(all(isinstance(each, kind) for each in gradients) for kind in (VectorType, FloatType)):
         yield op.error("Grad arguments must be a scalar or vector of floating-point type", arguments[0], plain=True)
