@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from mlirls.dialects.llvm import dialect
 from mlirls.ir.attributes import Attribute, StringAttr
-from mlirls.ir.problems import Problem
+from mlirls.ir.problems import Fix, Problem
 from mlirls.ir.versions import BASE
 from mlirls.verify.view import Op
 
@@ -144,6 +144,13 @@ def _faults_in_version(op: Op, specification: str) -> Iterator[str]:
     yield from _faults(specification)
 
 
+def _shortening(op: Op, specification: str) -> Fix | None:
+    """Leaves out a faulty last component that is optional, so that it takes its default."""
+    shorter = specification.rpartition(":")[0]
+    is_alignment = specification[:1] in "ifvap" and shorter and not any(_faults_in_version(op, shorter))
+    return Fix.reword(op.part(_ATTRIBUTE), specification, shorter) if is_alignment else None
+
+
 @dialect.discardable_rule(_ATTRIBUTE)
 def data_layout_is_well_formed(op: Op, layout: Attribute) -> Iterator[Problem]:
     """`llvm.data_layout` is a string of LLVM's layout specifications, such as `i64:64`, with `-` between them."""
@@ -153,4 +160,6 @@ def data_layout_is_well_formed(op: Op, layout: Attribute) -> Iterator[Problem]:
     for specification in layout.value.split("-") if layout.value else ():
         for fault in _faults_in_version(op, specification):
             place = f", in '{specification}'" if specification else ""
-            yield op.error(f"invalid data layout descriptor: {fault}{place}", _ATTRIBUTE)
+            yield op.error(
+                f"invalid data layout descriptor: {fault}{place}", _ATTRIBUTE, fix=_shortening(op, specification)
+            )
