@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from mlirls.dialects.omp import dialect
 from mlirls.dialects.omp.clause_syntax import HINTS
 from mlirls.dialects.omp.declarations import privatized_type
+from mlirls.dialects.shared.cases import case_fix
 from mlirls.dialects.shared.functions import differ, signature_of
 from mlirls.dialects.shared.symbols import resolve
 from mlirls.ir.attributes import DialectAttr, IntegerAttr
@@ -210,7 +211,8 @@ def memory_order_fits_the_access(op: Op) -> Iterator[Problem]:
     is_relaxed = op.versions.has(TRUNK) and _openmp_version(op) > 50
     if not is_relaxed or (order == forbidden and access != "update"):
         which = order if op.since(TRUNK) and access != "update" else f"acq_rel or {forbidden}"
-        yield op.error(f"memory-order must not be {which} for atomic {access}s", "memory_order", plain=True)
+        fix = case_fix(op, "memory_order", "acquire" if access == "read" else "release")
+        yield op.error(f"memory-order must not be {which} for atomic {access}s", "memory_order", fix=fix, plain=True)
 
 
 @dialect.rule(
