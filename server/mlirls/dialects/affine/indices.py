@@ -6,6 +6,9 @@ from collections.abc import Iterator
 
 from mlirls.dialects.affine import dialect
 from mlirls.dialects.affine.identifiers import Scope
+from mlirls.dialects.shared.fixes import (
+    results_as,
+)
 from mlirls.ir.affine import AffineMap
 from mlirls.ir.attributes import DYNAMIC
 from mlirls.ir.problems import Problem
@@ -45,7 +48,8 @@ def indices_are_of_one_type(op: Op) -> Iterator[Problem]:
     if any(type is not op.type("linear_index") for type in op.types("multi_index")):
         is_split = op.name == "affine.delinearize_index"
         fault = "linear_index type must match result types" if is_split else "multi_index types must match result type"
-        yield op.error(f"failed to verify that {fault}", "linear_index")
+        fix = results_as(op, *[op.operand_types[0]] * len(op.result_types)) if is_split else None
+        yield op.error(f"failed to verify that {fault}", "linear_index", fix=fix)
 
 
 @dialect.rule("affine.delinearize_index", until=19)

@@ -6,10 +6,14 @@ from collections.abc import Iterator, Sequence
 
 from mlirls.dialects.affine import dialect
 from mlirls.dialects.affine.identifiers import Scope, check_identifiers
+from mlirls.dialects.shared.fixes import (
+    result_element_as,
+    results_as,
+)
 from mlirls.dialects.shared.shapes import shape_of
 from mlirls.ir.affine import AffineMap
 from mlirls.ir.problems import Code, Problem
-from mlirls.ir.types import INDEX, MemRefType, element_or_self
+from mlirls.ir.types import INDEX, MemRefType, ShapedType, element_or_self
 from mlirls.verify.view import Op, Value
 
 _BUFFERS = (("src", "source"), ("dst", "destination"), ("tag", "tag"))
@@ -19,7 +23,11 @@ _BUFFERS = (("src", "source"), ("dst", "destination"), ("tag", "tag"))
 def load_gives_an_element(op: Op) -> Iterator[Problem]:
     """A load's result has the memref's element type."""
     if op.result_type is not element_or_self(op.type("memref")):
-        yield op.error("result type must match element type of memref", "result")
+        yield op.error(
+            "result type must match element type of memref",
+            "result",
+            fix=results_as(op, element_or_self(op.type("memref"))),
+        )
 
 
 @dialect.rule("affine.store")
@@ -48,7 +56,9 @@ def vector_has_the_memrefs_elements(op: Op) -> Iterator[Problem]:
     """The vector and the memref have the same element type."""
     vector = "result" if op.result_types else "value"
     if element_or_self(op.type(vector)) is not element_or_self(op.type("memref")):
-        yield op.error("requires memref and vector types of the same elemental type", op.type_part(vector))
+        element = element_or_self(op.type("memref"))
+        fix = None if isinstance(element, ShapedType) else result_element_as(op, element)
+        yield op.error("requires memref and vector types of the same elemental type", op.type_part(vector), fix=fix)
 
 
 def _check_subscripts(op: Op, values: Sequence[Value], prefix: str = "") -> Iterator[Problem]:

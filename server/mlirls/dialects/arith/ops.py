@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mlirls.dialects.arith import dialect
 from mlirls.ir.attributes import DenseElementsAttr, DialectAttr, ElementsAttr, FloatAttr, IntegerAttr
-from mlirls.ir.problems import Problem, Undecided
+from mlirls.ir.problems import Fix, Part, Problem, Undecided
 from mlirls.ir.types import I1, IntegerType, ShapedType, Type, VectorType, element_or_self
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax.op_parser import OpParser
@@ -19,7 +19,9 @@ def constant_is_a_number_or_elements(op: Op) -> Iterator[Problem]:
     type, value = op.result_type, op.attr("value")
     element = element_or_self(type)
     if isinstance(element, IntegerType) and element.sign and (element is type or op.since(TRUNK)):
-        yield op.error("integer return type must be signless", "value")
+        is_plain = isinstance(value, IntegerAttr) and not op.is_generic
+        fix = Fix.replace(Part("attribute", "value"), f"{op.integer('value')} : i{element.width}") if is_plain else None
+        yield op.error("integer return type must be signless", "value", fix=fix)
     if isinstance(value, DialectAttr) and isinstance(type, ShapedType):
         raise Undecided  # A dialect's attribute may implement the elements interface.
     if not isinstance(value, IntegerAttr | FloatAttr | ElementsAttr):

@@ -5,12 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.bufferization import dialect
+from mlirls.dialects.shared.fixes import (
+    result_shape_as,
+    results_as,
+)
 from mlirls.dialects.shared.shapes import as_kind, check_dynamic_size_count, sizes_compatible
 from mlirls.ir.affine import AffineMap
 from mlirls.ir.attributes import FALSE, TRUE, Attribute, DialectAttr, StridedLayoutAttr, StringAttr, quoted
-from mlirls.ir.problems import Part, Problem
+from mlirls.ir.problems import Fix, Part, Problem
 from mlirls.ir.types import MemRefType, ShapedType, TensorType, Type
 from mlirls.ir.versions import TRUNK
+from mlirls.support.spelling import nearest
 from mlirls.verify.view import Op
 
 _ACCESSES = ("none", "read", "write", "read-write")
@@ -27,7 +32,12 @@ def sizes_come_from_one_place(op: Op) -> Iterator[Problem]:
     elif op.has("dynamic_sizes"):
         yield op.error("dynamic sizes not needed when copying a tensor", "dynamic_sizes", plain=True)
     elif op.type("copy") is not op.result_type:
-        yield op.error("expected that `copy` and return type match", "copy", plain=True)
+        yield op.error(
+            "expected that `copy` and return type match",
+            "copy",
+            plain=True,
+            fix=results_as(op, op.type("copy")) if op.is_generic else None,
+        )
 
 
 @dialect.rule("bufferization.to_tensor", "bufferization.to_buffer", since=21)
@@ -35,7 +45,7 @@ def tensor_and_buffer_have_one_shape(op: Op) -> Iterator[Problem]:
     """A tensor and its buffer have the same shape."""
     source, result = (as_kind(type, ShapedType).shape or () for type in (op.operand_types[0], op.result_type))
     if source != result:
-        yield op.error("shapes do not match", Part("result_type", 0), plain=True)
+        yield op.error("shapes do not match", Part("result_type", 0), plain=True, fix=result_shape_as(op, source))
 
 
 @dialect.rule("bufferization.dealloc")
@@ -61,7 +71,7 @@ def destination_fits_the_source(op: Op) -> Iterator[Problem]:
             "memref 'dest' implies zero results" if is_buffer else "tensor 'dest' implies exactly one tensor result"
         )
     if not is_buffer and op.result_type is not dest:
-        yield op.error("result and 'dest' types must match", "result")
+        yield op.error("result and 'dest' types must match", "result", fix=results_as(op, dest))
     if op.flag("restrict") and not is_buffer:
         yield op.error("'restrict' is valid only for memref destinations", "restrict")
     if op.flag("writable") != is_buffer:
@@ -87,7 +97,8 @@ def only_manual_deallocation_is_discardable(op: Op, _: Attribute) -> Iterator[Pr
                 yield op.error(f"attribute '{name}' {message}", place)
         elif name.startswith("bufferization."):
             message = f"attribute '{quoted(name)}' not supported as an op attribute by the bufferization dialect"
-            yield op.error(message, place, plain=True)
+            near = nearest(name, ["bufferization.manual_deallocation"])
+            yield op.error(message, place, plain=True, meant=near, fix=Fix.replace(place, near) if near else None)
 
 
 @dialect.parameter_rule("bufferization")

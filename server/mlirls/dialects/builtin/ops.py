@@ -20,6 +20,8 @@ def module_attributes_belong_to_dialects(op: Op) -> Iterator[Problem]:
     `app.version`.
     """
     for name in op.attributes:
+        if name in op.as_written.property_names:
+            continue  # MLIR drops a property that it does not know.
         if "." not in name and name not in _SYMBOL_ATTRIBUTES and (name != "dlti" or op.until(BASE)):
             message = f"can only contain attributes with dialect-prefixed names, found: '{name}'"
             yield op.error(message, Part("attribute_name", name))

@@ -13,9 +13,12 @@ from mlirls.dialects.shared.branches import (
     read_case,
     read_destination,
 )
+from mlirls.dialects.shared.fixes import (
+    integers_as,
+)
 from mlirls.dialects.shared.functions import differ
 from mlirls.ir.attributes import ElementsAttr
-from mlirls.ir.problems import Code, Problem
+from mlirls.ir.problems import Code, Problem, Severity
 from mlirls.ir.types import IntegerType, Type
 from mlirls.ir.versions import BASE
 from mlirls.syntax.errors import ParseError
@@ -74,4 +77,6 @@ def each_case_has_a_value_and_operands(op: Op) -> Iterator[Problem]:
         yield op.error(message, "case_values")
     if len(cases) < destinations:
         message = f"'case_operand_segments' has {len(cases)} sizes for {destinations} case destinations"
-        yield op.error(message, "case_operand_segments", code=Code.SEGMENT_SIZES)
+        fix = integers_as(op, "case_operand_segments", [*map(len, cases), *[0] * (destinations - len(cases))])
+        # MLIR does not check this, and reads past the sizes' end.
+        yield op.error(message, "case_operand_segments", fix=fix, code=Code.SEGMENT_SIZES, severity=Severity.WARNING)

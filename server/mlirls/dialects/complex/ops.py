@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator
+from math import isfinite
 
 from mlirls.dialects.complex import dialect
+from mlirls.dialects.shared.fixes import (
+    results_as,
+)
 from mlirls.dialects.shared.shapes import as_kind, bit_width
 from mlirls.ir.attributes import Attribute, DialectAttr, FloatAttr, IntegerAttr, type_of
-from mlirls.ir.problems import Code, Problem
-from mlirls.ir.types import ComplexType, FloatType, Type
+from mlirls.ir.base import comma
+from mlirls.ir.problems import Code, Fix, Part, Problem
+from mlirls.ir.types import ComplexType, FloatType, IntegerType, Type
 from mlirls.syntax.reader import Reader
 from mlirls.verify.view import Op
 
@@ -58,10 +63,16 @@ def constant_has_two_parts_of_its_type(op: Op) -> Iterator[Problem]:
         yield op.error("requires attribute's elements to be float or integer attributes", "value")
     real, imaginary = map(type_of, parts)
     if real is not element or imaginary is not element:
+        is_retyped = isinstance(element, FloatType) and all(
+            isinstance(part, FloatAttr) and isfinite(part.value) for part in parts
+        )
+        text = comma(f"{str(part).partition(' : ')[0]} : {element}" for part in parts)
+        fix = Fix.replace(Part("attribute", "value"), f"[{text}]") if is_retyped else None
         yield op.error(
             f"requires attribute's element types ('{real}', '{imaginary}') to match the element type of the op's "
             f"return type ('{element}')",
             "value",
+            fix=fix,
         )
 
 
@@ -81,4 +92,9 @@ def bitcast_keeps_the_width(op: Op) -> Iterator[Problem]:
     if isinstance(source, ComplexType) == isinstance(target, ComplexType):
         yield op.error("requires that either input or output has a complex type", "result")
     if _width(source) != _width(target):
-        yield op.error(f"casting bitwidths do not match: {_width(source)} and {_width(target)}", "result")
+        fix = (
+            results_as(op, IntegerType(width))
+            if (width := _width(source)) and isinstance(target, IntegerType)
+            else None
+        )
+        yield op.error(f"casting bitwidths do not match: {_width(source)} and {_width(target)}", "result", fix=fix)

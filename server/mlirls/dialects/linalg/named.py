@@ -11,7 +11,8 @@ from mlirls.dialects.linalg.loops import MAPS, MEMOISED_MAPS, nest_of, scalar_of
 from mlirls.dialects.shared.iterators import stated_maps
 from mlirls.ir.affine import AffineExpr, AffineMap, Binary, Dim
 from mlirls.ir.attributes import Attribute, quoted
-from mlirls.ir.problems import Part, Problem
+from mlirls.ir.base import comma
+from mlirls.ir.problems import Fix, Part, Problem
 from mlirls.ir.types import MemRefType, ShapedType, TensorType, Type
 from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Block, Op, Value
@@ -35,7 +36,10 @@ def _counts(op: Op) -> tuple[int, int]:
 def matmul_has_three_maps(op: Op) -> Iterator[Problem]:
     """The `indexing_maps` of a matrix product are three: one for each factor and one for the output."""
     if op.has(MAPS) and len(op.array(MAPS)) != 3:
-        yield op.error("Indexing_map attribute must have 3 affine maps.", MAPS)
+        stated = op.array(MAPS)[:3]
+        maps = [*stated, *implied_maps(short_name(op))[len(stated) :]]
+        fix = Fix.replace(Part("attribute", MAPS), f"[{comma(map(str, maps))}]", "Write one map for each operand")
+        yield op.error("Indexing_map attribute must have 3 affine maps.", MAPS, fix=fix)
 
 
 @dialect.rule("linalg.matmul")

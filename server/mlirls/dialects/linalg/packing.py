@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.linalg import dialect
+from mlirls.dialects.shared.fixes import (
+    results_as,
+)
 from mlirls.dialects.shared.packing import packed_type_has_the_tiles, partial_tiles_are_padded
 from mlirls.dialects.shared.shapes import as_kind
 from mlirls.ir.problems import Problem
@@ -30,7 +33,11 @@ def sides_are_both_tensors_or_both_memrefs(op: Op) -> Iterator[Problem]:
     """Both sides are ranked and of one kind. Between tensors, the result is the new destination."""
     source, dest = (as_kind(op.type(side), ShapedType) for side in ("source", "dest"))
     if op.result_types and op.result_type is not dest:
-        yield op.error("failed to verify that result type matches type of dest", "result")
+        yield op.error(
+            "failed to verify that result type matches type of dest",
+            "result",
+            fix=results_as(op, dest) if isinstance(dest, TensorType) else None,
+        )
     if source.shape is None or dest.shape is None:
         yield op.error("expected both source and destination to have rank", plain=True)
     if type(source) is not type(dest):

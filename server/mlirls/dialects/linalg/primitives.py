@@ -6,11 +6,15 @@ from collections.abc import Iterator
 
 from mlirls.dialects.linalg import dialect
 from mlirls.dialects.linalg.loops import body_operands, scalar_of
+from mlirls.dialects.shared.fixes import (
+    dimensions_between,
+    permutation_between,
+)
 from mlirls.dialects.shared.functions import differ
 from mlirls.dialects.shared.shapes import Size, as_kind, is_permutation, shape_of, shapes_compatible, show_size, times
 from mlirls.ir.attributes import DYNAMIC
 from mlirls.ir.base import comma
-from mlirls.ir.problems import Part, Problem, Undecided
+from mlirls.ir.problems import Fix, Part, Problem, Undecided
 from mlirls.ir.types import Shape, ShapedType
 from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
@@ -20,9 +24,9 @@ def _listed(shape: Shape) -> str:
     return comma(str(DYNAMIC if size is None else size) for size in shape)
 
 
-def _mismatch(op: Op, message: str, at: str | Part) -> Problem:
+def _mismatch(op: Op, message: str, at: str | Part, fix: Fix | None = None) -> Problem:
     """MLIR's words show a dynamic size as the number that it is stored as."""
-    return op.error(message + f" ({DYNAMIC} stands for '?')" * (str(DYNAMIC) in message), at)
+    return op.error(message + f" ({DYNAMIC} stands for '?')" * (str(DYNAMIC) in message), at, fix=fix)
 
 
 def wrong_mapper_arity(operands: int, arguments: int) -> str:
@@ -75,15 +79,21 @@ def inits_lack_the_reduced_dimensions(op: Op) -> Iterator[Problem]:
                 )
     source, init, dims = shape_of(op.type("inputs")), shape_of(op.type("inits")), op.integers("dimensions")
     if not all(0 <= dim < len(source) for dim in dims):
-        yield op.error(f"dimensions for reduction should be in the range [0, {len(source) - 1}].", "dimensions")
+        yield op.error(
+            f"dimensions for reduction should be in the range [0, {len(source) - 1}].",
+            "dimensions",
+            fix=dimensions_between(op, source, init),
+        )
     kept = tuple(size for dim, size in enumerate(source) if dim not in dims)
     if len(kept) != len(init):
         yield op.error(
-            f"number of dimensions after reduction {len(kept)} doesn't match the init rank {len(init)}", "inits"
+            f"number of dimensions after reduction {len(kept)} doesn't match the init rank {len(init)}",
+            "inits",
+            fix=dimensions_between(op, source, init),
         )
     if kept != init:
         message = f"init dimensions [{_listed(init)}] doesn't match input dimensions after reduction [{_listed(kept)}]"
-        yield _mismatch(op, message, "inits")
+        yield _mismatch(op, message, "inits", dimensions_between(op, source, init))
 
 
 @dialect.rule("linalg.reduce")
@@ -106,18 +116,20 @@ def init_is_the_permuted_input(op: Op) -> Iterator[Problem]:
     """The permutation names each dimension once, and the output has the input's sizes in that order."""
     source, init, order = shape_of(op.type("input")), shape_of(op.type("init")), op.integers("permutation")
     if not is_permutation(order):
-        yield op.error("permutation is not valid", "permutation")
+        yield op.error("permutation is not valid", "permutation", fix=permutation_between(op, source, init))
     if len(source) != len(init):
         ranks = [f"({len(shape)})" if op.since(TRUNK) else len(shape) for shape in (source, init)]
         yield op.error(f"input rank {ranks[0]} does not match init rank {ranks[1]}", "init")
     if len(order) != len(source):
         yield op.error(
-            f"size of permutation {len(order)} does not match the argument rank {len(source)}", "permutation"
+            f"size of permutation {len(order)} does not match the argument rank {len(source)}",
+            "permutation",
+            fix=permutation_between(op, source, init),
         )
     for at, (size, dim) in enumerate(zip(init, order, strict=True)):
         if size != source[dim]:
             message = f"dim(result, {at}) = {_listed((size,))} doesn't match dim(input, permutation[{at}])"
-            yield _mismatch(op, f"{message} = {_listed((source[dim],))}", "init")
+            yield _mismatch(op, f"{message} = {_listed((source[dim],))}", "init", permutation_between(op, source, init))
 
 
 @dialect.rule("linalg.broadcast")
@@ -129,18 +141,23 @@ def init_is_the_input_with_added_dimensions(op: Op) -> Iterator[Problem]:
             f"input rank plus added dimensions does not match init rank. input rank: {len(source)}, "
             f"dimensions size: {len(added)}, init rank: {len(init)}",
             "dimensions",
+            fix=dimensions_between(op, init, source),
         )
     for at, dim in enumerate(added):
         if not 0 <= dim < len(init):
             message = f"dimension {at} is out of range. expected range: [0, {len(init) - 1}], got: {dim}"
-            yield op.error(message, "dimensions")
+            yield op.error(message, "dimensions", fix=dimensions_between(op, init, source))
     if len(set(added)) != len(added) and op.since(TRUNK):
-        yield op.error("dimensions should not contain duplicates", "dimensions")
+        yield op.error(
+            "dimensions should not contain duplicates", "dimensions", fix=dimensions_between(op, init, source)
+        )
     kept = (dim for dim in range(len(init)) if dim not in added)
     for at, (size, dim) in enumerate(zip(source, kept, strict=False)):
         if size != init[dim]:
             sizes = f"input: {_listed((size,))}, init: {_listed((init[dim],))}"
-            yield _mismatch(op, f"input dim {at} should match init dim {dim}. {sizes}", "init")
+            yield _mismatch(
+                op, f"input dim {at} should match init dim {dim}. {sizes}", "init", dimensions_between(op, init, source)
+            )
 
 
 @dialect.rule("linalg.softmax")
@@ -150,7 +167,10 @@ def softmax_keeps_the_shape(op: Op) -> Iterator[Problem]:
     if not shapes_compatible(source, output):
         yield op.error("incompatible output shape", "output")
     if not 0 <= op.integer("dimension") < len(source):
-        yield op.error("incorrect dimension specified", "dimension")
+        # Elsewhere, a negative dimension counts from the end.
+        dim = op.integer("dimension") + len(source)
+        fix = Fix.replace(Part("attribute", "dimension"), str(dim)) if 0 <= dim < len(source) else None
+        yield op.error("incorrect dimension specified", "dimension", fix=fix)
 
 
 def _tile_sizes(op: Op) -> tuple[int, int, int]:

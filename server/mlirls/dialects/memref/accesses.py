@@ -5,8 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.memref import dialect
+from mlirls.dialects.shared.fixes import (
+    keyword_as,
+    results_as,
+)
 from mlirls.dialects.shared.shapes import check_index_count, check_inferred_results, shape_of
-from mlirls.ir.problems import Part, Problem
+from mlirls.ir.problems import Fix, Part, Problem
 from mlirls.ir.types import INDEX, FloatType, IntegerType, MemRefType
 from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
@@ -20,6 +24,8 @@ _WRONG_INDEX_COUNT = {
 _WRONG_COUNT_ON_TRUNK = "invalid number of indices for accessed memref, expected {rank} but got {count}"
 _FLOAT_KINDS = ("addf", "mulf", "maximumf", "minimumf")
 _INTEGER_KINDS = ("addi", "muli", "maxs", "maxu", "mins", "minu", "andi", "ori", "xori")
+_FOR_INTEGERS = {"addf": "addi", "mulf": "muli"}
+_FOR_FLOATS = {"addi": "addf", "muli": "mulf", "maxs": "maximumf", "mins": "minimumf"}
 _ALWAYS_WITH_EFFECTS = ("cf.assert", "llvm.load", "llvm.store", "vector.print", "bufferization.clone")
 _WITH_EFFECTS_ON_BUFFERS = ("LinalgOp", "VectorTransferOpInterface")
 
@@ -42,14 +48,17 @@ dialect.carries_over("memref.assume_alignment", until=20)
 def alignment_is_a_power_of_two(op: Op) -> Iterator[Problem]:
     """An assumed alignment is a power of two."""
     if op.integer("alignment").bit_count() != 1:
-        yield op.error("alignment must be power of 2", "alignment")
+        # What divides the stated alignment still holds.
+        lowest = op.integer("alignment") & -op.integer("alignment")
+        fix = None if op.is_generic or not lowest else Fix.replace(Part("attribute", "alignment"), str(lowest))
+        yield op.error("alignment must be power of 2", "alignment", fix=fix)
 
 
 @dialect.rule("memref.distinct_objects")
 def results_mirror_the_operands(op: Op) -> Iterator[Problem]:
     """There is at least one operand, and each has a result of the same type."""
     if op.operand_types != op.result_types:
-        yield op.error("operand types and result types must match")
+        yield op.error("operand types and result types must match", fix=results_as(op, *op.operand_types))
     if not op.operand_types:
         yield op.error("expected at least one operand")
 
@@ -59,9 +68,15 @@ def atomic_kind_fits_the_value(op: Op) -> Iterator[Problem]:
     """A float operation such as `addf` takes a float, and an integer operation such as `addi` an integer."""
     kind, type = op.enum("kind"), op.type("value")
     if kind in _FLOAT_KINDS and not isinstance(type, FloatType):
-        yield op.error(f"with kind '{kind}' expects a floating-point type", "kind")
+        yield op.error(
+            f"with kind '{kind}' expects a floating-point type",
+            "kind",
+            fix=keyword_as(op, "kind", _FOR_INTEGERS.get(kind)),
+        )
     if kind in _INTEGER_KINDS and not isinstance(type, IntegerType):
-        yield op.error(f"with kind '{kind}' expects an integer type", "kind")
+        yield op.error(
+            f"with kind '{kind}' expects an integer type", "kind", fix=keyword_as(op, "kind", _FOR_FLOATS.get(kind))
+        )
 
 
 def _has_effects(op: Op) -> bool:

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.memref import dialect
-from mlirls.dialects.memref.views import source_and_result
+from mlirls.dialects.memref.views import like_the_source, source_and_result
+from mlirls.dialects.shared.fixes import (
+    results_as,
+)
 from mlirls.dialects.shared.reshapes import (
     Reassociation,
     check_output_shape,
@@ -25,7 +28,7 @@ from mlirls.dialects.shared.shapes import (
     wrong_result,
 )
 from mlirls.ir.attributes import StridedLayoutAttr
-from mlirls.ir.problems import Part, Problem
+from mlirls.ir.problems import Fix, Part, Problem
 from mlirls.ir.types import MemRefType, Shape
 from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
@@ -105,6 +108,20 @@ def result_splits_the_source(op: Op) -> Iterator[Problem]:
     yield from check_stated_sizes(op, shape)
 
 
+def _merging(op: Op, source: MemRefType, groups: Reassociation) -> Fix | None:
+    """The result that the groups give, if they are sound."""
+    shape = shape_of(source)
+    if not all(groups) or [dim for group in groups for dim in group] != list(range(len(shape))):
+        return None
+    layout = None if is_identity_layout(source) else _collapsed_layout(source, groups)
+    sizes = tuple(product(shape[dim] for dim in group) for group in groups)
+    return (
+        results_as(op, MemRefType(sizes, source.element, layout, source.space))
+        if layout or is_identity_layout(source)
+        else None
+    )
+
+
 @dialect.rule("memref.collapse_shape")
 def result_merges_the_source(op: Op) -> Iterator[Problem]:
     """Each dimension of the result merges a run of the source's that is contiguous in memory, and has the product of
@@ -116,7 +133,7 @@ def result_merges_the_source(op: Op) -> Iterator[Problem]:
         ranks = f"has source rank {before} and result rank {len(shape)}"
         yield op.error(f"{ranks}. This is not a collapse ({before} < {len(shape)}).", "result")
     if fault := _grouping_fault(shape, shape_of(source), groups):
-        yield op.error(fault, "reassociation")
+        yield op.error(fault, "reassociation", fix=_merging(op, source, groups))
     is_plain = is_identity_layout(source)
     layout = None if is_plain else _collapsed_layout(source, groups)
     if not is_plain and not layout:
@@ -132,9 +149,15 @@ def reshapes_a_plain_buffer(op: Op) -> Iterator[Problem]:
     """
     source, result = source_and_result(op)
     if source.element is not result.element:
-        yield op.error("element types of source and destination memref types should be the same", "result")
+        yield op.error(
+            "element types of source and destination memref types should be the same",
+            "result",
+            fix=like_the_source(op, is_plain=True),
+        )
     if not is_identity_layout(source):
         yield op.error("source memref type should have identity affine map", Part("operand_type", 0))
     if not is_identity_layout(result):
-        yield op.error("result memref type should have identity affine map", "result")
+        yield op.error(
+            "result memref type should have identity affine map", "result", fix=like_the_source(op, is_plain=True)
+        )
     yield from check_shape_operand(op, result.shape)

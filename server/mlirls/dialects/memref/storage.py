@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.memref import dialect
+from mlirls.dialects.memref.views import like_the_source
 from mlirls.dialects.shared.branches import regions_yield_the_results
 from mlirls.dialects.shared.shapes import (
     as_kind,
@@ -63,13 +64,18 @@ def realloc_changes_only_the_size(op: Op) -> Iterator[Problem]:
     source, result = as_kind(op.type("source"), MemRefType), as_kind(op.result_type, MemRefType)
     for role, memref, place in (("source", source, op.type_part("source")), ("result", result, _RESULT)):
         if not is_identity_layout(memref):
-            yield op.error(f"unsupported layout for {role} memref type '{memref}'", place, plain=True)
+            yield op.error(
+                f"unsupported layout for {role} memref type '{memref}'",
+                place,
+                plain=True,
+                fix=like_the_source(op, is_plain=True) if place is _RESULT else None,
+            )
     both = f"specified for source memref type '{source}' and result memref type '{result}'"
     if source.space is not result.space:
-        yield op.error(f"different memory spaces {both}", _RESULT, plain=True)
+        yield op.error(f"different memory spaces {both}", _RESULT, plain=True, fix=like_the_source(op))
     if source.element is not result.element:
         message = element_mismatch(op, ("source", "result"), source, result, f"different element types {both}")
-        yield op.error(message, _RESULT, plain=not op.since(TRUNK))
+        yield op.error(message, _RESULT, plain=not op.since(TRUNK), fix=like_the_source(op))
     is_dynamic = None in shape_of(result)
     if is_dynamic != op.has("dynamicResultSize"):
         fault = "missing" if is_dynamic else "unnecessary"

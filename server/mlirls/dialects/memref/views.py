@@ -9,6 +9,9 @@ from itertools import count
 
 from mlirls.dialects.memref import dialect
 from mlirls.dialects.shared.casts import check_cast, incompatible_cast
+from mlirls.dialects.shared.fixes import (
+    results_as,
+)
 from mlirls.dialects.shared.index_lists import check_slice_in_bounds, static_values
 from mlirls.dialects.shared.shapes import (
     Size,
@@ -28,7 +31,7 @@ from mlirls.dialects.shared.shapes import (
 )
 from mlirls.ir.affine import AffineMap, Constant, Dim, Symbol, add, multiply
 from mlirls.ir.attributes import StridedLayoutAttr
-from mlirls.ir.problems import Part, Problem, Undecided
+from mlirls.ir.problems import Fix, Part, Problem, Undecided
 from mlirls.ir.types import MemRefType, Shape, Type
 from mlirls.ir.versions import BASE, OLDEST, TRUNK
 from mlirls.verify.view import Op
@@ -38,6 +41,12 @@ _RESULT = Part("result_type", 0)
 
 def source_and_result(op: Op) -> tuple[MemRefType, MemRefType]:
     return as_kind(op.operand_types[0], MemRefType), as_kind(op.result_type, MemRefType)
+
+
+def like_the_source(op: Op, is_plain: bool = False) -> Fix | None:
+    """Gives the result the source's elements and memory space, and no layout if it must be plain."""
+    source, result = source_and_result(op)
+    return results_as(op, MemRefType(result.shape, source.element, None if is_plain else result.layout, source.space))
 
 
 def _can_cast(a: MemRefType, b: MemRefType, is_lenient: bool) -> bool:
@@ -62,7 +71,9 @@ def cast_only_hides_or_states_what_is_static(op: Op) -> Iterator[Problem]:
     """
     sides = source_and_result(op)
     if not _can_cast(*sides, is_lenient=False) and (not _can_cast(*sides, is_lenient=True) or op.until(BASE)):
-        yield incompatible_cast(op)
+        source, result = sides
+        nearest = MemRefType(result.shape, source.element, result.layout, source.space)
+        yield incompatible_cast(op, fix=results_as(op, nearest) if _can_cast(source, nearest, False) else None)
 
 
 def _differ_only_in_space(source: Type, target: Type) -> bool:
@@ -73,11 +84,21 @@ def _differ_only_in_space(source: Type, target: Type) -> bool:
 @dialect.rule("memref.memory_space_cast")
 def space_cast_changes_only_the_space(op: Op) -> Iterator[Problem]:
     """A memory space cast keeps the shape, the element type and the layout."""
-    return check_cast(op, _differ_only_in_space)
+    source, result = source_and_result(op)
+    moved = MemRefType(source.shape, source.element, source.layout, result.space)
+    return check_cast(op, _differ_only_in_space, mend=lambda _: results_as(op, moved))
 
 
 def _stated(size: Size) -> str:
     return "dynamic" if size is None else str(size)
+
+
+def _as_listed(op: Op) -> Fix | None:
+    source = as_kind(op.operand_types[0], MemRefType)
+    offsets, sizes, strides = (static_values(op, f"static_{noun}s") for noun in ("offset", "size", "stride"))
+    layout = StridedLayoutAttr(strides, offsets[0])
+    is_plain = None not in strides and layout is StridedLayoutAttr(contiguous_strides(sizes))
+    return results_as(op, MemRefType(sizes, source.element, None if is_plain else layout, source.space))
 
 
 def _check_static_entries(op: Op, noun: str, found: Shape) -> Iterator[Problem]:
@@ -86,7 +107,7 @@ def _check_static_entries(op: Op, noun: str, found: Shape) -> Iterator[Problem]:
         if entry != expected and op.since(TRUNK if entry is None else 20 if expected is None else OLDEST):
             where = "" if noun == "offset" else f" in dim = {dim}"
             message = f"expected result type with {noun} = {_stated(expected)} instead of {_stated(entry)}{where}"
-            yield op.error(message, _RESULT, plain=True)
+            yield op.error(message, _RESULT, fix=_as_listed(op), plain=True)
 
 
 @dialect.rule("memref.reinterpret_cast")
@@ -95,13 +116,15 @@ def result_has_the_stated_layout(op: Op) -> Iterator[Problem]:
     source, result = source_and_result(op)
     both = f"specified for source type '{source}' and result memref type '{result}'"
     if source.space is not result.space:
-        yield op.error(f"different memory spaces {both}", _RESULT, plain=True)
+        yield op.error(f"different memory spaces {both}", _RESULT, plain=True, fix=_as_listed(op))
     if source.element is not result.element:
         message = element_mismatch(op, ("source", "result"), source, result, f"different element types {both}")
-        yield op.error(message, _RESULT, plain=not op.since(TRUNK))
+        yield op.error(message, _RESULT, plain=not op.since(TRUNK), fix=_as_listed(op))
     yield from _check_static_entries(op, "size", shape_of(result))
     if (layout := strides_and_offset(result)) is None:
-        yield op.error(f"expected result type to have strided layout but found '{result}'", _RESULT, plain=True)
+        yield op.error(
+            f"expected result type to have strided layout but found '{result}'", _RESULT, plain=True, fix=_as_listed(op)
+        )
     else:
         yield from _check_static_entries(op, "offset", (layout.offset,))
         yield from _check_static_entries(op, "stride", layout.strides)
@@ -133,7 +156,7 @@ def result_is_the_slice(op: Op) -> Iterator[Problem]:
     source, result = source_and_result(op)
     if source.space is not result.space:
         message = f"different memory spaces specified for base memref type '{source}' and subview memref type"
-        yield op.error(f"{message} '{result}'", _RESULT, plain=True)
+        yield op.error(f"{message} '{result}'", _RESULT, plain=True, fix=like_the_source(op))
     if (whole := strides_and_offset(source)) is None:
         yield op.error(f"base type '{source}' is not strided", op.type_part("source"), plain=True)
         return
@@ -200,10 +223,16 @@ def view_is_plain(op: Op) -> Iterator[Problem]:
     shape.
     """
     source, result = source_and_result(op)
+    plain = MemRefType(result.shape, result.element, None, source.space)
     for role, memref, place in (("base", source, op.type_part("source")), ("result", result, _RESULT)):
         if not is_identity_layout(memref):
-            yield op.error(f"unsupported map for {role} memref type '{memref}'", place, plain=True)
+            yield op.error(
+                f"unsupported map for {role} memref type '{memref}'",
+                place,
+                plain=True,
+                fix=results_as(op, plain) if place is _RESULT else None,
+            )
     if source.space is not result.space:
         message = f"different memory spaces specified for base memref type '{source}' and view memref type '{result}'"
-        yield op.error(message, _RESULT, plain=True)
+        yield op.error(message, _RESULT, fix=results_as(op, plain), plain=True)
     yield from check_dynamic_size_count(op, result, "sizes")

@@ -9,10 +9,13 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from mlirls.dialects.shared import dialect
+from mlirls.dialects.shared.fixes import (
+    results_as,
+)
 from mlirls.dialects.shared.functions import differ, first_difference
 from mlirls.ir import tree
 from mlirls.ir.attributes import DenseElementsAttr
-from mlirls.ir.problems import Code, Part, Problem
+from mlirls.ir.problems import Code, Fix, Part, Problem
 from mlirls.ir.types import IntegerType, Type, VectorType
 from mlirls.ir.versions import TRUNK
 from mlirls.syntax.op_parser import OpParser, Use
@@ -109,6 +112,7 @@ def check_edge(
     found: Sequence[Type],
     expected: Sequence[Type],
     mismatch: Callable[[Type, Type], bool] = differ,
+    fix: Fix | None = None,
 ) -> Iterator[Problem]:
     """`RegionBranchOpInterface`'s rule for one edge: from a terminator to a region's number. None is `op` itself."""
     if len(found) != len(expected):
@@ -121,7 +125,7 @@ def check_edge(
     start = f"Operation {source.name}" if source else "parent"
     end = f"Region #{target}" if target is not None else f"Operation {op.name}" if op.since(TRUNK) else "parent"
     note = ("region branch point", source) if source else None
-    yield op.error(f"along control flow edge from {start} to {end}: {fault}", note=note)
+    yield op.error(f"along control flow edge from {start} to {end}: {fault}", note=note, fix=fix)
 
 
 def exits(region: Region) -> Iterator[Op]:
@@ -138,11 +142,14 @@ def exits(region: Region) -> Iterator[Op]:
 
 def check_yields(op: Op, results: Sequence[Type] | None = None) -> Iterator[Problem]:
     """The edges of an op whose every region hands its terminator's operands back as the op's results."""
+    expected = op.result_types if results is None else tuple(results)
     for region in op.regions:
         for terminator in exits(region):
-            yield from check_edge(
-                op, terminator, None, terminator.operand_types, op.result_types if results is None else results
-            )
+            if (found := terminator.operand_types) != expected:
+                # Where the regions disagree, we cannot tell which is right.
+                is_agreed = all(each.as_written.operand_types == found for other in op.regions for each in exits(other))
+                fix = results_as(op, *found) if is_agreed and results is None else None
+                yield from check_edge(op, terminator, None, found, expected, fix=fix)
 
 
 def regions_yield_the_results(op: Op) -> Iterator[Problem]:

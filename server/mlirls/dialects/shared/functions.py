@@ -195,13 +195,19 @@ def entry_block_fits_the_signature(op: Op) -> Iterator[Problem]:
     if op.name in _WITH_OWN_BODY_RULE or not op.regions or (entry := op.regions[0].entry) is None:
         return
     found, inputs = entry.argument_types, signature_of(op).inputs
+    fix = None
+    if found != inputs and op.is_generic and isinstance(stated := op.type_attr("function_type"), FunctionType):
+        fix = Fix.replace(Part("attribute", "function_type"), str(FunctionType(found, stated.results)))
     if len(found) != len(inputs):
-        yield op.error(f"entry block must have {len(inputs)} arguments to match function signature", "function_type")
+        yield op.error(
+            f"entry block must have {len(inputs)} arguments to match function signature", "function_type", fix=fix
+        )
     if (at := first_difference(found, inputs)) is not None:
         yield op.error(
             f"type of entry block argument #{at}('{found[at]}') must match the type of the corresponding argument "
             f"in function signature('{inputs[at]}')",
             "function_type",
+            fix=fix,
         )
 
 

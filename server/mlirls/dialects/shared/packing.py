@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from mlirls.dialects.shared.fixes import (
+    integers_as,
+)
 from mlirls.dialects.shared.index_lists import static_values
 from mlirls.dialects.shared.shapes import Size, shape_of, shapes_compatible, show_size
 from mlirls.ir.attributes import DYNAMIC, IntegerAttr
@@ -64,7 +67,9 @@ def packed_type_has_the_tiles(op: Op) -> Iterator[Problem]:
         message = f"packed rank != (unpacked rank + num tiling factors), got {len(packed)} != {rank + len(tiles)}"
         yield op.error(message, packed_side, plain=True)
     if packed[rank:] != tiles and (op.since(20) or not _may_be_the_tiles(op, packed[rank:])):
-        yield op.error(_tile_fault(op, packed[rank:], tiles), _TILES, plain=True)
+        sizes = [size for size in packed[rank:] if size]
+        fix = integers_as(op, _TILES, sizes) if len(sizes) == len(tiles) and None not in tiles else None
+        yield op.error(_tile_fault(op, packed[rank:], tiles), _TILES, plain=True, fix=fix)
     counts = list(plain)
     for dim, tile in zip(inner, tiles, strict=True):
         size = plain[dim]

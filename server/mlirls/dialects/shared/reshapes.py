@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlirls.dialects.shared.fixes import (
+    integers_as,
+)
 from mlirls.dialects.shared.index_lists import static_values
 from mlirls.dialects.shared.shapes import check_dynamic_size_count, shape_of
-from mlirls.ir.problems import Part, Problem
+from mlirls.ir.problems import Fix, Part, Problem
 from mlirls.ir.types import Shape
 from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op, integers_of
@@ -18,6 +21,17 @@ def reassociation_of(op: Op) -> Reassociation:
     return [integers_of(group) for group in op.array("reassociation")]
 
 
+def _stating(op: Op) -> Fix | None:
+    """Writes the result's shape as `output_shape`, where no operand is needed for it or would be lost."""
+    shape = shape_of(op.result_type)
+    sizes = [size for size in shape if size is not None]
+    return (
+        integers_as(op, "static_output_shape", sizes)
+        if len(sizes) == len(shape) and not op.has("output_shape")
+        else None
+    )
+
+
 def check_output_shape(op: Op, rank: int) -> Iterator[Problem]:
     """An `expand_shape` states each size of its result, as a number or as an operand."""
     sizes, given = static_values(op, "static_output_shape"), len(op.positions("output_shape"))
@@ -26,12 +40,14 @@ def check_output_shape(op: Op, rank: int) -> Iterator[Problem]:
             f"expected number of static shape {'dims' if op.name.startswith('tensor.') else 'bounds'} to be equal to "
             f"the output rank ({rank}) but found {len(sizes)} inputs instead",
             "static_output_shape",
+            fix=_stating(op),
         )
     if sizes.count(None) != given:
         yield op.error(
             "mismatch in dynamic dims in output_shape and static_output_shape: static_output_shape has "
             f"{sizes.count(None)} dynamic dims while output_shape has {given} values",
             "static_output_shape",
+            fix=_stating(op),
         )
 
 
@@ -42,7 +58,7 @@ def check_stated_sizes(op: Op, shape: Shape) -> Iterator[Problem]:
         yield from check_dynamic_size_count(op, op.result_type, "output_shape")
     for dim, (size, stated) in enumerate(zip(shape, sizes, strict=True)):
         if size is not None and size != stated:
-            yield op.error(f"invalid output shape provided at pos {dim}", "static_output_shape")
+            yield op.error(f"invalid output shape provided at pos {dim}", "static_output_shape", fix=_stating(op))
 
 
 def no_group_is_empty(op: Op) -> Iterator[Problem]:

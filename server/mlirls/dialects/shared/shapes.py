@@ -6,6 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import TypeVar
 
+from mlirls.dialects.shared.fixes import (
+    results_as,
+)
 from mlirls.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim
 from mlirls.ir.attributes import StridedLayoutAttr
 from mlirls.ir.base import comma
@@ -181,7 +184,11 @@ def not_inferred(op: Op, *inferred: Type) -> Problem:
     """The error for stated results that are not those which follow from the operands."""
     expected, found = (comma(f"'{type}'" for type in types) for types in (inferred, op.result_types))
     message = f"inferred type(s) {expected} are incompatible with return type(s) of operation {found}"
-    return wrong_result(op, message, inferred[0]) if len(inferred) == len(op.result_types) == 1 else op.error(message)
+    return op.error(
+        message,
+        Part("result_type", 0) if len(inferred) == len(op.result_types) == 1 else None,
+        fix=results_as(op, *inferred),
+    )
 
 
 def check_inferred_results(op: Op, inferred: Sequence[Type]) -> Iterator[Problem]:

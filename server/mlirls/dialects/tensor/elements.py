@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import pairwise
 
+from mlirls.dialects.shared.fixes import (
+    results_as,
+)
 from mlirls.dialects.shared.functions import differ
 from mlirls.dialects.shared.shapes import as_kind, check_dynamic_size_count, check_index_count, shape_of
 from mlirls.dialects.tensor import dialect
@@ -80,9 +83,12 @@ def _check_gathered_type(op: Op, attribute: str, whole: str, gathered: str) -> I
     rest = tuple(size for dim, size in enumerate(shape_of(tensor)) if dim not in dims)
     full, reduced = (TensorType(batch + sizes, tensor.element, tensor.encoding) for sizes in (units, rest))
     if (found := op.type(gathered)) not in (full, reduced):
+        nearest = full if len(shape_of(found)) == full.rank else reduced
+        fix = results_as(op, nearest) if gathered == "result" else None
         yield op.error(
             f"{gathered} type mismatch: expected '{full}' or its rank-reduced variant '{reduced}' (got: '{found}')",
             op.type_part(gathered),
+            fix=fix,
         )
 
 

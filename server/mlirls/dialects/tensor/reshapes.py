@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mlirls.dialects.shared.casts import check_cast
+from mlirls.dialects.shared.casts import check_cast, keeping_the_element, keeping_the_width
+from mlirls.dialects.shared.fixes import (
+    result_shape_as,
+)
 from mlirls.dialects.shared.functions import differ
 from mlirls.dialects.shared.reshapes import (
     check_output_shape,
@@ -42,13 +45,13 @@ def _same_widths(source: Type, target: Type) -> bool:
 @dialect.rule("tensor.cast")
 def cast_only_hides_or_states_sizes(op: Op) -> Iterator[Problem]:
     """A cast keeps the element type, and each size is the same on both sides or unknown on one."""
-    return check_cast(op, _same_elements)
+    return check_cast(op, _same_elements, mend=keeping_the_element)
 
 
 @dialect.rule("tensor.bitcast")
 def bitcast_keeps_the_width(op: Op) -> Iterator[Problem]:
     """A bitcast keeps the elements' width, and each size is the same on both sides or unknown on one."""
-    return check_cast(op, _same_widths)
+    return check_cast(op, _same_widths, mend=keeping_the_width)
 
 
 @dialect.rule("tensor.reshape")
@@ -58,7 +61,11 @@ def reshape_keeps_the_elements(op: Op) -> Iterator[Problem]:
     """
     source, result = as_kind(op.type("source"), TensorType), as_kind(op.result_type, TensorType)
     if source.element is not result.element:
-        yield op.error("element types of source and destination tensor types should be the same", "result")
+        yield op.error(
+            "element types of source and destination tensor types should be the same",
+            "result",
+            fix=keeping_the_element(op),
+        )
     counts = source.element_count, result.element_count
     if None not in counts and counts[0] != counts[1]:
         yield op.error("source and destination tensor should have the same number of elements", "result")
@@ -116,10 +123,14 @@ def groups_multiply_to_the_collapsed_sizes(op: Op) -> Iterator[Problem]:
         if size != (total := product(shape[each] for each in group)):
             reason = "since one or more of the corresponding dimensions in the expanded type is dynamic"
             expected = f"dynamic {reason}" if total is None else f"static value of {total}"
-            yield op.error(f"expected dimension {dim} of collapsed type to be {expected}", op.type_part(narrow))
+            merged = tuple(product(shape[each] for each in run) for run in groups)
+            fix = result_shape_as(op, merged) if narrow == "result" else None
+            yield op.error(
+                f"expected dimension {dim} of collapsed type to be {expected}", op.type_part(narrow), fix=fix
+            )
     if differ(expanded.element, collapsed.element):
         message = f"expected collapsed type to be '{TensorType(sizes, expanded.element)}', but got '{collapsed}'"
-        yield op.error(message, op.type_part(narrow))
+        yield op.error(message, op.type_part(narrow), fix=keeping_the_element(op))
 
 
 @dialect.rule("tensor.expand_shape", "tensor.collapse_shape", foreign=True, since=TRUNK)

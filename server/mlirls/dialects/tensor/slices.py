@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import reduce
 
+from mlirls.dialects.shared.fixes import (
+    result_element_as,
+)
 from mlirls.dialects.shared.functions import differ
 from mlirls.dialects.shared.index_lists import check_slice_in_bounds, static_values
 from mlirls.dialects.shared.shapes import (
@@ -48,7 +51,12 @@ def slice_has_the_stated_sizes(op: Op) -> Iterator[Problem]:
         message = f"expected type to be '{expected}' or a rank-reduced version. (size mismatch) "
         yield op.error(message, place, fix=fix, plain=True)
     if differ(piece.element, whole.element):
-        yield op.error(f"expected element type to be '{whole.element}'", place, plain=True)
+        yield op.error(
+            f"expected element type to be '{whole.element}'",
+            place,
+            plain=True,
+            fix=result_element_as(op, whole.element) if inner == "result" else None,
+        )
     yield from check_slice_in_bounds(op, shape_of(whole))
 
 
@@ -102,7 +110,9 @@ def inputs_add_up_to_the_result(op: Op) -> Iterator[Problem]:
             yield op.error("rank of concatenated inputs must match result rank", Part("operand", at))
     for at, type in enumerate(inputs):
         if element_or_self(type) is not element_or_self(result):
-            yield op.error("inputs and result element type must match", Part("operand", at))
+            is_agreed = len(set(map(element_or_self, inputs))) == 1
+            fix = result_element_as(op, element_or_self(type)) if is_agreed else None
+            yield op.error("inputs and result element type must match", Part("operand", at), fix=fix)
     if axis >= rank:
         yield op.error("concatenation dim must be less than the tensor rank", "dim")
     sizes: list[Size] = []

@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlirls.dialects.shared.fixes import (
+    integers_as,
+    results_as,
+)
 from mlirls.dialects.shared.iterators import stated_maps
 from mlirls.dialects.vector import dialect
 from mlirls.dialects.vector.dims import extents, vector_of
@@ -37,11 +41,18 @@ def sizes_fit_the_mask(op: Op) -> Iterator[Problem]:
         yield op.error("must specify array attr of size equal vector result rank", _SIZES)
     for size, dim in zip(sizes, dims, strict=True):
         if not 0 <= size <= dim.size:
-            yield op.error("array attr of size out of bounds of vector result dimension size", _SIZES)
+            fix = integers_as(
+                op, _SIZES, (max(0, min(each, most.size)) for each, most in zip(sizes, dims, strict=True))
+            )
+            yield op.error("array attr of size out of bounds of vector result dimension size", _SIZES, fix=fix)
         if dim.scales and size not in (0, dim.size):
             yield op.error("only supports 'none set' or 'all set' scalable dimensions", _SIZES)
     if any(sizes) and not all(sizes):
-        yield op.error("expected all mask dim sizes to be zeros, as a result of conjunction with zero mask dim", _SIZES)
+        yield op.error(
+            "expected all mask dim sizes to be zeros, as a result of conjunction with zero mask dim",
+            _SIZES,
+            fix=integers_as(op, _SIZES, [0] * len(sizes)),
+        )
 
 
 @dialect.rule("vector.create_mask")
@@ -105,7 +116,9 @@ def region_holds_one_maskable_op(op: Op) -> Iterator[Problem]:
             "expects all the results from the MaskableOpInterface to match all the values returned by the terminator"
         )
     if masked.result_types != results:
-        yield op.error("expects result type to match maskable operation result type")
+        yield op.error(
+            "expects result type to match maskable operation result type", fix=results_as(op, *masked.result_types)
+        )
     if (expected := _expected_mask(masked)) is not op.type("mask"):
         yield op.error(f"expects a '{expected}' mask for the maskable operation", "mask")
     if passthru := op.optional_type("passthru"):

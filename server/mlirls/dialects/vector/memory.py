@@ -4,8 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlirls.dialects.shared.fixes import (
+    result_element_as,
+    results_as,
+    with_element,
+)
 from mlirls.dialects.shared.shapes import (
     as_kind,
+    bit_width,
     check_index_count,
     contiguous_strides,
     element_mismatch,
@@ -17,7 +23,7 @@ from mlirls.dialects.shared.shapes import (
 from mlirls.dialects.vector import dialect
 from mlirls.ir.attributes import StridedLayoutAttr
 from mlirls.ir.problems import Problem
-from mlirls.ir.types import MemRefType, Shape, TensorType, VectorType, element_or_self
+from mlirls.ir.types import INDEX, MemRefType, Shape, TensorType, VectorType, element_or_self
 from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
 
@@ -68,9 +74,10 @@ def vector_fits_the_memref(op: Op) -> Iterator[Problem]:
             "base",
         )
     if isinstance(memref.element, VectorType) and memref.element is not vector:
-        yield op.error(f"base memref and {name} vector types should match", name)
+        yield op.error(f"base memref and {name} vector types should match", name, fix=results_as(op, memref.element))
     if element_or_self(memref.element) is not vector.element:
-        yield op.error(f"base and {name} element {'types' if is_load else 'type'} should match", name)
+        fix = result_element_as(op, memref.element) if memref.element is INDEX or bit_width(memref.element) else None
+        yield op.error(f"base and {name} element {'types' if is_load else 'type'} should match", name, fix=fix)
     yield from check_index_count(op, "base", "indices", _INDEX_COUNT)
 
 
@@ -135,10 +142,23 @@ def type_cast_regroups_the_same_scalars(op: Op) -> Iterator[Problem]:
     if not _is_contiguous(source):
         yield op.error("expects operand to be a memref with identity layout", "memref")
     if not is_identity_layout(result):
-        yield op.error("expects result to be a memref with identity layout", "result")
+        yield op.error(
+            "expects result to be a memref with identity layout",
+            "result",
+            fix=results_as(op, MemRefType(result.shape, result.element, None, source.space)),
+        )
     if result.space is not source.space:
-        yield op.error("expects result in same memory space", "result")
+        yield op.error(
+            "expects result in same memory space",
+            "result",
+            fix=results_as(op, MemRefType(result.shape, result.element, None, source.space)),
+        )
     if element_or_self(source.element) is not element_or_self(result.element):
-        yield op.error(f"expects result and operand with same underlying scalar type: '{result}'", "result")
+        element = with_element(result.element, element_or_self(source.element))
+        yield op.error(
+            f"expects result and operand with same underlying scalar type: '{result}'",
+            "result",
+            fix=result_element_as(op, element),
+        )
     if _flat_shape(source) != _flat_shape(result):
         yield op.error(f"expects concatenated result and operand shapes to be equal: '{result}'", "result")

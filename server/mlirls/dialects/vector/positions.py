@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from mlirls.dialects.shared.fixes import (
+    integers_as,
+)
 from mlirls.dialects.shared.index_lists import static_values
 from mlirls.dialects.shared.shapes import as_kind, check_inferred_results, wrong_result
 from mlirls.dialects.vector import dialect
@@ -77,7 +80,11 @@ def _check_confined(
 
 def _check_unit_strides(op: Op) -> Iterator[Problem]:
     if any(stride != 1 for stride in op.integers("strides")):
-        yield op.error("expected strides to be confined to [1, 2)", "strides")
+        yield op.error(
+            "expected strides to be confined to [1, 2)",
+            "strides",
+            fix=integers_as(op, "strides", [1] * len(op.integers("strides"))),
+        )
 
 
 def _partly_scalable(op: Op, dim: int, size: int, base: int) -> Problem:
@@ -92,7 +99,8 @@ def slice_lies_in_the_source(op: Op) -> Iterator[Problem]:
     """
     (source, result), offsets, sizes = source_and_result(op), op.integers("offsets"), op.integers("sizes")
     if not len(offsets) == len(sizes) == len(op.integers("strides")):
-        yield op.error("expected offsets, sizes and strides attributes of same size", "offsets")
+        fix = integers_as(op, "strides", [1] * len(sizes)) if len(offsets) == len(sizes) else None
+        yield op.error("expected offsets, sizes and strides attributes of same size", "offsets", fix=fix)
     if len(offsets) > source.rank:
         yield op.error("expected offsets attribute of rank no greater than vector rank", "offsets")
     yield from _check_confined(op, "offsets", offsets, 0, source.shape, "offsets")
@@ -116,7 +124,11 @@ def slice_lies_in_the_destination(op: Op) -> Iterator[Problem]:
     if len(offsets) != dest.rank:
         yield op.error("expected offsets of same size as destination vector rank", "offsets")
     if len(op.integers("strides")) != piece.rank:
-        yield op.error("expected strides of same size as source vector rank", "strides")
+        yield op.error(
+            "expected strides of same size as source vector rank",
+            "strides",
+            fix=integers_as(op, "strides", [1] * piece.rank),
+        )
     if (outer := dest.rank - piece.rank) < 0:
         yield op.error("expected source rank to be no greater than destination rank", "valueToStore")
     yield from _check_confined(op, "offsets", offsets, 0, dest.shape, "offsets")

@@ -4,24 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mlirls.dialects.shared.fixes import (
+    integers_as,
+    keyword_as,
+    results_as,
+)
 from mlirls.dialects.shared.iterators import iterator_types, stated_maps
 from mlirls.dialects.shared.shapes import as_kind, wrong_result
 from mlirls.dialects.vector import dialect
 from mlirls.dialects.vector.dims import Extent, extents, source_and_result, vector_or_scalar
 from mlirls.ir.affine import AffineExpr, AffineMap, Dim
-from mlirls.ir.problems import Part, Problem
+from mlirls.ir.problems import Fix, Part, Problem
 from mlirls.ir.types import INDEX, FloatType, IntegerType, Type, VectorType, element_or_self
 from mlirls.ir.versions import BASE, TRUNK
 from mlirls.verify.view import Op
 
 _RESULT = Part("result_type", 0)
 _MAPS = "indexing_maps"
+_FOR_FLOATS = {"minsi": "minimumf", "minui": "minimumf", "maxsi": "maximumf", "maxui": "maximumf"}
 
 
 def _can_combine(op: Op, type: Type) -> bool:
     kind = op.enum("kind") or "add"
     is_float, is_integer = isinstance(type, FloatType), isinstance(type, IntegerType) or type is INDEX
     return is_float or is_integer if kind in ("add", "mul") else is_float if kind.endswith("f") else is_integer
+
+
+def _suiting_kind(op: Op) -> Fix | None:
+    """For an op that writes `<kind>` first. From floats to integers, the sign would be a guess."""
+    kind = _FOR_FLOATS.get(op.enum("kind") or "")
+    return (
+        keyword_as(op, "kind", f"<{kind}>") if kind and isinstance(element_or_self(op.result_type), FloatType) else None
+    )
 
 
 def loop_extents(op: Op) -> dict[AffineExpr, Extent]:
@@ -92,7 +106,11 @@ def operands_agree_on_each_loop(op: Op) -> Iterator[Problem]:
         shape = tuple(loops[dim] for dim in maps[2].results)
         expected = VectorType(shape, result.element, result.scalable if len(shape) == result.rank else ())
         if expected is not result or expected is not op.type("acc"):
-            yield op.error(f"invalid accumulator/result vector shape, expected: '{expected}'", _RESULT)
+            yield op.error(
+                f"invalid accumulator/result vector shape, expected: '{expected}'",
+                _RESULT,
+                fix=results_as(op, expected) if expected is op.type("acc") else None,
+            )
     if not _can_combine(op, result.element if isinstance(result, VectorType) else result):
         yield op.error("unsupported contraction type", "kind")
     if len(loops) != len(kinds):
@@ -110,11 +128,14 @@ def result_has_a_dimension_of_each_factor(op: Op) -> Iterator[Problem]:
     for number, factor in enumerate(factors, 1):
         if factor.rank != 1:
             yield op.error(f"expected 1-d vector for operand #{number}", Part("operand", number - 1))
+    product = vector_or_scalar([dim for factor in factors for dim in extents(factor)], result.element)
     if result.rank != len(factors):
-        yield op.error(f"expected {len(factors)}-d vector result", _RESULT)
+        yield op.error(f"expected {len(factors)}-d vector result", _RESULT, fix=results_as(op, product))
     for number, (factor, size) in enumerate(zip(factors, result.shape, strict=True), 1):
         if factor.shape != (size,):
-            yield op.error(f"expected #{number} operand dim to match result dim #{number}", _RESULT)
+            yield op.error(
+                f"expected #{number} operand dim to match result dim #{number}", _RESULT, fix=results_as(op, product)
+            )
     if lhs.is_scalable and not factors[-1].is_scalable:
         yield op.error("expected either both or only #2 operand dim to be scalable", "lhs")
     if op.optional_type("acc") not in (None, result):
@@ -129,7 +150,11 @@ def reduces_one_dimension(op: Op) -> Iterator[Problem]:
     if (rank := len(extents(op.type("vector")))) > 1:
         yield op.error(f"unsupported reduction rank: {rank}", "vector")
     if not _can_combine(op, op.result_type):
-        yield op.error(f"unsupported reduction type ''{op.result_type}'' for kind '{op.enum('kind')}'", "kind")
+        yield op.error(
+            f"unsupported reduction type ''{op.result_type}'' for kind '{op.enum('kind')}'",
+            "kind",
+            fix=_suiting_kind(op),
+        )
 
 
 @dialect.rule("vector.multi_reduction", since=TRUNK)
@@ -140,7 +165,11 @@ def reduces_distinct_dimensions(op: Op) -> Iterator[Problem]:
         if not 0 <= dim < rank:
             yield op.error(f"reduction dimension out of range: {dim}", "reduction_dims")
         if dim in reduced[:at]:
-            yield op.error(f"duplicate reduction dimension: {dim}", "reduction_dims")
+            yield op.error(
+                f"duplicate reduction dimension: {dim}",
+                "reduction_dims",
+                fix=integers_as(op, "reduction_dims", dict.fromkeys(reduced)),
+            )
 
 
 dialect.carries_over("vector.multi_reduction", until=19)
@@ -171,4 +200,6 @@ def initial_value_lacks_the_scanned_dimension(op: Op) -> Iterator[Problem]:
     if initial.shape != tuple(size for dim, size in enumerate(source.shape) if dim != axis):
         yield op.error("incompatible input/initial value shapes", "initial_value")
     if not _can_combine(op, source.element):
-        yield op.error(f"unsupported reduction type '{source.element}' for kind '{op.enum('kind')}'", "kind")
+        yield op.error(
+            f"unsupported reduction type '{source.element}' for kind '{op.enum('kind')}'", "kind", fix=_suiting_kind(op)
+        )

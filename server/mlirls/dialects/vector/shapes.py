@@ -6,13 +6,18 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from operator import mul
 
-from mlirls.dialects.shared.shapes import as_kind, check_inferred_results, element_mismatch
+from mlirls.dialects.shared.fixes import (
+    permutation_between,
+    result_element_as,
+    results_as,
+)
+from mlirls.dialects.shared.shapes import as_kind, bit_width, check_inferred_results, element_mismatch, is_permutation
 from mlirls.dialects.vector import dialect
-from mlirls.dialects.vector.dims import Extent, extents, source_and_result
+from mlirls.dialects.vector.dims import Extent, extents, source_and_result, vector_of
 from mlirls.dialects.vector.transfers import minor_width
-from mlirls.ir.problems import Part, Problem, Undecided
+from mlirls.ir.problems import Fix, Part, Problem, Undecided
 from mlirls.ir.tree import Signature
-from mlirls.ir.types import Type, VectorType
+from mlirls.ir.types import INDEX, Type, VectorType
 from mlirls.verify.view import Op, integers_of
 
 POISON = -1
@@ -27,7 +32,8 @@ def source_stretches_to_the_result(op: Op) -> Iterator[Problem]:
     """
     source, result = op.type("source"), as_kind(op.result_type, VectorType)
     if not isinstance(source, VectorType) and source is not result.element:
-        yield op.error("source type is not a vector", "source")
+        fix = result_element_as(op, source) if source is INDEX or bit_width(source) else None
+        yield op.error("source type is not a vector", "source", fix=fix)
     if (added := result.rank - len(extents(source))) < 0:
         yield op.error("source rank higher than destination rank", _RESULT)
     for before, after in zip(extents(source), extents(result)[added:], strict=True):
@@ -41,7 +47,11 @@ def shape_cast_keeps_the_elements(op: Op) -> Iterator[Problem]:
     source, result = source_and_result(op)
     if source.element is not result.element:
         older_words = "has different source and result element types"
-        yield op.error(element_mismatch(op, ("source", "result"), source, result, older_words), _RESULT)
+        yield op.error(
+            element_mismatch(op, ("source", "result"), source, result, older_words),
+            _RESULT,
+            fix=result_element_as(op, source.element),
+        )
     for noun, before, after in (
         ("elements", source.element_count, result.element_count),
         ("scalable dims", sum(source.scalable), sum(result.scalable)),
@@ -63,16 +73,32 @@ def shape_cast_only_merges_or_splits(op: Op) -> Iterator[Problem]:
         yield op.error("invalid shape cast", _RESULT)
 
 
+def _with_the_same_bits(op: Op) -> Fix | None:
+    source, result = source_and_result(op)
+    count, rest = divmod(minor_width(op, source), minor_width(op, result.element) or 1)
+    if rest or not count or not source.rank:
+        return None
+    return results_as(op, VectorType((*source.shape[:-1], count), result.element, source.scalable))
+
+
 @dialect.rule("vector.bitcast")
 def bitcast_keeps_the_minor_width(op: Op) -> Iterator[Problem]:
     """A bitcast changes only the last dimension, which keeps its total number of bits."""
     source, result = source_and_result(op)
     for dim, (before, after) in enumerate(zip(source.shape[:-1], result.shape, strict=False)):
         if before != after:
-            yield op.error(f"dimension size mismatch at: {dim}", _RESULT)
+            yield op.error(f"dimension size mismatch at: {dim}", _RESULT, fix=_with_the_same_bits(op))
     if minor_width(op, source) != minor_width(op, result):
         what = "minor 1-D vectors" if source.rank else "0-D vector element types"
-        yield op.error(f"source/result bitwidth of the {what} must be equal", _RESULT)
+        yield op.error(f"source/result bitwidth of the {what} must be equal", _RESULT, fix=_with_the_same_bits(op))
+
+
+def _permuting(op: Op) -> Fix | None:
+    """The result that a sound permutation gives, or else the permutation that gives the result."""
+    (source, result), order = source_and_result(op), op.integers("permutation")
+    if len(order) == source.rank and is_permutation(order):
+        return results_as(op, vector_of([extents(source)[dim] for dim in order], source.element))
+    return permutation_between(op, source.shape, result.shape)
 
 
 @dialect.rule("vector.transpose")
@@ -80,16 +106,16 @@ def result_is_the_permuted_source(op: Op) -> Iterator[Problem]:
     """The permutation names each dimension once, and the result is the source in that order."""
     (source, result), order = source_and_result(op), op.integers("permutation")
     if source.rank != result.rank:
-        yield op.error(f"vector result rank mismatch: {result.rank}", _RESULT)
+        yield op.error(f"vector result rank mismatch: {result.rank}", _RESULT, fix=_permuting(op))
     if len(order) != source.rank:
-        yield op.error(f"transposition length mismatch: {len(order)}", "permutation")
+        yield op.error(f"transposition length mismatch: {len(order)}", "permutation", fix=_permuting(op))
     for at, dim in enumerate(order):
         if not 0 <= dim < source.rank:
-            yield op.error(f"transposition index out of range: {dim}", "permutation")
+            yield op.error(f"transposition index out of range: {dim}", "permutation", fix=_permuting(op))
         if dim in order[:at]:
-            yield op.error(f"duplicate position index: {dim}", "permutation")
+            yield op.error(f"duplicate position index: {dim}", "permutation", fix=_permuting(op))
         if result.shape[at] != source.shape[dim]:
-            yield op.error(f"dimension size mismatch at: {dim}", _RESULT)
+            yield op.error(f"dimension size mismatch at: {dim}", _RESULT, fix=_permuting(op))
 
 
 def _shuffled(source: VectorType, count: int) -> VectorType:

@@ -8,7 +8,8 @@ from mlirls.dialects.shared.shapes import as_kind, bit_width, check_index_count
 from mlirls.dialects.vector import dialect
 from mlirls.ir.affine import AffineMap, Constant, Dim
 from mlirls.ir.attributes import FALSE
-from mlirls.ir.problems import Problem, Undecided
+from mlirls.ir.base import comma
+from mlirls.ir.problems import Fix, Part, Problem, Undecided
 from mlirls.ir.types import I1, INDEX, ComplexType, MemRefType, ShapedType, TensorType, Type, VectorType
 from mlirls.verify.view import Op
 
@@ -101,7 +102,10 @@ def map_relates_base_and_vector(op: Op) -> Iterator[Problem]:
         yield op.error(f"inferred mask type ('{expected}') and mask operand type ('{mask}') don't match", "mask")
     if (count := len(op.array("in_bounds"))) != len(permutation.results):
         message = "expects the in_bounds attr of same rank as permutation_map results"
-        yield op.error(f"{message}: {permutation} vs inBounds of size: {count}", "in_bounds")
+        # To claim nothing is always sound.
+        claims = comma(["false"] * len(permutation.results))
+        fix = Fix.replace(Part("attribute", "in_bounds"), f"[{claims}]")
+        yield op.error(f"{message}: {permutation} vs inBounds of size: {count}", "in_bounds", fix=fix)
     stated = zip(permutation.results, op.array("in_bounds"), strict=True)
     if (Constant(0), FALSE) in stated and op.until(19):
         yield op.error("requires broadcast dimensions to be in-bounds", "in_bounds")
