@@ -126,8 +126,7 @@ def each_result_has_a_reduction(op: Op) -> Iterator[Problem]:
     if len(reductions) != len(op.result_types):
         yield op.error("a reduction must be specified for each output", "reductions")
     for number, type in zip(reductions, op.result_types, strict=True):
-        if (kind := _reduction_kinds(op).get(number)) is None:
-            yield op.error("invalid reduction attribute", "reductions")
+        kind = _reduction_kinds(op).get(number)
         if not _can_reduce(_REDUCIBLE, kind, type) and (op.until(BASE) or not _can_reduce(_ALSO_REDUCIBLE, kind, type)):
             yield op.error("result type cannot match reduction attribute", "reductions")
 

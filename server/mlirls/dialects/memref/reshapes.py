@@ -28,7 +28,7 @@ from mlirls.dialects.shared.shapes import (
     wrong_result,
 )
 from mlirls.ir.attributes import StridedLayoutAttr
-from mlirls.ir.problems import Fix, Part, Problem
+from mlirls.ir.problems import Fix, Part, Problem, Undecided
 from mlirls.ir.types import MemRefType, Shape
 from mlirls.ir.versions import TRUNK
 from mlirls.verify.view import Op
@@ -57,9 +57,9 @@ def _grouping_fault(collapsed: Shape, expanded: Shape, groups: Reassociation) ->
     return None
 
 
-def _expanded_layout(source: MemRefType, shape: Shape, groups: Reassociation) -> StridedLayoutAttr | None:
+def _expanded_layout(source: MemRefType, shape: Shape, groups: Reassociation) -> StridedLayoutAttr:
     if (layout := strides_and_offset(source)) is None:
-        return None
+        raise Undecided
     strides: list[Size] = [1] * len(shape)
     for group, stride in zip(groups, layout.strides, strict=True):
         for dim in reversed(group):
@@ -98,10 +98,7 @@ def result_splits_the_source(op: Op) -> Iterator[Problem]:
         yield op.error(f"{ranks}. This is not an expansion ({before} > {len(shape)}).", "result")
     if fault := _grouping_fault(shape_of(source), shape, groups):
         yield op.error(fault, "reassociation")
-    is_plain = is_identity_layout(source)
-    layout = None if is_plain else _expanded_layout(source, shape, groups)
-    if not is_plain and not layout:
-        yield op.error("invalid source layout map", op.type_part("src"))
+    layout = None if is_identity_layout(source) else _expanded_layout(source, shape, groups)
     if (expected := MemRefType(shape, source.element, layout, source.space)) is not result:
         yield wrong_result(op, f"expected expanded type to be '{expected}' but found '{result}'", expected)
     yield from check_output_shape(op, len(shape))

@@ -40,10 +40,8 @@ def each_region_yields_the_results(op: Op) -> Iterator[Problem]:
     results = op.result_types
     for number, region in enumerate(op.regions):
         name, last = f"case region #{number - 1}" if number else "default region", region.blocks[0].last
-        if last is None:
+        if last is None or not last.is_a("scf.yield"):
             raise Undecided
-        if not last.is_a("scf.yield"):
-            yield op.error(f"expected region to end with scf.yield, but got {last.name}")
         yielded, note = last.operand_types, ("see yield operation here", last)
         if len(yielded) != len(results):
             yield op.error(

@@ -10,7 +10,7 @@ from mlirls.dialects.shared.control import body_of, check_counted_loop, terminat
 from mlirls.dialects.shared.functions import differ, first_difference
 from mlirls.dialects.shared.index_lists import check_index_list
 from mlirls.ir.attributes import DialectAttr, IntegerAttr
-from mlirls.ir.problems import Part, Problem
+from mlirls.ir.problems import Part, Problem, Undecided
 from mlirls.ir.types import INDEX
 from mlirls.verify.view import Op
 
@@ -129,7 +129,7 @@ def each_result_is_reduced(op: Op) -> Iterator[Problem]:
     """The body ends in an `scf.reduce`, and each result has an initial value and a reduction of its type."""
     reduce, results, inits = terminator_of(body_of(op)), op.result_types, op.types("initVals")
     if not reduce.is_a("scf.reduce"):
-        yield op.error("expects body to terminate with 'scf.reduce'", note=("terminator here", reduce))
+        raise Undecided
     for noun, count in (("reductions", reduce.as_written.region_count), ("initial values", len(inits))):
         if count != len(results):
             yield op.error(f"expects number of results: {len(results)} to be the same as number of {noun}: {count}")
@@ -152,10 +152,8 @@ def each_operand_has_a_reduction(op: Op) -> Iterator[Problem]:
         )
     for at, type in enumerate(op.operand_types):
         body = body_of(op, at)
-        last = body.last
-        if last is None:
-            yield op.error(f"{at}-th reduction has an empty body")
-        elif len(body.argument_types) != 2 or any(differ(argument, type) for argument in body.argument_types):
+        last = terminator_of(body)
+        if len(body.argument_types) != 2 or any(differ(argument, type) for argument in body.argument_types):
             yield op.error(f"expected two block arguments with type '{type}' in the {at}-th reduction region")
         elif not last.is_a("scf.reduce.return"):
             yield op.error("reduction bodies must be terminated with an 'scf.reduce.return' op")

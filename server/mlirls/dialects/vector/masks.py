@@ -91,10 +91,8 @@ def region_holds_one_maskable_op(op: Op) -> Iterator[Problem]:
     ops, results = block.ops, op.result_types
     if len(ops) > 2:
         yield op.error("expects only one operation to mask")
-    if ops and not ops[-1].is_read:
-        raise Undecided  # We cannot tell whether a terminator is implied after it.
-    if not ops or not ops[-1].is_a("vector.yield"):
-        yield op.error("expects a terminator within the mask region")
+    if not ops or not ops[-1].is_read or not ops[-1].is_a("vector.yield"):
+        raise Undecided  # We cannot tell whether a terminator is implied after an unread op.
     *inner, terminator = ops
     if inner and not inner[0].is_known:
         raise Undecided
