@@ -45,7 +45,12 @@ def tensor_and_buffer_have_one_shape(op: Op) -> Iterator[Problem]:
     """A tensor and its buffer have the same shape."""
     source, result = (as_kind(type, ShapedType).shape or () for type in (op.operand_types[0], op.result_type))
     if source != result:
-        yield op.error("shapes do not match", Part("result_type", 0), plain=True, fix=result_shape_as(op, source))
+        yield op.error(
+            "shapes do not match",
+            Part("result_type", 0),
+            plain=True,
+            fix=result_shape_as(op, as_kind(op.operand_types[0], ShapedType).shape),
+        )
 
 
 @dialect.rule("bufferization.dealloc")
@@ -75,7 +80,12 @@ def destination_fits_the_source(op: Op) -> Iterator[Problem]:
     if op.flag("restrict") and not is_buffer:
         yield op.error("'restrict' is valid only for memref destinations", "restrict")
     if op.flag("writable") != is_buffer:
-        yield op.error("'writable' must be specified if and only if the destination is of memref type", "writable")
+        dest_at = op.positions("dest")[0]
+        marked = Fix.replace(Part("operand", dest_at), f"writable {op.operand_names[dest_at]}", "Add 'writable'")
+        fix = marked if is_buffer and not op.is_generic else None
+        yield op.error(
+            "'writable' must be specified if and only if the destination is of memref type", "writable", fix=fix
+        )
     if (source.shape is None) != (dest.shape is None):
         yield op.error("source/destination shapes are incompatible", "dest")
     if source.rank != dest.rank and op.since(TRUNK):

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from mlirls.ir.attributes import DenseArrayAttr
 from mlirls.ir.base import comma
 from mlirls.ir.problems import NAME, Edit, Fix, Part
-from mlirls.ir.types import I64, MemRefType, Shape, TensorType, Type, VectorType
+from mlirls.ir.types import MemRefType, Shape, TensorType, Type, VectorType
 from mlirls.verify.view import Op
 
 
@@ -52,8 +52,9 @@ def integers_as(op: Op, attribute: str, numbers: Iterable[int]) -> Fix | None:
     old, new = op.attr(attribute), tuple(numbers)
     if new == op.integers(attribute):
         return None
-    is_dense = op.is_generic and isinstance(old, DenseArrayAttr)
-    text = str(DenseArrayAttr(I64, new)) if is_dense else f"[{comma(map(str, new))}]"
+    text = f"[{comma(map(str, new))}]"
+    if op.is_generic and isinstance(old, DenseArrayAttr):
+        text = str(DenseArrayAttr(old.element, new))
     return Fix.replace(Part("attribute", attribute), text)
 
 
@@ -64,11 +65,11 @@ def permutation_between(op: Op, source: Shape, target: Shape) -> Fix | None:
     return integers_as(op, "permutation", map(source.index, target))
 
 
-def dimensions_between(op: Op, full: Shape, kept: Shape) -> Fix | None:
-    """Sets `dimensions` to those that only `full` has, if the sizes tell which they are."""
+def dimensions_between(op: Op, full: Shape, kept: Shape, attribute: str = "dimensions") -> Fix | None:
+    """Lists the dimensions that only `full` has, if the sizes tell which they are."""
     if tuple(size for size in full if size in kept) != kept:
         return None
-    return integers_as(op, "dimensions", (dim for dim, size in enumerate(full) if size not in kept))
+    return integers_as(op, attribute, (dim for dim, size in enumerate(full) if size not in kept))
 
 
 def keyword_as(op: Op, attribute: str, keyword: str | None) -> Fix | None:

@@ -161,4 +161,12 @@ def type_cast_regroups_the_same_scalars(op: Op) -> Iterator[Problem]:
             fix=result_element_as(op, element),
         )
     if _flat_shape(source) != _flat_shape(result):
-        yield op.error(f"expects concatenated result and operand shapes to be equal: '{result}'", "result")
+        whole = (
+            VectorType(flat, element_or_self(source.element))
+            if (flat := tuple(filter(None, _flat_shape(source))))
+            else None
+        )
+        fix = (
+            results_as(op, MemRefType((), whole, None, source.space)) if whole and flat == _flat_shape(source) else None
+        )
+        yield op.error(f"expects concatenated result and operand shapes to be equal: '{result}'", "result", fix=fix)

@@ -122,7 +122,13 @@ def slice_lies_in_the_destination(op: Op) -> Iterator[Problem]:
     """
     (piece, dest), offsets = source_and_result(op), op.integers("offsets")
     if len(offsets) != dest.rank:
-        yield op.error("expected offsets of same size as destination vector rank", "offsets")
+        # The value goes into the last dimensions, so offsets for those alone mean 0 in the others.
+        fix = (
+            integers_as(op, "offsets", (0,) * (dest.rank - piece.rank) + offsets)
+            if len(offsets) == piece.rank < dest.rank
+            else None
+        )
+        yield op.error("expected offsets of same size as destination vector rank", "offsets", fix=fix)
     if len(op.integers("strides")) != piece.rank:
         yield op.error(
             "expected strides of same size as source vector rank",

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mlirls.dialects.shared.fixes import (
+    dimensions_between,
     integers_as,
     keyword_as,
     results_as,
 )
 from mlirls.dialects.shared.iterators import iterator_types, stated_maps
-from mlirls.dialects.shared.shapes import as_kind, wrong_result
+from mlirls.dialects.shared.shapes import as_kind
 from mlirls.dialects.vector import dialect
 from mlirls.dialects.vector.dims import Extent, extents, source_and_result, vector_or_scalar
 from mlirls.ir.affine import AffineExpr, AffineMap, Dim
@@ -180,10 +181,11 @@ def result_has_the_other_dimensions(op: Op) -> Iterator[Problem]:
     """The result has the dimensions that are not reduced, or is a scalar if all are."""
     source, reduced = op.type("source"), op.integers("reduction_dims")
     kept = [extent for dim, extent in enumerate(extents(source)) if dim not in reduced]
-    if (expected := vector_or_scalar(kept, element_or_self(source))) is not op.result_type:
-        yield wrong_result(
-            op, f"destination type '{op.result_type}' is incompatible with source type '{source}'", expected
-        )
+    if vector_or_scalar(kept, element_or_self(source)) is not op.result_type:
+        # The result's type is also the accumulator's, so it is the list that can be mended here.
+        sizes, left = (tuple(dim.size for dim in extents(type)) for type in (source, op.result_type))
+        message = f"destination type '{op.result_type}' is incompatible with source type '{source}'"
+        yield op.error(message, _RESULT, fix=dimensions_between(op, sizes, left, "reduction_dims"))
 
 
 @dialect.rule("vector.scan")
@@ -198,7 +200,9 @@ def initial_value_lacks_the_scanned_dimension(op: Op) -> Iterator[Problem]:
     if initial.rank != source.rank - 1:
         yield op.error(f"initial value rank {initial.rank} has to be equal to {source.rank - 1}", "initial_value")
     if initial.shape != tuple(size for dim, size in enumerate(source.shape) if dim != axis):
-        yield op.error("incompatible input/initial value shapes", "initial_value")
+        axes = [at for at in range(source.rank) if source.shape[:at] + source.shape[at + 1 :] == initial.shape]
+        fix = Fix.replace(Part("attribute", "reduction_dim"), str(axes[0])) if len(axes) == 1 else None
+        yield op.error("incompatible input/initial value shapes", "initial_value", fix=fix)
     if not _can_combine(op, source.element):
         yield op.error(
             f"unsupported reduction type '{source.element}' for kind '{op.enum('kind')}'", "kind", fix=_suiting_kind(op)

@@ -146,7 +146,7 @@ def shuffle_picks_rows(op: Op) -> Iterator[Problem]:
     if not mask:
         yield op.error("invalid mask length", "mask")
     if len(mask) != result.shape[0]:
-        yield op.error("mask length mismatch", "mask")
+        yield op.error("mask length mismatch", "mask", fix=results_as(op, _shuffled(first, len(mask))))
     rows = first.shape[0] + second.shape[0] if first.rank else 2
     for number, row in enumerate(mask, 1):
         if not POISON <= row < rows or (row == POISON and op.until(19)):

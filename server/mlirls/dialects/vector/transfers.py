@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mlirls.dialects.shared.shapes import as_kind, bit_width, check_index_count
 from mlirls.dialects.vector import dialect
-from mlirls.ir.affine import AffineMap, Constant, Dim
+from mlirls.ir.affine import AffineMap, Constant, Dim, Symbol
 from mlirls.ir.attributes import FALSE
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Fix, Part, Problem, Undecided
@@ -92,7 +92,10 @@ def map_relates_base_and_vector(op: Op) -> Iterator[Problem]:
     if inner and op.has("mask"):
         yield op.error("does not support masks with vector element type", "mask")
     if permutation.symbols:
-        yield op.error("requires permutation_map without symbols", "permutation_map")
+        is_unused = not any(isinstance(part, Symbol) for result in permutation.results for part in result.walk())
+        plain = AffineMap(permutation.dims, 0, permutation.results)
+        fix = Fix.replace(Part("attribute", "permutation_map"), str(plain)) if is_unused else None
+        yield op.error("requires permutation_map without symbols", "permutation_map", fix=fix)
     if permutation.dims != base.rank:
         yield op.error(
             "requires a permutation_map with input dims of the same rank as the source type", "permutation_map"
