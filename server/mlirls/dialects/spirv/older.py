@@ -49,8 +49,6 @@ def joint_matrix_lives_in_shared_memory(op: Op) -> Iterator[Problem]:
 def joint_product_conforms(op: Op) -> Iterator[Problem]:
     """The sizes, scopes and elements of the three matrices agree."""
     a, b, c = (types.as_a(type, types.JOINT_MATRIX) for type in op.operand_types)
-    if c is not op.result_type:
-        yield op.error("result and third operand must have the same type", Part("result_type"), fix=types.result_fix(c))
     if (a["rows"], a["columns"], b["columns"]) != (c["rows"], b["rows"], c["columns"]):
         yield op.error("matrix size must match")
     if not a["scope"] == b["scope"] == c["scope"]:
