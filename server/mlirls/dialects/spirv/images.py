@@ -18,7 +18,9 @@ _IMPLICIT_LOD, _EXPLICIT_LOD = "ImplicitLodOpInterface", "ExplicitLodOpInterface
 _WITH_OPERANDS = "SampleImplicitLod SampleProjDrefImplicitLod SampleExplicitLod Fetch DrefGather Read Write"
 _MIPMAPPED = ("Dim1D", "Dim2D", "Dim3D", "Cube")
 _SIZE_COMPONENTS = {"Dim1D": 1, "Buffer": 1, "Dim2D": 2, "Cube": 2, "Rect": 2, "Dim3D": 3}
-_FLAGS = "image_operands"
+_FLAGS, _FLAGS_UNTIL_20 = "image_operands", "imageoperands"
+
+dialect.renamed({_FLAGS: _FLAGS_UNTIL_20}, "spirv.ImageDrefGather", until=20)
 
 
 @dialect.directive("ImageOperands")
@@ -27,7 +29,8 @@ def read_image_operands(p: OpParser) -> Attribute | None:
         return None
     flags = string_case(p, "ImageOperands", _FLAGS)
     p.expect("]")
-    return p.values.enum_attribute(p.definition.attributes[_FLAGS].constraint, flags.number)
+    declared = p.definition.attributes.get(_FLAGS) or p.definition.attributes[_FLAGS_UNTIL_20]
+    return p.values.enum_attribute(declared.constraint, flags.number)
 
 
 def _image_of(op: Op) -> DialectType:
@@ -93,6 +96,8 @@ def arguments_fit_the_image_operands(op: Op) -> Iterator[Problem]:
     if arguments and not op.has(_FLAGS):
         message = "the Image Operands should encode what operands follow, as per Image Operands"
         yield op.error(message, arguments[0], plain=True)
+    if not op.since(21):
+        return
     if "Lod" in flags and "Grad" in flags:
         yield op.error("it is invalid to set both the Lod and Grad bits", _FLAGS, plain=True)
     for flag, count, check in _ARGUMENTS:
