@@ -10,7 +10,7 @@ forge.func @f(%n: i32, %x: f32) -> f32 {
   %5 = forge.mxi %n, %n : i32, i32 -> i32 // <- error: did you mean 'forge.mix'?
   forge.return %n : i32 // <- error: doesn't match function result type ('f32')
 }
-forge.func @too_few() -> i32 {
+forge.func @too_few() -> !forge.buffer {
   forge.return // <- error: has 0 operands
 }
 forge.func @unverified(%a: i32, %later: !forge.future<i32>) -> f32 {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from mlirls.dialects.likely import dialect
@@ -10,6 +11,8 @@ from mlirls.ir.attributes import SymbolRefAttr
 from mlirls.ir.problems import Problem, Undecided
 from mlirls.ir.types import DialectType, ForeignType, Type
 from mlirls.verify.view import Op
+
+_is_token = re.compile(r"token|event|future|promise|async|chain|control", re.IGNORECASE).search
 
 
 def _is_own_function(function: Op, user: Op) -> bool:
@@ -21,7 +24,7 @@ def _require_plain(found: Sequence[Type], declared: Sequence[Type]) -> None:
     wrappers = [type for type in (*found, *declared) if isinstance(type, DialectType | ForeignType)]
     if len(found) != len(declared):
         shorter, longer = sorted((found, declared), key=len)
-        if [type for type in longer if type not in wrappers] == [type for type in shorter if type not in wrappers]:
+        if [type for type in longer if not (type in wrappers and _is_token(str(type)))] == list(shorter):
             raise Undecided
     for pair in zip(found, declared, strict=False):
         inner, outer = sorted(pair, key=lambda type: len(str(type)))
