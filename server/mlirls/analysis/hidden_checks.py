@@ -41,11 +41,17 @@ def _runs_cpp(definition: OpDef) -> bool:
     return has_parser or definition.has_verifier or not _WITH_NO_HIDDEN_CHECK.issuperset(definition.traits)
 
 
+def _is_not_ours(name: str, target: Target) -> bool:
+    """A project's dialect may have the name of one that upstream has, or once had."""
+    dialect = name.partition(".")[0]
+    return target.owns(dialect) or not is_upstream_dialect(dialect)
+
+
 def _has_hook(attribute: str, target: Target) -> bool:
     dialect, dot, _ = attribute.partition(".")
     return (
         bool(dot)
-        and not is_upstream_dialect(dialect)
+        and _is_not_ours(dialect, target)
         and ((info := target.catalog.dialect(dialect)) is None or info.verifies_attributes)
     )
 
@@ -63,8 +69,8 @@ def _parts(node: Node) -> Iterator[Interned]:
 
 def _is_judged_in_cpp(part: Interned, target: Target) -> bool:
     if isinstance(part, DictionaryAttr):  # such as those of a function's arguments, which have hooks of their own
-        return any("." in key and not is_upstream_dialect(key.partition(".")[0]) for key, _ in part.entries)
-    if isinstance(part, DialectType | DialectAttr) and not is_upstream_dialect(part.name.partition(".")[0]):
+        return any("." in key and _is_not_ours(key, target) for key, _ in part.entries)
+    if isinstance(part, DialectType | DialectAttr) and _is_not_ours(part.name, target):
         definition = (target.catalog.type if isinstance(part, DialectType) else target.catalog.attribute)(part.name)
         return definition is None or definition.has_verifier
     return part.is_foreign

@@ -25,7 +25,7 @@ _EXTENSION = re.compile(
 _RUN_LINE = re.compile(r"^\s*//\s*RUN:", re.MULTILINE)
 _TEST_FOLDER = re.compile(r"(?:unit|integration)?[-_]?test(?:s|ing|data)?", re.IGNORECASE)
 _BUILD_FILES = ("CMakeLists.txt", "BUILD", "BUILD.bazel", "BUILD.gn", "meson.build")
-_PASS_OR_PATTERN = re.compile(r"\bdef\b\s*\w*\s*:\s*(Pat|Pattern|Pass|InterfacePass)\s*<")
+_PASS_OR_PATTERN = re.compile(r"\bdef\b\s*\w*\s*:\s*(\w*Pat|Pattern|Pass|InterfacePass)\s*<")
 _BUILD_ENTRY = re.compile(r'filepath:\s*"([^"\n]*)"\s*includes:\s*"([^"\n]*)"')
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__", "llvm-project")
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from mlirls.catalog.store import Catalog, DialectData, Json
+from mlirls.catalog.store import Catalog, DialectData, Json, is_upstream_dialect
 from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import Severity
 from mlirls.ir.tree import Signature
@@ -88,6 +88,10 @@ class Target:
         """Whether it comes from the project's files."""
         layer = self._own.get(definition.dialect)
         return layer is not None and layer.op(definition.name) is definition
+
+    def owns(self, dialect: str) -> bool:
+        """Whether the project defines the dialect, and does not merely add to one of upstream's."""
+        return dialect in self._own and (self._own[dialect].info.is_authoritative or not is_upstream_dialect(dialect))
 
     def is_novel(self, definition: OpDef) -> bool:
         """Whether it is the project's, and no copy of one of upstream's: what its C++ does, we can only guess."""

@@ -53,6 +53,8 @@ def _of_directive(directive: Directive, target: Target) -> Diagnostic | None:
     dialect = name.partition(".")[0]
     if catalog.op(name) or dialect not in target.first.catalog.dialect_names:
         return None
+    if (info := catalog.dialect(dialect)) and info.is_partial:
+        return None
     # A pattern matches the start of a longer name too.
     known = (*catalog.op_names(dialect), *catalog.type_names(dialect), *catalog.attribute_names(dialect))
     if any(each.startswith(name) for each in known):

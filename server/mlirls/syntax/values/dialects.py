@@ -7,7 +7,6 @@ from collections.abc import Callable, Collection
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from mlirls.catalog.store import is_upstream_dialect
 from mlirls.ir.attributes import Attribute, DialectAttr, ForeignAttr
 from mlirls.ir.base import Type
 from mlirls.ir.definitions import ParametricDef
@@ -125,7 +124,7 @@ class DialectValues:
 
     def _reads_its_type(self, name: str) -> bool:
         """MLIR lets an attribute's format go on past its `>`, and so read the trailing type a second time."""
-        definition = None if is_upstream_dialect(dialect_of(name)) else self.target.catalog.attribute(name)
+        definition = self.target.catalog.attribute(name) if self.target.owns(dialect_of(name)) else None
         return bool(definition and _has_colon_after_body(definition.format or ""))
 
     def _warn_of_dialect(self, reader: Reader, sigil: Sigil, dialect: str, start: int) -> None:
@@ -202,7 +201,7 @@ class DialectValues:
         is_sure = self.target.knows_all_of(dialect)
         known = self.parametrics.mnemonics(sigil, dialect)
         # TableGen writes the default parser only for a dialect that declares something for it to read.
-        if (info.is_authoritative or not is_upstream_dialect(dialect)) and (is_by_hand or not known):
+        if self.target.owns(dialect) and (is_by_hand or not known):
             return
         if info.allows_unknown_types or info.is_partial or not (mnemonic or info.is_authoritative):
             return
