@@ -66,7 +66,9 @@ def test_what_only_a_newer_mlir_takes_costs_no_definition(mlirls, fault):
 def test_a_missing_file_of_the_project_may_define_any_op(mlirls):
     files = out_of_step('include "Generated.td.inc"\ndef Newer : Type<CPred<"true">>;')
     text = "// RUN: d-opt %s | FileCheck %s\n// CHECK: d.kapt\nd.kapt\n"
-    assert found_by(mlirls("check", "--format=json", "-", files=files, input=text)) == [("Base.td", 7, "dialect-import")]
+    assert found_by(mlirls("check", "--format=json", "-", files=files, input=text)) == [
+        ("Base.td", 7, "dialect-import")
+    ]
 
 
 def test_a_dialect_may_have_a_name_that_upstream_once_had(mlirls):
