@@ -77,6 +77,11 @@ def test_a_dialect_may_have_a_name_that_upstream_once_had(mlirls):
     assert found_by(mlirls("check", "--format=json", "-", files=files, input=text)) == []
 
 
+def test_a_check_may_rule_out_an_attribute_that_is_not_declared(mlirls):
+    text = "// RUN: forge-opt %s | FileCheck %s\n// CHECK: forge.nop\n// CHECK-NOT: forge.scheduled\nforge.nop\n"
+    assert found_by(mlirls("check", "--format=json", "-", files=stating(""), input=text)) == []
+
+
 def test_an_import_fault_can_be_turned_off(mlirls):
     files = out_of_step("def Newer : ClassOfNewerMLIR;", '[severity]\ndialect-import = "off"\n')
     done = mlirls("check", "-", files=files, input="d.kept\n")

@@ -61,7 +61,8 @@ def _of_directive(directive: Directive, target: Target) -> Diagnostic | None:
         return None
     is_negative = directive.kind is Kind.NOT
     meant = nearest(name, catalog.op_names(dialect), most=2 if is_negative and len(name) > 12 else 1)
-    if not meant and (not is_negative or dialect in _PRINTED_BY_OTHERS):
+    # A project's passes also set attributes with its dialect's prefix, which no `.td` file declares.
+    if not meant and (not is_negative or dialect in _PRINTED_BY_OTHERS or target.owns(dialect)):
         return None
     outcome = "this check can never fail" if is_negative else "this check cannot pass"
     fixes = (QuickFix(f"Change to '{meant}'", (TextEdit(span, meant),)),) if meant else ()
