@@ -84,6 +84,8 @@ def test_filecheck_agrees(tmp_path):
         ("CHEKC-DAG: a", "CHECK-DAG: a"),
         ("cHECK: a", "CHECK: a"),
         ("CHECK-COUNT2: a", "CHECK-COUNT-2: a"),
+        ("CHECK-COUNT=8: %a", "CHECK-COUNT-8: %a"),
+        ("CHECK-DAG-SAME %a", "CHECK-DAG: %a"),
         ("CHECK-DAG-SAME: a", "CHECK-DAG: a"),
         ("CHECK-SAME{literal}: [[0]]", "CHECK-SAME{LITERAL}: [[0]]"),
         ("CHECK{LITERAL}-SAME: [[0]]", "CHECK-SAME{LITERAL}: [[0]]"),
@@ -160,6 +162,7 @@ def test_what_the_project_substitutes_may_read_anything(run):
 
 def test_a_file_with_no_run_line_is_quiet():
     assert found_in("// CHECK-NEXT: [[A]]\n// CHECK-SANE: {{") == []
+    assert found_in("// RUN: true\n// CHECK-LABEL: @f") == []
 
 
 def test_each_call_is_judged_by_its_own_prefixes_and_variables():

@@ -26,6 +26,7 @@ _first_word = re.compile(
 ).match
 _split_suffix = re.compile(rf"(.+?)(-(?:{'|'.join(_SUFFIXES)}|COUNT-[0-9]+))?").fullmatch
 _are_suffixes = re.compile(rf"(?:-(?:{'|'.join(_SUFFIXES)}|LITERAL|COUNT(?:-[0-9]+)?))+").fullmatch
+_loose_count = re.compile(r"[ =:]++([1-9][0-9]*)(?=:)").match
 _second_word = re.compile(r"[ \t]*+[-_]?[ \t]*+([A-Z]+(?:-[0-9]+)?):").match
 _is_set_aside = re.compile(
     r"(?:^|[-_])(?:TODO|FIXME|XXX|NOTE|NB|HACK|WARNING|DISABLED?|SKIP(?:PED)?|IGNORED?|BROKEN|OFF|COM|RUN)(?:$|[-_])"
@@ -127,7 +128,8 @@ def _meant(word: str, prefix: str, suffix: str, prefixes: tuple[str, ...]) -> st
 
 def _may_blame(test: LitTest, prefix: str) -> bool:
     """Not if something that we cannot see into may read it, or if a RUN line for it was put aside."""
-    if not all(call.is_understood for call in test.script.calls):
+    is_off = all(command.tool == "true" for command in test.script.commands)
+    if is_off or not all(call.is_understood for call in test.script.calls):
         return False
     for command in test.script.commands:
         is_script = command.tool in ("sh", "bash") or "python" in command.tool.lower()
@@ -187,11 +189,15 @@ def _without_its_colon(found: re.Match[str], is_no_english: bool) -> Diagnostic 
 
 def _with_suffixes_joined(found: re.Match[str], prefix: str) -> Diagnostic:
     word, span = found["word"], Span(*found.span("word"))
+    if word == f"{prefix}-COUNT" and (count := _loose_count(found.string, span.end)):
+        span = Span(span.start, count.end())
+        return _changing(span, found.string[slice(*span)], f"{word}-{count[1]}", "")
+    colon = "" if found["colon"] or found["modifier"] else ":"
     if "-LITERAL" in word and (rest := word.replace("-LITERAL", "")).count("-", len(prefix)) <= 1:
-        return _changing(span, word, rest + "{LITERAL}", "")
+        return _changing(span, word, rest + "{LITERAL}", colon)
     why = "lacks its number" if word == f"{prefix}-COUNT" else "has more than one suffix"
     names = [prefix + each for each in re.findall(r"-COUNT-[0-9]+|-(?!COUNT|LITERAL)[A-Z]+", word[len(prefix) :])]
-    fixes = tuple(QuickFix(f"Change to '{name}'", (TextEdit(span, name),)) for name in names or [prefix])
+    fixes = tuple(QuickFix(f"Change to '{name}'", (TextEdit(span, name + colon),)) for name in names or [prefix])
     return Diagnostic(
         span, Code.IGNORED_CHECK, f"FileCheck skips this line, since '{word}' {why}", Severity.WARNING, fixes
     )
