@@ -91,7 +91,7 @@ def _read(line: str, prefixes: tuple[str, ...]) -> Diagnostic | _Stray | None:
     if word in prefixes or prefix in prefixes:
         return _without_its_colon(found, bool(suffix) or prefix == DEFAULT_PREFIX)
     has_colon = found["colon"] == ":"
-    is_directive = (suffix and not is_prose(rest)) or is_pattern(rest)
+    is_directive = ((suffix or word.endswith("-COUNT")) and not is_prose(rest)) or is_pattern(rest)
     is_shouted = 2 * sum(map(str.isupper, word)) > sum(map(str.isalpha, word))
     if _is_set_aside(prefix) or not (has_colon or is_directive):
         return None
