@@ -199,3 +199,16 @@ def test_the_lit_configuration_may_end_variables_at_labels(tmp_path):
 def test_a_disabled_test_has_only_warnings():
     text = f'{FIRST}// XFAIL: *\n// CHECK: [[A]]\n"a.b"(%nowhere) : (i1) -> ()'
     assert [each.severity for each in found_in(text)] == [Severity.WARNING] * 2
+
+
+@pytest.mark.parametrize(
+    ("run", "rest", "severity"),
+    [
+        ("-split-input-file | FileCheck %s --check-prefixes=CHECK,LATER", "", Severity.WARNING),
+        ("-split-input-file | FileCheck %s --check-prefixes=CHECK,LATER", "// -----\n", Severity.ERROR),
+        ("| filecheck %s", "// CHECK: dense<[[1]]>\n", Severity.WARNING),
+    ],
+    ids=["a first chunk alone", "a whole test", "Python's program"],
+)
+def test_what_may_pass_all_the_same_is_a_warning(run, rest, severity):
+    assert [each.severity for each in found_in(f"// RUN: mlir-opt %s {run}\n// CHECK: a\n{rest}")] == [severity]
