@@ -7,6 +7,7 @@ import pytest
 from cursors import applied
 from marks import analysed, messages_by_line
 from mlirls.ide.formatting import formatted
+from mlirls.ide.navigation.ranges import source_links
 
 DUMP = """\
 // -----// IR Dump After Lower Failed (lower) //----- //
@@ -62,8 +63,89 @@ def test_an_edit_of_a_log_gives_what_a_fresh_reading_does():
 
 
 @pytest.mark.parametrize("stamp", ["2026-02-03T10:11:12.1000001Z ", "[2026-02-03T10:11:12.100Z] ", "10:11:12 "])
-def test_timestamps_get_one_error_whose_fix_removes_them(stamp):
-    text = "// From CI.\n" + "".join(stamp + line for line in DUMP.splitlines(keepends=True))
+def test_outside_a_log_timestamps_get_one_error_whose_fix_removes_them(stamp):
+    ir = DUMP.split("\n", 1)[1]
+    text = "// From CI.\n" + "".join(stamp + line for line in ir.splitlines(keepends=True))
     [error] = analysed(text).diagnostics()
     assert ("timestamp" in error.message, text[slice(*error.span)]) == (True, stamp)
-    assert applied(text, error.fixes[0].edits) == "// From CI.\n" + DUMP
+    assert applied(text, error.fixes[0].edits) == "// From CI.\n" + ir
+
+
+HEADER = "// -----// IR Dump After CSE (cse) //----- //\n"
+MODULE = """\
+#map = affine_map<(d0) -> (d0 + 1)>
+module {
+  func.func @f(%arg0: index) -> index {
+    %0 = affine.apply #map(%arg0) loc(#loc1)
+    return %0 : index
+  }
+}
+#loc1 = loc("net.mlir":1:2)
+
+"""
+REPORTS = """\
+===------------------===
+   ... Execution time report ...
+===------------------===
+  Total Execution Time: 0.0044 seconds
+
+    0.0014 ( 31.7%)  'func.func' Pipeline
+CSE
+  (S) 0 num-dce'd - Number of operations DCE'd
+[
+{"wall": {"duration":   0.0147}, "name": "Parser", "passes": [
+{}]},
+]
+Stack dump:
+0.\tProgram arguments: my-opt net.mlir
+ #0 0x00007f llvm::sys::PrintStackTrace()
+"""
+COLOURED = "\x1b[1mnet.mlir:7:8: \x1b[0m\x1b[0;1;31merror: \x1b[0m\x1b[1mno\n\x1b[0m  %y = a.b\n\x1b[0;1;32m  ^\n\x1b[0m"
+WHOLE_LOG = "$ my-opt net.mlir\n" + HEADER + MODULE + COLOURED + HEADER + MODULE + REPORTS + MODULE
+
+
+@pytest.mark.parametrize("stamp", ["", "2026-02-03T10:11:12.1000001Z ", "build\tRun tests\t2026-02-03T10:11:12Z "])
+def test_a_whole_log_has_only_the_errors_of_its_ir(stamp):
+    text = "".join(stamp + line for line in WHOLE_LOG.splitlines(keepends=True))
+    document = analysed(text)
+    assert not document.diagnostics()
+    assert formatted(document) == text
+    broken = text.replace("return %0", "return %9")
+    assert [broken[slice(*each.span)] for each in analysed(broken).diagnostics()] == ["%9"] * 3
+
+
+def test_an_edit_may_move_the_start_of_the_result():
+    chance = random.Random(0)
+    document = analysed(WHOLE_LOG)
+    for _ in range(100):
+        at = chance.randrange(len(WHOLE_LOG))
+        for text in (WHOLE_LOG[:at] + chance.choice(["", "\n", "{"]) + WHOLE_LOG[at + 1 :], WHOLE_LOG):
+            document.update(text)
+            assert document.diagnostics() == analysed(text).diagnostics()
+
+
+def test_a_log_may_be_cut_off_anywhere_in_a_dump():
+    for length in range(len(MODULE)):
+        found = analysed(HEADER + MODULE + HEADER + MODULE[:length]).diagnostics()
+        assert all("cut off" in each.message for each in found), MODULE[:length]
+    [note] = analysed(HEADER + MODULE[:90]).diagnostics()
+    assert note.severity.name == "INFORMATION"
+
+
+@pytest.mark.parametrize(
+    "ir",
+    [
+        "module {...}\n",
+        "func.func @f(%arg0: i32 a.mlir:4:23) {\n  return a.mlir:5:2\n at b.mlir:1:1\n} [unknown]\n",
+    ],
+)
+def test_what_mlir_prints_only_for_reading_is_no_mistake_in_a_log(ir):
+    assert not analysed(HEADER + ir).diagnostics()
+    assert analysed(ir).diagnostics()
+
+
+def test_a_message_links_to_its_place():
+    text = COLOURED + HEADER + MESSAGES
+    links = [(text[slice(*each.span)], *each[1:]) for each in source_links(text)]
+    assert ("net.mlir:7:8", "net.mlir", 7, 8) in links
+    assert ("/my models/net.mlir:7:8", "/my models/net.mlir", 7, 8) in links

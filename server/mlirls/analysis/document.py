@@ -10,6 +10,7 @@ from mlirls.analysis.chunk import Chunk, Progress
 from mlirls.analysis.diagnostics import Diagnostic, Levels, rank
 from mlirls.analysis.engine import Engine
 from mlirls.analysis.hidden_checks import has_hidden_checks
+from mlirls.analysis.logs import as_in_a_log
 from mlirls.analysis.placing import place
 from mlirls.analysis.splitting import Splitter
 from mlirls.ir.problems import Severity
@@ -80,6 +81,9 @@ class Document:
             if self._placed.get(chunk, (None,))[0] != (key := (chunk.revision, most, levels)):
                 self._placed[chunk] = key, place(chunk, most, levels)
             placed = self._placed[chunk][1]
+            if self._splitter.is_log:
+                written = self.text[chunk.start : chunk.start + len(chunk.text)]
+                placed = as_in_a_log(chunk.text, written, placed, is_last=chunk is self.chunks[-1])
             found += (diagnostic.shifted(chunk.start) for diagnostic in placed)
             errors += sum(rank(diagnostic, levels) == Severity.ERROR for diagnostic in placed)
             if most is not None and errors >= most:

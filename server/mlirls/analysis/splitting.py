@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 
-from mlirls.analysis.logs import without_messages
+from mlirls.analysis import logs
 from mlirls.ir.problems import Span
 from mlirls.syntax.skimming import starts_line
 from mlirls.text.buffer import Change
@@ -18,7 +20,7 @@ _PART_HEADER = r"(?m:^)(?://|.)--- [ \t]*+([^\r\n]*+)"
 _part_headers = re.compile(_PART_HEADER).finditer
 runs_split_file = re.compile(rf"RUN:[^\r\n]*?(?<![\w-]){SPLIT_FILE}").search
 """LLVM's `split-file` cuts a test into named files."""
-_dump_header_in = re.compile(_DUMP_HEADER).search
+_dump_headers = re.compile(_DUMP_HEADER).finditer
 is_dump = re.compile(_DUMP_HEADER).match
 
 
@@ -27,6 +29,10 @@ def named_parts(text: str) -> list[tuple[str, Span]]:
     headers = list(_part_headers(text)) if runs_split_file(text) else []
     ends = [*(header.start() for header in headers), len(text)][1:]
     return [(header[1].strip(), Span(header.start(), end)) for header, end in zip(headers, ends, strict=True)]
+
+
+def dump_starts(text: str) -> Iterator[int]:
+    return (found.start() for found in _dump_headers(text) if logs.starts_log_line(text, found.start()))
 
 
 class Splitter:
@@ -43,12 +49,12 @@ class Splitter:
             boundaries.append(rf"{re.escape(marker)}[ \t]*+{tail}")
         self._boundary = re.compile("|".join(boundaries))
         self._marker = marker
-        self.is_log = bool(_dump_header_in(text))
+        self.is_log = any(True for _ in dump_starts(text))
 
     def blanked(self, chunk_text: str) -> str:
         """With spaces in place of what is no MLIR: a log's messages, and a marker or header that is no comment."""
         if self.is_log:
-            chunk_text = without_messages(chunk_text)
+            chunk_text = logs.ir_alone(chunk_text)
         if chunk_text.startswith("//"):
             return chunk_text
         found = self._boundary.match(chunk_text)
@@ -57,10 +63,16 @@ class Splitter:
 
     def starts(self, text: str) -> list[int]:
         found = (match.start() for match in self._boundary.finditer(text))
-        return [0, *(start for start in found if start and self._may_split_at(text, start))]
+        starts = [0, *(start for start in found if start and self._may_split_at(text, start))]
+        if not self.is_log:
+            return starts
+        dumps = [(start, end) for start, end in pairwise([*starts, len(text)]) if is_dump(text, start)]
+        return sorted([*starts, *(start + at for start, end in dumps if (at := logs.output_start(text[start:end])))])
 
     def _may_split_at(self, text: str, start: int) -> bool:
-        is_marker = text.startswith(self._marker, start) and not is_dump(text, start)
+        if is_dump(text, start):
+            return logs.starts_log_line(text, start)
+        is_marker = text.startswith(self._marker, start)
         return starts_line(text, start) or (self._splits_mid_line and is_marker)
 
     def is_changed_by(self, old: str, new: str, edit: Change) -> bool:
@@ -68,6 +80,10 @@ class Splitter:
         before, after = _lines_around(old, edit.start, edit.old_end), _lines_around(new, edit.start, edit.new_end)
         if self._boundary.search(old, *before) or self._boundary.search(new, *after):
             return True
+        if self.is_log:  # any line may decide where the tool's result starts
+            moved = [start + edit.growth * (start > edit.start) for start in self.starts(old)]
+            if moved != self.starts(new):
+                return True
         return _what_runs_say(old, before) != _what_runs_say(new, after)
 
 

@@ -10,6 +10,7 @@ from itertools import accumulate
 from threading import Event
 from typing import NamedTuple, Protocol
 
+from mlirls.analysis import logs
 from mlirls.analysis.diagnostics import Diagnostic, Related
 from mlirls.ir.problems import Code, Severity, Span
 from mlirls.opt import facts
@@ -57,7 +58,11 @@ class Chunk(Protocol):
 
 def questions(chunks: Iterable[Chunk]) -> list[str]:
     """The dump of a lone function is left out: it may name symbols that were not dumped."""
-    return list(dict.fromkeys(chunk.text for chunk in chunks if not chunk.is_dump or _MODULE.search(chunk.text)))
+    return list(dict.fromkeys(chunk.text for chunk in chunks if not chunk.is_dump or _is_whole_module(chunk.text)))
+
+
+def _is_whole_module(dump: str) -> bool:
+    return bool(_MODULE.search(dump)) and not logs.is_for_reading_only(dump) and not logs.has_open_end(dump)
 
 
 def ask(tool: Tool, texts: Sequence[str], cancel: Event | None = None) -> Verdicts:

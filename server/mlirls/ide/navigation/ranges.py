@@ -7,12 +7,16 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from mlirls.analysis.document import Document
+from mlirls.analysis.logs import undecorated
+from mlirls.analysis.splitting import dump_starts
 from mlirls.ide.site import Site, line_start
 from mlirls.ir.problems import Span
 from mlirls.ir.tree import Region
 from mlirls.syntax import tokens
 
 _comment_runs = re.compile(r"(?m)^[ \t]*//(?! -----)[^\n]*(?:\n[ \t]*//(?! -----)[^\n]*)+").finditer
+_message_lines = re.compile(r"(?m)^[^\r\n]{1,1000}?(?:error|warning|note|remark): ").finditer
+_message_place = re.compile(r'([^\s"][^"]*?):([0-9]{1,9}):([0-9]{1,9})(?=: [a-z]++: )').match
 _location_lines = re.compile(r"\bloc\([^\r\n]*").finditer
 _file_locations = re.compile(rf"({tokens.STRING}):([0-9]{{1,9}})(?::([0-9]{{1,9}}))?|{tokens.STRING}").finditer
 
@@ -74,3 +78,7 @@ def source_links(text: str) -> Iterator[SourceLink]:
             if found[1]:
                 path = tokens.symbol_name(f"@{found[1]}")
                 yield SourceLink(Span(*found.span()), path, int(found[2]), int(found[3] or 1))
+    if any(True for _ in dump_starts(text)):
+        for line in _message_lines(text):
+            if (place := _message_place(undecorated(line[0]))) and (start := text.find(place[0], *line.span())) >= 0:
+                yield SourceLink(Span(start, start + len(place[0])), place[1], int(place[2]) or 1, int(place[3]) or 1)
