@@ -100,7 +100,9 @@ Stack dump:
 0.\tProgram arguments: my-opt net.mlir
  #0 0x00007f llvm::sys::PrintStackTrace()
 """
-COLOURED = "\x1b[1mnet.mlir:7:8: \x1b[0m\x1b[0;1;31merror: \x1b[0m\x1b[1mno\n\x1b[0m  %y = a.b\n\x1b[0;1;32m  ^\n\x1b[0m"
+COLOURED = (
+    "\x1b[1mnet.mlir:7:8: \x1b[0m\x1b[0;1;31merror: \x1b[0m\x1b[1mno\n\x1b[0m  %y = a.b\n\x1b[0;1;32m  ^\n\x1b[0m"
+)
 WHOLE_LOG = "$ my-opt net.mlir\n" + HEADER + MODULE + COLOURED + HEADER + MODULE + REPORTS + MODULE
 
 

@@ -22,6 +22,8 @@ _COMMANDS = {
     "serve": "speak LSP on standard input and output (the default)",
     "check": "report the mistakes in files and folders",
     "format": "mend the indentation and stray spaces of files",
+    "diff": "compare two files as programs, whatever their values and aliases are called",
+    "passes": "list the passes in a log of dumps, with what each changed",
     "explain": "say what a rule or a diagnostic code asks, with a mistake and its mend",
     "init": "find the project's own dialects and write mlirls.toml",
     "catalog": "export the project's own dialects to a file that needs no llvm-tblgen",

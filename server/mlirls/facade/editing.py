@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlirls.analysis.diagnostics import Diagnostic, TextEdit
+from mlirls.facade import dumps
 from mlirls.facade.analysis import Analysis
-from mlirls.ide import dumps, markup
+from mlirls.ide import markup
 from mlirls.ide.completion import Completions, complete
 from mlirls.ide.completion.names import Candidate
 from mlirls.ide.fixes import with_fixes
@@ -123,7 +124,7 @@ class EditorAnalysis(Analysis):
         return self._document.chunk_at(offset).is_dump
 
     def pass_changes(self, offset: int) -> str:
-        return dumps.pass_changes(self._document, self._document.chunk_at(offset))
+        return dumps.pass_changes(self._document.text, offset)
 
     def _site(self, offset: int) -> Site:
         return Site.at(self._document, offset)

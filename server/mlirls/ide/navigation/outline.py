@@ -9,7 +9,7 @@ from typing import Literal
 from mlirls.analysis.aliases import alias_value
 from mlirls.analysis.chunk import Chunk
 from mlirls.analysis.document import Document
-from mlirls.ide.dumps import header_of
+from mlirls.dumps.log import header_at
 from mlirls.ide.entities import Entity, resolve_symbol
 from mlirls.ide.markup import brief
 from mlirls.ir.attributes import LocationAttr, bare_or_quoted
@@ -41,10 +41,11 @@ def outline(document: Document) -> list[Item]:
     items: list[Item] = []
     for chunk in document.chunks:
         inside = list(_items(chunk, chunk.root))
-        if header := header_of(chunk):
+        if chunk.is_dump and (header := header_at(chunk.text)):
             whole = Span(0, len(chunk.text.rstrip())).shifted(chunk.start)
             first = next((item.name for item in inside if item.kind not in ("type", "attribute")), "")
-            inside = [Item(header.title, "pass", first, whole, header.span.shifted(chunk.start), inside)]
+            title = Span(0, len(header.title)).shifted(chunk.start + header.title_start)
+            inside = [Item(header.title, "pass", first, whole, title, inside)]
         items += inside
     return items
 
