@@ -143,6 +143,7 @@ def test_a_log_may_be_cut_off_anywhere_in_a_dump():
 )
 def test_what_mlir_prints_only_for_reading_is_no_mistake_in_a_log(ir):
     assert not analysed(HEADER + ir).diagnostics()
+    assert formatted(analysed(HEADER + ir)) == HEADER + ir
     assert analysed(ir).diagnostics()
 
 

@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import sys
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from pathlib import Path
 
 from mlirls.cli.diff import print_diff, read
-from mlirls.cli.inputs import shown_name
+from mlirls.cli.inputs import STANDARD_INPUT, shown_name
 from mlirls.cli.outcome import CLEAN, Misuse
 from mlirls.cli.terminal import FAINT, RED, printable, wants_colour
-from mlirls.facade.dumps import PassSummary, pass_report, summaries
+from mlirls.facade.dumps import PassSummary, in_order, pass_report, summaries
+from mlirls.project import walking
+from mlirls.support.files import reason
 
 _BAR_WIDTH = 30
 _WIDEST_NAME = 40
@@ -21,7 +27,7 @@ _OTHER_MARK = "."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("log", metavar="FILE", help="a log of pass dumps, or - for standard input")
+    parser.add_argument("log", metavar="FILE", help="a log of pass dumps, a folder of them, or - for standard input")
     shown = parser.add_mutually_exclusive_group()
     shown.add_argument("--format", choices=("text", "json"), default="text", help="how to list the passes")
     shown.add_argument("--diff", type=int, metavar="N", help="show what pass number N of the list changed")
@@ -29,7 +35,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    log, name = read(options.log), shown_name(options.log)
+    texts, name = _texts(options.log), shown_name(options.log)
+    log = "".join(texts.values())
     if options.diff is not None:
         if (report := pass_report(log, options.diff, with_locations=options.locations)) is None:
             raise Misuse(f"{name}: there is no pass number {options.diff}")
@@ -37,18 +44,39 @@ def run(options: argparse.Namespace) -> int:
     elif not (passes := list(summaries(log))):
         raise Misuse(f"{name}: no pass dumps; --mlir-print-ir-after-all prints them to standard error")
     elif options.format == "json":
-        print(json.dumps({"passes": [_as_json(*each) for each in enumerate(passes, 1)]}, indent=2))
+        placed = enumerate(_in_their_files(passes, texts), 1)
+        print(json.dumps({"passes": [_as_json(number, *each) for number, each in placed]}, indent=2))
     else:
-        print(*_table(passes), sep="\n")
+        print(*_table([each for _, each in _in_their_files(passes, texts)]), sep="\n")
     return CLEAN
 
 
-def _as_json(number: int, summary: PassSummary) -> dict[str, object]:
+def _texts(name: str) -> dict[str, str]:
+    """By the names of their files, in the order of the dumps."""
+    if name == STANDARD_INPUT or not os.path.isdir(name):
+        return {shown_name(name): read(name)}
+
+    def give_up(error: OSError) -> None:
+        raise Misuse(f"{error.filename}: {reason(error)}")
+
+    files = (folder / file for folder, names in walking.folders(Path(name), lambda _: False, give_up) for file in names)
+    return {str(file): read(str(file)) + "\n" for file in in_order(filter(Path.is_file, files))}
+
+
+def _in_their_files(passes: Sequence[PassSummary], texts: dict[str, str]) -> Iterator[tuple[str, PassSummary]]:
+    names, starts = list(texts), [0, *accumulate(text.count("\n") for text in texts.values())][:-1]
+    for each in passes:
+        at = bisect_left(starts, each.line) - 1
+        yield names[at], each._replace(line=each.line - starts[at])
+
+
+def _as_json(number: int, file: str, summary: PassSummary) -> dict[str, object]:
     return {
         "number": number,
         "name": summary.name,
         "argument": summary.argument,
         "op": summary.op,
+        "file": file,
         "line": summary.line,
         "failed": summary.has_failed,
         "changed": summary.has_changed,

@@ -11,11 +11,12 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from mlirls.dumps.log import Dump
-from mlirls.dumps.program import Piece, read_program, symbol_of
+from mlirls.dumps.program import Piece, symbol_of
 
 _MODULE = "module"
 _MOST_TWINS_COMPARED = 8
 _DEEPEST_NESTING = 50
+_numbers_of_names = re.compile(r"%\w++").sub
 _op_name = re.compile(r'(?:%[^=\n]*+= )?"?(?:builtin\.)?([\w.]*+)').match
 
 
@@ -107,7 +108,7 @@ class History:
     def _take(self, dump: Dump) -> Sighting:
         source, time = dump.source, dump.index
         piece, identity = Piece(source, 0, len(source.text)), self.subject(dump)
-        candidates = list(self._live.get(identity, ()))
+        candidates = [each for each in self._live.get(identity, ()) if not self._is_namesake(each, dump)]
         if identity.op_name == _MODULE and (not candidates or identity.symbol is None):
             # A pass may give the outermost module a name, or take it away.
             candidates += (each for each in self._roots if each.identity.op_name == _MODULE and each not in candidates)
@@ -125,6 +126,14 @@ class History:
             self._forget(root, time)
         return Sighting(unit, not candidates, rivals, adopted)
 
+    def _is_namesake(self, unit: Unit, dump: Dump) -> bool:
+        """With no module to tell by: a function that has had this pass already, and has another signature."""
+        if unit.parent or unit.identity.op_name == _MODULE:
+            return False
+        if _signature(unit.versions[-1].piece.source.text) == _signature(dump.source.text):
+            return False
+        return any(self.dumps[each.time].header.title == dump.header.title for each in unit.versions)
+
     def _forget(self, unit: Unit, time: int) -> None:
         for each in unit.walk(time):
             del self._live[each.identity][each]
@@ -137,6 +146,10 @@ class History:
             position = _end_of_op(text, head.end(), head[1], piece.end)
             parts.append((Piece(piece.source, head.start() + 1, position), Unit(Identity.of(head[2]), unit)))
             self._record(parts[-1][1], parts[-1][0], time, depth + 1)
+
+
+def _signature(op: str) -> str:
+    return op.partition("\n")[0].partition(" attributes ")[0].removesuffix(" {")
 
 
 def _end_of_op(text: str, end: int, indent: str, limit: int) -> int:
@@ -156,7 +169,8 @@ def _likeliest(candidates: list[Unit], dumped: Piece, time: int) -> tuple[Unit, 
 
     def likeness(unit: Unit) -> float:
         theirs = _shapes(unit.pieces(time))
-        return (shapes & theirs).total() / (shapes | theirs).total()
+        shared = sum(min(shapes[line], theirs[line]) for line in shapes.keys() & theirs.keys())
+        return shared / (shapes.total() + theirs.total())
 
     best = max(waiting, key=likeness)
     # An op is not mistaken for one that is around it or inside it.
@@ -164,4 +178,6 @@ def _likeliest(candidates: list[Unit], dumped: Piece, time: int) -> tuple[Unit, 
 
 
 def _shapes(pieces: list[Piece]) -> Counter[str]:
-    return Counter(line.shape for line in read_program(pieces))
+    """Rougher than a program's lines, and many times faster."""
+    text = "\n".join(source.text[start:end] for source, start, end in pieces)
+    return Counter(map(str.strip, _numbers_of_names("%", text).split("\n")))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,6 +13,8 @@ from mlirls.dumps.log import Dump, read_dumps
 from mlirls.dumps.program import Piece, read_program
 
 _INLINER, _INLINERS_PASS = "inline", "canonicalize"
+# A log without dumps before the passes does not say which of them ran others, but their names and options often do.
+_runs_passes = re.compile(r"pipeline|fixed-point|(?:configure|translate|serialize|lower)-[\w-]*?executable").search
 
 
 @dataclass
@@ -26,7 +29,7 @@ class Run:
     notes: list[str] = field(default_factory=list)
     """What is missing or guessed, in sentences."""
     is_partial: bool = False
-    """Whether some of `before` is only taken from `after`."""
+    """Whether it may have changed more than the two sides show."""
 
     def comparison(self, with_locations: bool = False) -> Comparison | None:
         if self.before is None or self.after is None:
@@ -41,7 +44,7 @@ class Run:
         if comparison.gaps:
             return comparison.unified(*self.titles) + (notes and f"\n{notes}")
         if self.is_partial:
-            return notes + "The pass left those as they were.\n"
+            return f"The log shows no change, but it does not show all that this pass did.\n{notes}"
         is_relocated = _has_locations(self.before) and _has_locations(self.after) and self._moves_locations()
         return f"The pass changed {'only locations' if is_relocated else 'nothing'}.\n{notes}"
 
@@ -101,6 +104,11 @@ class Passes:
         unit, now = seen.unit, run.dump.index
         run.after = unit.pieces(now)
         since = self._start_of_inliner(run.dump)
+        if since == now and not seen.is_first and self._has_a_pipeline(run.dump):
+            since = self._start_of_parts(unit, now)
+            if since == now:
+                run.is_partial = True
+                run.notes.append("This pass seems to run others, whose changes are in the dumps above.")
         if not seen.is_first:
             run.before = unit.pieces(since - 1)
             shown = max(each.at(since - 1).time for each in unit.walk(since - 1))
@@ -112,9 +120,20 @@ class Passes:
         else:
             run.notes.append("The file has no earlier dump of this op to compare it with.")
         if run.before and since < now:
-            run.notes.append(f"This includes the {now - since} dumps above, taken for the inliner's own pipeline.")
+            run.notes.append(f"This includes the {now - since} dumps above, taken for passes that this one ran.")
         if run.before and self._is_run_by_inliner(run.dump):
             run.notes.append("The inliner seems to have run this pass, so calls that it inlined show here too.")
+
+    def _has_a_pipeline(self, dump: Dump) -> bool:
+        argument = dump.header.argument
+        return argument != _INLINER and bool(_runs_passes(argument))
+
+    def _start_of_parts(self, unit: Unit, end: int) -> int:
+        """Of the dumps of its parts that come right before a dump of an op."""
+        start = end
+        while start and (seen := self._history.sighting(start - 1)) and unit in seen.unit.lineage[:-1]:
+            start -= 1
+        return start
 
     def _start_of_inliner(self, dump: Dump) -> int:
         """The inliner has functions canonicalized as it goes, and those dumps come before its own."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mlirls.dumps.comparison import compare
+from mlirls.dumps.folders import in_order as in_order
 from mlirls.dumps.passes import Passes, Run
 from mlirls.dumps.program import Line, Piece, Source, op_names, read_program
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from mlirls.analysis.chunk import Chunk
 from mlirls.analysis.diagnostics import TextEdit
 from mlirls.analysis.document import Document
+from mlirls.analysis.logs import is_for_reading_only
 from mlirls.analysis.splitting import named_parts
 from mlirls.ide.formatting.comments import directive_matcher
 from mlirls.ide.site import nodes_between
@@ -38,7 +39,7 @@ def format_edits(document: Document, within: Span | None = None) -> list[TextEdi
         start, end = within.shifted(-chunk.start)
         if end < 0 or start > len(chunk.text) or not is_mlir[bisect_right(part_starts, chunk.start)]:
             continue
-        if not _is_in_doubt(chunk):
+        if not _is_in_doubt(chunk) and not (chunk.checker.problems and is_for_reading_only(chunk.text)):
             found = _Formatter(chunk, is_directive).edits(start, end)
             edits += (TextEdit(span.shifted(chunk.start), text) for span, text in found)
     # A marker may follow code, and then what looks like a chunk's trailing space is none.
