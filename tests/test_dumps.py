@@ -166,3 +166,16 @@ def test_a_damaged_log_still_gets_an_answer():
         )
         assert len(list(summaries(text))) >= 2
         assert between(text, text) == []
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        ("CSE (cse) ('func.func' operation: @f)", ("CSE", "cse", False)),
+        ("my::Lower Failed: my-lower{level=2}", ("my::Lower", "my-lower", True)),
+        ("(anonymous namespace)::Old", ("(anonymous namespace)::Old", "", False)),
+    ],
+)
+def test_the_headers_of_each_version_are_understood(title, expected):
+    [run] = summaries(f"// -----// IR Dump After {title} //----- //\n{SHORT}")
+    assert (run.name, run.argument, run.has_failed) == expected

@@ -13,7 +13,7 @@ from mlirls.analysis.splitting import dump_starts
 from mlirls.dumps.program import Source
 
 _header = re.compile(r"// \S+ IR Dump ((Before|After)[^\r\n]*?)\s*(?://-+ //|\*\*\*)?[ \t]*(?![^\r\n])").match
-_title = re.compile(r"(?:Before|After) ?([^\s:]*+)( Failed)?(?:: | \()?([\w.-]*+)").match
+_title = re.compile(r"(?:Before|After) ?(.*?)( Failed)?(?:: | \(|$)([\w.-]*+)").match
 
 
 class Header(NamedTuple):
