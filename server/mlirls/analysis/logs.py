@@ -92,8 +92,8 @@ def is_op_at(text: str, offset: int) -> bool:
 
 
 def _without_prose(text: str) -> str:
-    """Reports, stack traces and other programs' output. What follows a header is IR, whatever it looks like."""
-    pieces, awaits_op = [], text.startswith("//") and "IR Dump" in text[:30]
+    """Reports, stack traces and other programs' output. What follows a header or a marker is always IR."""
+    pieces, awaits_op = [], text.startswith(("// -----", "// *** "))
     for span, _ in outer_items(text):
         piece = text[span.start : span.end]
         if _is_op(piece):

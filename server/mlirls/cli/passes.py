@@ -60,7 +60,7 @@ def _texts(name: str) -> dict[str, str]:
         raise Misuse(f"{error.filename}: {reason(error)}")
 
     files = (folder / file for folder, names in walking.folders(Path(name), lambda _: False, give_up) for file in names)
-    return {str(file): read(str(file)) + "\n" for file in in_order(filter(Path.is_file, files))}
+    return {str(file): read(str(file)) + "\n" for file in in_order(each for each in files if each.is_file())}
 
 
 def _in_their_files(passes: Sequence[PassSummary], texts: dict[str, str]) -> Iterator[tuple[str, PassSummary]]:
