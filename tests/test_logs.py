@@ -152,3 +152,8 @@ def test_a_message_links_to_its_place():
     links = [(text[slice(*each.span)], *each[1:]) for each in source_links(text)]
     assert ("net.mlir:7:8", "net.mlir", 7, 8) in links
     assert ("/my models/net.mlir:7:8", "/my models/net.mlir", 7, 8) in links
+
+
+def test_the_head_of_a_dumped_op_may_take_several_lines():
+    ir = "func.func @f(%a: i32,\n    %b: i32\n) {\n  cf.br ^bb1\n^bb1:\n  return\n}\n\n"
+    assert not analysed(HEADER + ir + REPORTS).diagnostics()

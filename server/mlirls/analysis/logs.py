@@ -31,7 +31,7 @@ _has_stamp = re.compile(rf"\n{_STAMP}").search
 _starts_with_stamp = re.compile(_STAMP).match
 _is_line_prefix = re.compile(rf"(?:{_STAMP})?(?:{_COLOUR}|[ \t\ufeff])*+").fullmatch
 # MLIR indents all that is inside an op, so a line's first column tells where the dumped op ends.
-_next_outer_line = re.compile(r"\n(?![ \t\r\n])").search
+_next_outer_line = re.compile(r"\n(?![ \t\r\n})^])").search
 _closing_lines = re.compile(rf"\n(?:\}}|#-\}}){_REST}").finditer
 _opens = re.compile(r"\{(?:-#)?[ \t]*+(?://[^\r\n]*+)?\r?$").search
 _is_alias_or_comment = re.compile(r"\ufeff?(?://|[#!][\w.$-]++ *+=)").match
