@@ -28,3 +28,7 @@ end, { desc = "Show this chunk in generic form" })
 vim.api.nvim_create_user_command("MlirShowPassChanges", function()
   require("mlirls.commands").show_pass_changes()
 end, { desc = "Show what this pass changed" })
+
+vim.api.nvim_create_user_command("MlirComparePass", function()
+  require("mlirls.commands").compare_pass()
+end, { desc = "Show the programs before and after this pass side by side" })

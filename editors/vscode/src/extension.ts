@@ -16,6 +16,7 @@ export function activate(context: vscode.ExtensionContext): void {
     "mlirls.runPipeline": (given) => outputs.runPipeline(given),
     "mlirls.showGeneric": (given) => outputs.showGeneric(given),
     "mlirls.showPassChanges": (given) => outputs.showPassChanges(given),
+    "mlirls.comparePass": (given) => outputs.comparePass(given),
     "mlirls.saveAsBytecode": () => bytecode.saveAs(),
   };
   for (const [name, command] of Object.entries(commands)) {

@@ -4,8 +4,11 @@ import { ExecuteCommandRequest, type Position } from "vscode-languageclient/node
 import { OUTPUT_SCHEME, type Server } from "./server";
 
 type Place = [uri: string, position: Position];
+type Answer = { output: string; before?: string; after?: string };
 
 const LAST_PIPELINE = "lastPipeline";
+// Not `.mlir`: a lone function would be checked as a whole program.
+const SIDE_EXTENSION = ".txt";
 
 /** A code action gives the place; the palette gives nothing, and a menu gives a `Uri`. */
 function placeIn(given: unknown[]): Place {
@@ -63,16 +66,41 @@ export class Outputs implements vscode.TextDocumentContentProvider {
     return this.show("mlirls.showPassChanges", placeIn(given), "pass.diff");
   }
 
+  async comparePass(given: unknown[]): Promise<void> {
+    const { output, before, after } = await this.ask(
+      "mlirls.showPassChanges",
+      [...placeIn(given), "sides"],
+      "the diff",
+    );
+    if (before !== undefined && after !== undefined) {
+      const sides = [this.keep(`before${SIDE_EXTENSION}`, before), this.keep(`after${SIDE_EXTENSION}`, after)];
+      await vscode.commands.executeCommand("vscode.diff", ...sides, "Before ↔ after the pass");
+    }
+    if (output) {
+      // A notification would make a link of brackets in a symbol's name.
+      void vscode.window.showInformationMessage(output.replaceAll("](", "] ("));
+    }
+  }
+
   private async show(command: string, args: unknown[], name: string): Promise<void> {
+    const { output } = await this.ask(command, args, name);
+    await vscode.window.showTextDocument(this.keep(name, output), { viewColumn: vscode.ViewColumn.Beside });
+  }
+
+  private async ask(command: string, args: unknown[], name: string): Promise<Answer> {
     const result = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: `Making ${name}` },
-      () => this.server.request<{ output: string } | null>(ExecuteCommandRequest.method, { command, arguments: args }),
+      () => this.server.request<Answer | null>(ExecuteCommandRequest.method, { command, arguments: args }),
     );
     if (!result) {
       throw new Error("the server does not have this document");
     }
+    return result;
+  }
+
+  private keep(name: string, text: string): vscode.Uri {
     const uri = vscode.Uri.from({ scheme: OUTPUT_SCHEME, path: `/${++this.count}/${name}` });
-    this.texts.set(uri.toString(), result.output);
-    await vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.Beside });
+    this.texts.set(uri.toString(), text);
+    return uri;
   }
 }

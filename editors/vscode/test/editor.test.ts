@@ -186,6 +186,13 @@ describe("with mlirls in PATH", () => {
     await code.shows("- %0 = arith.addi");
   });
 
+  check(code, "compares the programs before and after a pass side by side", async () => {
+    await code.open("dump.mlir");
+    await code.click("return");
+    await code.command("MLIR: Compare Before and After This Pass");
+    await code.page.locator(".monaco-diff-editor .view-line", { hasText: "arith.addi" }).first().waitFor();
+  });
+
   check(code, "runs a pipeline on one chunk, and shows the result's generic form", async () => {
     await code.open("chunks.mlir");
     await code.click("arith.addi");

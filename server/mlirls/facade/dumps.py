@@ -11,6 +11,14 @@ from mlirls.dumps.folders import in_order as in_order
 from mlirls.dumps.passes import Passes, Run
 from mlirls.dumps.program import Line, Piece, Source, op_names, read_program
 
+_NO_DUMP = "This part of the file is no pass dump.\n"
+
+
+class Sides(NamedTuple):
+    before: str
+    after: str
+    notes: list[str]
+
 
 class PassSummary(NamedTuple):
     name: str
@@ -37,9 +45,24 @@ def difference(old: str, new: str, titles: tuple[str, str], *, with_locations: b
 
 
 def pass_changes(log: str, offset: int) -> str:
+    run = _run_at(log, offset)
+    return run.report() if run else _NO_DUMP
+
+
+def pass_sides(log: str, offset: int) -> Sides | str:
+    """For an editor's own diff view. A sentence, if the two would not differ."""
+    if (run := _run_at(log, offset)) is None:
+        return _NO_DUMP
+    if (comparison := run.comparison()) is None or not comparison.gaps:
+        return run.report()
+    before, after = ("".join(f"{line}\n" for line in side) for side in comparison.sides())
+    return Sides(before, after, run.notes)
+
+
+def _run_at(log: str, offset: int) -> Run | None:
     passes = Passes(log)
     dump = next((each for each in reversed(passes.dumps) if each.start <= offset), None)
-    return passes.run_of(dump).report() if dump else "This part of the file is no pass dump.\n"
+    return passes.run_of(dump) if dump else None
 
 
 def pass_report(log: str, number: int, *, with_locations: bool = False) -> str | None:

@@ -123,6 +123,9 @@ class EditorAnalysis(Analysis):
     def is_in_a_dump(self, offset: int) -> bool:
         return self._document.chunk_at(offset).is_dump
 
+    def pass_sides(self, offset: int) -> dumps.Sides | str:
+        return dumps.pass_sides(self._document.text, offset)
+
     def pass_changes(self, offset: int) -> str:
         return dumps.pass_changes(self._document.text, offset)
 

@@ -101,6 +101,12 @@ function scenarios.pass_changes()
     user.press("q")
     user.expect(vim.fn.expand("%"), "dump.mlir")
   end
+  user.expect_words(user.output_of(command("MlirComparePass"), ""), "return %arg0")
+  vim.cmd.wincmd("h")
+  user.expect_words(user.text(), "arith.addi")
+  user.expect({ vim.wo.diff, vim.fn.winnr("$") }, { true, 2 })
+  user.press("q")
+  user.expect({ vim.fn.expand("%"), vim.wo.diff }, { "dump.mlir", false })
 end
 
 function scenarios.pipeline()

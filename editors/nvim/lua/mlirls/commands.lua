@@ -33,6 +33,8 @@ local function run(buffer, request)
   client:request("workspace/executeCommand", params, function(failure, result)
     if failure then
       server.complain(failure.message)
+    elseif result and result.before then
+      require("mlirls.comparison").show(result)
     elseif result then
       show(client, request.name, request.filetype, result.output)
     end
@@ -68,6 +70,11 @@ end
 function M.show_pass_changes(buffer, position)
   local request = { command = "mlirls.showPassChanges", name = "pass", filetype = "diff", position = position }
   run(buffer or vim.api.nvim_get_current_buf(), request)
+end
+
+function M.compare_pass()
+  local request = { command = "mlirls.showPassChanges", name = "pass", filetype = "diff", argument = "sides" }
+  run(vim.api.nvim_get_current_buf(), request)
 end
 
 return M

@@ -69,7 +69,13 @@ def apply_fix(context: Context, arguments: Sequence[Any]) -> None:
 
 
 def show_pass_changes(context: Context, arguments: Sequence[Any]) -> dict[str, str]:
-    return {"output": context.document.pass_changes(context.offset_in(arguments))}
+    offset = context.offset_in(arguments)
+    if "sides" not in arguments[1:]:
+        return {"output": context.document.pass_changes(offset)}
+    sides = context.document.pass_sides(offset)
+    if isinstance(sides, str):
+        return {"output": sides}
+    return {"output": "\n".join(sides.notes), "before": sides.before, "after": sides.after}
 
 
 def register(features: Features) -> None:
