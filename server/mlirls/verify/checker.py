@@ -130,7 +130,7 @@ class Checker:
                 # When a block lacks its terminator, the op's own rules can often say which one it needs.
                 if misplaced.node is None:
                     return problems, undecided
-        rules, is_whole, versions, _ = inspection.rule_set(node)
+        rules, is_whole, versions, _, doubtful = inspection.rule_set(node)
         if "." in "".join(signature.attributes):
             rules = (*rules, *self._discardable_rules(signature, versions))
         if rules and has_foreign_part(signature):
@@ -148,6 +148,7 @@ class Checker:
                 problems = [p for p in problems if p.severity is Severity.ERROR or p.at not in places] + found
                 if any(problem.severity is Severity.ERROR for problem in found):
                     return problems, undecided
+        is_whole = is_whole and all(_passes(rule, op, inspection) for rule in doubtful)
         return problems, undecided + (inspection.is_in_doubt or (definition is not None and not is_whole))
 
     def _run(self, rule: Rule, op: Op, inspection: Inspection, found: list[Problem]) -> bool:
@@ -186,6 +187,15 @@ class Checker:
                 yield Problem(Code.UNDEFINED_ALIAS, message, span, cause=name)
             elif not isinstance(value := self._aliases[name], LocationAttr) and not value.is_foreign:
                 yield Problem(Code.INVALID_ATTRIBUTE, f"expected location, but found '{value}'", span, cause=name)
+
+
+def _passes(rule: Rule, op: Op, inspection: Inspection) -> bool:
+    """For a rule of another version than the op was read as. It may stumble, and that is no fault."""
+    inspection.admits_foreign = rule.foreign
+    try:
+        return (rule.foreign or not has_foreign_part(op.as_written)) and next(rule.check(op), None) is None
+    except Exception:
+        return False
 
 
 def _on_value(check: AttributeCheck, value: Attribute, op: Op) -> Iterator[Problem]:

@@ -21,6 +21,8 @@ class RuleSet(NamedTuple):
     """Those that the op is judged as."""
     renamed: Mapping[str, str]
     """The op's own name for each part that rules know by another."""
+    doubtful: Sequence[Rule] = ()
+    """Those that only some of the versions have. They give no error, but an op that breaks one has no verdict."""
 
 
 class Rulebook:
@@ -69,7 +71,7 @@ class Rulebook:
             *(rule for _, late, rule in traits if late),
         ]
         relevant = [rule for rule in rules if rule.versions.meets(versions)]
-        running = [rule for rule in relevant if rule.versions.covers(versions)]
+        running = relevant
         renamed = dict(own.renamings.get(name, version) or {})
         if known := self.target.base.op(name):
             if not has_same_shape(known, definition, renamed) and not own.is_carried_over(name, version):
@@ -77,4 +79,5 @@ class Rulebook:
             renamed = {**renamed_groups(known, definition), **renamed}
         is_verified = any(rule in named for rule in running) or bool(own.ods_suffices.throughout(name, versions))
         is_whole = len(running) == len(relevant) and (is_verified or not definition.has_verifier)
-        return RuleSet(running, is_whole, versions, renamed)
+        sure = [rule for rule in running if rule.versions.covers(versions)]
+        return RuleSet(sure, is_whole, versions, renamed, [rule for rule in running if rule not in sure])
