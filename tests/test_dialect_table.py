@@ -5,10 +5,10 @@ import pytest
 from marks import engine_for
 from mlirls.dev.dialect_table import page
 from mlirls.dev.gaps import unread
-from mlirls.ir.versions import BASE
+from mlirls.ir.versions import BASE, KNOWN
 
 
-@pytest.mark.parametrize("version", [BASE])
+@pytest.mark.parametrize("version", KNOWN)
 def test_everything_in_the_catalogue_has_its_syntax(version):
     engine = engine_for(version)
     assert [name for dialect in engine.target.first.catalog.dialect_names for name in unread(engine, dialect)] == []

@@ -18,7 +18,8 @@ catalogue and the dialects' folders.
 - **ops**, **types and attributes**: those whose syntax mlirls has, of all that the catalogue lists.
 - **ODS constraints**: those that mlirls can decide. The others never give an error.
 - **C++ verifiers**: the ops for which mlirls has rules of their own, of those that ODS marks as verified in C++. That
-  says a rule exists, not that it is complete; [accuracy](accuracy.md) says how often we agree with `mlir-opt`.
+  says a rule exists, not that it is complete; [accuracy](accuracy.md) says how often we agree with `mlir-opt`. A
+  verifier that only repeats the op's ODS constraints is counted on neither side.
 
 An op of any other dialect is *opaque*: its names and regions are followed, and nothing else is checked.
 `mlirls check --stats` counts what went unchecked in your own files.
@@ -38,7 +39,8 @@ def _shares(engine: Engine, dialect: str) -> list[Share]:
     ops = [definition for name in catalog.op_names(dialect) if (definition := catalog.op(name))]
     values = len(catalog.type_names(dialect)) + len(catalog.attribute_names(dialect))
     missing_values = sum(name[0] in "!#" for name in missing)
-    verified = sum(definition.has_verifier for definition in ops)
+    covered = engine.registry.hooks(dialect).ods_suffices
+    verified = sum(definition.has_verifier and not covered.get(definition.name, BASE) for definition in ops)
     return [
         Share(len(ops) - len(missing) + missing_values, len(ops)),
         Share(values - missing_values, values),
