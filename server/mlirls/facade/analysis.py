@@ -72,9 +72,10 @@ class Analysis:
         is_far = pending and max(pending.start - span.end, span.start - pending.new_end) > _FAR
         if pending and is_far and not self.is_fresh and len(self._earlier) * len(self.buffer) < _MOST_TEXT_KEPT:
             self._earlier.append((self.buffer.text, pending))
-            self.is_stale = False
+            self._change = self.buffer.replace(*span, text)
+            return
         change = self.buffer.replace(*span, text)
-        self._change = (self._change and self._change.then(change)) if self.is_stale else change
+        self._change = (pending and pending.then(change)) if self.is_stale else change
         self.is_stale = True
 
     def set_text(self, text: str) -> None:
@@ -145,16 +146,15 @@ class Analysis:
         """During an update, those found so far."""
         if self.is_excluded:
             return []
-        if self._shown is None or self.is_stale:
-            try:
-                self._shown = [self._unchecked(self.failure)] if self.failure else self._reviewed(self._lit)
-            except Exception as error:
-                _log.error("could not list the problems of %s", self.path or "the text", exc_info=error)
-                return [self._unchecked(type(error).__name__)]
-            if self.is_stale:
-                partial, self._shown = self._shown, None
-                return partial
-        return self._shown
+        if self._shown is not None and not self.is_stale:
+            return self._shown
+        try:
+            found = [self._unchecked(self.failure)] if self.failure else self._reviewed(self._lit)
+        except Exception as error:
+            _log.error("could not list the problems of %s", self.path or "the text", exc_info=error)
+            return [self._unchecked(type(error).__name__)]
+        self._shown = None if self.is_stale else found
+        return found
 
     def statistics(self) -> dict[str, Counter[str]]:
         return statistics.collect(self._document)

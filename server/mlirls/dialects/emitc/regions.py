@@ -79,13 +79,7 @@ def expression_is_one_tree_of_operators(op: Op) -> Iterator[Problem]:
         return
     if root not in terms:
         raise Undecided  # The region is isolated, so that use is an error already.
-    if differ(last.operand_types[0], op.result_type):
-        yield op.error(
-            "requires yielded type to match return type",
-            "result",
-            code=Code.TYPE_MISMATCH,
-            fix=with_types(op, last.operand_types),
-        )
+    yield from _check_yielded_type(op, last)
     is_inlined = root.name in _ALWAYS_INLINED or (root.name == "emitc.member" and is_lvalue(root.type("operand")))
     if is_inlined and op.flag("do_not_inline") and op.since(TRUNK):
         yield op.error("root operation must be inlined but expression is marked do-not-inline", "do_not_inline")
@@ -101,12 +95,7 @@ def expression_is_one_tree_of_operators(op: Op) -> Iterator[Problem]:
         yield op.error("requires exactly one use for operations with side effects", note=("it is here", term))
 
 
-@dialect.rule("emitc.expression", until=21)
-def each_term_is_used_once(op: Op) -> Iterator[Problem]:
-    """The body has only operators, each with one result that is used once, and yields a value of the result's type."""
-    *terms, last = _ops(op.regions[0]) or [op]
-    if not last.is_a(_YIELD) or not last.operand_types:
-        yield op.error("must yield a value at termination")
+def _check_yielded_type(op: Op, last: Op) -> Iterator[Problem]:
     if differ(last.operand_types[0], op.result_type):
         yield op.error(
             "requires yielded type to match return type",
@@ -114,6 +103,15 @@ def each_term_is_used_once(op: Op) -> Iterator[Problem]:
             code=Code.TYPE_MISMATCH,
             fix=with_types(op, last.operand_types),
         )
+
+
+@dialect.rule("emitc.expression", until=21)
+def each_term_is_used_once(op: Op) -> Iterator[Problem]:
+    """The body has only operators, each with one result that is used once, and yields a value of the result's type."""
+    *terms, last = _ops(op.regions[0]) or [op]
+    if not last.is_a(_YIELD) or not last.operand_types:
+        yield op.error("must yield a value at termination")
+    yield from _check_yielded_type(op, last)
     for term in terms:
         if not (term.has_trait("CExpressionInterface") or term.has_trait("CExpression")):
             yield op.error("contains an unsupported operation", note=("it is here", term))

@@ -54,7 +54,7 @@ def expected_at(site: Site, node: Node, before: list[Token], offset: int) -> Wan
 
 def _read_value(site: Site, sigil: Sigil, name: str, body: str, expected: Wanted) -> None:
     values = site.chunk.engine.language.values
-    if values.dialects.can_read(sigil, name):
+    if values.can_read(sigil, name):
         reader = _Listener(body, 0, values, site.chunk.aliases)
         reader.heard = expected
         (reader.short_type if sigil == "!" else reader.short_attribute)(name)

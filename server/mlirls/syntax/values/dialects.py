@@ -59,7 +59,6 @@ class DialectValues:
         self.values = values
         self.target = parametrics.target
         self.parametrics = parametrics
-        self.can_read = parametrics.can_read
         self._nearest_dialect = lru_cache(256)(lambda name: nearest(name, self.target.first.catalog.dialect_names, 1))
         self._parsed_types: Memo[str, Type] = Memo(_MOST_PARSED_TYPES)
 
