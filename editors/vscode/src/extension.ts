@@ -1,8 +1,11 @@
 import * as vscode from "vscode";
 import { Bytecode } from "./bytecode";
 import { Outputs } from "./outputs";
+import { passCommands } from "./passes";
+import { reproducerCommands } from "./reproducers";
 import { messageOf, Server } from "./server";
 import { hasFurtherExtension } from "./settings";
+import { followTableGenFiles } from "./tablegen";
 
 let running: Server | undefined;
 
@@ -18,6 +21,8 @@ export function activate(context: vscode.ExtensionContext): void {
     "mlirls.showPassChanges": (given) => outputs.showPassChanges(given),
     "mlirls.comparePass": (given) => outputs.comparePass(given),
     "mlirls.saveAsBytecode": () => bytecode.saveAs(),
+    ...passCommands(context, server, outputs),
+    ...reproducerCommands(context, server, outputs),
   };
   for (const [name, command] of Object.entries(commands)) {
     const reporting = async (...given: unknown[]) => {
@@ -44,6 +49,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.onDidChangeConfiguration(noticeAll),
   );
   noticeAll();
+  followTableGenFiles(context, server);
 }
 
 export function deactivate(): Promise<void> | undefined {

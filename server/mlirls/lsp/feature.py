@@ -55,6 +55,11 @@ class Context:
             raise JsonRpcInvalidParams("the second argument must be a position")
         return self.buffer.offset(line, character)
 
+    def command_at(self, offset: int, title: str, name: str) -> types.Command:
+        """With the arguments that `offset_in` reads."""
+        line, character = self.buffer.position(offset)
+        return types.Command(title, name, arguments=[self.uri, {"line": line, "character": character}])
+
     def text_edits(self, edits: Iterable[TextEdit]) -> list[types.TextEdit]:
         return [types.TextEdit(self.range(span), text) for span, text in edits]
 
@@ -87,6 +92,8 @@ class Features:
     def __init__(self) -> None:
         self.requests: list[Feature] = []
         self.commands: dict[str, Callable[[Context, Sequence[Any]], object]] = {}
+        self.offers: list[Callable[[Context, Span], Iterable[types.Command]]] = []
+        """Each gives the commands that a code action offers for a range. It must be quick."""
 
     def request(self, method: str, handler: Callable[[Context, Any], object], options: object = None) -> None:
         """For a request about `params.text_document` or `params.item`. A file that is not open is read from disk."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from lsprotocol import types
@@ -17,7 +18,9 @@ _APPLY_FIX = "mlirls.applyFix"
 _SHOW_PASS_CHANGES = "mlirls.showPassChanges"
 
 
-def code_actions(context: Context, params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
+def code_actions(
+    features: Features, context: Context, params: types.CodeActionParams
+) -> list[types.CodeAction | types.Command]:
     within, only = context.span(params.range), params.context.only
     actions: list[types.CodeAction | types.Command] = []
     if _is_wanted(types.CodeActionKind.QuickFix.value, only):
@@ -27,12 +30,14 @@ def code_actions(context: Context, params: types.CodeActionParams) -> list[types
             for index, fix in enumerate(_quick_fixes(context, within)):
                 arguments = [context.uri, context.document.version, *within, index, fix.title]
                 actions.append(types.Command(fix.title, _APPLY_FIX, arguments=arguments))
-    if _is_wanted(types.CodeActionKind.Empty.value, only) and context.document.is_in_a_dump(within.start):
-        position = {"line": params.range.start.line, "character": params.range.start.character}
-        actions.append(
-            types.Command("Show what this pass changed", _SHOW_PASS_CHANGES, arguments=[context.uri, position])
-        )
+    if _is_wanted(types.CodeActionKind.Empty.value, only):
+        actions += (command for offer in features.offers for command in offer(context, within))
     return actions
+
+
+def _offer_pass_changes(context: Context, within: Span) -> Iterator[types.Command]:
+    if context.document.is_in_a_dump(within.start):
+        yield context.command_at(within.start, "Show what this pass changed", _SHOW_PASS_CHANGES)
 
 
 def _is_wanted(kind: str, only: Sequence[str] | None) -> bool:
@@ -79,8 +84,8 @@ def show_pass_changes(context: Context, arguments: Sequence[Any]) -> dict[str, s
 
 
 def register(features: Features) -> None:
-    features.request(
-        types.TEXT_DOCUMENT_CODE_ACTION, code_actions, types.CodeActionOptions([types.CodeActionKind.QuickFix])
-    )
+    options = types.CodeActionOptions([types.CodeActionKind.QuickFix])
+    features.request(types.TEXT_DOCUMENT_CODE_ACTION, partial(code_actions, features), options)
+    features.offers.append(_offer_pass_changes)
     features.command(_APPLY_FIX, apply_fix)
     features.command(_SHOW_PASS_CHANGES, show_pass_changes)

@@ -1,0 +1,3 @@
+export function reproducerCommands(..._: unknown[]): Record<string, (given: unknown[]) => Promise<void> | void> {
+  return {};
+}
