@@ -8,12 +8,13 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from threading import Event, RLock, Thread
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 MEMORY_CAP = 4 << 30
+OUTPUT_CAP = 64 << 20
 _LOOK_EVERY = 0.05
 # The second keeps a batch file from taking its programs from the current folder.
 _ENVIRONMENT = {"LLVM_DISABLE_SYMBOLIZATION": "1", "NoDefaultCurrentDirectoryInExePath": "1"}
@@ -23,6 +24,10 @@ _starting = RLock()
 
 
 class Cancelled(Exception):
+    pass
+
+
+class TooMuchOutput(Exception):
     pass
 
 
@@ -37,38 +42,82 @@ def run(
     command: Sequence[str], data: bytes, seconds: float, cancel: Event | None = None, folder: str | None = None
 ) -> Outcome:
     """Raises `OSError` if the program does not start, and `Cancelled` once `cancel` is set."""
+    streams: list[bytes] = []
+    try:
+        with _started(command, (subprocess.PIPE,) * 3, seconds, cancel, folder, {}) as child:
+            _wait(Thread(target=lambda: streams.extend(child.communicate(data)), daemon=True), seconds, cancel)
+    except TimeoutError:
+        return Outcome(None, b"", "")
+    output, log = streams or (b"", b"")
+    return Outcome(child.returncode, output, log.decode(errors="replace"))
+
+
+def run_on_files(
+    command: Sequence[str],
+    streams: Sequence[IO[bytes]],
+    seconds: float,
+    cancel: Event | None,
+    folder: str,
+    environment: Mapping[str, str],
+) -> int | None:
+    """As `run`, with files for the three standard streams. Raises `TooMuchOutput` if one of them outgrows its cap."""
+
+    def look() -> None:
+        if any(os.fstat(each.fileno()).st_size > OUTPUT_CAP for each in streams[1:]):
+            raise TooMuchOutput
+
+    try:
+        with _started(command, streams, seconds, cancel, folder, environment) as child:
+            _wait(Thread(target=child.wait, daemon=True), seconds, cancel, look)
+    except TimeoutError:
+        return None
+    look()
+    return child.returncode
+
+
+@contextmanager
+def _started(
+    command: Sequence[str],
+    streams: Sequence[IO[bytes] | int],
+    seconds: float,
+    cancel: Event | None,
+    folder: str | None,
+    environment: Mapping[str, str],
+) -> Iterator[subprocess.Popen[bytes]]:
     if cancel and cancel.is_set():
         raise Cancelled
     _check_arguments(command)
     with _starting:
         child = subprocess.Popen(
             command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
+            stdin=streams[0],
+            stdout=streams[1],
+            stderr=streams[2],
             cwd=folder,
-            env={**os.environ, **_ENVIRONMENT},
+            env={**os.environ, **_ENVIRONMENT, **environment},
             start_new_session=True,
         )
         _running.add(child)
-    streams: list[bytes] = []
-    talk = Thread(target=lambda: streams.extend(child.communicate(data)), daemon=True)
-    deadline = time.monotonic() + seconds
     try:
         _cap(child.pid, seconds)
-        talk.start()
-        while talk.is_alive():
-            if cancel and cancel.is_set():
-                raise Cancelled
-            if time.monotonic() > deadline:
-                return Outcome(None, b"", "")
-            talk.join(_LOOK_EVERY)
+        yield child
+    except BaseException:
+        _end(child)
+        raise
     finally:
-        if not streams:
-            _end(child)
         _running.discard(child)
-    output, log = streams or (b"", b"")
-    return Outcome(child.returncode, output, log.decode(errors="replace"))
+
+
+def _wait(waiter: Thread, seconds: float, cancel: Event | None, look: Callable[[], None] = lambda: None) -> None:
+    deadline = time.monotonic() + seconds
+    waiter.start()
+    while waiter.is_alive():
+        if cancel and cancel.is_set():
+            raise Cancelled
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        look()
+        waiter.join(_LOOK_EVERY)
 
 
 def _check_arguments(command: Sequence[str]) -> None:

@@ -1,0 +1,33 @@
+"""The parts of a test that can be run alone."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+from mlirls.analysis.splitting import Splitter, runs_split_file
+from mlirls.ir.problems import Span
+from mlirls.lit.script import Script
+
+_rest_of_marker = re.compile(r"[^\r\n]*+(?:\r\n?|\n)?").match
+
+
+def runnable_chunks(text: str, script: Script) -> list[Span]:
+    """Each without the line of its marker. A test that is not split by `-split-input-file` has none."""
+    if runs_split_file(text) or not any("-split-input-file" in run.text for run in script.runs):
+        return []
+    starts = Splitter(text).starts(text)
+    if len(starts) == 1:
+        return []
+    return [Span(start and _after_line(text, start), end) for start, end in pairwise([*starts, len(text)])]
+
+
+def chunk_around(chunks: list[Span], offset: int) -> Span | None:
+    """A marker belongs to the chunk after it."""
+    return next((each for each in chunks if offset < each.end), chunks[-1] if chunks else None)
+
+
+def _after_line(text: str, offset: int) -> int:
+    found = _rest_of_marker(text, offset)
+    assert found
+    return found.end()

@@ -1,0 +1,54 @@
+"""What a run of a test gives. Lines count from 0."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class CannotRun(Exception):
+    """The test has no verdict. The message is for the user."""
+
+
+class Verdict(StrEnum):
+    """By lit's names."""
+
+    PASS = "PASS"
+    FAIL = "FAIL"
+    XFAIL = "XFAIL"
+    XPASS = "XPASS"
+    UNSUPPORTED = "UNSUPPORTED"
+
+    @property
+    def is_failure(self) -> bool:
+        return self in (Verdict.FAIL, Verdict.XPASS)
+
+
+class Failure(NamedTuple):
+    line: int
+    """Of the test."""
+    message: str
+    output_line: int | None = None
+    """The line of FileCheck's input that is nearest to what was wanted."""
+
+
+class Value(NamedTuple):
+    """What a FileCheck variable held on a line of the test."""
+
+    line: int
+    name: str
+    text: str
+
+
+@dataclass
+class Report:
+    verdict: Verdict = Verdict.PASS
+    failures: list[Failure] = field(default_factory=list)
+    values: list[Value] = field(default_factory=list)
+    output: str = ""
+    """Of the first command that failed, or else of all. Only failures in it have an `output_line`."""
+    log: str = ""
+    """The commands, and what they complained of."""
+    notes: list[str] = field(default_factory=list)
+    """What lit might have done otherwise."""
