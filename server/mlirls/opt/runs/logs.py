@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mlirls.opt.runs.results import Failure, Value
+from mlirls.opt.runs.results import Failure, Match, Value
 
 # Lit puts `# | ` before a command's lines, and MLIR 19 counts from the start of a chunk.
 _messages = re.compile(
@@ -85,6 +85,16 @@ def values(log: str, file: str) -> list[Value]:
                 found.append(Value(line, captured[1], text))
             else:
                 doubtful[captured[1]] = line
+    return list(dict.fromkeys(found))
+
+
+def matches(log: str, file: str) -> list[Match]:
+    """From the log of `FileCheck -v`."""
+    found = (
+        Match(line, int(note["line"]) - 1, int(note["column"]) - 1, len((note["marks"] or "").strip()))
+        for line, note in _notes(log, file)
+        if note["text"] == "found here"
+    )
     return list(dict.fromkeys(found))
 
 

@@ -41,11 +41,22 @@ class Value(NamedTuple):
     text: str
 
 
+class Match(NamedTuple):
+    """Where a directive matched. Columns are those of FileCheck's input with each run of blanks made one."""
+
+    line: int
+    output_line: int
+    column: int
+    length: int
+    """0 in a line that is not ASCII."""
+
+
 @dataclass
 class Report:
     verdict: Verdict = Verdict.PASS
     failures: list[Failure] = field(default_factory=list)
     values: list[Value] = field(default_factory=list)
+    matches: list[Match] = field(default_factory=list)
     output: str = ""
     """Of the first command that failed, or else of all. Only failures in it have an `output_line`."""
     log: str = ""

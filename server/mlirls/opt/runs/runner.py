@@ -156,6 +156,7 @@ class Runner:
         if chunk and "no check strings found" in outcome.log.partition("\n")[0]:
             return
         to.values += logs.values(outcome.log, str(bench.source))
+        to.matches += logs.matches(outcome.log, str(bench.source))
         quiet = outcome._replace(log=logs.without_remarks(outcome.log))
         self._record(_Step(reading.run, command, words, quiet), bench, buffer, to)
 
