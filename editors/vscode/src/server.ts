@@ -109,8 +109,9 @@ export class Server {
     this.status.show(State.Starting);
     const program = await locateServer(this.context);
     this.log.info(`Starting ${[program.command, ...program.args].join(" ")}`);
-    // Relative paths in `opt.args` must not lead into an untrusted folder.
-    const options = vscode.workspace.isTrusted ? {} : { cwd: homedir() };
+    // Relative paths in `opt.args` must not lead into an untrusted folder, and none of its programs may be offered.
+    const untrusted = { cwd: homedir(), env: { ...process.env, MLIRLS_UNTRUSTED: "1" } };
+    const options = vscode.workspace.isTrusted ? {} : untrusted;
     const client = new Client(SECTION, "mlirls", { ...program, options }, this.clientOptions());
     this.client = client;
     client.onDidChangeState(({ newState }) => this.status.show(newState));

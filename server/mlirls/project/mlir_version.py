@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-import tempfile
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mlirls.ir.versions import OLDEST, TRUNK, Choice, name_of
-from mlirls.support.files import FileError, Stamp, read_bytes, stamp
+from mlirls.project.builds import CACHE, build_folders, cache_of, found_in, own_folders
 
 _VERSION_FILES = ("cmake/Modules/LLVMVersion.cmake", "llvm/CMakeLists.txt")
 _VENDORED = [
@@ -20,10 +17,7 @@ _VENDORED = [
     for folder in ("", "third_party/", "third-party/", "thirdparty/", "external/", "externals/", "extern/", "deps/")
     for name in ("llvm-project", "llvm")
 ]
-_CACHE = "CMakeCache.txt"
-_CACHES = (_CACHE, *(f"{folder}/{_CACHE}" for folder in ("*build*", "build/*", "out/build/*")))
 _SUBMODULE = re.compile(r'^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]*[^"\s])', re.MULTILINE)
-_CACHE_ENTRY = re.compile(r"^((?:LLVM|MLIR|CMAKE_PROJECT)_\w+):\w+=([^\r\n]*)", re.MULTILINE)
 _VERSION_PART = re.compile(r'set\(\s*LLVM_VERSION_(MAJOR|MINOR|PATCH|SUFFIX)\s+"?([\w-]*)')
 _NUMBER = re.compile(r"(\d{1,3})(?:\.(\d{1,3}))?", re.ASCII)
 
@@ -65,26 +59,10 @@ def from_files(folder: Path | None, build: Path | None = None) -> InUse | None:
 
 def _evidence(folder: Path, build: Path | None) -> Iterator[InUse | None]:
     yield from map(_of_checkout, (folder, *folder.parents))
-    own = list(_own_folders(folder))
-    for each in own:
-        paths = dict.fromkeys((*_found_in(each / ".gitmodules", _SUBMODULE), *_VENDORED))
+    for each in own_folders(folder):
+        paths = dict.fromkeys((*found_in(each / ".gitmodules", _SUBMODULE), *_VENDORED))
         yield from (_of_checkout(each / path) for path in paths if not os.path.isabs(path))
-    if build:
-        yield _of_cache(build / _CACHE)
-    for each in own:
-        with suppress(OSError):
-            yield from (_of_cache(cache) for pattern in _CACHES for cache in sorted(each.glob(pattern)))
-
-
-def _own_folders(folder: Path) -> Iterator[Path]:
-    """Up to the top of the repository. What else lies in a home or a temporary folder is no part of the project."""
-    common = (Path(folder.anchor), Path(os.path.expanduser("~")), Path(tempfile.gettempdir()))
-    for each in (folder, *folder.parents):
-        if each in common:
-            return
-        yield each
-        if os.path.exists(each / ".git"):
-            return
+    yield from map(_of_build, build_folders(folder, build))
 
 
 def _of_checkout(top: Path) -> InUse | None:
@@ -92,37 +70,24 @@ def _of_checkout(top: Path) -> InUse | None:
     return of_llvm(next(filter(None, numbers), ""), f"the checkout in {top}")
 
 
-def _of_cache(cache: Path) -> InUse | None:
-    entries = dict(_found_in(cache, _CACHE_ENTRY))
+def _of_build(build: Path) -> InUse | None:
+    entries = cache_of(build)
     places = [entries[key] for key in ("MLIR_DIR", "LLVM_DIR") if entries.get(key)]
     sources = [entries[key] for key in ("LLVM_SOURCE_DIR", "LLVM_MAIN_SRC_DIR") if entries.get(key)]
     major, minor, patch, suffix = (entries.get(f"LLVM_VERSION_{p}", "") for p in ("MAJOR", "MINOR", "PATCH", "SUFFIX"))
     numbers = [
-        *(_number_in((cache.parent / place).parent / "llvm" / "LLVMConfig.cmake") for place in places),
-        *(_number_in((cache.parent / place).parent / file) for place in sources for file in _VERSION_FILES),
+        *(_number_in((build / place).parent / "llvm" / "LLVMConfig.cmake") for place in places),
+        *(_number_in((build / place).parent / file) for place in sources for file in _VERSION_FILES),
         entries.get("CMAKE_PROJECT_VERSION", "") if entries.get("CMAKE_PROJECT_NAME") == "LLVM" else "",
         entries.get("LLVM_PACKAGE_VERSION", ""),
         major and ".".join(filter(None, (major, minor, patch))) + suffix,
         # A build that was made in a container names folders that are not here.
         *(found[1] for place in places if (found := re.search(r"[/\\]llvm[-@]?(\d\d)[/\\]", place))),
     ]
-    return of_llvm(next(filter(None, numbers), ""), f"the MLIR of {cache}")
+    return of_llvm(next(filter(None, numbers), ""), f"the MLIR of {build / CACHE}")
 
 
 def _number_in(cmake_file: Path) -> str:
-    parts = dict(reversed(_found_in(cmake_file, _VERSION_PART)))
+    parts = dict(reversed(found_in(cmake_file, _VERSION_PART)))
     number = ".".join(parts[key] for key in ("MAJOR", "MINOR", "PATCH") if parts.get(key))
     return number + parts.get("SUFFIX", "") if parts.get("MAJOR") else ""
-
-
-def _found_in(file: Path, pattern: re.Pattern[str]) -> list[Any]:
-    """An editor asks again every few seconds."""
-    return _matches(file, stamp([file]), pattern) if os.path.isfile(file) else []
-
-
-@lru_cache(256)
-def _matches(file: Path, _: Stamp, pattern: re.Pattern[str]) -> list[Any]:
-    try:
-        return pattern.findall(read_bytes(file).decode(errors="replace"))
-    except FileError:
-        return []

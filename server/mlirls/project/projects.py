@@ -13,6 +13,7 @@ from mlirls.analysis.engine import Engine
 from mlirls.catalog.store import Json
 from mlirls.ir.versions import Choice
 from mlirls.project import config
+from mlirls.project.builds import build_folders
 from mlirls.project.mlir_version import InUse, as_stated, from_files
 from mlirls.project.settings import Settings
 from mlirls.project.td_faults import CODE, Fault
@@ -86,9 +87,17 @@ class Project:
 
     def version_in(self, folder: Path | None) -> InUse | None:
         """What the project says of the MLIR for a folder's files, in words or by what it holds."""
+        stated = as_stated(self.config.settings.mlir_version, f"mlirVersion in {self.file}")
+        return stated or from_files(folder, self._named_build)
+
+    def builds_for(self, folder: Path) -> list[Path]:
+        """The build folders for a folder's files, the likeliest first."""
+        return build_folders(folder, self._named_build)
+
+    @property
+    def _named_build(self) -> Path | None:
         named = self.config.dialects.build
-        build = self.file.parent / os.path.expanduser(named) if self.file and named else None
-        return as_stated(self.config.settings.mlir_version, f"mlirVersion in {self.file}") or from_files(folder, build)
+        return self.file.parent / os.path.expanduser(named) if self.file and named else None
 
     def setup(self, settings: Settings | None = None, version: InUse | None = None) -> Setup:
         """By default with the settings of its own file, and for any version."""
