@@ -78,7 +78,7 @@ def test_consent_outlasts_a_rebuild_but_not_a_link_that_leads_elsewhere(top):
 def test_a_program_in_path_needs_no_consent_and_an_untrusted_workspace_has_none(top, monkeypatch):
     program = str(write(top / "bin/my-opt"))
     answers.remember_consent(program, True)
-    monkeypatch.setenv("MLIRLS_UNTRUSTED", "1")
+    monkeypatch.setenv("MLIRLS_WORKSPACE", "untrusted")
     assert answers.may_run(program) is False
     monkeypatch.setenv("PATH", str(top / "bin"))
     assert answers.may_run(program) is True

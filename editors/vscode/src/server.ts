@@ -89,13 +89,13 @@ export class Server {
     return this.lastChange;
   }
 
-  async request<Result>(method: string, params: object): Promise<Result> {
+  async request<Result>(method: string, params: object, token?: vscode.CancellationToken): Promise<Result> {
     this.startOnce();
     await this.lastChange;
     if (!this.client || this.client.state === State.Stopped) {
       throw new Error("the server is not running; run 'MLIR: Restart Server'");
     }
-    return this.client.sendRequest(method, params);
+    return token ? this.client.sendRequest(method, params, token) : this.client.sendRequest(method, params);
   }
 
   private async versionOf(uri: vscode.Uri): Promise<VersionInUse | undefined> {
@@ -109,9 +109,9 @@ export class Server {
     this.status.show(State.Starting);
     const program = await locateServer(this.context);
     this.log.info(`Starting ${[program.command, ...program.args].join(" ")}`);
-    // Relative paths in `opt.args` must not lead into an untrusted folder, and none of its programs may be offered.
-    const untrusted = { cwd: homedir(), env: { ...process.env, MLIRLS_UNTRUSTED: "1" } };
-    const options = vscode.workspace.isTrusted ? {} : untrusted;
+    const env = { ...process.env, MLIRLS_WORKSPACE: vscode.workspace.isTrusted ? "trusted" : "untrusted" };
+    // Relative paths in `opt.args` must not lead into an untrusted folder.
+    const options = vscode.workspace.isTrusted ? { env } : { env, cwd: homedir() };
     const client = new Client(SECTION, "mlirls", { ...program, options }, this.clientOptions());
     this.client = client;
     client.onDidChangeState(({ newState }) => this.status.show(newState));

@@ -13,10 +13,14 @@ from platformdirs import user_state_path
 from mlirls.opt.programs import find_program
 from mlirls.support.files import FileError, read_text
 
-_UNTRUSTED = "MLIRLS_UNTRUSTED"
-"""An editor sets it for a workspace that its user does not trust."""
+_TRUST = {"trusted": True, "untrusted": False}
 _unsaved: dict[str, dict[str, Any]] = {}
 """If the file cannot be written, an answer holds until the server ends."""
+
+
+def is_workspace_trusted() -> bool | None:
+    """What the editor said when it started us. `None` if it has no such notion."""
+    return _TRUST.get(os.environ.get("MLIRLS_WORKSPACE", ""))
 
 
 def may_run(program: str) -> bool | None:
@@ -24,7 +28,7 @@ def may_run(program: str) -> bool | None:
     target = os.path.realpath(program)
     if (in_path := find_program(os.path.basename(program))) and os.path.realpath(in_path) == target:
         return True
-    if os.environ.get(_UNTRUSTED):
+    if is_workspace_trusted() is False:
         return False
     # A link that has come to lead elsewhere is another program. A rebuilt one is the same.
     answer = recall("programs", program)
