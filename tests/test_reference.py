@@ -39,6 +39,7 @@ def test_every_code_is_explained():
     assert {code for code in Code if not reference.example_of(code)} == {
         Code.OPT,
         Code.OPT_FAILURE,
+        Code.TEST_FAILURE,
         Code.LIMIT,
         Code.DIALECT_IMPORT,
     }

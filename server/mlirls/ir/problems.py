@@ -52,6 +52,7 @@ class Code(StrEnum):
     DIALECT_IMPORT = "dialect-import"
     OPT = "opt"
     OPT_FAILURE = "opt-failure"
+    TEST_FAILURE = "test-failure"
 
 
 class OwnCode(str):
