@@ -19,7 +19,7 @@ PROPERTIES = MANIFEST["contributes"]["configuration"]["properties"]
 
 
 def test_it_offers_every_setting_of_the_server_and_no_other():
-    samples = {"string": "name", "array": ["name"], "boolean": True, "object": {"syntax": "hint"}}
+    samples = {"string": "name", "array": ["name"], "boolean": True, "number": 5, "object": {"syntax": "hint"}}
     table = {key.removeprefix("mlirls."): samples.get(str(schema["type"])) for key, schema in PROPERTIES.items()}
     table |= {"extensions": [".air"], "mlirVersion": 22} if table.keys() >= {"extensions", "mlirVersion"} else {}
     reader = SettingsReader(table, ROOT, from_editor=True)
@@ -46,7 +46,7 @@ def test_it_lists_every_diagnostic_code_and_admits_every_rule():
 
 def test_an_untrusted_workspace_can_name_no_program():
     restricted = MANIFEST["capabilities"]["untrustedWorkspaces"]["restrictedConfigurations"]
-    assert {key for key in PROPERTIES if key.endswith((".path", ".args"))} <= set(restricted)
+    assert {key for key in PROPERTIES if key.endswith((".path", ".args", ".build"))} <= set(restricted)
 
 
 def test_it_has_the_servers_version():

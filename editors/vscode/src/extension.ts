@@ -6,6 +6,7 @@ import { reproducerCommands } from "./reproducers";
 import { messageOf, Server } from "./server";
 import { hasFurtherExtension } from "./settings";
 import { followTableGenFiles } from "./tablegen";
+import { Tests } from "./tests";
 
 let running: Server | undefined;
 
@@ -13,6 +14,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const server = (running = new Server(context));
   const outputs = new Outputs(context, server);
   const bytecode = new Bytecode(context, server);
+  const tests = new Tests(context, server);
   const commands: Record<string, (given: unknown[]) => Promise<void> | void> = {
     "mlirls.restart": () => server.restart(),
     "mlirls.showLog": () => server.log.show(),
@@ -21,8 +23,12 @@ export function activate(context: vscode.ExtensionContext): void {
     "mlirls.showPassChanges": (given) => outputs.showPassChanges(given),
     "mlirls.comparePass": (given) => outputs.comparePass(given),
     "mlirls.saveAsBytecode": () => bytecode.saveAs(),
+    "mlirls.runTest": (given) => tests.runTest(given),
+    "mlirls.runChunk": () => tests.runChunk(),
+    "mlirls.showTestOutput": () => tests.showOutput(),
+    "mlirls.updateChecks": (given) => tests.updateChecks(given),
     ...passCommands(context, server, outputs),
-    ...reproducerCommands(context, server, outputs),
+    ...reproducerCommands(server),
   };
   for (const [name, command] of Object.entries(commands)) {
     const reporting = async (...given: unknown[]) => {

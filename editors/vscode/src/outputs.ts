@@ -11,7 +11,7 @@ const LAST_PIPELINE = "lastPipeline";
 const SIDE_EXTENSION = ".txt";
 
 /** A code action gives the place; the palette gives nothing, and a menu gives a `Uri`. */
-function placeIn(given: unknown[]): Place {
+export function placeIn(given: unknown[]): Place {
   if (typeof given[0] === "string" && given[1]) {
     return [given[0], given[1] as Position];
   }
@@ -25,6 +25,30 @@ export function activeEditor(): vscode.TextEditor {
     throw new Error("this command needs an MLIR file");
   }
   return editor;
+}
+
+/** One of the RUN lines' flags, the last pipeline, or whatever is typed. */
+function askForPipeline(offered: string[], last: string): Promise<string | undefined> {
+  const pick = vscode.window.createQuickPick();
+  const items = [
+    ...offered.map((label) => ({ label, description: "from a RUN line" })),
+    ...(offered.includes(last) ? [] : [{ label: last }]),
+  ];
+  pick.title = "Pass pipeline";
+  pick.placeholder = "Such as canonicalize,cse or func.func(cse), or flags such as --canonicalize --cse";
+  pick.items = items;
+  pick.onDidChangeValue((typed) => (pick.items = typed.trim() ? [] : items));
+  return new Promise((resolve) => {
+    pick.onDidAccept(() => {
+      resolve(pick.value.trim() || pick.activeItems[0]?.label);
+      pick.hide();
+    });
+    pick.onDidHide(() => {
+      resolve(undefined);
+      pick.dispose();
+    });
+    pick.show();
+  });
 }
 
 export class Outputs implements vscode.TextDocumentContentProvider {
@@ -47,11 +71,9 @@ export class Outputs implements vscode.TextDocumentContentProvider {
 
   async runPipeline(given: unknown[]): Promise<void> {
     const place = placeIn(given);
-    const pipeline = await vscode.window.showInputBox({
-      title: "Pass pipeline",
-      prompt: "Such as canonicalize,cse or func.func(cse)",
-      value: this.context.workspaceState.get(LAST_PIPELINE, "canonicalize"),
-    });
+    const params = { command: "mlirls.listPipelines", arguments: [place[0]] };
+    const offered = (await this.server.request<string[] | null>(ExecuteCommandRequest.method, params)) ?? [];
+    const pipeline = await askForPipeline(offered, this.context.workspaceState.get(LAST_PIPELINE, "canonicalize"));
     if (pipeline?.trim()) {
       await this.context.workspaceState.update(LAST_PIPELINE, pipeline);
       await this.show("mlirls.runPipeline", [...place, pipeline], "after-pipeline.mlir");

@@ -52,5 +52,6 @@ export function serverSettings(scope?: vscode.Uri): object {
     exclude: section.get("exclude"),
     opt: { enable: section.get("opt.enable"), path: programSetting("opt.path", scope), args: section.get("opt.args") },
     tblgen: { path: programSetting("tblgen.path", scope) },
+    test: { build: vscode.workspace.isTrusted ? section.get("test.build") : "", timeout: section.get("test.timeout") },
   };
 }

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from heapq import merge
 
-from mlirls.analysis.diagnostics import TextEdit
+from mlirls.analysis.diagnostics import Diagnostic, TextEdit
 from mlirls.facade.editing import EditorAnalysis, Page
+from mlirls.facade.last_run import Edit, LastRun
 from mlirls.ide import markup
 from mlirls.ide.checks import completion, hover, passes, symbols, tokens, variables
 from mlirls.ide.completion import Completions
@@ -15,15 +17,46 @@ from mlirls.ide.navigation.references import Reference
 from mlirls.ide.navigation.rename import new_symbol
 from mlirls.ide.semantic_tokens import SemanticToken
 from mlirls.ir.definitions import Source
-from mlirls.ir.problems import Span
+from mlirls.ir.problems import Code, Severity, Span
+from mlirls.lit.chunks import runnable_chunks
 from mlirls.project.descriptions import description_of, located
 
 
 class PatternAnalysis(EditorAnalysis):
+    _last_run: LastRun | None = None
+
+    def runnable_chunks(self) -> list[Span]:
+        return runnable_chunks(self.buffer.text, self.lit_test.script) if self.lit_test else []
+
+    def begin_run(self, chunk: Span | None) -> LastRun:
+        """Of the text as it is now. What is then given to the result shows in diagnostics and hovers."""
+        self._last_run = LastRun(self.buffer.text, chunk, self._last_run)
+        return self._last_run
+
+    def replace(self, span: Span, text: str) -> None:
+        if self._last_run:
+            self._last_run.follow(Edit.of(self.buffer, span, text))
+        super().replace(span, text)
+
+    def set_text(self, text: str) -> None:
+        if self._last_run and text != self.buffer.text:
+            self._last_run.follow(Edit.between(self.buffer, text))
+        super().set_text(text)
+
+    def diagnostics(self) -> list[Diagnostic]:
+        """A line that has an error of ours needs none from the run."""
+        found, level = super().diagnostics(), self.setup.settings.severity.get(Code.TEST_FAILURE, Severity.ERROR)
+        if not (self._last_run and level and (failures := list(self._last_run.diagnostics(self.buffer)))):
+            return found
+        line_of = self.buffer.line_of
+        red = {line_of(each.span.start) for each in found if each.severity is Severity.ERROR}
+        return [*found, *(replace(each, severity=level) for each in failures if line_of(each.span.start) not in red)]
+
     def hover(self, offset: int, as_markdown: bool) -> Page | None:
         test = self.lit_test
         if test and (found := hover.hover(test, self.buffer, self.setup.engine, offset, description_of)):
-            return Page(markup.render(found.pieces, as_markdown), found.span)
+            values = self._last_run.values(self.buffer, found.span) if self._last_run else []
+            return Page(markup.render([*hover.about_values(values), *found.pieces], as_markdown), found.span)
         return super().hover(offset, as_markdown)
 
     def semantic_tokens(self, within: Span) -> Iterator[SemanticToken]:

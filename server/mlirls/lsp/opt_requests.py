@@ -14,6 +14,7 @@ from typing import Any
 from pygls.exceptions import JsonRpcInvalidParams
 
 from mlirls.lsp.background import Post, in_background
+from mlirls.lsp.consent import opt_in_use
 from mlirls.lsp.documents import path_of
 from mlirls.lsp.feature import Context
 from mlirls.lsp.protocol import RequestFailed
@@ -34,7 +35,8 @@ class OptRequests:
         text, pipeline = context.document.chunk_at(context.offset_in(arguments)), dig(arguments, 1)
         if not isinstance(pipeline, str) or not pipeline.strip():
             raise JsonRpcInvalidParams("the third argument must be a pass pipeline, such as 'canonicalize,cse'")
-        return self._reply(context.uri, lambda tool, cancel: tool.run_pipeline(text, pipeline, cancel))
+        folder = context.document.path and context.document.path.parent
+        return self._reply(context.uri, lambda tool, cancel: tool.run_pipeline(text, pipeline, cancel, folder))
 
     def show_generic(self, context: Context, arguments: Sequence[Any]) -> Reply:
         text = context.document.chunk_at(context.offset_in(arguments))
@@ -58,10 +60,12 @@ class OptRequests:
     def _reply(self, uri: str, ask: Callable[[Tool, Event], str]) -> Reply:
         settings = self._workspace.setup_of(uri).settings
         name = path.name if (path := path_of(uri)) else uri
+        builds = self._workspace.projects.of(path.parent).builds_for(path.parent) if path else []
+        find = opt_in_use(self._workspace.server, settings, builds)
 
         def work(cancel: Event) -> dict[str, str]:
             try:
-                tool = replace(Tool.find(settings.opt_path, settings.opt_args), input_name=name)
+                tool = replace(find(cancel), input_name=name)
                 return {"output": ask(tool, cancel)}
             except ToolError as error:
                 raise RequestFailed(str(error)) from None

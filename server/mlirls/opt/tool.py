@@ -11,6 +11,7 @@ from threading import Event
 
 from mlirls.opt import process
 from mlirls.opt.bytecode import with_string_replaced
+from mlirls.opt.pasted import flags_in
 from mlirls.opt.programs import find_program
 from mlirls.opt.refusals import STANDARD_INPUT, explained
 
@@ -49,11 +50,13 @@ class Tool:
         except (OSError, ValueError) as error:
             raise ToolError(f"cannot run '{self.program}': {getattr(error, 'strerror', None) or error}") from None
 
-    def run_pipeline(self, text: str, pipeline: str, cancel: Event | None = None) -> str:
-        pipeline = pipeline.strip()
-        if not pipeline.startswith(("builtin.module(", "any(")):
-            pipeline = f"builtin.module({pipeline})"
-        return self._output(encoded(text), cancel, f"--pass-pipeline={pipeline}").decode(errors="replace")
+    def run_pipeline(self, text: str, pipeline: str, cancel: Event | None = None, folder: Path | None = None) -> str:
+        """`pipeline` may be pasted flags too, in which `%S` is `folder`."""
+        try:
+            flags = flags_in(pipeline, folder)
+        except ValueError:
+            raise ToolError("the flags have a quote that is not closed") from None
+        return self._output(encoded(text), cancel, *flags).decode(errors="replace")
 
     def generic_form(self, text: str, cancel: Event | None = None) -> str:
         return self._output(encoded(text), cancel, "--mlir-print-op-generic").decode(errors="replace")

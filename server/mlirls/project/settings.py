@@ -18,12 +18,13 @@ from mlirls.support.spelling import did_you_mean, nearest
 
 _LEVELS: dict[str, Severity | None] = {severity.name.lower(): severity for severity in Severity} | {"off": None}
 _SHARED_KEYS = ("severity", "ignoredDialects", "exclude", "mlirVersion", "extensions")
-_PROGRAM_KEYS = ("opt.enable", "opt.path", "opt.args", "tblgen.path")
+_PROGRAM_KEYS = ("opt.enable", "opt.path", "opt.args", "tblgen.path", "test.build", "test.timeout")
 _DIALECT_KEYS = ("dialects.files", "dialects.includes", "dialects.build", "dialects.catalog")
 FORMAT_SECTIONS = ("ops", "types", "attributes", "directives")
 _FORMAT_KEYS = tuple(f"formats.{section}" for section in FORMAT_SECTIONS)
-# An editor keeps these in the same section, to start the server and to trace it.
-_CLIENT_KEYS = ("path", "server", "trace")
+# An editor keeps these in the same section, for what it does itself.
+_CLIENT_KEYS = ("path", "server", "trace", "test.rerunOnSave")
+MOST_SECONDS = 86_400
 
 
 class Exclusion(NamedTuple):
@@ -64,6 +65,8 @@ class Settings:
     mlir_version: int | None = None
     extensions: frozenset[str] = frozenset()
     """Those of MLIR files, beside the usual ones; in lower case."""
+    test_build: str = ""
+    test_timeout: float | None = None
 
     def overlaid(self, other: Settings) -> Settings:
         """What `other` sets wins; the dialects and the paths that either leaves out are left out."""
@@ -77,6 +80,8 @@ class Settings:
             other.tblgen_path or self.tblgen_path,
             mlir_version=other.mlir_version or self.mlir_version,
             extensions=self.extensions | other.extensions,
+            test_build=other.test_build or self.test_build,
+            test_timeout=other.test_timeout or self.test_timeout,
         )
 
     def excludes(self, path: Path | None) -> bool:
@@ -104,9 +109,9 @@ class SettingsReader:
                 self._complain(key, f"'{key}' must not have a NUL character")
             elif key in known or section == "severity":
                 self._values[key] = value
-            elif not from_editor and section in ("opt", "tblgen"):
+            elif not from_editor and section in ("opt", "tblgen", "test"):
                 self._complain(key, f"'{key}' is read from your editor's settings or the command line, never from here")
-            elif not (from_editor and section in _CLIENT_KEYS):
+            elif not (from_editor and (section in _CLIENT_KEYS or key in _CLIENT_KEYS)):
                 self._complain(key, _unknown(key, known))
 
     def settings(self) -> Settings:
@@ -123,6 +128,8 @@ class SettingsReader:
             self._program("tblgen.path"),
             mlir_version=self._version(),
             extensions=frozenset(self._extensions()),
+            test_build=self._folder("test.build"),
+            test_timeout=self._seconds("test.timeout"),
         )
 
     def string(self, key: str) -> str:
@@ -161,10 +168,23 @@ class SettingsReader:
 
     def _program(self, key: str) -> str:
         """A bare name is looked up in PATH later; a path is made absolute here."""
-        program = self.string(key).replace("${workspaceFolder}", str(self._root or "."))
-        if not re.search(r"[/\\]", program):
-            return program
-        return str(Path(self._root or ".", os.path.expanduser(program)).absolute())
+        program = self.string(key)
+        return self._absolute(program) if re.search(r"[/\\]|\$\{workspaceFolder\}", program) else program
+
+    def _folder(self, key: str) -> str:
+        return self._absolute(folder) if (folder := self.string(key)) else ""
+
+    def _absolute(self, path: str) -> str:
+        path = path.replace("${workspaceFolder}", str(self._root or "."))
+        return str(Path(self._root or ".", os.path.expanduser(path)).absolute())
+
+    def _seconds(self, key: str) -> float | None:
+        value = self._values.get(key)
+        if isinstance(value, int | float) and not isinstance(value, bool) and 0 < value <= MOST_SECONDS:
+            return value
+        if value is not None:
+            self._complain(key, f"'{key}' must be a number of seconds, above 0 and at most {MOST_SECONDS}")
+        return None
 
     def _extensions(self) -> Iterator[str]:
         for each in self.strings("extensions"):

@@ -43,7 +43,7 @@ end
 
 local last_pipeline = "canonicalize"
 
---- Asks for the pipeline if none is given.
+--- Asks for the pipeline if none is given, and offers the flags of the RUN lines.
 ---@param pipeline string?
 function M.run_pipeline(pipeline)
   local buffer = vim.api.nvim_get_current_buf()
@@ -53,11 +53,26 @@ function M.run_pipeline(pipeline)
       run(buffer, { command = "mlirls.runPipeline", name = "after-pipeline", filetype = "mlir", argument = chosen })
     end
   end
-  if pipeline and pipeline ~= "" then
-    go(pipeline)
-  else
-    vim.ui.input({ prompt = "Pass pipeline: ", default = last_pipeline }, go)
+  local function edit(chosen)
+    if chosen then
+      vim.ui.input({ prompt = "Pass pipeline: ", default = chosen }, go)
+    end
   end
+  if pipeline and pipeline ~= "" then
+    return go(pipeline)
+  end
+  local client, problem = server.client(buffer)
+  if not client then
+    return server.complain(problem)
+  end
+  local params = { command = "mlirls.listPipelines", arguments = { vim.uri_from_bufnr(buffer) } }
+  client:request("workspace/executeCommand", params, function(_, offered)
+    if offered and #offered > 1 then
+      vim.ui.select(offered, { prompt = "Start from the flags of a RUN line" }, edit)
+    else
+      edit(offered and offered[1] or last_pipeline)
+    end
+  end, buffer)
 end
 
 function M.show_generic()

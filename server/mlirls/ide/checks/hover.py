@@ -68,6 +68,13 @@ def _about_variable(test: LitTest, buffer: TextBuffer, variable: Reference) -> I
         yield Code(buffer.line(line).strip())
 
 
+def about_values(values: list[str]) -> Iterator[Piece]:
+    """What a variable held when the test was run."""
+    if values:
+        shown = (code(each, 300) if each else "nothing" for each in values[:_MOST_SHOWN])
+        yield Paragraph(f"In the last run, it matched {' and '.join(shown)}.")
+
+
 def _about_directive(test: LitTest, buffer: TextBuffer, directive: Directive) -> Iterator[Piece]:
     literally = ", with no regexes or variables" * directive.is_literal
     yield Paragraph(f"{code(directive.name)} {MEANINGS[directive.kind]}{literally}.")

@@ -112,5 +112,23 @@ def without_remarks(log: str) -> str:
     return log[: starts[0]] + "".join(kept)
 
 
+def reason(log: str) -> str:
+    """For a log that names no line."""
+    found = re.search(r"(?m)\berror: (?:<Pass-Options-Parser>: )?(.+)", log)
+    first = found[1] if found else re.sub(r"\s+Try: .*", "", log.strip().partition("\n")[0])
+    meant = re.search(r"Did you mean '.*'\?", log)
+    return _cut(re.sub(r"^\S+-(?:opt|translate)\S*: ", "", first.strip())) + (f" {meant[0]}" if meant else "")
+
+
+def last_run(log: str) -> str:
+    """Of lit's log, the part about the RUN line that failed."""
+    return log[max(0, log.rfind("RUN: at line ")) :]
+
+
+def failing_run_line(log: str) -> int | None:
+    found = re.match(r"RUN: at line (\d+)", last_run(log))
+    return int(found[1]) - 1 if found else None
+
+
 def _cut(text: str) -> str:
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"

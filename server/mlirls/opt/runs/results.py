@@ -25,6 +25,14 @@ class Verdict(StrEnum):
         return self in (Verdict.FAIL, Verdict.XPASS)
 
 
+_SUMMARIES = {
+    Verdict.PASS: "passed",
+    Verdict.XFAIL: "failed, as it is expected to",
+    Verdict.XPASS: "passed, but is expected to fail",
+    Verdict.UNSUPPORTED: "skipped, since it is not supported here",
+}
+
+
 class Failure(NamedTuple):
     line: int
     """Of the test."""
@@ -63,3 +71,11 @@ class Report:
     """The commands, and what they complained of."""
     notes: list[str] = field(default_factory=list)
     """What lit might have done otherwise."""
+
+    @property
+    def summary(self) -> str:
+        if self.verdict is Verdict.FAIL:
+            first = self.failures[0]
+            more = f" (and {len(self.failures) - 1} more)" * (len(self.failures) > 1)
+            return f"failed on line {first.line + 1}{more}: {first.message.partition(chr(10))[0]}"
+        return _SUMMARIES[self.verdict]

@@ -74,7 +74,7 @@ class Runner:
     def readings(self, text: str, chunk: Span | None = None) -> list[Reading]:
         """No FileCheck is run on them. Raises `CannotRun` if another command fails."""
         found = []
-        with self._bench(text, chunk) as bench:
+        with self.bench(text, chunk) as bench:
             for each in self._steps(LitTest(text).script, bench):
                 if isinstance(each, Reading):
                     found.append(each)
@@ -86,7 +86,7 @@ class Runner:
     def check(self, reading: Reading, text: str, chunk: Span | None = None) -> Report:
         """Runs that FileCheck call with the directives of `text`."""
         report = Report()
-        with self._bench(text, chunk) as bench:
+        with self.bench(text, chunk) as bench:
             self._check(reading, bench, TextBuffer(text), chunk, report)
         report.output = reading.output
         return report
@@ -98,7 +98,7 @@ class Runner:
         if stated is Verdict.UNSUPPORTED:
             return Report(stated)
         outputs: list[tuple[Run, str]] = []
-        with self._bench(text, chunk) as bench:
+        with self.bench(text, chunk) as bench:
             for each in self._steps(test.script, bench):
                 had_failed = bool(report.failures)
                 if isinstance(each, Reading):
@@ -106,6 +106,7 @@ class Runner:
                     self._check(each, bench, buffer, chunk, report)
                 else:
                     output = (each.outcome.output.decode(errors="replace") + each.outcome.log) * each.has_failed
+                    output = output.replace(str(bench.source), str(self.path))
                     self._record(each, bench, buffer, report)
                 if report.failures and not had_failed:
                     report.output = output
@@ -113,6 +114,8 @@ class Runner:
                     outputs.append((each.run, output))
                 if isinstance(each, _Step) and each.has_failed:
                     break
+        if chunk:
+            _refuse_if_not_alone(report, text, chunk)
         if not report.failures:
             report.output = "\n".join(f"// {run.text}\n" * (len(outputs) > 1) + output for run, output in outputs)
         if stated is Verdict.XFAIL:
@@ -120,7 +123,7 @@ class Runner:
         return report
 
     @contextmanager
-    def _bench(self, text: str, chunk: Span | None) -> Iterator[Workbench]:
+    def bench(self, text: str, chunk: Span | None = None) -> Iterator[Workbench]:
         if chunk:
             text = "\n" * TextBuffer(text).line_of(chunk.start) + text[chunk.start : chunk.end]
         with TemporaryDirectory(prefix="mlirls-", ignore_cleanup_errors=True) as scratch:
@@ -180,7 +183,7 @@ class Runner:
         source = str(bench.source)
         if step.command.is_opt and ("<", "%s") in step.command.redirections:
             log = log.replace("<stdin>:", f"{source}:")
-        reason = log.strip().partition("\n")[0][:300].replace(source, self.path.name)
+        reason = logs.reason(log.replace(source, self.path.name))
         return logs.failures(log, source, line) or [Failure(line, reason or f"{name} failed ({outcome.status})")]
 
 
@@ -207,6 +210,14 @@ def _input_of(command: Command, piped: bytes, bench: Workbench) -> bytes:
         return read_bytes(bench.file(file or ""))
     except FileError as error:
         raise CannotRun(f"cannot read FileCheck's input '{file}': {error}") from None
+
+
+def _refuse_if_not_alone(report: Report, text: str, chunk: Span) -> None:
+    for failure in report.failures:
+        if (undefined := re.match(r"undefined variable: (\S+)", failure.message)) and (
+            re.search(rf"\[\[(?:#[^\]]*?)?{re.escape(undefined[1])}:", text[: chunk.start])
+        ):
+            raise CannotRun(f"this chunk uses '{undefined[1]}' of an earlier one; run the whole test")
 
 
 def _conditions(script: Script, report: Report) -> Verdict | None:

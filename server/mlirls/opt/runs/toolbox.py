@@ -23,6 +23,14 @@ class Toolbox:
     folders: tuple[Path, ...] = ()
     """Of a build whose programs the user has agreed to."""
 
+    @property
+    def lit(self) -> str | None:
+        """That of the project's own build. Another's would not know where its tests are."""
+        if not self.folders:
+            return None
+        script = self.folders[0] / "llvm-lit.py"  # as Windows has it
+        return str(script) if script.is_file() else find_program(str(script.with_suffix("")))
+
     def find(self, name: str) -> str:
         if program := next(filter(None, map(find_program, self._places(name))), None):
             return program
