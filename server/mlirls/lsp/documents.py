@@ -32,6 +32,7 @@ class OpenDocument(PatternAnalysis):
         self.uri = uri
         self.version = version
         self.is_published = False
+        self.is_closed = False
 
     def edit(self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]) -> None:
         for each in changes:

@@ -119,4 +119,5 @@ class Workspace:
     def _forget(self, uri: str) -> None:
         if document := self.documents.pop(uri, None):
             self._opinions.cancel(document)
+            document.is_closed = True
             document.close()
