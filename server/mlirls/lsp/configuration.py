@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,8 @@ class EditorSettings:
         self._folders: dict[str, Path] = {}
         self._read: dict[str | None, Settings] = {}
         self._complaints: set[str] = set()
+        self.own_opts: dict[Path | None, str] = {}
+        """By folder, the project's `*-opt` that the user has agreed to. It stands in for an unset `opt.path`."""
 
     def initialize(self, params: types.InitializeParams) -> None:
         options = params.initialization_options
@@ -66,6 +69,11 @@ class EditorSettings:
         return next(iter(self._folders.values()), None)
 
     def of(self, folder: Path | None) -> Settings:
+        stated = self.stated_for(folder)
+        own = None if stated.opt_path else self.own_opts.get(folder)
+        return replace(stated, opt_path=own) if own else stated
+
+    def stated_for(self, folder: Path | None) -> Settings:
         holders = [uri for uri, root in self._folders.items() if folder and folder.is_relative_to(root)]
         scope = max(holders, key=len, default=None)
         if scope not in self._read:

@@ -17,6 +17,7 @@ from mlirls.project import answers
 from mlirls.project.builds import built_opt
 from mlirls.project.settings import Settings
 
+OPT_PURPOSE = "read and transform IR"
 _RUN, _NEVER = "Run It", "Never"
 _LOOK_EVERY = 0.05
 _asking: dict[str, Future[str | None]] = {}
@@ -66,7 +67,7 @@ def awaited(agreed: Future[bool], cancel: Event) -> bool:
 def opt_in_use(server: LanguageServer, settings: Settings, builds: Sequence[Path]) -> Callable[[Event], Tool]:
     """For work in the background: `opt.path`, or the project's own if the user agrees, or else the one in PATH."""
     own = None if settings.opt_path else built_opt(builds)
-    agreed = consent(server, own, "read and transform IR") if own else None
+    agreed = consent(server, own, OPT_PURPOSE) if own else None
     return lambda cancel: Tool.find(
         own if own and agreed and awaited(agreed, cancel) else settings.opt_path, settings.opt_args
     )

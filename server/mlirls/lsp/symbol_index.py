@@ -17,7 +17,7 @@ from mlirls.project.settings import Settings
 from mlirls.support.files import BYTE_ORDER_MARK, FileError, Stamp, read_text, stamp
 from mlirls.text.buffer import Encoding, TextBuffer
 
-_LARGEST_FILE = 10_000_000
+LARGEST_FILE = 10_000_000
 _MOST_FILES = 20_000
 _MOST_FOLDERS = 50_000
 
@@ -46,7 +46,7 @@ class SymbolIndex:
         with self._lock:
             present: dict[Path, list[Entry]] = {}
             for folder, settings in folders.items():
-                for path in _files_in(folder, settings, cancel):
+                for path in files_in(folder, settings, cancel):
                     now = stamp([path])
                     if path not in self._files or self._files[path][0] != now:
                         self._files[path] = now, _read(path, encoding)
@@ -56,7 +56,7 @@ class SymbolIndex:
             return present
 
 
-def _files_in(top: Path, editor: Settings, cancel: Event) -> Iterator[Path]:
+def files_in(top: Path, editor: Settings, cancel: Event) -> Iterator[Path]:
     projects = Projects(lambda _: None)  # a fault is reported once a file of that project is open
 
     def settings_in(folder: Path) -> Settings:
@@ -75,7 +75,7 @@ def _files_in(top: Path, editor: Settings, cancel: Event) -> Iterator[Path]:
 
 def _read(path: Path, encoding: Encoding) -> list[Entry]:
     try:
-        if path.stat().st_size > _LARGEST_FILE:
+        if path.stat().st_size > LARGEST_FILE:
             return []
         text = read_text(path).removeprefix(BYTE_ORDER_MARK)
     except (OSError, FileError):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,8 @@ from platformdirs import user_state_path
 from mlirls.opt.programs import find_program
 from mlirls.support.files import FileError, read_text
 
+PROJECTS = "projects"
+"""A topic: what the user was told of the dialects found in a folder, or `False` if they want none."""
 _TRUST = {"trusted": True, "untrusted": False}
 _unsaved: dict[str, dict[str, Any]] = {}
 """If the file cannot be written, an answer holds until the server ends."""
@@ -37,6 +40,12 @@ def may_run(program: str) -> bool | None:
 
 def remember_consent(program: str, is_given: bool) -> None:
     remember("programs", program, is_given and os.path.realpath(program))
+
+
+def forget_consent(folders: Collection[Path]) -> None:
+    for program in _all().get("programs", {}):
+        if any(map(Path(program).is_relative_to, folders)):
+            remember("programs", program, None)
 
 
 def recall(topic: str, subject: str) -> str | bool | None:

@@ -1,7 +1,8 @@
-"""Finds and reads `mlirls.toml`. It holds data only: nothing in it names a program."""
+"""Finds, reads and writes `mlirls.toml`. It holds data only: nothing in it names a program."""
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import tomllib
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mlirls.project.settings import FORMAT_SECTIONS, Settings, SettingsReader
-from mlirls.support.files import BYTE_ORDER_MARK, FileError, read_text
+from mlirls.support.files import BYTE_ORDER_MARK, FileError, read_text, reason
 
 FILE_NAME = "mlirls.toml"
 FORMAT_VERSION = 1
@@ -44,7 +45,7 @@ class Config:
 
 
 class ConfigError(Exception):
-    """Nothing in the file can be used. The message has the file and the line."""
+    """Nothing in the file can be used, or it cannot be written. The message has the file and the line."""
 
 
 def find(folder: Path) -> Path | None:
@@ -80,6 +81,25 @@ def load(path: Path) -> Config:
         ),
     )
     return Config(settings, dialects, tuple(f"{path}:{_line_of(key, text)}: {why}" for key, why in reader.complaints))
+
+
+def create(path: Path, keys: DialectKeys) -> None:
+    """It never replaces a file."""
+    try:
+        with path.open("x", encoding="utf-8", errors="replace") as file:
+            file.write(_text(keys))
+    except FileExistsError:
+        raise ConfigError(f"{path} is already there; remove it to have it written again") from None
+    except OSError as error:
+        raise ConfigError(f"{path}: {reason(error)}") from None
+
+
+def _text(keys: DialectKeys) -> str:
+    lines = [f"build = {json.dumps(keys.build, ensure_ascii=False)}"] if keys.build else []
+    for key, paths in (("files", keys.files), ("includes", keys.includes)):
+        if paths:
+            lines += [f"{key} = [", *(f"  {json.dumps(path, ensure_ascii=False)}," for path in paths), "]"]
+    return "\n".join([f"version = {FORMAT_VERSION}", *(["", "[dialects]", *lines] if lines else []), ""])
 
 
 def _line_of(key: str, text: str) -> int:

@@ -8,26 +8,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from mlirls.project import walking
 from mlirls.project.config import DialectKeys
 from mlirls.project.patterns import matching
+from mlirls.project.survey import BUILD_LIST
 from mlirls.project.tblgen import DialectError, Root
 from mlirls.support.files import FileError, read_text
 
-BUILD_LIST = "tablegen_compile_commands.yml"
-_COMMENT_OR_CODE = re.compile(r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*.*?\*/|\[\{.*?\}\]', re.DOTALL)
+_LARGEST_FILE = 10_000_000
+_COMMENT_OR_CODE = re.compile(r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*.*?(?:\*/|\Z)|\[\{.*?(?:\}\]|\Z)', re.DOTALL)
 _INCLUDE = re.compile(r'^\s*include\s+"([^"]+)"', re.MULTILINE)
 _DIALECT = re.compile(r"\bdef\s+\w+\s*:\s*\w*Dialect\b")
 _EXTENSION = re.compile(
     r'include\s+"mlir/Dialect/.*\b(?:def\s+\w+|class\s+\w+\s*<[^{;]*>)\s*:\s*\w*(?:Op|Def)\s*<', re.DOTALL
 )
 """It adds to one of MLIR's dialects, whose own file need not be at hand."""
-_RUN_LINE = re.compile(r"^\s*//\s*RUN:", re.MULTILINE)
-_TEST_FOLDER = re.compile(r"(?:unit|integration)?[-_]?test(?:s|ing|data)?", re.IGNORECASE)
-_BUILD_FILES = ("CMakeLists.txt", "BUILD", "BUILD.bazel", "BUILD.gn", "meson.build")
 _PASS_OR_PATTERN = re.compile(r"\bdef\b\s*\w*\s*:\s*(\w*Pat|Pattern|Pass|InterfacePass)\s*<")
 _BUILD_ENTRY = re.compile(r'filepath:\s*"([^"\n]*)"\s*includes:\s*"([^"\n]*)"')
-_SKIPPED_FOLDERS = ("node_modules", "__pycache__", "llvm-project")
 
 
 class _Facts(NamedTuple):
@@ -47,9 +43,11 @@ def _opens(path: Path) -> bool:
     return os.path.exists(path) and not os.path.isdir(path)
 
 
-def _text_of(file: Path) -> str:
+def text_of(file: Path) -> str:
+    """Other programs use the suffix `.td` too, for files of any size."""
     try:
-        return file.read_text(encoding="utf-8", errors="replace") if os.path.isfile(file) else ""
+        is_source = os.path.isfile(file) and file.stat().st_size <= _LARGEST_FILE
+        return file.read_text(encoding="utf-8", errors="replace") if is_source else ""
     except OSError:
         return ""
 
@@ -64,7 +62,7 @@ class Scanner:
     def facts(self, file: Path) -> _Facts:
         if file not in self._facts:
             self.looked_at.add(file)
-            text = _COMMENT_OR_CODE.sub(lambda match: match[1] or "", _text_of(file))
+            text = _COMMENT_OR_CODE.sub(lambda match: match[1] or "", text_of(file))
             patterns = (r"\bdefm?\b", _DIALECT, _PASS_OR_PATTERN, _EXTENSION)
             found = (bool(re.search(pattern, text)) for pattern in patterns)
             self._facts[file] = _Facts(tuple(_INCLUDE.findall(text)), *found)
@@ -141,53 +139,3 @@ def _place(config_file: Path, words: str) -> str:
         found = before = ""
     line = before.count("\n") + 1
     return f"{config_file}:{line}" if found else str(config_file)
-
-
-def _td_files(top: Path) -> Iterator[Path]:
-    for folder, names in walking.folders(top, lambda folder: folder.name in _SKIPPED_FOLDERS):
-        yield from (folder / name for name in names if name.endswith(".td"))
-
-
-def _is_fixture(file: Path, top: Path) -> bool:
-    """A test's input, as opposed to a dialect for tests, which the project builds."""
-    folders = [folder for folder in file.parents if folder.is_relative_to(top)]
-    if _RUN_LINE.search(_text_of(file)):
-        return True
-    is_among_tests = any(_TEST_FOLDER.fullmatch(folder.name) for folder in folders[:-1])
-    names = re.compile(rf"\b{re.escape(file.name)}|add_mlir_dialect\(\s*{re.escape(file.stem)}\b").search
-    return is_among_tests and not any(names(_text_of(folder / name)) for folder in folders for name in _BUILD_FILES)
-
-
-def _upstream_includes(top: Path) -> Iterator[Path]:
-    """Those of a copy of LLVM within the project."""
-    for depth in range(3):
-        for found in sorted(top.glob(f"{'*/' * depth}mlir/include/mlir/IR/OpBase.td")):
-            yield found.parents[2]
-            yield from filter(os.path.isdir, [found.parents[4] / "llvm" / "include"])
-
-
-def discover(top: Path) -> DialectKeys:
-    """What a project's `[dialects]` table should say. The list that its build wrote is best."""
-    if listing := next((found for depth in (1, 2, 0) for found in sorted(top.glob("*/" * depth + BUILD_LIST))), None):
-        return DialectKeys(build=listing.parent.relative_to(top).as_posix())
-    scanner, upstream = Scanner(), list(_upstream_includes(top))
-    vendored = [folder.parents[1] for folder in upstream if folder.parents[1] != top]
-    files = [file for file in _td_files(top) if not any(file.is_relative_to(folder) for folder in vendored)]
-    by_name: dict[str, list[Path]] = {}
-    for file in files:
-        by_name.setdefault(file.name, []).append(file)
-    includes = dict.fromkeys(
-        found.parents[name.count("/")]
-        for file in files
-        for name in scanner.facts(file).includes
-        if not os.path.isfile(file.parent / name) or file.parent == top
-        for found in by_name.get(name.rpartition("/")[2], ())
-        if found.as_posix().endswith(f"/{name}")
-    )
-    folders = [*(folder for folder in includes if folder.is_relative_to(top)), *upstream]
-    roots = scanner.outermost(scanner.root(file, folders) for file in files if not _is_fixture(file, top))
-
-    def relative(paths: Iterable[Path]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(path.relative_to(top).as_posix() for path in paths))
-
-    return DialectKeys(relative(root.file for root in roots), relative(folders)) if roots else DialectKeys()

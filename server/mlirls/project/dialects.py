@@ -2,46 +2,38 @@
 
 from __future__ import annotations
 
+import functools
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
 from mlirls.catalog import importer
-from mlirls.catalog.importer.classes import Class, Kind
+from mlirls.catalog.importer.classes import Class, Kind, dialect_name, full_name
 from mlirls.catalog.importer.dialects import import_dialects
+from mlirls.catalog.importer.records import Dump
 from mlirls.catalog.store import Json, is_upstream_dialect, shipped_data
 from mlirls.ir.versions import BASE, KNOWN
+from mlirls.project.builds import BASE_FILE, build_folders, mlir_includes
 from mlirls.project.config import DialectKeys
 from mlirls.project.dialect_files import read_catalog_file
-from mlirls.project.dialect_sources import Scanner
+from mlirls.project.dialect_sources import Scanner, text_of
+from mlirls.project.format_faults import format_faults
+from mlirls.project.loaded import Loaded
 from mlirls.project.stated_formats import with_stated_formats
 from mlirls.project.tblgen import DialectError, Locator, Root, TooOld, find_tblgen, installed_includes
 from mlirls.project.td_dumping import Dumped, dump_all
 from mlirls.project.td_faults import Fault
 from mlirls.support import cache
-from mlirls.support.files import Stamp, stamp
+from mlirls.support.files import stamp
 
 _SECTIONS: dict[str, Kind] = {"ops": "op", "types": "type", "attributes": "attribute"}
 
 
-@dataclass
-class Loaded:
-    dialects: dict[str, Json] = field(default_factory=dict)
-    """After a complaint, the last that were good."""
-    complaint: str = ""
-    """Why nothing could be read."""
-    faults: tuple[Fault, ...] = ()
-    """One for each file that could be read only in part, or not at all, and for each format that is unfit."""
-    watched: tuple[Path, ...] = ()
-    stamp: Stamp = ()
-    """Of `watched`, from before they were read."""
-
-
 def load_dialects(config_file: Path, keys: DialectKeys, tblgen: str = "", cancel: Event | None = None) -> Loaded:
-    """It may take seconds, and touches nothing shared, so a thread can run it."""
+    """It may take seconds, and touches nothing shared, so a thread can run it. The file itself need not exist."""
     loaded = _load(config_file, keys, tblgen, cancel)
     if keys.formats:
         is_whole = not (loaded.complaint or loaded.faults)
@@ -56,12 +48,14 @@ def _load(config_file: Path, keys: DialectKeys, tblgen: str, cancel: Event | Non
         if program is None:
             missing = f"'{tblgen}' was not found" if tblgen else "it is not on PATH"
             advice = "name it in the setting 'tblgen.path' or with --tblgen"
-            return Loaded(complaint=f"{config_file}: its dialects need llvm-tblgen, but {missing}; {advice}")
+            return Loaded(
+                complaint=f"{config_file}: its dialects need llvm-tblgen, but {missing}; {advice}", lacks_tblgen=True
+            )
         try:
             return _imported(config_file, keys, program, cancel)
         except TooOld as error:
             if not keys.catalog:
-                return Loaded(complaint=f"{config_file}: {error}")
+                return Loaded(complaint=f"{config_file}: {error}", lacks_tblgen=True)
     watched = (config_file.parent / keys.catalog,) if keys.catalog else ()
     loaded = Loaded(watched=watched, stamp=stamp(watched))
     try:
@@ -72,11 +66,14 @@ def _load(config_file: Path, keys: DialectKeys, tblgen: str, cancel: Event | Non
 
 
 def _imported(config_file: Path, keys: DialectKeys, program: str, cancel: Event | None) -> Loaded:
-    scanner, loaded = Scanner(), Loaded()
+    scanner, loaded = Scanner(), Loaded(program=program)
+    installed = mlir_includes(build_folders(config_file.parent)) or list(installed_includes(program))[:1]
     try:
-        roots = scanner.roots(config_file, keys, list(installed_includes(program))[:1])
+        roots = scanner.roots(config_file, keys, installed)
     except DialectError as error:
         roots, loaded.complaint = [], str(error)
+    base_files = (file for root in roots for file in root.closure if file.match(BASE_FILE))
+    loaded.mlir = next((file.parents[2] for file in base_files), None)
     loaded.watched = tuple(sorted(scanner.looked_at))
     loaded.stamp = stamp(loaded.watched)
     inputs = [
@@ -86,19 +83,24 @@ def _imported(config_file: Path, keys: DialectKeys, program: str, cancel: Event 
     ]
     inputs += sorted({file for root in roots for file in root.closure})
     key = cache.digest(repr((roots, inputs, stamp(inputs))))
-    last_import = f"import-{cache.digest(str(config_file.absolute()))[:24]}"
-    cached_key, dialects, faults = cache.read(last_import) or ("", {}, ())
-    entry = _Entry(cached_key, dialects, tuple(Fault(*fault) for fault in faults))
+    last_import = f"dialects-{cache.digest(str(config_file.absolute()))[:24]}"
+    cached_key, dialects, *faults = cache.read(last_import) or ("", {})
+    entry = _Entry(cached_key, dialects, *(tuple(Fault(*fault) for fault in listed) for listed in faults))
     if not loaded.complaint and key != entry.key:
         dumped = dump_all(program, roots, cancel)
-        fresh = _own_dialects(dumped, roots)
+        ambiguous = _defined_twice(dumped.dumps)
+        fresh = {name: data for name, data in _own_dialects(dumped, roots).items() if name not in ambiguous}
         if not (fresh or dumped.faults):
-            loaded.complaint = f"{config_file}: the files under [dialects] define no dialect"
+            what = f"'{min(ambiguous)}' in more than one way" if ambiguous else "no dialect"
+            loaded.complaint = f"{config_file}: the files under [dialects] define {what}"
             return loaded
-        entry = _Entry(key, _with_last_good(fresh, entry.dialects) if dumped.faults else fresh, tuple(dumped.faults))
+        dialects = _with_last_good(fresh, entry.dialects) if dumped.faults else fresh
+        entry = _Entry(key, dialects, tuple(dumped.faults), tuple(format_faults(fresh)))
         # A fault with no line, such as a lack of time, need not recur.
         cache.write(last_import, entry if all(fault.line for fault in entry.faults) else entry._replace(key=""))
-    loaded.dialects, loaded.faults = entry.dialects, () if loaded.complaint else entry.faults
+    loaded.dialects = entry.dialects
+    if not loaded.complaint:
+        loaded.faults, loaded.format_faults = entry.faults, entry.format_faults
     return loaded
 
 
@@ -144,6 +146,19 @@ def _own_dialects(dumped: Dumped, roots: Sequence[Root]) -> dict[str, Json]:
     return own
 
 
+def _defined_twice(dumps: Sequence[Dump]) -> set[str]:
+    """As each chapter of a tutorial defines its dialect anew. We cannot tell which one a file is written for."""
+    locate, text_in = Locator(), functools.cache(lambda file: text_of(Path(file)))
+    dialect_files, op_files = defaultdict[str, set[str]](set), defaultdict[tuple[str, str], set[str]](set)
+    for dump in dumps:
+        for record in dump.instances("Dialect"):
+            dialect_files[record.text("name")].add(locate(record)[0])
+    for record in (record for dump in dumps for record in dump.instances("Op")):
+        if len(dialect_files[name := dialect_name(record)]) > 1:
+            op_files[name, full_name(record)].add(text_in(locate(record)[0]))
+    return {name for (name, _), texts in op_files.items() if len(texts) > 1}
+
+
 def _partial_dialects(dialects: dict[str, Json], losers: set[Path], roots: Sequence[Root]) -> set[str]:
     """What a file lost belongs to the dialects of its folder, or else to any that it is read with."""
     files = {
@@ -164,3 +179,4 @@ class _Entry(NamedTuple):
     key: str
     dialects: dict[str, Json]
     faults: tuple[Fault, ...] = ()
+    format_faults: tuple[Fault, ...] = ()

@@ -8,10 +8,9 @@ from pathlib import Path
 
 from mlirls.catalog.store import Json
 from mlirls.project.config import StatedFormat
+from mlirls.project.format_slips import slips_in, variables_of
 from mlirls.project.td_faults import Fault
 from mlirls.support.spelling import did_you_mean, nearest
-from mlirls.syntax.errors import ParseError
-from mlirls.syntax.formats.elements import Directive, Variable, parse_format, walk
 
 _HEAD = re.compile(r"\s*(\w+)\s*\(\s*((?:\$\w+\s*,\s*)*\$\w+)?\s*\)\s*")
 _CALL = re.compile(
@@ -81,7 +80,8 @@ def _head_of(stated: StatedFormat) -> tuple[str, list[str]]:
     if not (head := _HEAD.fullmatch(stated.name)):
         raise _Unfit("a directive is named with its arguments, as in 'Sized($type, $size)'")
     parameters = re.findall(r"\$\w+", head[2] or "")
-    _variables_of(stated.text, [each[1:] for each in parameters])
+    for slip in slips_in(stated.text, {"params": [each[1:] for each in parameters]}, ()):
+        raise _Unfit(slip.words)
     return head[1], parameters
 
 
@@ -100,24 +100,6 @@ def _expanded(text: str, directives: _Directives) -> tuple[str, list[StatedForma
     return _CALL.sub(body, text), used
 
 
-def _variables_of(text: str, names: Sequence[str]) -> set[str]:
-    """With the directives, such as `operands`, and apart from those whose types alone are read."""
-    try:
-        elements = list(walk(parse_format(text)))
-    except ParseError as error:
-        raise _Unfit(f"{error.message}, at '{text[error.start : error.start + 20]}'") from None
-    for each in elements:
-        if isinstance(each, Variable) and each.name not in names:
-            raise _Unfit(f"it has no variable '${each.name}'{did_you_mean(nearest(each.name, names, 2))}")
-    typings = (each for each in elements if isinstance(each, Directive) and each.name.endswith("type"))
-    typed = {id(argument) for each in typings for argument in each.arguments}
-    return {each.name for each in elements if isinstance(each, Variable | Directive) and id(each) not in typed}
-
-
 def _check(text: str, section: str, definition: Json) -> None:
-    kinds = ("operands", "regions", "successors", "results", "attributes") if section == "ops" else ("params",)
-    names = {kind: [part["name"] for part in definition.get(kind, ())] for kind in kinds}
-    read = _variables_of(text, [name for listed in names.values() for name in listed])
-    for kind in kinds[:3] if section == "ops" else ():
-        if kind not in read and (missing := [name for name in names[kind] if name not in read]):
-            raise _Unfit(f"it leaves out '${missing[0]}'")
+    for slip in slips_in(text, variables_of(section, definition), ("operands", "regions", "successors")):
+        raise _Unfit(slip.words)

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from mlirls.catalog.importer.records import Dump, Json, Record
 from mlirls.opt import process
 from mlirls.opt.programs import find_program
+from mlirls.project.builds import BASE_FILE
 from mlirls.project.td_faults import Fault
 from mlirls.support.files import reason
 
@@ -22,7 +23,6 @@ SECONDS_FOR_A_FILE = 120
 _LLVM_VERSIONS = range(30, 16, -1)
 _OLDEST_VERSION = 19
 """The first whose dump says where each record is."""
-_BASE_FILE = "mlir/IR/OpBase.td"
 _ERROR = re.compile(r"^(.+?):(\d+):(\d+): error: (.*)$", re.MULTILINE)
 _NOTE = re.compile(r"^(.+?):(\d+):(\d+): (?:error|note): ", re.MULTILINE)
 
@@ -68,7 +68,7 @@ def installed_includes(tblgen: str | None) -> Iterator[Path]:
     prefixes += [Path(f"/usr/lib/llvm-{version}") for version in _LLVM_VERSIONS]
     prefixes += map(Path, ("/usr/local", "/usr", "/opt/homebrew/opt/llvm", "/usr/local/opt/llvm"))
     folders = (prefix / "include" for prefix in prefixes if prefix.is_absolute())  # on Windows, `/usr` is not
-    return (folder for folder in folders if os.path.isfile(folder / _BASE_FILE))
+    return (folder for folder in folders if os.path.isfile(folder / BASE_FILE))
 
 
 def run_tblgen(program: str, root: Root, cancel: Event | None = None, folder: str | None = None) -> Dump:

@@ -27,7 +27,7 @@ _DEFINING_FIELDS = (
 """Without one of these, a definition would say something false rather than less."""
 
 
-class _Statement(NamedTuple):
+class Statement(NamedTuple):
     start: int
     end: int
     keyword: str
@@ -38,20 +38,20 @@ def _spaces(text: str) -> str:
     return re.sub(r"[^\n]", " ", text)
 
 
-def _code_of(text: str) -> str:
+def code_of(text: str) -> str:
     """Of the same length, with comments blank, and strings and code blocks empty."""
     code = _PROSE.sub(lambda found: _spaces(found[0]) if found[0][0] == "/" else f'"{_spaces(found[0][2:])}"', text)
     return _PREPROCESSOR_LINE.sub(lambda found: _spaces(found[0]), code)
 
 
-def _statements(code: str) -> Iterator[_Statement]:
+def statements_of(code: str) -> Iterator[Statement]:
     """Also those inside `let`, `foreach` and the like."""
     position = 0
     while token := _TOKEN.search(code, position):
         position = token.end()
         if head := _STATEMENT.match(code, token.start()):
             position = _end_of(code, position, head[1])
-            yield _Statement(token.start(), position, head[1], head[2])
+            yield Statement(token.start(), position, head[1], head[2])
 
 
 def _end_of(code: str, position: int, keyword: str) -> int:
@@ -86,10 +86,10 @@ class Mender:
     def mend(self, file: Path, line: int, column: int, message: str, closure: Sequence[Path]) -> bool:
         """Takes out as little as may end an error, and says whether there was anything to take."""
         text = self._text(file)
-        code = _code_of(text)
+        code = code_of(text)
         above, own = (lines := text.split("\n"))[: line - 1], "".join(lines[line - 1 : line])
         at = sum(len(each) + 1 for each in above) + len(own.encode()[: column - 1].decode(errors="ignore"))
-        statement = next((each for each in reversed(list(_statements(code))) if each.start <= at), None)
+        statement = next((each for each in reversed(list(statements_of(code))) if each.start <= at), None)
         if statement is None:
             return False
         field = next((each for each in _FIELD.finditer(code, *statement[:2]) if each.start() <= at < each.end()), None)
@@ -108,8 +108,8 @@ class Mender:
 
     def _drop_users(self, names: set[str], closure: Sequence[Path]) -> None:
         """Each would otherwise cost a run of TableGen, and be blamed for a fault that is not its own."""
-        codes = {file: _code_of(self._text(file)) for file in closure}
-        statements = [(file, each) for file, code in codes.items() for each in _statements(code)]
+        codes = {file: code_of(self._text(file)) for file in closure}
+        statements = [(file, each) for file, code in codes.items() for each in statements_of(code)]
         names -= {each.name for _, each in statements}  # defined, but too late for its user
         words = {(file, each): set(_NAME.findall(codes[file], *each[:2])) for file, each in statements}
         while users := [key for key, used in words.items() if not names.isdisjoint(used)]:
@@ -118,7 +118,7 @@ class Mender:
                 del words[file, statement]
             names = {statement.name for _, statement in users} - {""}
 
-    def _drop(self, file: Path, statement: _Statement) -> None:
+    def _drop(self, file: Path, statement: Statement) -> None:
         self.losers.add(file)
         self._blank(file, statement.start, statement.end)
 
