@@ -1,0 +1,139 @@
+"""A tool's output as FileCheck sees it: lines, with the names in them that a pattern should capture."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mlirls.dumps.program import Piece, Source, read_program
+from mlirls.syntax.tokens import BARE_ID, STRING, SUFFIX_ID, SYMBOL
+
+_code = re.compile(rf"(?:{STRING}|[^/]|/(?!/))*+").match
+_names = re.compile(rf"{STRING}|([%^#!]{SUFFIX_ID})").finditer
+_alias_definition = re.compile(rf"([#!]{SUFFIX_ID}) = ").match
+_head = re.compile(
+    rf'{BARE_ID}(?: ++(?:[a-z_]\w*+|{STRING}))*+ ++({SYMBOL})|"{BARE_ID}"\(\) [^%]*?\bsym_name = ({STRING})'
+).match
+_starts_an_op = re.compile(r'(?:%[^=]++= )?(?:"\w+\.[\w.$]+"\(|\w+\.[\w.$]++(?!:)|module\b)').match
+_is_a_call = re.compile(r"\S*call\b").match
+
+
+class Mention(NamedTuple):
+    """A value, a block or an alias, from its sigil on."""
+
+    start: int
+    end: int
+    subject: Hashable
+    """The same for all that mean one thing. For an alias, its name."""
+
+
+class Head(NamedTuple):
+    """The start of a line that names a function, or another op with a symbol."""
+
+    symbol: str
+    end: int
+
+
+@dataclass(slots=True)
+class Line:
+    text: str
+    """Without its indent and its comment."""
+    indent: int
+    """As FileCheck counts it."""
+    last: int
+    """The line on which its op ends."""
+    depth: int = 0
+    parent: int | None = None
+    op: str = ""
+    head: Head | None = None
+    mentions: list[Mention] = field(default_factory=list)
+
+    @property
+    def opens(self) -> bool:
+        return self.text.endswith("{")
+
+
+def code_of(line: str) -> str:
+    found = _code(line)
+    assert found
+    return found[0].strip()
+
+
+def head_of(code: str) -> Head | None:
+    found = _head(code)
+    if found is None or _is_a_call(code):
+        return None
+    return Head((found[1] or found[2]).removeprefix("@").strip('"'), found.end())
+
+
+def is_ir(output: str) -> bool:
+    """By what stands outside all braces."""
+    depth, has_an_op = 0, False
+    for line in output.split("\n"):
+        code = code_of(line)
+        if not depth and code and not (has_an_op and line[0].isspace()):
+            if not (_starts_an_op(code) or _alias_definition(code) or code in ("{-#", "#-}")):
+                return False
+            has_an_op = True
+        depth += code.endswith("{") - code.startswith("}")
+    return not depth
+
+
+class Printed:
+    def __init__(self, text: str, keeps_spaces: bool = False) -> None:
+        written = (text if keeps_spaces else re.sub(r"[ \t]+", " ", text)).split("\n")
+        self.lines = [Line(code_of(each), len(each) - len(each.lstrip()), at) for at, each in enumerate(written)]
+        definitions = ((_alias_definition(line.text), at) for at, line in enumerate(self.lines) if not line.indent)
+        self.aliases: dict[Hashable, int] = {found[1]: at for found, at in definitions if found}
+        """The line that defines each."""
+        self._read()
+        tops = [at for at, line in enumerate(self.lines) if line.parent is None and line.op]
+        self.root = tops[0] if len(tops) == 1 and self.lines[tops[0]].op in ("module", "builtin.module") else None
+        """The line of the module around all else."""
+        self._keep_true_heads()
+
+    def _read(self) -> None:
+        numbers = [at for at, line in enumerate(self.lines) if line.text]
+        shown = []
+        for line in (self.lines[at] for at in numbers):
+            line.head = head_of(line.text)
+            # The arguments of a declaration would be taken for values of the region around it.
+            is_declaration = line.head and not line.opens and line.indent <= 2
+            shown.append(line.text[: line.head.end] if line.head and is_declaration else line.text)
+        text = "\n".join(shown)
+        program = read_program([Piece(Source(text, ""), 0, len(text))], with_locations=True)
+        for at, read in zip(numbers, program, strict=True):
+            line, variables = self.lines[at], dict(zip(read.names, read.variables, strict=True))
+            line.depth, line.op = read.depth, read.op_name or ""
+            line.parent = None if read.opener is None else numbers[read.opener]
+            for found in _names(line.text):
+                if (name := found[1]) and (name[0] in "%^" or name in self.aliases):
+                    subject = name if name in self.aliases else variables.get(name, (at, name))
+                    line.mentions.append(Mention(*found.span(), subject))
+        for line in reversed(self.lines):
+            if line.text.startswith("}") and line.parent is not None:
+                self.lines[line.parent].last = line.last
+
+    def _keep_true_heads(self) -> None:
+        """Inside a function, a line with a symbol and no region only refers to that symbol."""
+        for line in self.lines:
+            if line.head and not line.opens and line.parent not in (None, self.root):
+                line.head = None
+
+    def heads(self) -> Iterator[tuple[int, Head]]:
+        return ((at, line.head) for at, line in enumerate(self.lines) if line.head)
+
+    def extent(self, at: int) -> range:
+        return range(at, self.lines[at].last + 1)
+
+    def is_alias(self, at: int) -> bool:
+        mentions = self.lines[at].mentions
+        return bool(mentions) and self.aliases.get(mentions[0].subject) == at
+
+    def is_wrapping(self, at: int) -> bool:
+        """Whether it opens or closes a module that says nothing but that it holds the functions."""
+        if self.root is None or at not in (self.root, self.lines[self.root].last):
+            return False
+        return self.lines[self.root].text == "module {" and any(line.head for line in self.lines)
