@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from mlirls.facade.dumps import difference, pass_changes, summaries
+from mlirls.facade.dumps import PassLog, difference, pass_changes
 
 
 def changed(diff):
@@ -30,6 +30,17 @@ def dump(name, ir, when="After"):
 def last(*dumps):
     log = "".join(dumps)
     return pass_changes(log, len(log))
+
+
+def summaries(text):
+    log = PassLog({"": text})
+    return [(each, log.counts(each.number)) for each in log.passes]
+
+
+def way(text, words, kinds=("introduced", "removed", "rewritten", "source", "result", "changed")):
+    """Of the op on the last line with these words. A guess has a question mark."""
+    steps = PassLog({"": text}).follow("", text.rindex(words))
+    return [each.title + "?" * each.is_guess for each in steps if each.kind in kinds]
 
 
 LONG, SHORT = function("%0 = my.dead %a", "my.return"), function("my.return")
@@ -131,7 +142,7 @@ def test_dumps_before_passes_are_compared_with_what_follows():
 def test_a_pass_with_both_dumps_is_listed_once():
     inner = dump("inner", LONG, "Before") + dump("inner", SHORT)
     log = dump("outer", module(LONG), "Before") + inner + dump("outer", module(SHORT))
-    assert [(each.argument, each.removed) for each in summaries(log)] == [
+    assert [(each.argument, counts.removed) for each, counts in summaries(log)] == [
         ("inner", {"my.dead": 1}),
         ("outer", {"my.dead": 1}),
     ]
@@ -164,7 +175,8 @@ def test_a_damaged_log_still_gets_an_answer():
         text = (
             log[:start] + chance.choice(["", "{", "}", "\n", '"', "%", "^", "{\n"]) + log[start + chance.randrange(9) :]
         )
-        assert len(list(summaries(text))) >= 2
+        assert len(summaries(text)) >= 2
+        PassLog({"": text}).follow("", chance.randrange(len(text)))
         assert between(text, text) == []
 
 
@@ -177,5 +189,79 @@ def test_a_damaged_log_still_gets_an_answer():
     ],
 )
 def test_the_headers_of_each_version_are_understood(title, expected):
-    [run] = summaries(f"// -----// IR Dump After {title} //----- //\n{SHORT}")
+    [(run, _)] = summaries(f"// -----// IR Dump After {title} //----- //\n{SHORT}")
     assert (run.name, run.argument, run.has_failed) == expected
+
+
+def changes(*dumps):
+    return [counts.has_changed for _, counts in summaries("".join(dumps))]
+
+
+def test_sibling_modules_are_not_taken_for_each_other():
+    lowered = function("low.return", head="@f(%a: i64)")
+    a, b = module(lowered, head="module @a"), module(lowered, head="module @b")
+    log = [dump("first", LONG), dump("lower", a), dump("first", LONG), dump("lower", b), dump("cse", module(a, b))]
+    assert changes(*log) == [None, True, None, True, None]
+
+
+def test_a_module_without_a_name_is_known_by_its_functions():
+    def inner(name, op):
+        return module(function(op, head=f"@{name}()"))
+
+    units = [module(inner("f", "low.return"), head="my.unit @k1"), module(inner("g", "my.x"), head="my.unit @k2")]
+    assert summaries(dump("first", module(*units)) + dump("lower", inner("g", "low.return")))[1][0].op == "@k2::module"
+
+
+def test_an_inlined_call_is_the_inliners_doing():
+    caller, inlined = function("my.call @g()", "my.return"), function("my.body", "my.return")
+    log = dump("first", module(caller)) + dump("canonicalize", inlined) + dump("inline", module(inlined))
+    assert changes(log) == [None, None, True]
+    assert way(log, "my.body") == ["Made from my.call?", "Introduced by pass 3 (inline)?"]
+
+
+def test_the_rounds_that_a_fixed_point_counts_are_no_change():
+    counting = module(SHORT, head="module attributes {iree.fixedpoint.iteration = 0 : index}")
+    assert changes(dump("first", module(SHORT)), dump("cse", counting)) == [None, False]
+
+
+@pytest.mark.parametrize("when", [["After"], ["Before"], ["Before", "After"]])
+def test_an_op_is_followed_through_functions_and_modules(when):
+    made, tuned = (function(f"%0 = my.new {size} %a", "my.return") for size in ("<1>", "<2>"))
+    states = [SHORT, SHORT, made, made, tuned, SHORT, SHORT]
+    passes = {"idle": module, "make": str, "rest": module, "tune": str, "drop": module, "end": str}
+    log = "".join(
+        dump(name, shown(states[at + (side == "After")]), side)
+        for at, (name, shown) in enumerate(passes.items())
+        for side in when
+    )
+    expected = ["Introduced by pass 2 (make)", "Changed by pass 4 (tune)?", "Removed by pass 5 (drop)?"]
+    assert way(log, "my.new <1>") == expected
+
+
+def test_locations_tell_twins_apart_and_structure_guesses():
+    def log(first, second):
+        twins = function(f"my.twin{first}", f"my.twin{second}")
+        return dump("a", twins) + dump("b", function(f"my.twin{second}"))
+
+    located = log(' loc("a":1:1)', ' loc("a":2:1)')
+    assert way(located, 'my.twin loc("a":1') == ["Removed by pass 2 (b)"]
+    [before] = (each for each in PassLog({"": located}).follow("", len(located) - 9) if each.kind == "before")
+    assert (before.place.line, before.is_guess) == (4, False)
+    assert way(log("", ""), "my.twin", kinds=["before"]) == ["In the previous dump, after pass 1 (a)?"]
+
+
+def test_a_location_tells_what_an_op_became():
+    aliases = '#loc = loc("a":1:1)\n#loc1 = loc("a":2:1)\n#loc2 = loc(fused[#loc, #loc1])\n'
+    old = function("my.loop {", "} loc(#loc)", "my.other loc(#loc1)") + aliases
+    new = function("low.other loc(#loc1)", "low.branch loc(#loc)", "low.both loc(#loc2)") + aliases
+    assert way(dump("a", old) + dump("b", new), "} loc") == [
+        "Rewritten by pass 2 (b), into 2 ops",
+        "Became low.branch",
+        "Became low.both",
+    ]
+
+
+def test_an_op_that_is_outlined_is_the_same_op():
+    outlined = module(function("my.call @g(%a)"), function("my.work %x", head="@g(%x: i32)"))
+    log = dump("a", module(SHORT)) + dump("b", module(function("my.work %a"))) + dump("outline", outlined)
+    assert way(log, "my.work", kinds=["introduced"])[0].startswith("Introduced by pass 2 (b)")

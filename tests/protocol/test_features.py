@@ -218,7 +218,7 @@ async def test_a_dump_lists_its_passes_and_shows_what_one_changed(editor):
     symbols = await editor.client.text_document_document_symbol_async(types.DocumentSymbolParams(document(uri)))
     assert [each.name for each in symbols] == ["After Inliner (inline)", "After CSE (cse)"]
     params = types.CodeActionParams(document(uri), editor.range(uri, "CSE"), types.CodeActionContext([]))
-    (action,) = await editor.client.text_document_code_action_async(params)
+    action, *_ = await editor.client.text_document_code_action_async(params)
     diff = (await editor.execute(action.command, *action.arguments))["output"]
     assert [line for line in diff.split("\n")[2:] if line[:1] in ("+", "-")] == ["-  %c = arith.constant 1 : i32"]
 

@@ -4,12 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from pathlib import PurePath
+from pathlib import Path
 
 _counts = re.compile(r"((?:[0-9]{1,10}_)++).*\.mlir").fullmatch
+_OUTERMOST = "builtin_module_"
 
 
-def in_order(files: Iterable[PurePath]) -> list[PurePath]:
+def root_of(file: Path) -> Path | None:
+    """The folder of the outermost module, if the file is in one. A file's name has a count for each folder above it."""
+    if (found := _counts(file.name)) and (depth := found[1].count("_")) < len(file.parents):
+        return root if (root := file.parents[depth - 1]).name.startswith(_OUTERMOST) else None
+    return None
+
+
+def in_order(files: Iterable[Path]) -> list[Path]:
     """A file's name counts the dumps so far of each op around it, and of its own. Other files are left out."""
     places = {}
     for file in files:

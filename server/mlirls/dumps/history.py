@@ -10,13 +10,14 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
 
-from mlirls.dumps.log import Dump
+from mlirls.dumps.log import Dump, first_line
 from mlirls.dumps.program import Piece, symbol_of
 
 _MODULE = "module"
 _MOST_TWINS_COMPARED = 8
 _DEEPEST_NESTING = 50
-_numbers_of_names = re.compile(r"%\w++").sub
+_CLEARLY = 0.05
+_without_spelling = re.compile(r"%\w++| loc\([^\n]*+").sub
 _op_name = re.compile(r'(?:%[^=\n]*+= )?"?(?:builtin\.)?([\w.]*+)').match
 
 
@@ -28,6 +29,20 @@ class Identity(NamedTuple):
     def of(line: str) -> Identity:
         name = _op_name(line)
         return Identity(name[1] if name else "", symbol_of(line))
+
+    @property
+    def name(self) -> str:
+        """What lasts when a function is converted to another dialect."""
+        return f"@{self.symbol}" if self.symbol else self.op_name
+
+
+class _Part(NamedTuple):
+    """An op inside a dump that a pass may run on."""
+
+    identity: Identity
+    start: int
+    end: int
+    parts: list[_Part]
 
 
 class Version(NamedTuple):
@@ -89,7 +104,9 @@ class History:
         self._sightings: list[Sighting | None] = []
         self._roots: list[Unit] = []
         self._live: dict[Identity, dict[Unit, None]] = {}
-        self._subjects = [Identity.of(dump.source.text.partition("\n")[0]) for dump in dumps]
+        self._first_dumps: dict[Identity, Dump] = {}
+        self._scanned: tuple[str, list[_Part]] = "", []
+        self._subjects = [Identity.of(first_line(dump.source.text)) for dump in dumps]
         names = {each.op_name for each in self._subjects} - {""}
         dumped = "|".join(map(re.escape, sorted(names | {_MODULE})))
         self._next_unit = re.compile(
@@ -108,48 +125,92 @@ class History:
     def _take(self, dump: Dump) -> Sighting:
         source, time = dump.source, dump.index
         piece, identity = Piece(source, 0, len(source.text)), self.subject(dump)
-        candidates = [each for each in self._live.get(identity, ()) if not self._is_namesake(each, dump)]
-        if identity.op_name == _MODULE and (not candidates or identity.symbol is None):
-            # A pass may give the outermost module a name, or take it away.
-            candidates += (each for each in self._roots if each.identity.op_name == _MODULE and each not in candidates)
-        unit, rivals = _likeliest(candidates, piece, time) if candidates else (Unit(identity, None), 0)
+        if self._scanned[0] != source.text:
+            self._scanned = source.text, self._scan(source.text, 0, len(source.text), 0)
+        parts = self._scanned[1]
+        candidates = self._candidates(dump, parts)
+        unit = _likeliest(self._in_turn(candidates, dump), piece, time) if candidates else Unit(identity, None)
+        # An op is not mistaken for one that is around it or inside it.
+        rivals = sum(unit not in each.lineage and each not in unit.lineage for each in candidates)
         if candidates:
             self._forget(unit, time)
         else:
             self._roots.append(unit)
+            self._first_dumps.setdefault(identity, dump)
         unit.identity = identity
-        self._record(unit, piece, time, 0)
-        inside = {each.identity for each in unit.walk(time) if each is not unit} if not candidates else set()
-        adopted = [root for root in self._roots if root is not unit and root.identity in inside] if inside else []
+        self._record(unit, piece, time, parts)
+        inside = {each.identity.name for each in unit.walk(time) if each is not unit} if not candidates else set()
+        adopted = [root for root in self._roots if root is not unit and root.identity.name in inside] if inside else []
         for root in adopted:
             self._roots.remove(root)
             self._forget(root, time)
         return Sighting(unit, not candidates, rivals, adopted)
 
+    def _candidates(self, dump: Dump, parts: list[_Part]) -> list[Unit]:
+        """The ops that the dump may be of."""
+        identity, outline = self.subject(dump), [part.identity for part in parts]
+        candidates = [each for each in self._live.get(identity, ()) if not self._is_namesake(each, dump)]
+        if identity.op_name == _MODULE and (not candidates or identity.symbol is None):
+            # A pass may give the outermost module a name, or take it away.
+            candidates += (
+                root
+                for root in self._roots
+                if root.identity.op_name == _MODULE
+                and (root.identity.symbol is None) != (identity.symbol is None)
+                and (root.identity.symbol is None or root.identity not in outline)
+            )
+        if len(candidates) < 2:
+            return candidates
+        names = {each.name for each in outline}
+        shared = [len(names & {part.identity.name for _, part in each.versions[-1].parts}) for each in candidates]
+        return [each for each, count in zip(candidates, shared, strict=True) if count == max(shared)]
+
+    def _in_turn(self, candidates: list[Unit], dump: Dump) -> list[Unit]:
+        """A pass manager runs its whole pipeline on one op, and then takes the one that has waited longest."""
+        waiting = sorted(candidates, key=lambda unit: unit.versions[-1].time)
+        latest = waiting[-1]
+        titles = (self.dumps[each.time].header.title for each in latest.versions[bool(latest.parent) :])
+        goes_on = latest.versions[-1].time == dump.index - 1 and latest.versions[-1].piece.start == 0
+        first = [latest] if goes_on and dump.header.title not in titles else []
+        return list(dict.fromkeys([*first, *waiting[: _MOST_TWINS_COMPARED - 1], latest]))
+
     def _is_namesake(self, unit: Unit, dump: Dump) -> bool:
-        """With no module to tell by: a function that has had this pass already, and has another signature."""
-        if unit.parent or unit.identity.op_name == _MODULE:
+        """Whether the dump is the first of another function of that name, in a module that has not been dumped."""
+        if unit.identity.op_name == _MODULE:
             return False
-        if _signature(unit.versions[-1].piece.source.text) == _signature(dump.source.text):
+        latest = unit.versions[-1].piece
+        has_other_signature = _signature(first_line(latest.text).lstrip()) != _signature(dump.source.text)
+        if not unit.parent:
+            titles = (self.dumps[each.time].header.title for each in unit.versions)
+            return has_other_signature and dump.header.title in titles
+        # A pipeline on a named module may start again on its sibling.
+        first = self._first_dumps.get(unit.identity)
+        if not (first and first.header.title == dump.header.title and unit.lineage[0].identity.symbol):
             return False
-        return any(self.dumps[each.time].header.title == dump.header.title for each in unit.versions)
+        dumped, then = (_shapes([Piece(each.source, 0, len(each.source.text))]) for each in (dump, first))
+        return _likeness(dumped, then) > _likeness(dumped, _shapes([latest])) + _CLEARLY
 
     def _forget(self, unit: Unit, time: int) -> None:
         for each in unit.walk(time):
             del self._live[each.identity][each]
 
-    def _record(self, unit: Unit, piece: Piece, time: int, depth: int) -> None:
+    def _record(self, unit: Unit, piece: Piece, time: int, parts: list[_Part]) -> None:
         self._live.setdefault(unit.identity, {})[unit] = None
-        unit.versions.append(Version(time, piece, parts := []))
-        text, position = piece.source.text, piece.start
-        while depth < _DEEPEST_NESTING and (head := self._next_unit(text, position, piece.end)):
-            position = _end_of_op(text, head.end(), head[1], piece.end)
-            parts.append((Piece(piece.source, head.start() + 1, position), Unit(Identity.of(head[2]), unit)))
-            self._record(parts[-1][1], parts[-1][0], time, depth + 1)
+        unit.versions.append(Version(time, piece, units := []))
+        for part in parts:
+            units.append((Piece(piece.source, part.start, part.end), Unit(part.identity, unit)))
+            self._record(units[-1][1], units[-1][0], time, part.parts)
+
+    def _scan(self, text: str, position: int, end: int, depth: int) -> list[_Part]:
+        parts = []
+        while depth < _DEEPEST_NESTING and (head := self._next_unit(text, position, end)):
+            start, position = head.start() + 1, _end_of_op(text, head.end(), head[1], end)
+            parts.append(_Part(Identity.of(head[2]), start, position, self._scan(text, start, position, depth + 1)))
+        return parts
 
 
 def _signature(op: str) -> str:
-    return op.partition("\n")[0].partition(" attributes ")[0].removesuffix(" {")
+    return first_line(op).partition(" attributes ")[0].removesuffix(" {")
 
 
 def _end_of_op(text: str, end: int, indent: str, limit: int) -> int:
@@ -158,26 +219,21 @@ def _end_of_op(text: str, end: int, indent: str, limit: int) -> int:
     return end
 
 
-def _likeliest(candidates: list[Unit], dumped: Piece, time: int) -> tuple[Unit, int]:
-    """Among ops of one name, the most similar; of those, the one that has waited longest. Also how many others fit."""
+def _likeliest(candidates: list[Unit], dumped: Piece, time: int) -> Unit:
+    """Among ops of one name, the first of the most similar."""
     if len(candidates) == 1:
-        return candidates[0], 0
-    waiting = sorted(candidates, key=lambda unit: unit.versions[-1].time)
-    if len(waiting) > _MOST_TWINS_COMPARED:  # a pass manager takes them in turn
-        waiting = list(dict.fromkeys([*waiting[: _MOST_TWINS_COMPARED - 1], waiting[-1]]))
+        return candidates[0]
     shapes = _shapes([dumped])
+    return max(candidates, key=lambda unit: _likeness(shapes, _shapes(unit.pieces(time))))
 
-    def likeness(unit: Unit) -> float:
-        theirs = _shapes(unit.pieces(time))
-        shared = sum(min(shapes[line], theirs[line]) for line in shapes.keys() & theirs.keys())
-        return shared / (shapes.total() + theirs.total())
 
-    best = max(waiting, key=likeness)
-    # An op is not mistaken for one that is around it or inside it.
-    return best, sum(best not in each.lineage and each not in best.lineage for each in candidates)
+def _likeness(ours: Counter[str], theirs: Counter[str]) -> float:
+    """From 0 to a half."""
+    shared = sum(min(ours[line], theirs[line]) for line in ours.keys() & theirs.keys())
+    return shared / (ours.total() + theirs.total())
 
 
 def _shapes(pieces: list[Piece]) -> Counter[str]:
     """Rougher than a program's lines, and many times faster."""
-    text = "\n".join(source.text[start:end] for source, start, end in pieces)
-    return Counter(map(str.strip, _numbers_of_names("%", text).split("\n")))
+    text = "\n".join(piece.text for piece in pieces)
+    return Counter(map(str.strip, _without_spelling("", text).split("\n")))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from mlirls.dumps.program import Source
 
 _header = re.compile(r"// \S+ IR Dump ((Before|After)[^\r\n]*?)\s*(?://-+ //|\*\*\*)?[ \t]*(?![^\r\n])").match
 _title = re.compile(r"(?:Before|After) ?(.*?)( Failed)?(?:: | \(|$)([\w.-]*+)").match
+_subject = re.compile(r"\('[\w.]++' operation: @(.+)\)$").search
 
 
 class Header(NamedTuple):
@@ -24,6 +25,12 @@ class Header(NamedTuple):
     argument: str
     """The pass's name on a command line."""
     has_failed: bool
+
+    @property
+    def symbol(self) -> str | None:
+        """Of the op that the pass ran on. Only a dump of the whole module around that op says it."""
+        found = _subject(self.title)
+        return found[1] if found else None
 
 
 def header_at(text: str) -> Header | None:
@@ -39,24 +46,40 @@ class Dump:
     """In the log."""
     header: Header
     written: str
+    twin: Dump | None = None
+    """An earlier one that has the same text below its header."""
 
     @cached_property
     def source(self) -> Source:
         """The dumped op. Its text is empty if the log ends before it."""
-        text = logs.without_messages(logs.undecorated(self.written)).replace("\r\n", "\n")
-        op, is_whole, aliases = "", True, []
+        if self.twin:
+            return replace(self.twin.source)
+        text = logs.without_messages(logs.undecorated(self.written))
+        text = text.replace("\r\n", "\n") if "\r" in text else text
+        op, line, is_whole, aliases = "", 0, True, []
         for span, is_closed in logs.outer_items(text):
             if text.startswith(("#", "!"), span.start):
                 aliases.append(text[span.start : span.end])
             elif not op and logs.is_op_at(text, span.start):
                 op, is_whole = text[span.start : span.end].rstrip(), is_closed
-        return Source(op, "".join(aliases), is_whole and bool(op) and not ("{...}" in op and op.count("\n") == 0))
+                line = text.count("\n", 0, span.start)
+        is_whole = is_whole and bool(op) and not ("\n" not in op and "{...}" in op)
+        return Source(op, "".join(aliases), is_whole, line)
+
+
+def first_line(text: str) -> str:
+    """Unlike `partition`, it does not copy the rest."""
+    return text[: text.find("\n") % (len(text) + 1)]
 
 
 def read_dumps(text: str) -> list[Dump]:
     dumps: list[Dump] = []
+    last_body = None
     for start, end in pairwise([*dump_starts(text), len(text)]):
         written = text[start:end]
-        if header := header_at(logs.undecorated(written.partition("\n")[0])):
-            dumps.append(Dump(len(dumps), start, header, written))
+        if header := header_at(logs.undecorated(head := first_line(written))):
+            body = written[len(head) :]
+            twin = dumps[-1].twin or dumps[-1] if body == last_body else None
+            dumps.append(Dump(len(dumps), start, header, written, twin))
+            last_body = body
     return dumps

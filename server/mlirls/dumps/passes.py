@@ -6,15 +6,18 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import cast
 
 from mlirls.dumps.comparison import Comparison, compare
 from mlirls.dumps.history import History, Sighting, Unit
 from mlirls.dumps.log import Dump, read_dumps
-from mlirls.dumps.program import Piece, read_program
+from mlirls.dumps.program import Piece, is_same_text, op_names, read_program
 
 _INLINER, _INLINERS_PASS = "inline", "canonicalize"
 # A log without dumps before the passes does not say which of them ran others, but their names and options often do.
-_runs_passes = re.compile(r"pipeline|fixed-point|(?:configure|translate|serialize|lower)-[\w-]*?executable").search
+_runs_passes = re.compile(r"pipeline|fixed-point|(?:configure|translate|serialize|lower|link)-[\w-]*?executable").search
+# IREE's fixed-point iterator counts its rounds in the module, between the passes that it runs.
+_without_rounds = re.compile(r"iree\.fixedpoint\.iteration = \d++ : index| attributes |[{}, ]").sub
 
 
 @dataclass
@@ -30,11 +33,25 @@ class Run:
     """What is missing or guessed, in sentences."""
     is_partial: bool = False
     """Whether it may have changed more than the two sides show."""
+    inliner: Dump | None = None
+    """That of the inliner that seems to have run it."""
 
     def comparison(self, with_locations: bool = False) -> Comparison | None:
         if self.before is None or self.after is None:
             return None
-        return compare(read_program(self.before, with_locations), read_program(self.after, with_locations))
+        old, new = read_program(self.before, with_locations), read_program(self.after, with_locations)
+        if old and new and "fixedpoint" in old[0].shape + new[0].shape:
+            if _without_rounds("", old[0].shape) == _without_rounds("", new[0].shape):
+                old[0] = new[0]
+        return compare(old, new)
+
+    def has_changed(self, has_other_ops: bool = False) -> bool | None:
+        """None if the log does not tell. A caller that has counted the ops can spare it the comparison."""
+        if self.before is None or self.after is None:
+            return None
+        if has_other_ops or not is_same_text(self.before, self.after) and cast(Comparison, self.comparison()).gaps:
+            return None if self.inliner and _calls(self.before) != _calls(self.after) else True
+        return None if self.is_partial else False
 
     def report(self, with_locations: bool = False) -> str:
         """A unified diff, or a sentence in its place; then the notes."""
@@ -53,6 +70,11 @@ class Run:
         return bool(comparison and comparison.gaps)
 
 
+def _calls(pieces: list[Piece]) -> list[str]:
+    lines = read_program(pieces)
+    return [lines[at].shape for at, name in op_names(lines).items() if name.endswith("call")]
+
+
 def _has_locations(pieces: list[Piece] | None) -> bool:
     return any(source.text.find("loc(", start, end) >= 0 for source, start, end in pieces or ())
 
@@ -60,16 +82,27 @@ def _has_locations(pieces: list[Piece] | None) -> bool:
 class Passes:
     def __init__(self, log: str) -> None:
         self.dumps = read_dumps(log)
-        self._history = History(self.dumps)
+        self.history = History(self.dumps)
         self._partners = dict(self._pair_up())
+        self.listed = [dump for dump in self.dumps if not (dump.header.is_before and dump in self._partners)]
+        """A dump for each run of a pass: the one after it, if it has two."""
 
     def __iter__(self) -> Iterator[Run]:
-        """A pass with a dump before it and one after it comes once."""
-        return (self.run_of(dump) for dump in self.dumps if not (dump.header.is_before and dump in self._partners))
+        return map(self.run_of, self.listed)
+
+    def partner_of(self, dump: Dump) -> Dump:
+        """The pass's other dump, or else this one."""
+        return self._partners.get(dump, dump)
+
+    def path_of(self, dump: Dump) -> str:
+        """Of the op that the pass ran on."""
+        if symbol := dump.header.symbol:
+            return f"@{symbol}"
+        return seen.unit.path if (seen := self.history.sighting(dump.index)) else ""
 
     def run_of(self, dump: Dump) -> Run:
-        first, last = sorted((dump, self._partners.get(dump, dump)), key=lambda each: each.index)
-        start, seen = self._history.sighting(first.index), self._history.sighting(last.index)
+        first, last = sorted((dump, self.partner_of(dump)), key=lambda each: each.index)
+        start, seen = self.history.sighting(first.index), self.history.sighting(last.index)
         if start is None or seen is None:
             return Run(last, notes=["The dump does not show its op in full, so there is nothing to compare."])
         run = Run(last, seen.unit.path)
@@ -88,15 +121,18 @@ class Passes:
             )
         return run
 
+    def _dumps_from(self, index: int) -> Iterator[Dump]:
+        return map(self.dumps.__getitem__, range(index, len(self.dumps)))
+
     def _pair_up(self) -> Iterator[tuple[Dump, Dump]]:
         waiting: dict[object, list[Dump]] = {}
         for dump in self.dumps:
-            same = waiting.setdefault((dump.header.pass_name, self._history.subject(dump).op_name), [])
+            same = waiting.setdefault((dump.header.pass_name, self.history.subject(dump).op_name), [])
             if dump.header.is_before:
                 same.append(dump)
             elif same:
                 # Threads interleave the dumps of different functions.
-                twins = (each for each in reversed(same) if self._history.subject(each) == self._history.subject(dump))
+                twins = (each for each in reversed(same) if self.history.subject(each) == self.history.subject(dump))
                 same.remove(before := next(twins, same[-1]))
                 yield from ((before, dump), (dump, before))
 
@@ -121,7 +157,8 @@ class Passes:
             run.notes.append("The file has no earlier dump of this op to compare it with.")
         if run.before and since < now:
             run.notes.append(f"This includes the {now - since} dumps above, taken for passes that this one ran.")
-        if run.before and self._is_run_by_inliner(run.dump):
+        run.inliner = self.inliner_of(run.dump)
+        if run.before and run.inliner:
             run.notes.append("The inliner seems to have run this pass, so calls that it inlined show here too.")
 
     def _has_a_pipeline(self, dump: Dump) -> bool:
@@ -131,7 +168,7 @@ class Passes:
     def _start_of_parts(self, unit: Unit, end: int) -> int:
         """Of the dumps of its parts that come right before a dump of an op."""
         start = end
-        while start and (seen := self._history.sighting(start - 1)) and unit in seen.unit.lineage[:-1]:
+        while start and (seen := self.history.sighting(start - 1)) and unit in seen.unit.lineage[:-1]:
             start -= 1
         return start
 
@@ -142,27 +179,28 @@ class Passes:
             start -= 1
         return start
 
-    def _is_run_by_inliner(self, dump: Dump) -> bool:
-        following = next((each for each in self.dumps[dump.index :] if not self._may_be_inliners(each)), dump)
-        return following is not dump and following.header.argument == _INLINER
+    def inliner_of(self, dump: Dump) -> Dump | None:
+        """The dump after the inliner, if that seems to have run this dump's pass."""
+        following = next((each for each in self._dumps_from(dump.index) if not self._may_be_inliners(each)), dump)
+        return following if following is not dump and following.header.argument == _INLINER else None
 
     def _may_be_inliners(self, dump: Dump) -> bool:
-        subject, header = self._history.subject(dump), dump.header
+        subject, header = self.history.subject(dump), dump.header
         if header.argument != _INLINERS_PASS or (subject.op_name == "module" and "func' op" not in header.title):
             return False
         # It is the end of the user's own pipeline if another pass has just run on the same function.
         previous = self.dumps[max(0, dump.index - 1)]
         return (
             previous.header.argument == _INLINERS_PASS
-            or self._history.subject(previous) != subject
+            or self.history.subject(previous) != subject
             or (subject.op_name == "module" and "func' op" not in previous.header.title)
         )
 
     def _look_ahead(self, run: Run, unit: Unit) -> None:
         now, lineage, between = run.dump.index, unit.lineage, 0
         run.before = unit.pieces(now)
-        for later in self.dumps[now + 1 :]:
-            if (seen := self._history.sighting(later.index)) is None:
+        for later in self._dumps_from(now + 1):
+            if (seen := self.history.sighting(later.index)) is None:
                 continue
             if seen.unit in lineage or lineage[0] in seen.adopted:
                 twins = [each for each in seen.unit.walk(later.index) if each is unit or each.identity == unit.identity]
@@ -179,12 +217,12 @@ class Passes:
 def _with_parts(unit: Unit, now: int, seen: Sighting, then: int) -> list[Piece]:
     """The first dump of a module, with its functions as they were dumped earlier. Namesakes are left as they are."""
     units = list(unit.walk(now))[1:]
-    counts, earlier = Counter(each.identity for each in units), {each.identity: each for each in seen.adopted}
+    counts, earlier = Counter(each.identity.name for each in units), {each.identity.name: each for each in seen.adopted}
     source, position, end = unit.at(now).piece
     pieces = []
     for part in units:
-        place = part.at(now).piece
-        if part.identity in earlier and counts[part.identity] == 1 and place.start >= position:
-            pieces += [Piece(source, position, place.start), *earlier[part.identity].pieces(then)]
+        place, name = part.at(now).piece, part.identity.name
+        if name in earlier and counts[name] == 1 and place.start >= position:
+            pieces += [Piece(source, position, place.start), *earlier[name].pieces(then)]
             position = place.end
     return [*pieces, Piece(source, position, end)]

@@ -18,6 +18,8 @@ _alias_uses = re.compile(rf"{STRING}|[#!]{SUFFIX_ID}").sub
 _comments = re.compile(rf"({STRING})|[ \t]*+//[^\n]*+").sub
 _location_tokens = re.compile(rf"{STRING}| ?(?<![\w.@%#!$])loc\(|[()]").finditer
 _pretty_locations = re.compile(rf'({STRING})|(?:\n at)? (?:[^\s":]++:\d++:\d++|\[unknown\])').sub
+_has_pretty_location = re.compile(r':(?<!":)\d++:\d').search
+_pretty_lines = re.compile(r"\n(?! at )").split
 _names = re.compile(rf"({STRING})|([%^]{SUFFIX_ID})")
 _distinct_numbers = re.compile(r"\bdistinct\[\d++\]").sub
 _results = re.compile(r"(?:%[^\s=,]++(?:, *+| *+= *+))*+").match
@@ -33,6 +35,8 @@ class Source:
     text: str
     definitions: str
     is_whole: bool = True
+    first_line: int = 0
+    """How many lines of its dump come before the text."""
     _expanded: dict[bool, dict[str, str]] = field(default_factory=dict)
 
     @staticmethod
@@ -42,12 +46,13 @@ class Source:
 
     def aliases(self, with_locations: bool) -> dict[str, str]:
         if with_locations not in self._expanded:
-            values = self._expanded[with_locations] = {}
+            values: dict[str, str] = {}
             for name, written in _definitions.findall(self.definitions):
                 if name not in values and (with_locations or not written.startswith("loc(")):
                     value = _expand(_without_comments(written).strip(), values)
                     # Aliases of aliases can double in length at each step.
                     values[name] = value if len(value) <= _LONGEST_ALIAS else f"{name[0]}long_{_digest(value)}"
+            self._expanded[with_locations] = values  # only now, since another thread may ask
         return self._expanded[with_locations]
 
 
@@ -57,6 +62,10 @@ class Piece(NamedTuple):
     source: Source
     start: int
     end: int
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
 
 
 @dataclass(eq=False, slots=True)
@@ -77,6 +86,7 @@ class Line:
     """The text around the names."""
     names: list[str]
     has_alias: bool
+    place: Piece
     depth: int = 0
     opener: int | None = None
     """The line that starts the region that it is in, or that it closes."""
@@ -99,17 +109,43 @@ def symbol_of(line: str) -> str | None:
     return (found[1][1:-1] if found[1] else found[2][1:].strip('"')) if found else None
 
 
-def op_names(lines: Sequence[Line]) -> Iterator[str]:
-    """An op without a dialect's name is of the dialect around it. Other words start the later lines of long ops."""
-    for line in lines:
+def op_names(lines: Sequence[Line]) -> dict[int, str]:
+    """By their first lines.
+
+    An op without a dialect's name is of the dialect around it. Other words start the later lines of long ops.
+    """
+    names = {}
+    for index, line in enumerate(lines):
         name = line.op_name or ""
         if "." in name:
-            yield name
+            names[index] = name
         elif name in ("module", "unrealized_conversion_cast"):
-            yield f"builtin.{name}"
+            names[index] = f"builtin.{name}"
         elif name and line.opener is not None and line.shape[-1] not in ",:" and not _is_clause(line.shape):
             dialect, dot, _ = (lines[line.opener].op_name or "").partition(".")
-            yield from [f"{dialect}.{name}"] * bool(dot)
+            if dot:
+                names[index] = f"{dialect}.{name}"
+    return names
+
+
+def location_of(line: Line) -> str:
+    """The one that ends the line, with its aliases expanded. Empty if it has none."""
+    written = _without_comments(line.place.text).rstrip()
+    spans = list(_locations(written)) if written.endswith(")") and "loc(" in written else []
+    if not spans or spans[-1][1] != len(written):
+        return ""
+    return _expand(written[spans[-1][0] :], line.place.source.aliases(with_locations=True)).replace("loc(", "(").strip()
+
+
+def is_same_text(old: Sequence[Piece], new: Sequence[Piece]) -> bool:
+    """Many times quicker than comparing the programs, and true of most passes."""
+    if len({source.definitions for source, _, _ in (*old, *new)}) > 1:
+        return False
+    return _unindented(old) == _unindented(new)
+
+
+def _unindented(pieces: Sequence[Piece]) -> list[str]:
+    return [line.lstrip() for piece in pieces for line in piece.text.split("\n") if line]
 
 
 def read_program(pieces: Iterable[Piece], with_locations: bool = False) -> list[Line]:
@@ -120,11 +156,11 @@ def read_program(pieces: Iterable[Piece], with_locations: bool = False) -> list[
 
 
 def _lines(piece: Piece, with_locations: bool) -> Iterator[Line]:
-    text = _without_comments(piece.source.text[piece.start : piece.end])
-    aliases = piece.source.aliases(with_locations)
-    if not with_locations and ("[unknown]" in text or re.search(r":\d++:\d", text)):
-        text = _pretty_locations(r"\1", text)
-    for written in text.split("\n"):
+    text, end, aliases = piece.text, piece.start - 1, piece.source.aliases(with_locations)
+    is_pretty = not with_locations and ("[unknown]" in text or _has_pretty_location(text))
+    for written in _pretty_lines(text) if is_pretty else text.split("\n"):
+        start, end = end + 1, end + 1 + len(written)
+        written = _pretty_locations(r"\1", _without_comments(written)) if is_pretty else _without_comments(written)
         written = (written if with_locations or "loc(" not in written else _without_locations(written)).strip()
         if not written:
             continue
@@ -142,7 +178,7 @@ def _lines(piece: Piece, with_locations: bool) -> Iterator[Line]:
                 position = found.end()
         between.append(line[position:])
         shape = "".join([text + name[0] for text, name in zip(between, names, strict=False)]) + between[-1]
-        yield Line(shape, between, names, has_alias)
+        yield Line(shape, between, names, has_alias, Piece(piece.source, start, end))
 
 
 def _nest(lines: list[Line]) -> None:
@@ -201,15 +237,22 @@ def _without_comments(text: str) -> str:
 
 
 def _without_locations(line: str) -> str:
-    kept, position, depth = [], 0, 0
+    kept, position = [], 0
+    for start, end in _locations(line):
+        kept.append(line[position:start])
+        position = end
+    return "".join(kept) + line[position:]
+
+
+def _locations(line: str) -> Iterator[tuple[int, int]]:
+    start = depth = 0
     for token in _location_tokens(line):
         if depth:
             depth += token[0].endswith("(") - (token[0] == ")")
-            position = position if depth else token.end()
+            if not depth:
+                yield start, token.end()
         elif token[0].endswith("loc("):
-            kept.append(line[position : token.start()])
-            position, depth = token.start(), 1
-    return "".join(kept) + line[position:]
+            start, depth = token.start(), 1
 
 
 def _digest(text: str) -> str:

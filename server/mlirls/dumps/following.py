@@ -1,0 +1,194 @@
+"""An op's way through a log: from dump to dump of the function that it is in, back to its start and on to its end."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mlirls.dumps.history import Sighting, Unit
+from mlirls.dumps.log import Dump, first_line
+from mlirls.dumps.matching import Matching, Op
+from mlirls.dumps.passes import Passes
+from mlirls.dumps.program import Piece, is_same_text, op_names, read_program
+
+
+class Hop(NamedTuple):
+    """From one dump of an op to the next, or the previous."""
+
+    place: Piece
+    """The op's first line in the dump that the hop leads to."""
+    by: Dump
+    """The dump of the pass that lies between the two."""
+    has_changed: bool
+    is_sure: bool
+
+
+class End(NamedTuple):
+    """Where an op comes into being, or ceases to be."""
+
+    by: Dump
+    stand_ins: list[tuple[str, Piece]]
+    """The ops that it was made from or rewritten to, by name and place."""
+    is_sure: bool
+    are_stand_ins_sure: bool
+
+
+@dataclass
+class Way:
+    """In one direction, with the nearest hop first. It has no end if the log does not reach that far."""
+
+    hops: list[Hop] = field(default_factory=list)
+    end: End | None = None
+
+
+class Tracer:
+    def __init__(self, passes: Passes, is_cancelled: Callable[[], bool] = bool) -> None:
+        self._passes, self._history, self._is_cancelled = passes, passes.history, is_cancelled
+        self._dumps = {dump.source: dump for dump in passes.dumps}
+
+    def dump_of(self, place: Piece) -> Dump:
+        return self._dumps[place.source]
+
+    def op_around(self, dump: Dump, line: int) -> Piece | None:
+        """The first line of the op that a line of a dump belongs to. Lines count from the header."""
+        source, line = dump.source, line - dump.source.first_line
+        if not self._history.sighting(dump.index) or not 0 <= line <= source.text.count("\n"):
+            return None
+        offset = len(source.text) - len(source.text.split("\n", line)[-1])
+        lines = read_program(self._home(Piece(source, offset, offset)).pieces(dump.index))
+        names, at = op_names(lines), max(at for at, each in enumerate(lines) if each.place.start <= offset or not at)
+        while at and at not in names:
+            at = (lines[at].opener or 0) if lines[at].shape[0] in "}^" else at - 1
+        return lines[at].place if at in names else None
+
+    def first(self, name: str) -> Piece | None:
+        """The first op of that name in the log."""
+        for dump in self._passes.dumps:
+            text = dump.source.text
+            if not dump.twin and name.rpartition(".")[2] in text and self._history.sighting(dump.index):
+                if name in text or name.partition(".")[0] + "." in text or name.startswith("builtin."):
+                    lines = read_program([Piece(dump.source, 0, len(text))])
+                    if place := next((lines[at].place for at, each in op_names(lines).items() if each == name), None):
+                        return place
+        return None
+
+    def way(self, place: Piece, *, is_forward: bool) -> Way:
+        way = Way()
+        while not self._is_cancelled():
+            step = self._forward(place) if is_forward else self._backward(place)
+            if not isinstance(step, Hop):
+                way.end = step
+                break
+            way.hops.append(step)
+            place = step.place
+        return way
+
+    def _home(self, place: Piece) -> Unit:
+        """The innermost op around it that a pass may run on."""
+        time = self.dump_of(place).index
+        seen = self._history.sighting(time)
+        assert seen
+        unit = seen.unit
+        while part := next((part for at, part in unit.at(time).parts if at.start <= place.start < at.end), None):
+            unit = part
+        return unit
+
+    def _backward(self, place: Piece) -> Hop | End | None:
+        dump, home = self.dump_of(place), self._home(place)
+        seen = self._history.sighting(dump.index)
+        assert seen
+        earlier = seen.adopted if seen.is_first else [seen.unit]
+        twin = _twin_of(home, seen, [each for unit in earlier for each in unit.walk(dump.index - 1)])
+        if not twin and seen.is_first:
+            return None
+        return self._step(place, dump, seen, (twin, home), is_forward=False)
+
+    def _forward(self, place: Piece) -> Hop | End | None:
+        home = self._home(place)
+        lineage = home.lineage
+        for dump, seen in self._sightings_after(self.dump_of(place)):
+            if seen.unit in lineage or lineage[0] in seen.adopted:
+                twin = _twin_of(home, seen, list(seen.unit.walk(dump.index)))
+                return self._step(place, dump, seen, (home, twin), is_forward=True)
+        return None
+
+    def _sightings_after(self, dump: Dump) -> Iterator[tuple[Dump, Sighting]]:
+        for index in range(dump.index + 1, len(self._passes.dumps)):
+            if seen := self._history.sighting(index):
+                yield self._passes.dumps[index], seen
+
+    def _step(
+        self, place: Piece, dump: Dump, seen: Sighting, homes: tuple[Unit | None, Unit | None], *, is_forward: bool
+    ) -> Hop | End | None:
+        """Between a dump and what came before it. The op is looked for in its own function first, which is quicker."""
+        now, (old_home, new_home) = dump.index, homes
+        earlier = seen.adopted if seen.is_first else [seen.unit]
+        old = [piece for unit in ([old_home] if old_home else earlier) for piece in unit.pieces(now - 1)]
+        new = (new_home or seen.unit).pieces(now)
+        by = self._pass_between(max((self.dump_of(piece) for piece in old), key=lambda each: each.index), dump)
+        if len(old) == len(new) == 1 and is_same_text(old, new):
+            there = _same_line(place, *((old[0], new[0]) if is_forward else (new[0], old[0])))
+            return Hop(there, by, has_changed=False, is_sure=not seen.rivals)
+        matching = self._match(old, new) if old_home and new_home else None
+        op = matching and matching.op_at(place)
+        if not (op and op.twin) and new_home is not seen.unit:
+            wide = self._match([piece for unit in earlier for piece in unit.pieces(now - 1)], seen.unit.pieces(now))
+            moved = wide.op_at(place)
+            if not matching or (moved and moved.twin and not matching.op_at(moved.twin.line.place)):
+                matching, op = wide, moved
+        if not (matching and op):
+            return None
+        is_sure = op.is_sure and not seen.rivals
+        if op.twin:
+            return Hop(op.twin.line.place, by, _has_changed(op, op.twin), is_sure)
+        if by is dump and (inliner := self._inliner_of(dump, matching)):
+            by, is_sure = inliner, False
+        stand_ins, are_sure = matching.stand_ins(op, is_old=is_forward)
+        return End(by, [(each.name, each.line.place) for each in stand_ins], is_sure, is_sure and are_sure)
+
+    def _match(self, old: Sequence[Piece], new: Sequence[Piece]) -> Matching:
+        return Matching(old, new)
+
+    def _pass_between(self, earlier: Dump, later: Dump) -> Dump:
+        """What shows first in a dump before a pass was done by one that was running then, or else by the last one."""
+        passes = self._passes
+        if not later.header.is_before:
+            return later
+        if earlier.header.is_before and passes.partner_of(earlier) is earlier:
+            return earlier
+        ends = (passes.partner_of(passes.dumps[index]) for index in reversed(range(later.index)))
+        return next((end for end in ends if end.index > later.index), earlier)
+
+    def _inliner_of(self, dump: Dump, matching: Matching) -> Dump | None:
+        """An inlined call shows first in the dump of a pass that the inliner runs."""
+        if self._passes.partner_of(dump) is dump and any(
+            op.name.endswith("call") and not op.twin for op in matching.old
+        ):
+            return self._passes.inliner_of(dump)
+        return None
+
+
+def _twin_of(home: Unit, seen: Sighting, units: Sequence[Unit]) -> Unit | None:
+    if home in units:
+        return home
+    namesakes = [each for each in units if each.identity.name == home.identity.name]
+    if len(namesakes) > 1:
+        path = _path_in(seen.unit, home)
+        namesakes = [each for each in namesakes if _path_in(seen.unit, each) == path]
+    return namesakes[0] if len(namesakes) == 1 else None
+
+
+def _path_in(outer: Unit, unit: Unit) -> list[str]:
+    return [each.identity.name for each in unit.lineage if each is not outer]
+
+
+def _same_line(place: Piece, here: Piece, there: Piece) -> Piece:
+    """In a text that differs only in its indentation."""
+    below = there.text.split("\n", here.source.text.count("\n", here.start, place.start))[-1]
+    start = there.end - len(below)
+    return Piece(there.source, start, start + len(first_line(below)))
+
+
+def _has_changed(old: Op, new: Op) -> bool:
+    return old.shape != new.shape
