@@ -29,6 +29,8 @@ from mlirls.ir.definitions import (
 )
 from mlirls.ir.versions import BASE, KNOWN, name_of
 
+FOLDS_TO_OTHER_TYPES = "FoldsToOtherTypes"
+"""A trait of our own, for a type with a builder that returns another class: what is written may stand for any type."""
 FORMAT_VERSION = 1
 DATA_FOLDER = os.path.join(os.path.dirname(__file__), "data")
 Json = dict[str, Any]

@@ -30,7 +30,7 @@ _PROPERTY_KINDS = {"unit": ["unit", "bool"], "bool": ["bool"], "string": ["strin
 class Tables:
     def __init__(self, classes: Classes, namespace: str, is_own: bool = False, parses_types: bool = False) -> None:
         """`parses_types` is for a dialect with a type parser in C++. Upstream's such parsers, we have written again."""
-        self._is_own = is_own
+        self.is_own = is_own
         self._parses_types = is_own and parses_types
         self.classes = classes
         self.namespace = namespace
@@ -71,7 +71,7 @@ class Tables:
         cpp_type = base.text("cppType") or base.text("cppClassName")
         found = self._class(cpp_class(base) if base.is_a("TypeDef") else cpp_type)
         is_builtin = "::" not in normal(cpp_type) and cpp_type.startswith("::mlir::") and normal(cpp_type) != "Type"
-        built = _SOLE_CLASS.fullmatch("".join(base.text("builderCall").split())) if self._is_own else None
+        built = _SOLE_CLASS.fullmatch("".join(base.text("builderCall").split())) if self.is_own else None
         sole_class = unqualified(made) if built and self._is_unspelt(made := built[1] or built[2]) else None
         return self._share(
             summary=record.text("summary"),

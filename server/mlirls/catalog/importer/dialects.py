@@ -10,7 +10,7 @@ from mlirls.catalog.importer.classes import Class, Classes, cpp_class, dialect_n
 from mlirls.catalog.importer.constraints import Tables
 from mlirls.catalog.importer.ops import format_of, import_op, trait_name
 from mlirls.catalog.importer.records import Dump, Json, Record, flat_traits, unqualified, without_empty
-from mlirls.catalog.store import FORMAT_VERSION, is_upstream_dialect
+from mlirls.catalog.store import FOLDS_TO_OTHER_TYPES, FORMAT_VERSION, is_upstream_dialect
 
 Locator = Callable[[Record], tuple[str, int]]
 """Finds the file and the line of a record."""
@@ -82,12 +82,16 @@ def _import_info(dialect: Record) -> Json:
 
 
 def _import_parametric(record: Record, tables: Tables) -> Json:
+    traits = {trait_name(trait) for trait in flat_traits(record.records("traits"))} - {""}
+    built = {unqualified(builder.text("returnType")) for builder in record.records("builders")}
+    if tables.is_own and record.is_a("TypeDef") and built - {"", record.text("cppClassName")}:
+        traits.add(FOLDS_TO_OTHER_TYPES)
     imported = without_empty(
         params=[tables.parameter(name, declared) for name, declared in record.dag("parameters")],
         format=format_of(record),
         has_custom_syntax=record.flag("hasCustomAssemblyFormat"),
         has_verifier=record.flag("genVerifyDecl"),
         cpp_class=cpp_class(record),
-        traits=sorted({trait_name(trait) for trait in flat_traits(record.records("traits"))} - {""}),
+        traits=sorted(traits),
     )
     return imported if record.text("mnemonic") else imported | {"has_mnemonic": False}
