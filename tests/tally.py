@@ -27,3 +27,12 @@ def rewrite(path, old, new):
     assert found
     path.write_text(before + new + after, encoding="utf-8")
     return before.count("\n") + 1
+
+
+def built(top, name, real):
+    """A program in the project's build that leaves a mark when it runs. Gives the mark."""
+    (top / "build/bin").mkdir(parents=True, exist_ok=True)
+    (top / "build/CMakeCache.txt").write_text(f"MLIR_DIR:PATH={MLIR_INCLUDE.parent}/lib/cmake/mlir\n")
+    (top / "build/bin" / name).write_text(f'#!/bin/sh\n: > "$0.ran"\nexec "{real}" "$@"\n')
+    (top / "build/bin" / name).chmod(0o755)
+    return top / "build/bin" / f"{name}.ran"

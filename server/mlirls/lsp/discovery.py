@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from mlirls.lsp.announcing import tell
@@ -27,6 +28,8 @@ class Discovery:
         self._saved: dict[Path, Stamp] = {}
         self._offered: set[str] = set()
         self._has_begun = False
+        self._asked_about = ""
+        """The file for which the user last asked for a set-up. It need not be open."""
 
     def look(self) -> None:
         """About once a second."""
@@ -37,7 +40,9 @@ class Discovery:
         folders = dict.fromkeys(each.path.parent for each in documents if each.path and not each.is_excluded)
         self._workspace.editor.own_opts = {folder: self._agreed_opt(folder) for folder in folders}
         projects = list(map(self._search, folders))
-        td_paths = [path for path, text in self._td_files.texts() if _is_of_mlir(text)]
+        if self._asked_about:
+            self._workspace.setup_of(self._asked_about)
+        td_paths = [path for path, text in self._td_files.texts() if _is_of_mlir(text) and self._is_users(path)]
         for path in td_paths:
             projects.append(project := self._search(path.parent))
             if self._saved.get(path) != (now := stamp([path])) and isinstance(project, FoundProject):
@@ -64,10 +69,21 @@ class Discovery:
             project.is_wanted = True
         else:
             tell(self._workspace.server, f"reading {project.file} again")
-        self._workspace.setup_of(uri)
+        self._asked_about = uri
+
+    @property
+    def _opened(self) -> list[Path]:
+        """An editor that has no folder open has started us in its own."""
+        with suppress(OSError):
+            return self._workspace.editor.folders or [each for each in [Path.cwd()] if each != each.parent]
+        return []
+
+    def _is_users(self, td_file: Path) -> bool:
+        """Go-to-definition also leads into an installed MLIR, which is no project."""
+        return any(map(td_file.is_relative_to, self._opened)) or bool(self._workspace.projects.of(td_file.parent).top)
 
     def _search(self, folder: Path) -> Project:
-        return self._workspace.projects.search(folder, self._workspace.editor.folders)
+        return self._workspace.projects.search(folder, self._opened)
 
     def _agreed_opt(self, folder: Path) -> str:
         """A command asks for it when it needs it, but the second opinion has no such moment."""

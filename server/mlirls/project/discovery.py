@@ -34,7 +34,7 @@ def discover(top: Path, found: Survey | None = None) -> DialectKeys:
     roots = scanner.outermost(scanner.root(file, folders) for file in found.files if not _is_fixture(file, top))
 
     def relative(paths: Iterable[Path]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(path.relative_to(top).as_posix() for path in paths))
+        return tuple(dict.fromkeys(Path(os.path.relpath(path, top)).as_posix() for path in paths))
 
     return DialectKeys(relative(root.file for root in roots), relative(folders)) if roots else DialectKeys()
 
@@ -44,7 +44,7 @@ def _include_folders(files: list[Path], top: Path, scanner: Scanner) -> list[Pat
     by_name: dict[str, list[Path]] = {}
     for file in files:
         by_name.setdefault(file.name, []).append(file)
-    folders = dict.fromkeys(
+    folders = (
         found.parents[name.count("/")]
         for file in files
         for name in scanner.facts(file).includes
@@ -52,7 +52,7 @@ def _include_folders(files: list[Path], top: Path, scanner: Scanner) -> list[Pat
         for found in by_name.get(name.rpartition("/")[2], ())
         if found.as_posix().endswith(f"/{name}")
     )
-    return [folder for folder in folders if folder.is_relative_to(top)]
+    return list(dict.fromkeys(folders))
 
 
 def _is_fixture(file: Path, top: Path) -> bool:
