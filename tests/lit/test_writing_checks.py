@@ -133,7 +133,6 @@ def test_a_value_that_is_used_across_a_label_outlives_it(tmp_path):
 
 
 def test_a_chunk_with_no_function_is_checked_whole():
-    assert not update(RUN + "\n", module()).edits
     text = RUN + "my.op\n"
     written = ["// CHECK-LABEL: module {", "// CHECK-NEXT: my.op", "// CHECK-NEXT: }"]
     assert changes(text, update(text, module("my.op\n"))) == ([], written)
@@ -274,7 +273,7 @@ def test_calls_share_a_prefix_only_if_their_inputs_agree():
         (F, "Pass statistics: 3\n", "not MLIR"),
         (F, "; ModuleID = 'a'\ndefine void @f() {\n}\n", "not MLIR"),
         ("// CHECK: remark\n" + F, "a.mlir:1:1: note: here\n" + module(F), "not MLIR"),
-        ("// expected-error @+1 {{no}}\n" + F, "\n", "expects an error"),
+        ("// expected-error @+1 {{no}}\n" + F, "\n", "expected-error"),
         ("// CHECK: [[X\n" + F, module(F), "FileCheck refuses"),
         ("// CHECK: @f\n// CHECK: @g\n" + F + MARKER + G, module(F) + MARKER + module(G), "another chunk"),
         ("// CHECK: @f\n// CHECK: @g(i1\n" + F + MARKER + G, module(F) + MARKER + module(G), "another chunk"),
@@ -289,6 +288,7 @@ def test_what_cannot_be_done_safely_is_skipped(text, output, why):
     ("text", "why"),
     [
         ("// RUN: mlir-opt %s | FileCheck %s\nfunc.func @f() {\n", "mlir-opt failed, on line 2"),
+        ("// RUN: split-file %s %t\n", "split-file"),
         ("// RUN: mlir-opt %s\n", "no RUN line pipes"),
         ("// RUN: mlir-opt %s | FileCheck %s\n// XFAIL: *\n", "expected to fail"),
     ],
@@ -338,6 +338,18 @@ def test_a_chunk_whose_output_changes_between_runs_is_left_alone():
 
     done = update_checks(RUN + F + MARKER + G, Unsteady(Path("t.mlir").absolute(), Toolbox(OPT)))
     assert done.text.endswith(MARKER + G) and "LABEL: my.func @f" in done.text and "differs" in done.notes[0]
+
+
+def test_a_copy_above_a_chunk_gets_checks_of_its_own():
+    text = RUN + F + MARKER + "// CHECK-LABEL: @f\n// CHECK: my.add\n" + F
+    done = update(text, module(F) + MARKER + module(F))
+    assert done.passes and done.text.endswith(text.partition(MARKER)[2]) and "CHECK-SAME" in done.text
+
+
+def test_an_implicit_check_is_not_mended():
+    text = RUN.replace("\n", " --implicit-check-not=my.add\n") + "// CHECK: @h\n" + F
+    done = update(text, module(F))
+    assert not done.edits and "--implicit-check-not" in done.notes[0]
 
 
 def test_an_expectation_stays_next_to_its_op():

@@ -56,6 +56,7 @@ async def test_the_code_action_sends_a_versioned_edit_to_confirm(start):
     editor = await start(document_changes=True, change_annotation_support=types.ChangeAnnotationsSupportOptions())
     uri = editor.open(STALE)
     assert not await offered(editor, uri, "%sum") and not await offered(editor, editor.open("// @a\n"), "@a")
+    assert await offered(editor, editor.open(STALE + "// -----\nmy.op\n"), "my.op")
     [action] = await offered(editor, uri, "constant 5")
     await editor.execute(action.command, *action.arguments)
     [edit] = await editor.wait_for(lambda: editor.applied)

@@ -17,8 +17,12 @@ __all__ = ["Update", "update_checks"]
 def update_checks(text: str, runner: Runner, offset: int | None = None) -> Update:
     """For the chunk at `offset`, or for all. Raises `CannotRun` and `process.Cancelled`."""
 
-    def run(text: str) -> list[Trial]:
-        return [Trial(each.call, each.output, partial(_filecheck, runner, each)) for each in runner.readings(text)]
+    def run(draft: str) -> list[Trial]:
+        try:
+            readings = runner.readings(draft)
+        except CannotRun as error:
+            raise CannotRun(f"{'with the new CHECK lines, ' * (draft != text)}{error}") from None
+        return [Trial(each.call, each.output, partial(_filecheck, runner, each)) for each in readings]
 
     try:
         return update(text, run, runner.switches, offset)

@@ -30,6 +30,7 @@ def unchecked_functions(chunk: Chunk, symbol: str | None) -> Iterator[int]:
     tops = [at for at, _ in printed.heads() if printed.lines[at].parent in (None, printed.root) and at != printed.root]
     started = [printed.extent(at) for at in tops if not checked.isdisjoint(printed.extent(at))]
     is_thorough = any(len(each) > 1 for each in started) and all(checked.issuperset(each) for each in started)
+    is_thorough &= all(each.kind is not Kind.PLAIN or printed.is_alias(place.line) for each, place in chunk.matched())
     end = -1
     for at, head in printed.heads():
         is_wanted = head.symbol == symbol or (is_thorough and at in tops and printed.lines[at].opens)
@@ -56,13 +57,12 @@ def sections(wording: Wording, lines: Sequence[int], after: int | None = None) -
 
 
 def _labels(printed: Printed, lines: Sequence[int]) -> set[int]:
-    """A label has no variable, and must not be found on the way to its line."""
+    """A label must not be found on the way to its line."""
     labels, last = set[int](), lines[0] if lines else 0
     for at in lines:
         line = printed.lines[at]
-        end = line.head.end if line.head else len(line.text) if at == printed.root else 0
-        if end and not any(each.start < end for each in line.mentions):
-            words = line.text[: end + 1] if line.mentions else line.text
+        if (line.head or at == printed.root) and line.can_be_a_label:
+            words = line.text[: line.head.end + 1] if line.head and line.mentions else line.text
             if not any(words in each.text for each in printed.lines[last + 1 : at]):
                 labels.add(last := at)
     return labels

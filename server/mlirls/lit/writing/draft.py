@@ -72,6 +72,12 @@ class Draft:
         found = ((at, _directive(row.text, prefixes)) for at, row in enumerate(self.rows))
         return [Entry(at, each) for at, each in found if each and each.text != MARKER_PATTERN]
 
+    def is_anchored(self, prefixes: Prefixes) -> bool:
+        return any(MARKER_PATTERN in row.text and _directive(row.text, prefixes) for row in self.rows)
+
+    def undo(self) -> None:
+        self.rows = list(self.original)
+
     def alone(self) -> str:
         """For FileCheck, with the chunk's own output."""
         return "".join("\n" if row.text.endswith(MARKER_PATTERN) else f"{row.text}\n" for row in self.rows)

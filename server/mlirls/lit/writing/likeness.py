@@ -22,7 +22,9 @@ _MOST_TOKENS = 400
 _words = re.compile(r"\w+").findall
 _tokens = re.compile(r"\w+|\S").finditer
 _is_a_constant = re.compile(r"C[0-9]+(?:_[A-Z0-9]+)*").fullmatch
-_A_NAME, _ANYTHING = "%", ""
+_SIGILS = ("%", "^", "#", "!")
+_A_NAME, _ANYTHING = "[[]]", "{{}}"
+_WORTH_OF_A_WORD = 3.0
 
 
 class Statement:
@@ -127,7 +129,7 @@ class Overlay:
         self._lowest = new[0].start if new else len(line.text)
         entries = statement.entries[statement.entries.index(first) :]
         self._old = [each for entry in entries for each in _of_pattern(entry)][:_MOST_TOKENS]
-        pairs = _best_pairing([[float(one.text == other.text) for other in new] for one in self._old])
+        pairs = _best_pairing([[_worth(one.text, other.text) for other in new] for one in self._old])
         self._under = {at: new[column] for at, column in enumerate(pairs) if column is not None}
 
     def stretch(self) -> tuple[int, int]:
@@ -158,17 +160,26 @@ class Overlay:
         return op == re.sub(r"_[0-9]+$", "", name) != stem_of_op(self._line.op)
 
 
+def _worth(old: str, new: str) -> float:
+    """A name stands as its sigil."""
+    if old == new:
+        return _WORTH_OF_A_WORD if old[0].isalpha() else 1
+    return old == _A_NAME and new in _SIGILS
+
+
 def _of_pattern(entry: Entry) -> list[_Token]:
     directive = entry.directive
     line, pattern = directive.line, directive.pattern
     blocks = {each.block.start: each for each in pattern.variables}
-    found = [_Token(_ANYTHING, *span, entry.at) for span in pattern.regexes if line.endswith("{{", 0, span.start)]
+    regexes = [span for span in pattern.regexes if line.endswith("{{", 0, span.start)]
+    found = [_Token(_ANYTHING, *span, entry.at) for span in regexes if line[span.start - 3] not in _SIGILS]
     for span in pattern.texts:
-        tokens = (each for each in _tokens(line, *span) if not (each[0] in "%^#!" and each.end() in blocks))
+        tokens = (each for each in _tokens(line, *span) if not (each[0] in _SIGILS and each.end() in blocks))
         found += (_Token(each[0], *each.span(), entry.at) for each in tokens)
     for start, variable in blocks.items():
-        binding = Binding(variable.name, line[start - 1] not in "%^#!") if variable.is_definition else None
-        found.append(_Token(_A_NAME, *variable.block, entry.at, None if variable.is_numeric else binding))
+        sigil = line[start - 1] if line[start - 1] in _SIGILS else None
+        binding = Binding(variable.name, not sigil) if variable.is_definition and not variable.is_numeric else None
+        found.append(_Token(sigil or _A_NAME, *variable.block, entry.at, binding))
     return sorted(found, key=lambda each: each.start)
 
 
@@ -176,5 +187,5 @@ def _of_line(line: Line) -> Iterator[_Token]:
     position = 0
     for start, end, _ in line.mentions:
         yield from (_Token(each[0], *each.span()) for each in _tokens(line.text, position, start))
-        yield _Token(_A_NAME, start, position := end)
+        yield _Token(line.text[start], start, position := end)
     yield from (_Token(each[0], *each.span()) for each in _tokens(line.text, position))

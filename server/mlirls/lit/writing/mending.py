@@ -29,8 +29,12 @@ def mend(chunk: Chunk) -> None:
         _start_plainly(chunk)
         failures, entries = chunk.remarks().failures, chunk.entries()
         suspects = [each for each in entries if each.at in failures or draft.rows[each.at] in orphans]
-        if failures and not suspects:
-            raise Unsafe(next(iter(failures.values())))
+        kinds = {each.at: each.kind for each in suspects}
+        for at, why in failures.items():
+            if "excluded string" in why and kinds.get(at) is not Kind.NOT:
+                raise Unsafe("the output has what --implicit-check-not forbids")
+            if at not in kinds:
+                raise Unsafe(why)
         if not suspects:
             return
         # FileCheck looks for a label before it tries the directives above it.
@@ -47,7 +51,8 @@ def mend(chunk: Chunk) -> None:
         else:
             repair.of_directive()
         tries.update(dict.fromkeys(set(draft.rows).difference(before), tries[row]))
-        orphans |= _orphans(chunk, [each for each in entries if before[each.at] not in draft.rows], before)
+        kept = set(draft.rows)
+        orphans |= _orphans(chunk, [each for each in entries if before[each.at] not in kept], before)
     raise Unsafe(f"more than {_MOST_ROUNDS} of its directives fail; delete them, and they are written anew")
 
 
@@ -62,16 +67,17 @@ def _start_plainly(chunk: Chunk) -> None:
 def _orphans(chunk: Chunk, removed: Sequence[Entry], before: Sequence[Row]) -> set[Row]:
     """Rows that use a variable whose definition is gone. They might pass by chance, with an earlier one's value."""
     lost = {each.name for entry in removed for each in entry.directive.pattern.variables if each.is_definition}
-    earlier, found = set(before[: removed[0].at] if removed else before), set[Row]()
-    for at, directive in chunk.entries():
-        if (row := chunk.draft.rows[at]) in earlier:
-            continue
-        if directive.kind is Kind.LABEL and row.span:
-            break
-        for variable in directive.pattern.variables:
-            if variable.is_definition:
-                lost.discard(variable.name)
-            elif variable.name in lost and row.span:
+    later, defined, found = set(before[removed[0].at :] if lost else ()), set[str](), set[Row]()
+    for at, directive in chunk.entries() if lost else ():
+        row = chunk.draft.rows[at]
+        if directive.kind is Kind.LABEL:
+            if row in later:
+                break
+            defined = set()
+        for name, _, is_definition, *_ in directive.pattern.variables:
+            if is_definition:
+                defined.add(name)
+            elif name in lost and name not in defined and row in later:
                 found.add(row)
     return found
 
@@ -141,16 +147,12 @@ class _Repair:
         others = [Statement([each]) for each in labels if each.at > label.at]
         heads = [at for at, _ in self._chunk.printed.heads() if at >= start]
         unclaimed = [at for at in heads if all(each.likeness(self._lines[at]) < FITS for each in others)]
-        is_for_a_function = "@" in "".join(own.texts) or not any(each.opens and each.head for each in self._lines)
-        lines = unclaimed if heads or is_for_a_function else []
-        likeness = {at: self._claim(own, at) for at in lines or self._plain_lines(own, start)}
+        plain = [] if "@" in "".join(own.texts) else [at for at in self._window(start) if not self._lines[at].head]
+        likeness = {at: self._claim(own, at) for at in unclaimed + plain}
         line = max(likeness, key=lambda at: (likeness[at], -at), default=None)
         if line is None or not likeness[line]:
             return self._drop()
         return self._replace_part(label, label.entries[0], line)
-
-    def _plain_lines(self, label: Statement, start: int) -> Sequence[int]:
-        return () if "@" in "".join(label.texts) else self._window(start)
 
     def _has_twin(self, labels: Sequence[Entry]) -> bool:
         return any(each.at < self._entry.at and each.directive.text == self._entry.directive.text for each in labels)
@@ -281,6 +283,8 @@ class _Repair:
     def _reword(self, overlay: Overlay, old: Sequence[Entry], at: int, stretch: tuple[int, int]) -> None:
         kind, wording = old[0].kind, self._chunk.wording(old[0].at)
         if kind is Kind.NEXT and self._reached(old[0].at) != at - 1:
+            kind = Kind.PLAIN
+        if kind is Kind.LABEL and not self._lines[at].can_be_a_label:
             kind = Kind.PLAIN
         wording.names.wished = _without_twins(overlay.names([each.at for each in old]))
         aliases = self._aliases(wording, [at], old[0], stretch)

@@ -52,16 +52,16 @@ def stem_of_op(op: str) -> str:
     return stem_of(op.rpartition(".")[2])
 
 
-def stem_for(line: Line, mention: Mention, arguments: list[str]) -> str:
-    """`arguments` are those of the same function in the test's input, whose names the printer has dropped."""
+def stem_for(line: Line, mention: Mention, maker: str | None, arguments: list[str]) -> str:
+    """`maker` is the op of a result. `arguments` are the input's names for those of a function."""
     name = line.text[mention.start + 1 : mention.end]
     if line.head and len(values := [each for each in line.mentions if line.text[each.start] == "%"]) == len(arguments):
         if mention in values and not _is_numbered(written := arguments[values.index(mention)]):
             return stem_of(written)
     if not _is_numbered(name) or line.head:
         return stem_of(name)
-    if line.text.startswith("%") and mention.start < line.text.find(" = "):
-        return stem_of_op(line.op)
+    if maker:
+        return stem_of_op(maker)
     if line.text.startswith("^"):
         return "BLOCK_ARG"
     if _starts_a_range(line.text, mention.end):

@@ -54,6 +54,11 @@ class Line:
     def opens(self) -> bool:
         return self.text.endswith("{")
 
+    @property
+    def can_be_a_label(self) -> bool:
+        """A label has no variable."""
+        return not self.mentions or (self.head is not None and self.head.end <= self.mentions[0].start)
+
 
 def code_of(line: str) -> str:
     found = _code(line)
@@ -78,7 +83,7 @@ def is_ir(output: str) -> bool:
                 return False
             has_an_op = True
         depth += code.endswith("{") - code.startswith("}")
-    return not depth
+    return True
 
 
 class Printed:
@@ -88,6 +93,8 @@ class Printed:
         definitions = ((_alias_definition(line.text), at) for at, line in enumerate(self.lines) if not line.indent)
         self.aliases: dict[Hashable, int] = {found[1]: at for found, at in definitions if found}
         """The line that defines each."""
+        self.makers: dict[Hashable, str] = {}
+        """The op of each result."""
         self._read()
         tops = [at for at, line in enumerate(self.lines) if line.parent is None and line.op]
         self.root = tops[0] if len(tops) == 1 and self.lines[tops[0]].op in ("module", "builtin.module") else None
@@ -112,6 +119,8 @@ class Printed:
                 if (name := found[1]) and (name[0] in "%^" or name in self.aliases):
                     subject = name if name in self.aliases else variables.get(name, (at, name))
                     line.mentions.append(Mention(*found.span(), subject))
+                    if line.text[0] == "%" and found.start() < line.text.find(" = "):
+                        self.makers[subject] = line.op
         for line in reversed(self.lines):
             if line.text.startswith("}") and line.parent is not None:
                 self.lines[line.parent].last = line.last

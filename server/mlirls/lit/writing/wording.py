@@ -112,7 +112,8 @@ class Wording:
     def _variable(self, line: Line, mention: Mention, following: str) -> str:
         subject, regex = mention.subject, ""
         if (binding := self.names.bound.get(subject)) is None:
-            stem = stem_for(line, mention, self.arguments.get(line.head.symbol, []) if line.head else [])
+            arguments = self.arguments.get(line.head.symbol, []) if line.head else []
+            stem = stem_for(line, mention, self.printed.makers.get(subject), arguments)
             binding = self.names.define(subject, stem, subject in self.lasting or subject in self.printed.aliases)
             regex = ":" + line.text[mention.start].replace("^", r"\^") * binding.has_the_sigil
             regex += _regex_for(line.text[mention.end :], following)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from threading import Event
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 _UPDATE_CHECKS = "mlirls.updateChecks"
 _TITLE = "Update the CHECK lines from the output"
 _TITLE_FOR_ALL = "Update all CHECK lines from the output"
+_MARKER = "// -----"
 _ANNOTATION = "checks"
 _MOST_NOTES_SHOWN = 3
 
@@ -32,8 +34,10 @@ def _offer(context: Context, within: Span) -> Iterator[types.Command]:
     if not (test and test.calls and context.document.path and context.supports("workspace.apply_edit")):
         return
     line = context.buffer.line(context.buffer.line_of(within.start))
-    has_no_checks = not any(any(test.directives(call.prefixes)) for call in test.calls)
-    if "//" in line or "@" in line or has_no_checks:
+    start, end = test.text.rfind(_MARKER, 0, within.start), test.text.find(_MARKER, within.start)
+    first, last = (bisect_left(test.starts, at) for at in (start, len(test.text) if end < 0 else end))
+    has_checks = any(test.directive(call.prefixes, at) for call in test.calls for at in range(first, last))
+    if "//" in line or "@" in line or not has_checks:
         title = _TITLE_FOR_ALL if _is_on_a_run_line(context, within.start) else _TITLE
         yield context.command_at(within.start, title, _UPDATE_CHECKS)
 
