@@ -1,39 +1,18 @@
 """An edited document equals a freshly opened one, and an edit redoes little."""
 
-import re
 from unittest import mock
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from marks import ENGINE, FIXTURES, analysed, chunks_of, messages_by_line, unmarked
+from keystrokes import TEXTS, WITH_ALIASES, keystroke, nodes, shape
+from marks import ENGINE, analysed, messages_by_line
 from mlirls.analysis import head_edits
 from mlirls.facade import Analysis, Span
 from mlirls.project.mlir_version import InUse
 from mlirls.project.projects import Setup
 from mlirls.project.settings import Settings
-
-TEXTS = [
-    unmarked(chunk) for path in sorted(FIXTURES.rglob("*.mlir")) for _, chunk in chunks_of(path) if len(chunk) < 1500
-]
-WITH_ALIASES = [text for text in TEXTS if re.search(r"(?m)^[#!]\w+ =", text)]
-KEYS = [*'{}()<>[]",:=%@^#! \n\ra1', "", "", "", "i32", "%0", "//", "->", "\n// -----\n"]
-
-
-def nodes(document):
-    return [node for chunk in document.chunks for top in chunk.root.nodes() for node in top.walk()]
-
-
-def shape(document):
-    def region_shape(region):
-        return region.start, region.length, [(block.offset, block.label) for block in region.blocks], set(region.values)
-
-    return [
-        (node.start, node.length, node.signature.name, node.signature.status, node.results, node.operands)
-        + tuple(region_shape(region) for region in node.regions if region.length)
-        for node in nodes(document)
-    ]
 
 
 def edit(document, start, end, new):
@@ -55,18 +34,7 @@ def test_incremental_equals_fresh(random):
 def type_at_random(random, text):
     document, undo = analysed(text), []
     for _ in range(8):
-        text, kind = document.text, random.random()
-        if kind < 0.3 and undo:
-            start, end, new = undo.pop()
-        else:
-            start = random.randint(0, len(text))
-            end, new = min(len(text), start + random.randint(0, 3)), random.choice(KEYS)
-            if kind > 0.8:
-                start = text.rfind("\n", 0, start) + 1
-                end = random.choice([start, text.find("\n", start) + 1 or len(text)])
-                new = random.choice(["", random.choice(text.split("\n")) + "\n"])
-            undo.append((start, start + len(new), text[start:end]))
-        edit(document, start, end, new)
+        edit(document, *keystroke(random, document.text, undo))
         fresh = analysed(document.text)
         assert shape(document) == shape(fresh), document.text
         assert document.diagnostics() == fresh.diagnostics(), document.text

@@ -8,6 +8,13 @@ from pygls.exceptions import JsonRpcException
 
 WRONG = '"a.b"(%nowhere) : (i8) -> ()\n'
 SLOW = WRONG + "// padding\n" * 100 + "// slow 0"
+FUNCTION = """func.func @f{0}(%a: i32) -> i32 {{
+  %v{0} = arith.addi %a, %a : i32
+  %w = arith.muli %v{0}, {1} : i32
+  return %w : i32
+}}
+"""
+LARGE = "".join(FUNCTION.format(n, f"%none{n}" if n in (100, 900) else "%a") for n in range(1010)) + "// slow"
 
 
 @pytest.fixture
@@ -47,8 +54,65 @@ async def test_other_files_are_served_during_long_work(editor, hold):
     assert (reports[0].title, reports[-1].kind) == ("Checking slow.mlir", "end")
 
 
-async def test_a_large_file_shows_its_errors_before_it_is_done(editor):
-    uri = await open_slowly(editor, WRONG + "\n" * 5000 + "// slow")
+def hover(editor, uri, words):
+    return editor.client.text_document_hover_async(
+        types.HoverParams(types.TextDocumentIdentifier(uri), editor.position(uri, words, 1))
+    )
+
+
+def ask(editor, method, uri, msg_id=None):
+    params = types.FoldingRangeParams(types.TextDocumentIdentifier(uri))
+    return asyncio.wait_for(asyncio.wrap_future(editor.client.protocol.send_request(method, params, msg_id=msg_id)), 60)
+
+
+async def error_code(reply):
+    with pytest.raises(JsonRpcException) as failure:
+        await reply
+    return failure.value.code
+
+
+async def test_a_large_file_answers_and_shows_errors_where_the_user_is_before_it_is_done(editor, hold):
+    uri = await open_slowly(editor, LARGE)
+    assert "i32" in (await hover(editor, uri, "%v700 =")).contents.value
+    await hover(editor, uri, "%none900")
+    [first] = await editor.diagnostics(uri)
+    assert editor.text_in(uri, first.range) == "%none900"
+    hold.unlink()
+    found = await editor.diagnostics(uri, lambda found: len(found) > 1)
+    assert [editor.text_in(uri, each.range) for each in found] == ["%none100", "%none900"]
+
+
+async def test_an_edit_during_the_first_check_is_answered_before_that_ends(editor, hold):
+    uri = await open_slowly(editor, LARGE)
+    editor.replace(uri, "%v700 = arith.addi %a, %a : i32", "%v700 = arith.constant 1 : i64")
+    assert "i64" in (await hover(editor, uri, "%v700 =")).contents.value
+    hold.unlink()
+    await editor.diagnostics(uri, lambda found: len(found) == 3)
+
+
+async def test_a_body_that_its_braces_misplace_is_read_again(editor, hold):
+    uri = await open_slowly(editor, LARGE.replace("%v700 = arith.addi", "%v700 = {arith.addi"))
+    assert "i32" in (await hover(editor, uri, "%v705 =")).contents.value
+    hold.unlink()
+    await editor.diagnostics(uri, lambda found: "%none900" in [editor.text_in(uri, each.range) for each in found])
+
+
+async def test_a_long_request_blocks_no_other_and_ends_when_it_is_cancelled(editor):
+    uri = editor.open("// a")
+    slow = ask(editor, types.TEXT_DOCUMENT_DOCUMENT_COLOR, uri, msg_id="mine")
+    assert (await last_line(editor, uri))[0].identifier == "// a"
+    editor.replace(uri, "// a", "// b")
+    after_the_edit = last_line(editor, uri)
+    editor.client.cancel_request(types.CancelParams("mine"))
+    assert await error_code(slow) == types.LSPErrorCodes.RequestCancelled
+    assert (await after_the_edit)[0].identifier == "// b"
+
+
+async def test_an_edit_ends_a_long_request_that_it_outdates(editor):
+    uri = editor.open("// a")
+    slow = ask(editor, types.TEXT_DOCUMENT_FOLDING_RANGE, uri)
+    editor.replace(uri, "// a", WRONG)
+    assert await error_code(slow) == types.LSPErrorCodes.ContentModified
     assert len(await editor.diagnostics(uri)) == 1
 
 

@@ -23,6 +23,7 @@ from mlirls.analysis.logs import with_timestamps_explained
 from mlirls.ir.problems import NAME, Code, Fix, Note, OwnCode, Part, Place, Problem, Severity, Span
 from mlirls.ir.tree import Node
 from mlirls.support.spelling import did_you_mean, nearest
+from mlirls.support.tasks import checkpoint
 from mlirls.syntax.complaints import end_of_previous_token
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.tree_parser import UNCLOSED
@@ -85,6 +86,7 @@ def place(chunk: Chunk, most: int | None, levels: Levels) -> list[Diagnostic]:
     diagnostics = []
     shown_on: Counter[Node] = Counter()
     for count, (start, node, problem, repeats) in enumerate(findings):
+        checkpoint()
         if count < _MOST_SUGGESTIONS:
             problem = _with_suggestion(chunk, node, problem)
         at = span(node, _above_the_regions(node, problem))

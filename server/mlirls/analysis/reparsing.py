@@ -43,7 +43,6 @@ class Reparser:
         stale: list[int],
         braces: Braces,
         aliases_before: Callable[[int], MutableMapping[str, Type | Attribute]],
-        tick: Callable[[int], None],
     ) -> None:
         self._language = language
         self._root = root
@@ -51,7 +50,6 @@ class Reparser:
         self._text = text
         self._change = change
         self._aliases_before = aliases_before
-        self._tick = tick
         self._braces = braces
         self._stale = stale
         """Where broken ops start whose parse looked as far as the edit."""
@@ -86,7 +84,7 @@ class Reparser:
             return None
         depth = sum(1 for _ in region.owner.ancestors()) + 1 if region.owner else 0
         parser = TreeParser(
-            self._language, self._text, self._aliases_before(position), self._tick, self._reuse, depth, self._braces
+            self._language, self._text, self._aliases_before(position), self._reuse, depth, self._braces
         )
         parser.skip_to(position)
         fresh: list[Node] = []

@@ -103,7 +103,9 @@ def dismantle(tops: Iterable[Node]) -> None:
     while pending:
         node = pending.pop()
         for region in node.regions:
-            if region.owner is node:
+            if region.owner is node and region.is_postponed:
+                region.owner = None
+            elif region.owner is node:
                 for block in region.blocks:
                     pending += [inner for inner in block.nodes if inner.regions]
                     block.nodes, block.arguments = [], []

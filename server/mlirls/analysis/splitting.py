@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from mlirls.analysis import logs
 from mlirls.ir.problems import Span
+from mlirls.support.tasks import checkpoint
 from mlirls.syntax.skimming import starts_line
 from mlirls.text.buffer import Change
 
@@ -66,8 +67,12 @@ class Splitter:
         starts = [0, *(start for start in found if start and self._may_split_at(text, start))]
         if not self.is_log:
             return starts
-        dumps = [(start, end) for start, end in pairwise([*starts, len(text)]) if is_dump(text, start)]
-        return sorted([*starts, *(start + at for start, end in dumps if (at := logs.output_start(text[start:end])))])
+        outputs = []
+        for start, end in pairwise([*starts, len(text)]):
+            if is_dump(text, start) and (at := logs.output_start(text[start:end])):
+                outputs.append(start + at)
+            checkpoint()
+        return sorted([*starts, *outputs])
 
     def _may_split_at(self, text: str, start: int) -> bool:
         if is_dump(text, start):
@@ -80,11 +85,27 @@ class Splitter:
         before, after = _lines_around(old, edit.start, edit.old_end), _lines_around(new, edit.start, edit.new_end)
         if self._boundary.search(old, *before) or self._boundary.search(new, *after):
             return True
-        if self.is_log:  # any line may decide where the tool's result starts
-            moved = [start + edit.growth * (start > edit.start) for start in self.starts(old)]
-            if moved != self.starts(new):
-                return True
+        if self.is_log and self._moves_the_output(old, new, edit):
+            return True
         return _what_runs_say(old, before) != _what_runs_say(new, after)
+
+    def _moves_the_output(self, old: str, new: str, edit: Change) -> bool:
+        """Any line of a dump may decide where the tool's result starts."""
+        start = edit.start
+        while (start := old.rfind("// ", 0, start)) >= 0 and not (
+            self._boundary.match(old, start) and self._may_split_at(old, start)
+        ):
+            pass
+        if start < 0 or not is_dump(old, start):
+            return False
+        later = (found.start() for found in self._boundary.finditer(old, edit.old_end))
+        end = next((each for each in later if self._may_split_at(old, each)), len(old))
+        was = logs.output_start(old[start:end])
+        moved = was and was + edit.growth * (start + was > edit.start)
+        return moved != logs.output_start(new[start : end + edit.growth])
+
+    def blanks_like(self, other: Splitter) -> bool:
+        return (self.is_log, self._boundary) == (other.is_log, other._boundary)
 
 
 def _lines_around(text: str, start: int, end: int) -> Span:

@@ -12,8 +12,10 @@ from mlirls.ir.types import UNKNOWN
 def collect(document: Document) -> dict[str, Counter[str]]:
     """By dialect: the ops that are complete, recovered and opaque, and the checks left undecided."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for chunk in document.chunks:
-        for node in (node for top in chunk.root.nodes() for node in top.walk()):
+    for chunk in document.each_chunk():
+        nodes = [node for top in chunk.root.nodes() for node in top.walk()]
+        chunk.check_all()
+        for node in nodes:
             signature = node.signature
             if signature.status is Status.DIRECTIVE:
                 continue

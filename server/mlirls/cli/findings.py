@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mlirls.cli import inputs
-from mlirls.facade import Analysis, Severity, Span
+from mlirls.facade import TOO_LARGE, Analysis, Severity, Span
 from mlirls.opt import opinion
 from mlirls.opt.tool import Tool, ToolError
 from mlirls.project.mlir_version import InUse
@@ -71,17 +71,19 @@ class Job(NamedTuple):
     tblgen: str
     stated_version: InUse | None
     version_of_tool: InUse | None
+    cores: int = 1
+    """For one file."""
 
 
 def version_for(name: str, project: Project, job: Job) -> InUse:
     return job.stated_version or project.version_in(inputs.folder_of(name)) or job.version_of_tool or InUse()
 
 
-def check_file(name: str, project: Project, job: Job, pause: Callable[[float], None] | None = None) -> FileReport:
+def check_file(name: str, project: Project, job: Job, progress: Callable[[float], None] | None = None) -> FileReport:
     report = FileReport(inputs.shown_name(name), version_for(name, project, job))
     gc.disable()  # a tree only grows while it is built, and each collection would walk all of it
     try:
-        _check(report, inputs.read(name).removeprefix(BYTE_ORDER_MARK), project, job, pause)
+        _check(report, inputs.read(name).removeprefix(BYTE_ORDER_MARK), project, job, progress)
     except FileError as error:
         report.trouble = str(error)
     except Exception as error:
@@ -97,12 +99,13 @@ def _check(
     text: str,
     project: Project,
     job: Job,
-    pause: Callable[[float], None] | None,
+    progress: Callable[[float], None] | None,
 ) -> None:
     analysis = Analysis(text, project.setup(version=report.version))
     earlier_failures = analysis.hook_failures
-    analysis.update(pause)
-    if analysis.failure:
+    # Statistics need every op read here.
+    analysis.update(1 if job.with_statistics else job.cores, progress)
+    if analysis.failure and analysis.failure != TOO_LARGE:
         report.trouble = _why_not_checked(analysis.failure)
         return
     if job.tool:

@@ -13,9 +13,11 @@ from mlirls.cli.findings import FileReport, Job, check_file
 from mlirls.cli.inputs import STANDARD_INPUT, Inputs
 from mlirls.cli.outcome import INTERRUPTED, Misuse
 from mlirls.opt import process
+from mlirls.support.forks import cores
 
 # A worker has to load the dialects again, which takes about as long as checking this much.
 _BYTES_FOR_A_WORKER = 150_000
+_MOST_WORKERS = 61  # on Windows
 _BYTES_LIKE_A_RUN_OF_OPT = 20_000
 # On Windows and macOS a worker starts as `python -c`, which imports from the current folder unless this is set.
 _SAFE_PATH, _SET_BY_US = "PYTHONSAFEPATH", "mlirls"
@@ -26,8 +28,8 @@ def check_all(
 ) -> Generator[FileReport, None, None]:
     if (workers := _worker_count(names, job)) < 2:
         for done, name in enumerate(names):
-            pause = partial(lambda done, fraction: progress(done + fraction), done)
-            yield check_file(name, inputs.project_of(name), job, pause)
+            report = partial(lambda done, fraction: progress(done + fraction), done)
+            yield check_file(name, inputs.project_of(name), job._replace(cores=cores()), report)
             progress(done + 1)
         return
     # These are slow to import, and one file does not need them.
@@ -61,8 +63,7 @@ def _worker_count(names: Sequence[str], job: Job) -> int:
         return 1
     size = sum(os.path.getsize(name) for name in names if os.path.isfile(name))
     size += len(names) * _BYTES_LIKE_A_RUN_OF_OPT if job.tool else 0
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else min(os.cpu_count() or 1, 61)
-    return min(cores, len(names), size // _BYTES_FOR_A_WORKER)
+    return min(cores(), _MOST_WORKERS, len(names), size // _BYTES_FOR_A_WORKER)
 
 
 def _start_worker(log_level: int) -> None:

@@ -109,7 +109,6 @@ def disagreements(engine: Engine, text: str, answer: Answer, is_verified: bool =
         yield from (found_at(error.span.start, f"false error: {error.message}") for error in errors)
     else:
         twin = Chunk(engine, 0, answer.printed)
-        twin.analyse(lambda _: None)
         for node, message in TreeComparison(engine.language.values).differences(chunk.root, twin.root):
             yield Disagreement(text.count("\n", 0, node.start) + 1, node.signature.name, message)
 

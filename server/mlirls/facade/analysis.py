@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import logging
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from mlirls.analysis import ignoring, statistics
+from mlirls.analysis import ignoring, sectioned_text, statistics
 from mlirls.analysis.diagnostics import Diagnostic
 from mlirls.analysis.document import Document
+from mlirls.analysis.settling import Settling
 from mlirls.facade.review import MOST_DIAGNOSTICS, review
 from mlirls.ir.problems import Code, Severity, Span
 from mlirls.lit.model import LitTest
@@ -18,7 +20,11 @@ from mlirls.opt import opinion
 from mlirls.project.kinds import is_firrtl
 from mlirls.project.lit_config import filecheck_switches
 from mlirls.project.projects import Setup
+from mlirls.syntax.postponing import Misjudged
 from mlirls.text.buffer import Change, Encoding, TextBuffer
+
+LARGEST_TEXT = 400_000_000
+TOO_LARGE = "it has more than 400 million characters"
 
 _ROUNDS_FOR_AN_OP = 16
 _FAR = 5000
@@ -27,7 +33,11 @@ _log = logging.getLogger(__name__)
 
 
 class Analysis:
-    """Edits only mark it as stale. `update` does the work, and the other methods want it done."""
+    """Edits only mark it as stale. `update` does the work, and the other methods want it done.
+
+    A server does that in two steps: `catch_up`, after which it may ask, and `settle`, which finds all diagnostics. Both
+    that and a question may then raise `Misjudged`, which leaves it stale.
+    """
 
     def __init__(self, text: str, setup: Setup, path: Path | None = None, encoding: Encoding = Encoding.UTF32) -> None:
         self.path = path
@@ -37,7 +47,7 @@ class Analysis:
         self.is_fresh = True
         """Nothing of it has been analysed yet."""
         self.failure = ""
-        """The name of the exception, if the engine raised on this text."""
+        """Why it is not checked: the engine raised on this text, or it is too large."""
         self._document = Document(setup.engine)
         self._verdicts: opinion.Verdicts = {}
         self._change: Change | None = None
@@ -45,8 +55,22 @@ class Analysis:
         """Edits far from the newest, each with the text after it. Made in turn, they spare what lies between."""
         self._lit: LitReview | None = None
         self._has_ignores = False
+        self._has_followed_edits = False
         self._is_excluded_by_settings = setup.settings.excludes(path)
         self._shown: list[Diagnostic] | None = None
+
+    @property
+    def is_large(self) -> bool:
+        """If not, it is checked sooner than a person would notice."""
+        return len(self.buffer) >= sectioned_text.LARGE
+
+    @property
+    def is_settled(self) -> bool:
+        return not self.is_stale and not self._document.unsettled
+
+    @property
+    def share_done(self) -> float:
+        return 0 if self.is_stale else self._document.share_done
 
     @property
     def is_firrtl(self) -> bool:
@@ -90,6 +114,7 @@ class Analysis:
         if setup.settings != old.settings:
             self._verdicts, self._shown = {}, None
             self._is_excluded_by_settings = setup.settings.excludes(self.path)
+            self._mark_stale()
         return (setup.engine, setup.settings) != (old.engine, old.settings)
 
     def start_over(self) -> None:
@@ -101,25 +126,85 @@ class Analysis:
         """Frees the tree at once."""
         self._document.close()
 
-    def update(self, pause: Callable[[float], None] | None = None) -> None:
-        """Long work calls `pause` often, with the share that is done."""
-        was_fresh = self.is_fresh
-        steps, self._earlier = [*self._earlier, (self.buffer.text, None if was_fresh else self._change)], []
-        self.failure, self._shown = "", None
+    def update(self, cores: int = 1, report: Callable[[float], None] | None = None) -> None:
+        """Long work tells `report` the share that is done."""
+        while not self.is_settled:
+            self.catch_up()
+            with suppress(Misjudged):
+                self.settle(cores, report=report and (lambda: report(self.share_done)))
+
+    def catch_up(self) -> None:
+        """It cannot be given up half way, but for `start_over`, and nothing else may be at work on it."""
+        while self.is_stale:
+            self.failure, self._shown = "", None
+            if len(self.buffer) > LARGEST_TEXT:
+                self.start_over()
+                self._fail(TOO_LARGE)
+                return
+            try:
+                self._follow_the_edits()
+            except Exception as error:
+                self._recover(error)
+
+    def _follow_the_edits(self) -> None:
+        self._document.drop_misjudged_trees()
+        steps, self._earlier = [*self._earlier, (self.buffer.text, None if self.is_fresh else self._change)], []
+        self._has_followed_edits = not self.is_fresh
+        for text, change in steps:
+            edited = (change.start, change.new_end) if change else (0, len(text))
+            self._has_ignores = (self._has_ignores and bool(change)) or ignoring.has_mark(text, *edited)
+            self._update_lit(text, change)
+            self._document.follow(text, change)
+        # Which errors are expected or ignored is known only once all are placed.
+        most = None if self._lit or self._has_ignores else MOST_DIAGNOSTICS + 1
+        self._document.want(most, self.setup.settings.severity)
+        self.is_stale, self.is_fresh, self._change = False, False, None
+
+    def settle(self, cores: int = 1, alone: float = 0, report: Callable[[], None] | None = None) -> None:
+        """It may be given up at any checkpoint. For the first `alone` seconds it starts no helpers."""
         try:
-            for text, change in steps:
-                edited = (change.start, change.new_end) if change else (0, len(text))
-                self._has_ignores = (self._has_ignores and bool(change)) or ignoring.has_mark(text, *edited)
-                self._update_lit(text, change)
-                self._document.update(text, change, pause)
+            Settling(self._document, cores, alone, report).run()
+        except Misjudged:
+            self._mark_stale()
+            raise
         except Exception as error:
-            _log.error("could not analyse %s", self.path or "the text", exc_info=error)
-            self.start_over()
-            if was_fresh:
-                self.failure = type(error).__name__
-            else:
-                self.update(pause)
-        self.is_stale, self.is_fresh, self._change = False, bool(self.failure), None
+            self._recover(error)
+
+    @contextmanager
+    def asked(self) -> Iterator[None]:
+        """Around a question that other work may interleave with."""
+        document = self._document
+        document.readers += 1
+        try:
+            yield
+        except Misjudged:
+            self._mark_stale()
+            raise
+        finally:
+            document.readers -= 1
+
+    def tidy(self) -> None:
+        """Frees the trees that questions have left over."""
+        self._document.release_spare_trees()
+
+    def look_at(self, within: Span) -> None:
+        """Has that part checked before the rest."""
+        self._document.look_at(within)
+
+    def _mark_stale(self) -> None:
+        """With no edit."""
+        if not self.is_stale:
+            self.is_stale, self._change = True, Change(0, 0, 0)
+
+    def _recover(self, error: Exception) -> None:
+        """A fault in following an edit need not be one in reading the text afresh."""
+        _log.error("could not analyse %s", self.path or "the text", exc_info=error)
+        self.start_over()
+        if not self._has_followed_edits:
+            self._fail(type(error).__name__)
+
+    def _fail(self, why: str) -> None:
+        self.failure, self.is_stale, self._shown = why, False, None
 
     def _update_lit(self, text: str, change: Change | None) -> None:
         if self._lit and change:
@@ -133,7 +218,7 @@ class Analysis:
 
     def questions(self) -> list[str]:
         """The texts that it has not yet been asked about."""
-        texts = opinion.questions(self._document.chunks)
+        texts = opinion.questions(self._document.passages())
         self._verdicts = {text: self._verdicts[text] for text in texts if text in self._verdicts}
         return [text for text in texts if text not in self._verdicts]
 
@@ -143,17 +228,18 @@ class Analysis:
     # Asking it
 
     def diagnostics(self) -> list[Diagnostic]:
-        """During an update, those found so far."""
+        """Until it is settled, those found so far."""
         if self.is_excluded:
             return []
-        if self._shown is not None and not self.is_stale:
+        if self._shown is not None and self.is_settled:
             return self._shown
+        is_whole = self.is_settled
         try:
             found = [self._unchecked(self.failure)] if self.failure else self._reviewed(self._lit)
         except Exception as error:
             _log.error("could not list the problems of %s", self.path or "the text", exc_info=error)
             return [self._unchecked(type(error).__name__)]
-        self._shown = None if self.is_stale else found
+        self._shown = found if is_whole else None
         return found
 
     def statistics(self) -> dict[str, Counter[str]]:
@@ -204,9 +290,10 @@ class Analysis:
             lit=lit,
             has_ignores=self._has_ignores,
             verdicts=self._verdicts,
-            is_partial=self.is_stale,
+            is_partial=not self.is_settled,
         )
 
     def _unchecked(self, why: str) -> Diagnostic:
-        message = f"this file was not checked, because of an internal error ({why}); the log has the details"
+        reason = why if why == TOO_LARGE else f"of an internal error ({why}); the log has the details"
+        message = f"this file was not checked, because {reason}"
         return Diagnostic(Span(0, min(self.buffer.line_end(0), 200)), Code.LIMIT, message, Severity.WARNING)

@@ -44,6 +44,7 @@ class EditorAnalysis(Analysis):
     # Explaining
 
     def hover(self, offset: int, as_markdown: bool) -> Page | None:
+        self.look_at(Span(offset, offset))
         found = hover(self._site(offset), description_of)
         broken = [each for each in self.diagnostics() if each.span.start <= offset < each.span.end]
         pieces = [*about_broken_rules(broken), *(found.pieces if found else ())]
@@ -53,9 +54,11 @@ class EditorAnalysis(Analysis):
         return signature_help(self._site(offset))
 
     def inlay_hints(self, within: Span) -> Iterator[Hint]:
+        self.look_at(within)
         return inlay_hints(self._document, within)
 
     def semantic_tokens(self, within: Span) -> Iterator[SemanticToken]:
+        self.look_at(within)
         return semantic_tokens(self._document, within)
 
     # Finding
@@ -108,6 +111,7 @@ class EditorAnalysis(Analysis):
         """Those on the lines of a range, nearest first, so that the cursor need not be on the squiggle."""
         buffer = self.buffer
         start, end = buffer.line_start(buffer.line_of(within.start)), buffer.line_end(buffer.line_of(within.end))
+        self.look_at(Span(start, end))
         on_lines = [each for each in self.diagnostics() if each.span.start <= end and start <= each.span.end]
         on_lines.sort(key=lambda each: not (each.span.start <= within.end and within.start <= each.span.end))
         for rank, diagnostic in enumerate(on_lines):
@@ -117,11 +121,11 @@ class EditorAnalysis(Analysis):
 
     def chunk_at(self, offset: int) -> str:
         """With blank lines before it, so that a tool's messages have the lines of the file."""
-        chunk = self._document.chunk_at(offset)
+        chunk = self._document.passage_at(offset)
         return "\n" * self.buffer.line_of(chunk.start) + chunk.text
 
     def is_in_a_dump(self, offset: int) -> bool:
-        return self._document.chunk_at(offset).is_dump
+        return self._document.passage_at(offset).is_dump
 
     def pass_sides(self, offset: int) -> dumps.Sides | str:
         return dumps.pass_sides(self._document.text, offset)

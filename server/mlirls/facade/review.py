@@ -29,10 +29,9 @@ def review(
     verdicts: Verdicts | None = None,
     is_partial: bool = False,
 ) -> list[Diagnostic]:
-    # Which errors are expected or ignored is known only once all are placed.
-    found = document.diagnostics(None if lit or has_ignores else MOST_DIAGNOSTICS + 1, settings.severity)
-    opinion = placed(verdicts, document.chunks) if verdicts else []
-    starts = [chunk.start for chunk in document.chunks] if opinion or lit else []
+    found = document.diagnostics()
+    opinion = placed(verdicts, document.passages()) if verdicts else []
+    starts = [section.start for section in document.sections] if opinion or lit else []
     if opinion:
         found = merged(found, opinion, buffer, starts)
     # Levels are set before expectations are met, so that no setting makes an expected error red.

@@ -165,8 +165,7 @@ def symbol_tables(chunk: Chunk, region: Region) -> Iterator[Region]:
         around = around.parent
     if region is chunk.root:
         # An alias, or a module's own attribute, speaks of the symbols inside the module.
-        modules = (node for node in region.nodes() if node.signature.name == "builtin.module")
-        yield from (body for module in modules for body in module.regions)
+        yield from scopes.module_bodies(region)
 
 
 def resolve_symbol(chunk: Chunk, user: Node, path: tuple[str, ...]) -> Node | None:

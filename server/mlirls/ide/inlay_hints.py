@@ -8,11 +8,12 @@ from typing import NamedTuple
 from mlirls.analysis.chunk import Chunk
 from mlirls.analysis.document import Document
 from mlirls.analysis.layout import Layout
-from mlirls.ide.site import nodes_between, tokens_between, view
+from mlirls.ide.site import tokens_between, view
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Part, Span, Undecided
-from mlirls.ir.tree import Node, Status
+from mlirls.ir.tree import Node, Status, nodes_between
 from mlirls.ir.types import UNKNOWN, FunctionType
+from mlirls.support.tasks import pausing
 
 _LONGEST_TYPE = 40
 _MOST_OPS = 2000
@@ -25,11 +26,11 @@ class Hint(NamedTuple):
 
 
 def inlay_hints(document: Document, within: Span) -> Iterator[Hint]:
-    for chunk in document.chunks:
+    for chunk in document.each_chunk(within):
         start, end = within.shifted(-chunk.start)
         if end < 0 or start > len(chunk.text):
             continue
-        for node, _ in zip(nodes_between(chunk.root, start, end), range(_MOST_OPS), strict=False):
+        for node, _ in zip(pausing(nodes_between(chunk.root, start, end)), range(_MOST_OPS), strict=False):
             if node.signature.status is Status.COMPLETE and node.signature.definition:
                 hints = (hint for hint in _hints(chunk, node) if start <= hint.offset <= end)
                 yield from (hint._replace(offset=hint.offset + chunk.start) for hint in hints)

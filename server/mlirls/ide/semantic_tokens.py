@@ -12,6 +12,7 @@ from mlirls.ide.site import line_start
 from mlirls.ir.problems import Span
 from mlirls.ir.tree import Argument, Node
 from mlirls.ir.types import FLOAT_WIDTHS
+from mlirls.support.tasks import pausing
 from mlirls.syntax.tokens import BARE_ID, BLOCK, STRING, SUFFIX_ID, SYMBOL, VALUE
 
 KINDS = (
@@ -51,11 +52,11 @@ class SemanticToken(NamedTuple):
 
 
 def semantic_tokens(document: Document, within: Span) -> Iterator[SemanticToken]:
-    for chunk in document.chunks:
+    for chunk in document.each_chunk(within):
         start, end = within.shifted(-chunk.start)
         if end <= 0 or start >= len(chunk.text):
             continue
-        for match in _names(chunk.text, line_start(chunk.text, max(0, start)), _line_end(chunk.text, end)):
+        for match in pausing(_names(chunk.text, line_start(chunk.text, max(0, start)), _line_end(chunk.text, end))):
             group = "word" if match["word"] else match.lastgroup
             is_in_range = start < match.end() and match.start() < end
             if group and is_in_range and (found := _classified(chunk, match, group)):

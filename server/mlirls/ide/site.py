@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from mlirls.analysis.chunk import Chunk
 from mlirls.analysis.document import Document
 from mlirls.analysis.layout import Layout
 from mlirls.ir.problems import Span
-from mlirls.ir.tree import Node, Region
+from mlirls.ir.tree import Node
+from mlirls.support.memo import kept_property
 from mlirls.syntax import tokens
 from mlirls.verify.inspection import Inspection
 from mlirls.verify.view import Op
@@ -99,18 +99,6 @@ def view(chunk: Chunk, node: Node) -> Op:
     return Op(node, Inspection(node, chunk.checker.surroundings))
 
 
-def nodes_between(region: Region, start: int, end: int) -> Iterator[Node]:
-    """The ops at any depth that touch a range of the chunk, parents first."""
-    origin = region.start
-    for block in region.blocks:
-        for index in range(max(0, block.index_at(start - origin)), block.index_at(end - origin) + 1):
-            node = block.nodes[index]
-            if origin + node.offset + node.length >= start:
-                yield node
-                for inner in node.regions:
-                    yield from nodes_between(inner, start, end)
-
-
 class Site:
     """Its offsets are in its chunk."""
 
@@ -128,16 +116,16 @@ class Site:
         site.document = document
         return site
 
-    @cached_property
+    @kept_property
     def token(self) -> Token | None:
         start = self.node.start if self.node else self.region.start
         return token_at(self.text, self.offset, start if start < self.offset else 0)
 
-    @cached_property
+    @kept_property
     def layout(self) -> Layout | None:
         return Layout(self.chunk, self.node) if self.node else None
 
-    @cached_property
+    @kept_property
     def typed_op(self) -> Node | None:
         """The op that is being written here: the one at the offset, or one that ends earlier on the line."""
         if self.node:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum
 from itertools import chain
 from operator import attrgetter
@@ -142,14 +142,14 @@ class Node:
             yield node
             node = node.parent
 
-    def walk(self) -> Iterator[Node]:
-        """This op and all inside it, parents first."""
+    def walk(self, *, so_far: bool = False) -> Iterator[Node]:
+        """This op and all inside it, parents first; or only those that have been read."""
         pending = [self]
         while pending:
             node = pending.pop()
             yield node
             for region in reversed(node.regions):
-                for block in reversed(region.blocks):
+                for block in () if so_far and region.is_postponed else reversed(region.blocks):
                     pending.extend(reversed(block.nodes))
 
     def region_at(self, offset: int) -> Region | None:
@@ -243,12 +243,15 @@ class Region:
         "is_closed",
         "is_guess",
         "is_implied",
+        "is_postponed",
         "length",
         "offset",
         "owner",
+        "read_later",
         "terminator",
         "values",
     )
+    read_later: Callable[[Any], None]
 
     def __init__(self, offset: int = 0, dialect: str | None = None) -> None:
         self.owner: Node | None = None
@@ -263,6 +266,7 @@ class Region:
         """We guessed its op's syntax, whose parser may add a block or a terminator to it, or let it shadow names."""
         self.is_implied = False
         """The custom form stands for a body that it does not show, so nothing is known of its blocks."""
+        self.is_postponed = False
         self.blocks: list[Block] = []
         self.terminator: str | None = None
         """The op that the custom form adds to its last block if that does not end in a terminator."""
@@ -280,6 +284,10 @@ class Region:
             start += owner.offset + region.offset
             owner = region.owner
         return start
+
+    @property
+    def has_blocks(self) -> bool:
+        return self.is_postponed or bool(self.blocks)
 
     @property
     def parent(self) -> Region | None:
@@ -314,6 +322,42 @@ class Region:
             if inner is None:
                 return region, node
             region, offset = inner, offset - inner.offset
+
+
+class PostponedRegion(Region):
+    """It is read when its contents are first asked for, and is an ordinary region from then on."""
+
+    __slots__ = ()
+
+    def __init__(self, offset: int, length: int, dialect: str | None, read: Callable[[PostponedRegion], None]) -> None:
+        super().__init__(offset, dialect)
+        self.length, self.is_postponed, self.read_later = length, True, read
+        del self.blocks, self.values
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("blocks", "values"):
+            raise AttributeError(name)
+        self.read_later(self)
+        return getattr(self, name)
+
+    def fill(self, read: Region) -> None:
+        self.blocks, self.values, self.is_postponed = read.blocks, read.values, False
+        for block in self.blocks:
+            block.region = self
+        del self.read_later
+        self.__class__ = Region  # type: ignore[assignment]  # `__getattr__` slows every attribute
+
+
+def nodes_between(region: Region, start: int, end: int) -> Iterator[Node]:
+    """The ops at any depth that touch a range of the chunk, parents first."""
+    origin = region.start
+    for block in region.blocks:
+        for index in range(max(0, block.index_at(start - origin)), block.index_at(end - origin) + 1):
+            node = block.nodes[index]
+            if origin + node.offset + node.length >= start:
+                yield node
+                for inner in node.regions:
+                    yield from nodes_between(inner, start, end)
 
 
 def split_use(operand: str) -> tuple[str, int]:

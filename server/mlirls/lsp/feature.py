@@ -20,6 +20,7 @@ from mlirls.lsp.documents import OpenDocument
 from mlirls.lsp.protocol import capability
 from mlirls.lsp.transport import dig
 from mlirls.lsp.workspace import Workspace
+from mlirls.support.tasks import pausing
 from mlirls.text.buffer import TextBuffer
 
 
@@ -61,7 +62,7 @@ class Context:
         return types.Command(title, name, arguments=[self.uri, {"line": line, "character": character}])
 
     def text_edits(self, edits: Iterable[TextEdit]) -> list[types.TextEdit]:
-        return [types.TextEdit(self.range(span), text) for span, text in edits]
+        return [types.TextEdit(self.range(span), text) for span, text in pausing(edits)]
 
     def workspace_edit(self, edits: Iterable[TextEdit]) -> types.WorkspaceEdit:
         """With its version, the client refuses an edit that was made for an older text."""

@@ -9,9 +9,10 @@ import logging
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from enum import Enum
-from functools import partial
+from functools import cache, partial
 from typing import Any, get_args, get_origin
 
+import attrs
 from cattrs import Converter
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -19,6 +20,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, default_converter
 
 from mlirls.lsp.transport import Message, dig, framed
+from mlirls.support.tasks import checkpoint
 
 _log = logging.getLogger(__name__)
 
@@ -44,7 +46,6 @@ def tolerant_converter() -> Converter:
     # cattrs writes the code for a message when it first meets one, which would delay the first squiggle.
     for incoming in (types.DidOpenTextDocumentNotification, types.DidChangeTextDocumentNotification):
         converter.get_structure_hook(incoming)
-    converter.get_unstructure_hook(types.PublishDiagnosticsNotification)
     return converter
 
 
@@ -116,6 +117,14 @@ class Protocol(LanguageServerProtocol):
         except Exception:
             _log.exception("could not handle %s", message.method or "a response")
 
+    def _serialize_message(self, data: Any) -> Any:
+        """One level at a time, so that a long answer has checkpoints, and cattrs need not write code for each class."""
+        if not attrs.has(kind := type(data)):
+            return super()._serialize_message(data)
+        checkpoint()
+        fields = ((key, getattr(data, name), default) for name, key, default in _fields_of(kind))
+        return {key: value for key, value, default in fields if value != default}
+
     def _send_handler_result(self, future: Future[Any], *, msg_id: int | str) -> None:
         """A handler may return a future: it is answered when that is done, and can be cancelled until then."""
         if future.cancelled() or future.exception() or not isinstance(later := future.result(), Future):
@@ -123,6 +132,20 @@ class Protocol(LanguageServerProtocol):
         else:
             self._request_futures[msg_id] = later
             later.add_done_callback(partial(super()._send_handler_result, msg_id=msg_id))
+
+
+@cache
+def _fields_of(kind: Any) -> list[tuple[str, str, object]]:
+    """Each with its key in JSON, and the value that is left out."""
+
+    def key(name: str) -> str:
+        first, *others = name.removesuffix("_").split("_")
+        return first + "".join(word.title() for word in others)
+
+    return [
+        (each.name, key(each.name), attrs.NOTHING if types.is_special_property(kind, each.name) else each.default)
+        for each in attrs.fields(kind)
+    ]
 
 
 def _is_enum(kind: object) -> bool:

@@ -1,8 +1,8 @@
-"""What the one thread that owns the documents does next.
+"""What the server does next.
 
-Messages come before analysis, so a burst of edits is analysed once. A long update calls back every few milliseconds,
-and the same loop then runs inside it for the other documents. Messages about the document that is being updated
-wait, in their order; so its text never changes under the engine, and a request sees the text it was asked about.
+Messages come first, so a burst of edits is analysed once. All work on a tree is a job: checking a document, or
+answering a request. Jobs take turns of a few milliseconds, the newest first. A document's messages keep their order, so
+a request sees the text that it was asked about, and no text changes under a job.
 """
 
 from __future__ import annotations
@@ -10,32 +10,42 @@ from __future__ import annotations
 import logging
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
 from queue import Empty, SimpleQueue
 
 from lsprotocol import types
 
-from mlirls.facade import Diagnostic
+from mlirls.facade import Misjudged
+from mlirls.lsp.checking import Checking
 from mlirls.lsp.collector import Collector
 from mlirls.lsp.documents import OpenDocument
-from mlirls.lsp.progress import Progress
+from mlirls.lsp.jobs import Job, Jobs
 from mlirls.lsp.protocol import Protocol
 from mlirls.lsp.transport import Message, dig
 from mlirls.lsp.workspace import Workspace
 
 Inbox = SimpleQueue[Message | Callable[[], object]]
 
-_LINES_FOR_PARTIAL_LISTS = 5000
-_SECONDS_BETWEEN_REPORTS = 0.4
 _SECONDS_BETWEEN_CHORES = 1.0
 _SECONDS_UNTIL_IDLE = 30.0
-_MOST_NESTED_UPDATES = 4
+_SECONDS_AN_EDIT_WAITS = 0.05
+_MOST_REQUESTS_AT_ONCE = 16
 _ENDINGS = (types.SHUTDOWN, types.EXIT)
+_CHANGES = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE)
+_OUTDATED_BY_AN_EDIT = (
+    types.TEXT_DOCUMENT_DOCUMENT_SYMBOL,
+    types.TEXT_DOCUMENT_FOLDING_RANGE,
+    types.TEXT_DOCUMENT_DOCUMENT_LINK,
+    types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT,
+    types.TEXT_DOCUMENT_FORMATTING,
+    types.TEXT_DOCUMENT_RANGE_FORMATTING,
+    types.TEXT_DOCUMENT_INLAY_HINT,
+    types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL,
+    types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE,
+)
 _log = logging.getLogger(__name__)
-
-
-class _Abandoned(BaseException):
-    """The document was closed during its update. No `except Exception` in the engine may stop this."""
 
 
 class Scheduler:
@@ -45,7 +55,8 @@ class Scheduler:
         self._workspace = workspace
         self._end = end
         self._waiting: deque[Message] = deque()
-        self._updating: list[OpenDocument] = []
+        self._jobs = Jobs(has_news=lambda: not inbox.empty())
+        self._checking = Checking(workspace, self._jobs)
         self._collector = Collector()
         self._next_chores = 0.0
         self._last_message = time.monotonic()
@@ -54,16 +65,10 @@ class Scheduler:
 
     def run(self) -> None:
         while True:
-            if not self._step():
-                self._collector.sweep(is_idle=time.monotonic() > self._last_message + _SECONDS_UNTIL_IDLE)
+            has_worked = self._step()
+            self._collector.tend(is_idle=not has_worked and time.monotonic() > self._last_message + _SECONDS_UNTIL_IDLE)
+            if not has_worked:
                 self._take_arrivals(patience=_SECONDS_BETWEEN_CHORES)
-
-    def catch_up(self) -> list[OpenDocument]:
-        """The documents that are up to date, after updating those that can be."""
-        for document in list(self._workspace.documents.values()):
-            if document.is_stale and not document.is_excluded and self._may_update(document):
-                self._update(document)
-        return [each for each in self._workspace.documents.values() if not each.is_stale]
 
     def _step(self) -> bool:
         """Does one thing, if there is any to do."""
@@ -73,10 +78,15 @@ class Scheduler:
                 self._next_chores = time.monotonic() + _SECONDS_BETWEEN_CHORES
                 for chore in self.chores:
                     chore()
-            if not self._workspace.is_configured and not self._updating:
+            if not self._workspace.is_configured and not any(job.is_catching_up for job in self._jobs):
                 self._workspace.configure()
-            return self._serve_a_message() or self._publish_a_document()
-        except Exception:
+            self._end_outdated_jobs()
+            if self._serve_a_message():
+                return True
+            if not self._protocol.is_shut_down:
+                self._checking.start_what_is_due()
+            return self._take_a_turn()
+        except (Exception, Misjudged):
             _log.exception("a step of the server failed")
             return False
 
@@ -94,6 +104,9 @@ class Scheduler:
                 self._last_message = time.monotonic()
 
     def _cancel(self, identity: object) -> bool:
+        for job in self._jobs:
+            if job.request and job.request.data["id"] == identity:
+                self._put_back(job)
         for message in self._waiting:
             if message.is_request and message.data["id"] == identity:
                 self._waiting.remove(message)
@@ -101,113 +114,87 @@ class Scheduler:
                 return True
         return False
 
-    def _serve_a_message(self) -> bool:
-        blocked = {document.uri for document in self._updating}
-        owes_a_reply = False
-        for message in self._waiting:
-            document = self._workspace.documents.get(message.uri or "")
-            needs_update = document if message.is_request and document and document.is_stale else None
-            if message.method in _ENDINGS and owes_a_reply:
-                return False
-            if message.uri and (message.uri in blocked or (needs_update and not self._may_update(needs_update))):
-                blocked.add(message.uri)
-                owes_a_reply |= message.is_request
-                continue
-            if needs_update:
-                self._update(needs_update)  # the request waits meanwhile, where a cancellation can find it
-            else:
-                self._waiting.remove(message)
-                self._serve(message)
-            return True
-        return False
-
-    def _serve(self, message: Message) -> None:
-        if message.method == types.EXIT:
-            self._end()
-        self._protocol.receive(message)
-        if message.method == types.TEXT_DOCUMENT_DID_CLOSE and message.uri:
-            self._collector.release(message.uri)
-
-    def _publish_a_document(self) -> bool:
-        due = [each for each in self._workspace.documents.values() if not each.is_published and self._may_update(each)]
-        if not due or self._protocol.is_shut_down:
+    def _take_a_turn(self) -> bool:
+        if (job := self._jobs.take_a_turn()) is None:
             return False
-        document = min(due, key=lambda each: each.work)
-        if document.is_stale and not document.is_excluded:
-            self._update(document)
-        else:
-            self._workspace.publish(document)
+        if isinstance(job.error, Misjudged):
+            self._waiting.extendleft([job.request] if job.request else ())
+        elif job.error:
+            _log.error("a job of the server failed", exc_info=job.error)
         return True
 
-    def _may_update(self, document: OpenDocument) -> bool:
-        """Only much less work may interrupt an update, which cannot go on until that is done."""
-        if not self._updating:
+    def _put_back(self, job: Job) -> None:
+        """Its request is answered from the start when its turn comes again."""
+        self._jobs.interrupt(job)
+        if job.request:
+            self._waiting.appendleft(job.request)
+
+    def _end_outdated_jobs(self) -> None:
+        """New settings, or a misjudged body, have made their trees useless."""
+        for job in self._jobs:
+            if not job.is_catching_up and any(document.is_stale for document in job.documents):
+                self._put_back(job)
+
+    def _serve_a_message(self) -> bool:
+        blocked: set[str] = set()
+        owes_a_reply = any(job.request for job in self._jobs)
+        for message in list(self._waiting):
+            if message.method in _ENDINGS and owes_a_reply:
+                return False
+            documents = self._subjects(message)
+            if message.uri in blocked or not self._make_way(message, documents):
+                blocked.update([message.uri] if message.uri else ())
+                owes_a_reply |= message.is_request
+                continue
+            self._waiting.remove(message)
+            if message.method == types.EXIT:
+                self._end()
+            if not message.is_request or not (message.uri or documents):
+                self._protocol.receive(message)
+                return True
+            self._jobs.start(Job(partial(self._answer, message, documents), documents, message))
+            return self._take_a_turn()
+        return False
+
+    def _subjects(self, message: Message) -> Sequence[OpenDocument]:
+        documents = self._workspace.documents
+        if message.method == types.WORKSPACE_SYMBOL:
+            return [each for each in documents.values() if not each.is_excluded]
+        return [documents[message.uri]] if message.uri in documents else []
+
+    def _make_way(self, message: Message, documents: Sequence[OpenDocument]) -> bool:
+        """Whether a message can be served now. It ends the jobs that it may end."""
+        if message.is_request:
+            has_room = sum(job.request is not None for job in self._jobs) < _MOST_REQUESTS_AT_ONCE
+            return all([self._checking.prepare(each) for each in documents]) and has_room  # noqa: C419
+        if not documents:
             return True
-        if document in self._updating or len(self._updating) == _MOST_NESTED_UPDATES:
+        jobs = self._jobs.on(documents[0])
+        if message.method not in _CHANGES:
+            return not any(job.is_catching_up for job in jobs)
+        if any(self._jobs_to_wait_for(message, jobs)):
             return False
-        return not document.is_stale or document.work * 4 < len(self._updating[-1].buffer)
+        for job in jobs:
+            if job.request and job.request.uri:
+                self._jobs.interrupt(job)
+                self._protocol.refuse(job.request, types.LSPErrorCodes.ContentModified, "the text has changed")
+            else:
+                self._put_back(job)
+        self._checking.note_change(documents[0], is_edit=message.method == types.TEXT_DOCUMENT_DID_CHANGE)
+        return True
 
-    def _update(self, document: OpenDocument) -> None:
-        report = _Report(self._workspace, document)
+    def _jobs_to_wait_for(self, change: Message, jobs: Sequence[Job]) -> Iterator[Job]:
+        for job in jobs:
+            if job.request and job.request.uri:
+                if job.request.method not in _OUTDATED_BY_AN_EDIT or job.age < _SECONDS_AN_EDIT_WAITS:
+                    yield job
+            elif job.is_catching_up and change.method == types.TEXT_DOCUMENT_DID_CHANGE:
+                yield job
 
-        def pause(fraction: float) -> None:
-            while self._step():
-                pass
-            waiting = [message for message in self._waiting if message.uri == document.uri]
-            if _closes_it(waiting):
-                raise _Abandoned
-            report.tell(fraction, is_newest=not _edits_it(waiting))
-
-        self._updating.append(document)
-        try:
-            with self._collector.paused(document.uri):
-                document.update(pause)
-        except _Abandoned:
-            document.start_over()
-            document.is_published = False
-            return
-        finally:
-            self._updating.pop()
-            report.end()
-        self._take_arrivals()
-        if not _edits_it([message for message in self._waiting if message.uri == document.uri]):
-            self._workspace.publish(document)
-
-
-def _edits_it(messages: list[Message]) -> bool:
-    return any(message.method == types.TEXT_DOCUMENT_DID_CHANGE for message in messages)
-
-
-def _closes_it(messages: list[Message]) -> bool:
-    """With no request before that."""
-    first = next((each for each in messages if each.is_request or each.method == types.TEXT_DOCUMENT_DID_CLOSE), None)
-    return first is not None and not first.is_request
-
-
-class _Report:
-    """What the editor hears during a long update: how far it is, and the errors so far in a large new document."""
-
-    def __init__(self, workspace: Workspace, document: OpenDocument) -> None:
-        self._workspace = workspace
-        self._document = document
-        self._due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
-        self._progress: Progress | None = None
-        self._shown: list[Diagnostic] = []
-
-    def tell(self, fraction: float, *, is_newest: bool) -> None:
-        if time.monotonic() < self._due:
-            return
-        document, percentage = self._document, max(0, min(100, int(100 * fraction)))
-        if self._progress is None:
-            name = document.path.name if document.path else document.uri
-            self._progress = Progress(self._workspace.server, f"Checking {name}", percentage)
-        self._progress.report(percentage)
-        is_large = document.buffer.line_count > _LINES_FOR_PARTIAL_LISTS
-        if is_newest and is_large and document.is_fresh and (found := document.diagnostics()) != self._shown:
-            self._shown = found
-            self._workspace.show(document, found)
-        self._due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
-
-    def end(self) -> None:
-        if self._progress:
-            self._progress.end()
+    def _answer(self, request: Message, documents: Sequence[OpenDocument]) -> None:
+        with ExitStack() as stack:
+            for document in documents:
+                stack.enter_context(document.asked())
+            self._protocol.receive(request)
+        for document in documents:
+            self._checking.note_answer(document)

@@ -14,6 +14,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
+from mlirls.facade import TOO_LARGE
 from mlirls.lsp.feature import Context, Feature, Features
 from mlirls.lsp.liveness import is_running
 from mlirls.lsp.opt_requests import OptRequests
@@ -95,7 +96,7 @@ class Server(LanguageServer):
 
     def _answer(self, feature: Feature, params: Any) -> object:
         if feature.is_workspace_wide:
-            documents = [each for each in self._scheduler.catch_up() if not each.failure]
+            documents = [each for each in self._workspace.documents.values() if not (each.is_excluded or each.failure)]
             contexts = [Context(each, self, self._inbox.put) for each in documents]
             return feature.handler(self._workspace, contexts, params)
         subject = getattr(params, "text_document", None) or params.item
@@ -120,7 +121,7 @@ class Server(LanguageServer):
         if (document := opened or self._workspace.from_disk(uri)) is None:
             return None
         try:
-            if document.is_firrtl:
+            if document.is_firrtl or document.failure == TOO_LARGE:
                 return None
             if document.failure:
                 raise RequestFailed(f"the file could not be analysed ({document.failure})")

@@ -9,7 +9,7 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from mlirls.facade import Diagnostic
+from mlirls.facade import Diagnostic, Misjudged
 from mlirls.lsp import convert
 from mlirls.lsp.background import Post
 from mlirls.lsp.configuration import EditorSettings
@@ -22,6 +22,7 @@ from mlirls.project.mlir_version import InUse, as_stated
 from mlirls.project.projects import Projects, Setup
 from mlirls.project.settings import Settings
 from mlirls.support.files import FileError, read_text
+from mlirls.support.tasks import Interrupted, pausing
 from mlirls.text.buffer import Encoding
 
 
@@ -100,12 +101,16 @@ class Workspace:
         return self.projects.of(folder).config.settings.overlaid(self.editor.of(folder))
 
     def publish(self, document: OpenDocument) -> None:
-        document.is_published = True
-        self.show(document, document.diagnostics())
+        document.is_published = True  # first, since news may come at a checkpoint
+        try:
+            self.show(document, document.diagnostics())
+        except (Interrupted, Misjudged):
+            document.is_published = False
+            raise
         self._opinions.seek(document)
 
     def show(self, document: OpenDocument, diagnostics: Sequence[Diagnostic]) -> None:
-        converted = [convert.diagnostic(document.buffer, document.uri, each) for each in diagnostics]
+        converted = [convert.diagnostic(document.buffer, document.uri, each) for each in pausing(diagnostics)]
         params = types.PublishDiagnosticsParams(document.uri, converted, document.version)
         self.server.text_document_publish_diagnostics(params)
 

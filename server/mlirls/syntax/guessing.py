@@ -8,6 +8,7 @@ from typing import TypeVar
 from mlirls.ir.tree import Argument, Region
 from mlirls.ir.types import UNKNOWN, Type
 from mlirls.syntax import skimming
+from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import Unreadable
 from mlirls.syntax.op_parser import OpParser
 from mlirls.syntax.op_syntaxes import Way
@@ -54,12 +55,9 @@ class Guesser(OpParser):
         return self.at_end() or self.at("}") or skimming.at_next_op(self, self._outer_dialect, self._is_top_level)
 
     def region(self, arguments: Sequence[Argument] = ()) -> Region:
-        if not self.at_region():
+        if not self.at_region() or (arguments and Cursor(self.text, self.position + 1).at("^")):
             raise Unreadable
-        region = super().region(arguments)
-        if arguments and region.blocks[0].label:
-            raise Unreadable
-        return region
+        return super().region(arguments)
 
 
 def guessed(

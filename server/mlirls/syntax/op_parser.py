@@ -349,7 +349,7 @@ class OpParser(Reader):
         return region
 
     def ensure_block(self, region: Region) -> None:
-        if not region.blocks:
+        if not region.has_blocks:
             region.blocks.append(Block(region, None, 0))
 
     def ensure_terminator(self, region: Region, name: str | None = None) -> None:

@@ -10,6 +10,7 @@ from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import Code, Problem, Severity, Span, Undecided
 from mlirls.ir.tree import Argument, Block, Node, Region, Signature, Status, SyntaxNotes
 from mlirls.ir.types import UNKNOWN, Type
+from mlirls.support.tasks import checkpoint
 from mlirls.syntax import skimming, tokens
 from mlirls.syntax.braces import Braces, is_function, may_hold_functions
 from mlirls.syntax.complaints import to_problem
@@ -29,7 +30,7 @@ LABEL = Signature("^", None, Status.DIRECTIVE)
 NOTHING = Signature("", None, Status.DIRECTIVE)
 UNCLOSED = Problem(Code.UNBALANCED_BRACE, "expected '}' to end the region")
 
-_OPS_BETWEEN_TICKS = 32
+_OPS_BETWEEN_CHECKPOINTS = 32
 _alias = re.compile(rf"[#!]{tokens.SUFFIX_ID}").match
 _label = re.compile(tokens.BLOCK).match
 _name = re.compile(rf"{tokens.BARE_ID}|{tokens.STRING}").match
@@ -51,7 +52,6 @@ class TreeParser:
         language: Language,
         text: str,
         aliases: MutableMapping[str, Type | Attribute],
-        tick: Callable[[int], None] | None = None,
         reuse: Reuse | None = None,
         depth: int = 0,
         braces: Braces | None = None,
@@ -66,9 +66,11 @@ class TreeParser:
         self.marks: list[Mark] = []
         self.uses: list[Use] = []
         """Those of the op read last, unless it was recalled or reused."""
+        self.reach = 0
+        """How far any failed parse has looked."""
+        self.has_counted_braces = False
         self._braces = braces or Braces(text)
-        self._tick = tick
-        self._until_tick = _OPS_BETWEEN_TICKS
+        self._until_checkpoint = _OPS_BETWEEN_CHECKPOINTS
         self._has_read_much = False
         self._reuse = reuse
         self._spare: dict[int, Node] = {}
@@ -170,10 +172,10 @@ class TreeParser:
 
     def item(self, dialect: str | None) -> Node:
         """The op or directive at `position`. Its offset is in the text, for the caller to make relative."""
-        self._until_tick -= 1
-        if not self._until_tick and self._tick:
-            self._until_tick, self._has_read_much = _OPS_BETWEEN_TICKS, True
-            self._tick(self.position)
+        self._until_checkpoint -= 1
+        if not self._until_checkpoint:
+            self._until_checkpoint, self._has_read_much = _OPS_BETWEEN_CHECKPOINTS, True
+            checkpoint()
         start = self.position
         line = match_line(self.text, start)
         if line and (node := self.language.lines.recall(line, dialect, self.aliases)):
@@ -342,6 +344,8 @@ class TreeParser:
         if p.has_counted_braces:
             p.reach = max(p.reach, p.position)
         if problems or p.location_aliases or p.reach:
+            self.reach = max(self.reach, p.reach)
+            self.has_counted_braces |= p.has_counted_braces
             reach = skimming.head_end(self.text, min(p.reach, len(self.text))) - p.start if p.reach else 0
             node.syntax = SyntaxNotes(tuple(problems), reach, tuple(p.location_aliases), p.has_counted_braces)
         return node

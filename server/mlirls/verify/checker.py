@@ -37,6 +37,15 @@ class Checker:
     def watchers(self, key: Watched) -> Iterable[Node]:
         return self._watchers.get(key, ())
 
+    def watched_by(self, nodes: Iterable[Node]) -> set[Watched]:
+        watched = self._watched
+        return {key for node in nodes if node in watched for key in watched[node]}
+
+    def watch(self, node: Node, keys: Iterable[Watched]) -> None:
+        self._watched[node] = tuple(set(keys))
+        for key in self._watched[node]:
+            self._watchers.setdefault(key, set()).add(node)
+
     def forget(self, node: Node) -> None:
         self.problems.pop(node, None)
         self.undecided.pop(node, None)
@@ -89,9 +98,7 @@ class Checker:
             if not inspection.is_contextual:
                 signature.rules_verdict = (problems, undecided) if problems or undecided else _CLEAN
             elif inspection.watched:
-                self._watched[node] = keys = tuple(set(inspection.watched))
-                for key in keys:
-                    self._watchers.setdefault(key, set()).add(node)
+                self.watch(node, inspection.watched)
         else:
             problems, undecided = signature.rules_verdict
         if undecided:

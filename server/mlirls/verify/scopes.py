@@ -57,6 +57,11 @@ def symbols(region: Region) -> dict[str, Node]:
 
 
 @_kept
+def module_bodies(region: Region) -> list[Region]:
+    return [body for node in region.nodes() if node.signature.name == "builtin.module" for body in node.regions]
+
+
+@_kept
 def users(region: Region) -> dict[tuple[Definition, int], list[tuple[Node, int]]]:
     """For each value used in a region, at any depth: each op that uses it, and as which operand."""
     found = defaultdict(list)

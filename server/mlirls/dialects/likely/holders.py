@@ -55,7 +55,7 @@ def read_function(p: Guesser) -> None:
         skip(p, ("attributes", "{", END))
     read_dictionary(p)
     region = p.add_region(p.optional_region(arguments))
-    region.is_guess = not region.blocks or "SingleBlockImplicitTerminator" in p.definition.traits
+    region.is_guess = not region.has_blocks or "SingleBlockImplicitTerminator" in p.definition.traits
 
 
 def read_ports(p: Guesser, may_be_untyped: bool) -> list[Argument]:

@@ -12,9 +12,9 @@ from mlirls.analysis.document import Document
 from mlirls.analysis.logs import is_for_reading_only
 from mlirls.analysis.splitting import named_parts
 from mlirls.ide.formatting.comments import directive_matcher
-from mlirls.ide.site import nodes_between
 from mlirls.ir.problems import Code, Span
-from mlirls.ir.tree import Node, Region
+from mlirls.ir.tree import Node, Region, nodes_between
+from mlirls.support.tasks import pausing
 from mlirls.syntax.complaints import code_of_line
 from mlirls.syntax.skimming import starts_line
 from mlirls.syntax.tokens import STRING, space
@@ -35,18 +35,19 @@ def format_edits(document: Document, within: Span | None = None) -> list[TextEdi
     parts = named_parts(document.text)
     part_starts = [span.start for _, span in parts]
     is_mlir = [True, *(name.endswith(".mlir") for name, _ in parts)]
-    for chunk in document.chunks:
+    for chunk in document.each_chunk(within):
         start, end = within.shifted(-chunk.start)
         if end < 0 or start > len(chunk.text) or not is_mlir[bisect_right(part_starts, chunk.start)]:
             continue
+        chunk.check_all()
         if not _is_in_doubt(chunk) and not (chunk.checker.problems and is_for_reading_only(chunk.text)):
             found = _Formatter(chunk, is_directive).edits(start, end)
             edits += (TextEdit(span.shifted(chunk.start), text) for span, text in found)
     # A marker may follow code, and then what looks like a chunk's trailing space is none.
-    mid_line = {chunk.start for chunk in document.chunks if not starts_line(document.text, chunk.start)}
+    mid_line = {each.start for each in document.sections if not starts_line(document.text, each.start)}
     edits = [edit for edit in edits if edit.span.end not in mid_line]
     # A chunk's own text has spaces in place of a marker that is no comment.
-    return [edit for edit in edits if not document.text[slice(*edit.span)].strip(" \t")]
+    return [edit for edit in pausing(edits) if not document.text[slice(*edit.span)].strip(" \t")]
 
 
 def formatted(document: Document) -> str:
@@ -102,8 +103,8 @@ class _Formatter:
         wanted, end = max(0, start), min(end, len(text))
         start = _start_of_code_above(text, wanted)
         self._unread = node.start if (node := root.locate(start)[1]) else start
-        starting = {node.start: node for node in nodes_between(root, start, end)}
-        for line in _lines(text, start, end):
+        starting = {node.start: node for node in pausing(nodes_between(root, start, end))}
+        for line in pausing(_lines(text, start, end)):
             edits = self._comment_line(line) if line[2].startswith("//") else self._code_line(line, starting)
             if edits and line.start() >= wanted:
                 yield from edits

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
 
 from mlirls.analysis.aliases import alias_value
 from mlirls.analysis.chunk import Chunk
@@ -15,6 +15,7 @@ from mlirls.ide.markup import brief
 from mlirls.ir.attributes import LocationAttr, bare_or_quoted
 from mlirls.ir.problems import Span
 from mlirls.ir.tree import Node, Region, Status
+from mlirls.support.tasks import pausing
 from mlirls.syntax.tree_parser import is_alias
 from mlirls.verify import scopes
 
@@ -38,16 +39,41 @@ class Item:
 
 
 def outline(document: Document) -> list[Item]:
+    """That of a section is kept until it is edited."""
     items: list[Item] = []
-    for chunk in document.chunks:
-        inside = list(_items(chunk, chunk.root))
-        if chunk.is_dump and (header := header_at(chunk.text)):
-            whole = Span(0, len(chunk.text.rstrip())).shifted(chunk.start)
-            first = next((item.name for item in inside if item.kind not in ("type", "attribute")), "")
-            title = Span(0, len(header.title)).shifted(chunk.start + header.title_start)
-            inside = [Item(header.title, "pass", first, whole, title, inside)]
-        items += inside
+    for section in pausing(document.sections):
+        if not isinstance(section.outline, _Kept):
+            for chunk in document.borrow(section):
+                section.outline = _Kept(chunk.start, _outline_of(chunk, enters_functions=not document.is_large))
+        kept = section.outline
+        assert isinstance(kept, _Kept)
+        if kept.start != section.start:
+            kept = section.outline = _Kept(section.start, _shifted(kept.items, section.start - kept.start))
+        items += kept.items
     return items
+
+
+class _Kept(NamedTuple):
+    start: int
+    items: list[Item]
+
+
+def _shifted(items: list[Item], by: int) -> list[Item]:
+    def shifted(item: Item) -> Item:
+        span, name_span = item.span.shifted(by), item.name_span.shifted(by)
+        return replace(item, span=span, name_span=name_span, children=_shifted(item.children, by))
+
+    return [shifted(item) for item in pausing(items)]
+
+
+def _outline_of(chunk: Chunk, enters_functions: bool) -> list[Item]:
+    inside = list(_items(chunk, chunk.root, enters_functions))
+    if not chunk.is_dump or not (header := header_at(chunk.text)):
+        return inside
+    whole = Span(0, len(chunk.text.rstrip())).shifted(chunk.start)
+    first = next((item.name for item in inside if item.kind not in ("type", "attribute")), "")
+    title = Span(0, len(header.title)).shifted(chunk.start + header.title_start)
+    return [Item(header.title, "pass", first, whole, title, inside)]
 
 
 def is_function(node: Node) -> bool:
@@ -71,11 +97,12 @@ def item_of(chunk: Chunk, node: Node) -> Item:
     return Item(shown, kind, detail, whole, name_span)
 
 
-def _items(chunk: Chunk, region: Region) -> Iterator[Item]:
-    for node in region.nodes():
+def _items(chunk: Chunk, region: Region, enters_functions: bool) -> Iterator[Item]:
+    for node in pausing(region.nodes()):
         if not node.regions and node.signature.symbol_name is None and not is_alias(node):
             continue
-        children = [item for inner in node.regions for item in _items(chunk, inner)]
+        regions = node.regions if enters_functions or not is_function(node) else ()
+        children = [item for inner in regions for item in _items(chunk, inner, enters_functions)]
         if _is_listed(chunk, node):
             item = item_of(chunk, node)
             item.children = children

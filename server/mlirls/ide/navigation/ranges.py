@@ -12,6 +12,7 @@ from mlirls.analysis.splitting import dump_starts
 from mlirls.ide.site import Site, line_start
 from mlirls.ir.problems import Span
 from mlirls.ir.tree import Region
+from mlirls.support.tasks import pausing
 from mlirls.syntax import tokens
 
 _comment_runs = re.compile(r"(?m)^[ \t]*//(?! -----)[^\n]*(?:\n[ \t]*//(?! -----)[^\n]*)+").finditer
@@ -35,13 +36,14 @@ class SourceLink(NamedTuple):
 
 
 def folds(document: Document) -> Iterator[Fold]:
-    for chunk in document.chunks:
-        if len(document.chunks) > 1 or chunk.is_dump:
+    for chunk in document.each_chunk():
+        if len(document.sections) > 1 or chunk.is_dump:
             yield Fold(Span(0, len(chunk.text.rstrip())).shifted(chunk.start), "region")
-        for region in (region for top in chunk.root.nodes() for node in top.walk() for region in node.regions):
+        nodes = pausing(node for top in chunk.root.nodes() for node in top.walk())
+        for region in (region for node in nodes for region in node.regions):
             if region.length:
                 yield from (Fold(span.shifted(chunk.start)) for span in _folds_of(chunk.text, region))
-    yield from (Fold(Span(*run.span()), "comment") for run in _comment_runs(document.text))
+    yield from (Fold(Span(*run.span()), "comment") for run in pausing(_comment_runs(document.text)))
 
 
 def _folds_of(text: str, region: Region) -> Iterator[Span]:
@@ -73,12 +75,12 @@ def selections(site: Site) -> list[Span]:
 
 
 def source_links(text: str) -> Iterator[SourceLink]:
-    for line in _location_lines(text):
+    for line in pausing(_location_lines(text)):
         for found in _file_locations(text, *line.span()):
             if found[1]:
                 path = tokens.symbol_name(f"@{found[1]}")
                 yield SourceLink(Span(*found.span()), path, int(found[2]), int(found[3] or 1))
     if any(True for _ in dump_starts(text)):
-        for line in _message_lines(text):
+        for line in pausing(_message_lines(text)):
             if (place := _message_place(undecorated(line[0]))) and (start := text.find(place[0], *line.span())) >= 0:
                 yield SourceLink(Span(start, start + len(place[0])), place[1], int(place[2]) or 1, int(place[3]) or 1)

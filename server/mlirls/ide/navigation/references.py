@@ -12,6 +12,7 @@ from mlirls.ide.entities import Entity, entity_at, symbol_tables
 from mlirls.ide.site import Site
 from mlirls.ir.problems import Span
 from mlirls.ir.tree import Node, Region, Status
+from mlirls.support.tasks import pausing
 from mlirls.syntax.tokens import BARE_ID, STRING, symbol_name
 from mlirls.syntax.tree_parser import LABEL
 
@@ -59,7 +60,7 @@ def occurrences(chunk: Chunk, entity: Entity, within: Span | None = None) -> lis
     if within:
         start, end = max(start, within.start), min(end, within.end)
     spans = {entity.span(chunk)}
-    found = _mentions(chunk.text, entity, Span(start, end))
+    found = pausing(_mentions(chunk.text, entity, Span(start, end)))
     spans.update(_alias_uses(chunk, found) if entity.kind == "alias" else _uses(chunk, entity, found))
     return sorted(spans)
 

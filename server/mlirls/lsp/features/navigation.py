@@ -10,6 +10,7 @@ from mlirls.facade import Span
 from mlirls.facade.editing import Refusal
 from mlirls.lsp.feature import Context, Features
 from mlirls.lsp.protocol import RequestFailed
+from mlirls.support.tasks import pausing
 
 _HIGHLIGHT_REACH = 20_000
 """In characters. Editors ask at each move of the cursor, and show only a screenful."""
@@ -28,7 +29,7 @@ def definition(context: Context, params: types.DefinitionParams) -> list[types.L
 def find_references(context: Context, params: types.ReferenceParams) -> list[types.Location]:
     found = context.document.references(context.offset(params.position))
     wanted = (each for each in found if params.context.include_declaration or not each.is_definition)
-    return [types.Location(context.uri, context.range(each.span)) for each in wanted]
+    return [types.Location(context.uri, context.range(each.span)) for each in pausing(wanted)]
 
 
 def highlight(context: Context, params: types.DocumentHighlightParams) -> list[types.DocumentHighlight]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import islice
 from os.path import isfile
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from lsprotocol import types
 from mlirls.facade.editing import Item
 from mlirls.lsp.documents import path_of
 from mlirls.lsp.feature import Context, Features
+from mlirls.support.tasks import pausing
 
 KINDS = {
     "pass": types.SymbolKind.Namespace,
@@ -32,19 +34,19 @@ def _flat(context: Context) -> list[types.SymbolInformation]:
             kind=KINDS[item.kind],
             container_name=container or None,
         )
-        for top in context.document.outline()
-        for item, container in top.flattened()
+        for top in pausing(context.document.outline())
+        for item, container in pausing(top.flattened())
     ]
 
 
 def document_symbols(context: Context, _: object) -> Sequence[types.DocumentSymbol | types.SymbolInformation]:
     def symbol(item: Item) -> types.DocumentSymbol:
         whole, name = context.range(item.span), context.range(item.name_span)
-        children = [symbol(child) for child in item.children]
+        children = [symbol(child) for child in pausing(item.children)]
         return types.DocumentSymbol(item.name, KINDS[item.kind], whole, name, item.detail, children=children)
 
     if context.supports("text_document.document_symbol.hierarchical_document_symbol_support"):
-        return [symbol(item) for item in context.document.outline()]
+        return [symbol(item) for item in pausing(context.document.outline())]
     return _flat(context)
 
 
@@ -71,8 +73,8 @@ def outgoing(context: Context, params: types.CallHierarchyOutgoingCallsParams) -
 def folding_ranges(context: Context, _: object) -> list[types.FoldingRange]:
     line_of = context.buffer.line_of
     lines = ((line_of(span.start), line_of(span.end), kind) for span, kind in context.document.folds())
-    folds = [types.FoldingRange(first, last, kind=kind) for first, last, kind in lines if first < last]
-    return folds[: context.supports("text_document.folding_range.range_limit")]
+    folds = (types.FoldingRange(first, last, kind=kind) for first, last, kind in lines if first < last)
+    return list(islice(folds, context.supports("text_document.folding_range.range_limit")))
 
 
 def selection_ranges(context: Context, params: types.SelectionRangeParams) -> list[types.SelectionRange | None]:

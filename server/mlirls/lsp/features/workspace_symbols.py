@@ -15,6 +15,7 @@ from mlirls.lsp.feature import Context, Features
 from mlirls.lsp.features.structure import KINDS
 from mlirls.lsp.symbol_index import Entry, SymbolIndex
 from mlirls.lsp.workspace import Workspace
+from mlirls.support.tasks import pausing
 from mlirls.text.buffer import Encoding
 
 _MOST_SYMBOLS = 500
@@ -53,7 +54,7 @@ def workspace_symbols(
 
 def _in_document(context: Context, rank: Rank) -> Iterator[tuple[str, Entry, str]]:
     position = context.buffer.position
-    for item, container in (each for top in context.document.outline() for each in top.flattened()):
+    for item, container in pausing(each for top in context.document.outline() for each in top.flattened()):
         if rank(item.name):
             start, end = item.name_span
             yield context.uri, Entry(item.name, item.kind, *position(start), position(end)[1]), container

@@ -217,7 +217,7 @@ class OpCompiler:
 
         def region(p: OpParser) -> Region:
             found = p.region()
-            if is_guard and is_one and not found.blocks:
+            if is_guard and is_one and not found.has_blocks:
                 return found
             if "SingleBlockImplicitTerminator" in traits:
                 p.ensure_terminator(found)

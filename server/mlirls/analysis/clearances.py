@@ -1,0 +1,91 @@
+"""The functions that were found sound, so that an equal one in the next dump need not even be read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlirls.analysis.backlog import Symbols
+from mlirls.analysis.chunk import Chunk
+from mlirls.ir.tree import Node, Region, Status
+from mlirls.support.memo import Memo
+from mlirls.syntax.tokens import SUFFIX_ID
+from mlirls.verify import scopes
+
+_MOST_BODIES = 50_000
+_alias_names = re.compile(rf"[#!]{SUFFIX_ID}").findall
+
+
+class _Clearance(NamedTuple):
+    symbols: Symbols
+    aliases: frozenset[str]
+    meanings: list[object]
+    """What those names stood for."""
+
+
+class Clearances:
+    def __init__(self) -> None:
+        self._by_text: Memo[tuple[object, ...], _Clearance] = Memo(_MOST_BODIES)
+
+    def check(self, chunk: Chunk, body: Node) -> Symbols | None:
+        """As `Backlog.check_body`."""
+        if not _stands_alone(body):
+            return chunk.backlog.check_body(body)
+        text = _text_of(chunk, body)
+        key = (hash(text), len(text), chunk.is_dump, *map(_essence, body.ancestors()))
+        known = self._by_text.get(key)
+        if known and known.meanings == _meanings(chunk, body, known.symbols, known.aliases):
+            chunk.backlog.clear(body, known.symbols)
+            if body not in chunk.backlog.bodies:
+                return known.symbols
+        if (symbols := chunk.backlog.check_body(body)) is not None:
+            aliases = frozenset(_alias_names(text))
+            self._by_text.keep(key, _Clearance(symbols, aliases, _meanings(chunk, body, symbols, aliases)))
+        return symbols
+
+
+def _text_of(chunk: Chunk, node: Node) -> str:
+    start = node.start
+    return chunk.text[start : start + node.length]
+
+
+def _regions_around(node: Node) -> Iterator[Region]:
+    yield node.block.region
+    yield from (each.block.region for each in node.ancestors())
+
+
+def _stands_alone(body: Node) -> bool:
+    """Whether it can have to do with its neighbours only through symbols."""
+    is_placed = body.successors or scopes.has_trait(body, "IsTerminator")
+    return not is_placed and not any(region.values for region in _regions_around(body))
+
+
+def _essence(node: Node) -> object:
+    """Only equal ops that are complete share a signature."""
+    signature = node.signature
+    if signature.status is Status.COMPLETE:
+        return signature, *(bool(region.length) for region in node.regions)
+    return signature.name, signature.status, len(node.regions), *signature.attributes.items()
+
+
+def _meanings(chunk: Chunk, body: Node, symbols: Symbols, aliases: frozenset[str]) -> list[object]:
+    visible = chunk.aliases_before(body.start)
+    meanings: list[object] = [(chunk.aliases.get(name), name in visible) for name in aliases]
+    for region in _regions_around(body) if symbols else ():
+        table = scopes.symbols(region)
+        for name in symbols:
+            found = table.get(name[1:])
+            if found is None or found is body:
+                meanings.append(found is body)
+            else:
+                meanings.append((_essence(found), _contents(chunk, found)))
+    return meanings
+
+
+def _contents(chunk: Chunk, node: Node) -> int | None:
+    """A name such as `@a::@b` leads inside a symbol table."""
+    if not scopes.has_trait(node, "SymbolTable"):
+        return None
+    text = _text_of(chunk, node)
+    return hash((text, *map(chunk.aliases.get, _alias_names(text))))

@@ -1,0 +1,115 @@
+"""Reads the outline of a large text. The bodies of its functions are only measured, and are read when first used."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+
+from mlirls.ir.attributes import Attribute
+from mlirls.ir.tree import Argument, PostponedRegion, Region
+from mlirls.ir.types import Type
+from mlirls.support.tasks import give_way
+from mlirls.syntax.braces import Braces, may_hold_functions
+from mlirls.syntax.cursor import Cursor
+from mlirls.syntax.language import Language
+from mlirls.syntax.op_parser import OpParser
+from mlirls.syntax.skimming import head_end
+from mlirls.syntax.tokens import STRING
+from mlirls.syntax.tree_parser import TooDeep, TreeParser
+
+SHORTEST_BODY = 80
+LONGEST_MODULE_AS_ONE_BODY = 4000
+_DEEPEST_BRACES = 24
+
+_PLAIN = rf'[^{{}}"/]++|{STRING}|//[^\r\n]*+|/'
+_braces = re.compile(rf"\{{(?:{_PLAIN}|" * _DEEPEST_BRACES + "(?!)" + r")*+\}" * _DEEPEST_BRACES).match
+
+
+class Misjudged(BaseException):
+    """A body is not where its braces said, so the outline is wrong. No `except Exception` may stop this."""
+
+
+class OutlineParser(TreeParser):
+    def __init__(
+        self,
+        language: Language,
+        text: str,
+        aliases: dict[str, Type | Attribute],
+        braces: Braces,
+        misjudged: Collection[int],
+        on_misjudged: Callable[[int], None],
+    ) -> None:
+        """The bodies that start at the `misjudged` places are read at once."""
+        super().__init__(language, text, aliases, braces=braces)
+        self.on_read: Callable[[Region], None] | None = None
+        """Hears of each body that is read after all."""
+        self._misjudged = misjudged
+        self._on_misjudged = on_misjudged
+        self._is_among_functions = True
+        self._visible: dict[str, Type | Attribute] = {}
+        self._aliases_copied = 0
+        self._being_read: set[Region] = set()
+
+    def region(self, p: OpParser, arguments: Sequence[Argument]) -> Region:
+        if not self._is_among_functions:
+            return super().region(p, arguments)
+        origin, first = p.position, Cursor(self.text, p.position + 1)
+        is_module = may_hold_functions(p.name, p.target.catalog.op(p.name)) and not (first.at("%") or first.at("^"))
+        found = _braces(self.text, origin, origin + LONGEST_MODULE_AS_ONE_BODY if is_module else len(self.text))
+        if found and self._may_postpone(origin, found.end()) and not first.at("}"):
+            read = partial(self._read_body, p.name, origin, tuple(arguments), self.depth, self._visible)
+            region = PostponedRegion(origin - p.start, found.end() - origin, p.region_dialect, read)
+            p.advance(found.end())
+            return region
+        self._is_among_functions = is_module
+        try:
+            return super().region(p, arguments)
+        finally:
+            self._is_among_functions = True
+
+    def _may_postpone(self, origin: int, end: int) -> bool:
+        """A body sees the aliases above it, so they are copied for it, but no more in all than the text is long."""
+        if end - origin < SHORTEST_BODY or origin in self._misjudged:
+            return False
+        if len(self._visible) != len(self.aliases) and self._aliases_copied <= len(self.text):
+            self._visible = dict(self.aliases)
+            self._aliases_copied += len(self._visible)
+        return len(self._visible) == len(self.aliases)
+
+    def _read_body(
+        self,
+        name: str,
+        origin: int,
+        arguments: Sequence[Argument],
+        depth: int,
+        aliases: dict[str, Type | Attribute],
+        region: PostponedRegion,
+    ) -> None:
+        """From the text as it was. An edit inside a body reads it first."""
+        while region in self._being_read and give_way():
+            pass
+        if not region.is_postponed:
+            return
+        parser = TreeParser(self.language, self.text, aliases, depth=depth, braces=self._braces)
+        p = OpParser(parser, origin)
+        p.name, p.region_dialect = name, region.dialect
+        self._being_read.add(region)
+        try:
+            body = parser.region(p, arguments)
+        except TooDeep:
+            body = Region()
+        finally:
+            self._being_read.discard(region)
+        looked_outside = parser.has_counted_braces or parser.reach > head_end(self.text, origin + region.length)
+        if body.length != region.length or not body.is_closed or p.has_counted_braces or looked_outside:
+            self._on_misjudged(origin)
+            raise Misjudged
+        if region.is_postponed:
+            region.fill(body)
+            if self.on_read:
+                self.on_read(region)
+
+    def _keep_for_second_reading(self, origin: int, region: Region) -> None:
+        if not region.is_postponed:
+            super()._keep_for_second_reading(origin, region)
