@@ -15,16 +15,17 @@ from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from mlirls.facade import TOO_LARGE
+from mlirls.lsp.discovery import SET_UP, Discovery
 from mlirls.lsp.feature import Context, Feature, Features
 from mlirls.lsp.liveness import is_running
 from mlirls.lsp.opt_requests import OptRequests
 from mlirls.lsp.protocol import Protocol, RequestFailed, tolerant_converter
 from mlirls.lsp.scheduler import Inbox, Scheduler
+from mlirls.lsp.td_files import TdFiles
 from mlirls.lsp.transport import Writer, dig, start_reading
 from mlirls.lsp.workspace import Workspace
 from mlirls.opt import process
 
-_VERSION = "mlirls.version"
 _log = logging.getLogger(__name__)
 
 
@@ -34,13 +35,15 @@ class Server(LanguageServer):
         self._protocol = cast(Protocol, self.protocol)
         self._inbox = Inbox()
         self._workspace = Workspace(self, self._inbox.put)
+        self._td_files = TdFiles(self._workspace)
+        self._discovery = Discovery(self._workspace, self._td_files)
         opt = OptRequests(self._workspace, self._inbox.put)
         self._register_lifecycle()
         self._register_features(features, opt)
         self._workspace.projects.of(None).setup().engine.warm_up()
         self._scheduler = Scheduler(self._inbox, self._protocol, self._workspace, self._end)
         # Watching by a look at the files works in every editor, and costs a few `stat` calls.
-        self._scheduler.chores.append(self._workspace.reconsider)
+        self._scheduler.chores += (self._discovery.look, self._workspace.reconsider)
 
     def serve(self) -> None:
         for ending in (signal.SIGTERM, signal.SIGINT):
@@ -64,9 +67,9 @@ class Server(LanguageServer):
         workspace = self._workspace
         # These take the place of pygls' own, which would keep a second copy of each document.
         replacements: dict[str, Callable[[Any], object]] = {
-            types.TEXT_DOCUMENT_DID_OPEN: workspace.open,
-            types.TEXT_DOCUMENT_DID_CHANGE: workspace.change,
-            types.TEXT_DOCUMENT_DID_CLOSE: workspace.close,
+            types.TEXT_DOCUMENT_DID_OPEN: self._td_files.sifting(workspace.open),
+            types.TEXT_DOCUMENT_DID_CHANGE: self._td_files.sifting(workspace.change),
+            types.TEXT_DOCUMENT_DID_CLOSE: self._td_files.sifting(workspace.close),
             types.INITIALIZED: lambda _: workspace.editor.ask(),
             types.WORKSPACE_DID_CHANGE_CONFIGURATION: workspace.editor.push,
             types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: workspace.editor.change_folders,
@@ -85,7 +88,11 @@ class Server(LanguageServer):
         features.command("mlirls.runPipeline", opt.run_pipeline)
         features.command("mlirls.showGeneric", opt.show_generic)
         self._commands = features.commands
-        self._protocol.announce_commands([*self._commands, _VERSION], self._execute)
+        self._commands_without_text: dict[str, Callable[[str], object]] = {
+            "mlirls.version": self._version,
+            SET_UP: self._discovery.set_up_again,
+        }
+        self._protocol.announce_commands([*self._commands, *self._commands_without_text], self._execute)
 
     def _initialize(self, params: types.InitializeParams) -> None:
         self._workspace.editor.initialize(params)
@@ -100,16 +107,20 @@ class Server(LanguageServer):
             contexts = [Context(each, self, self._inbox.put) for each in documents]
             return feature.handler(self._workspace, contexts, params)
         subject = getattr(params, "text_document", None) or params.item
+        if self._td_files.holds(subject.uri):
+            return self._td_files.answer(feature.method, params)
         return self._with_context(subject.uri, feature.handler, params)
 
     def _execute(self, params: types.ExecuteCommandParams) -> object:
         arguments: Sequence[Any] = params.arguments or ()
-        if params.command not in (*self._commands, _VERSION):
+        if params.command not in (*self._commands, *self._commands_without_text):
             raise JsonRpcInvalidParams(f"unknown command '{params.command}'")
         if not isinstance(uri := dig(arguments, 0), str):
             raise JsonRpcInvalidParams("the first argument must be the URI of a document")
-        if params.command == _VERSION:  # it needs no text
-            return self._version(uri)
+        if params.command in self._commands_without_text:
+            return self._commands_without_text[params.command](uri)
+        if self._td_files.holds(uri):
+            return None
         return self._with_context(uri, self._commands[params.command], arguments[1:])
 
     def _version(self, uri: str) -> dict[str, str | None]:
