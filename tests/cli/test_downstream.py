@@ -172,3 +172,31 @@ def test_an_unfit_format_gets_one_line_and_is_left_out(mlirls, formats, words):
     done = mlirls("check", "-", files=stating(formats), input="%p = forge.alloca\nforge.free %p somehow\n")
     [complaint] = done.stderr.splitlines()
     assert ("mlirls.toml:4: " in complaint, words in complaint, "no errors" in done.stdout) == (True, True, True)
+
+
+FOLDING = """def Bits : TypeDef<D, "Bits"> {
+  let mnemonic = "bits";
+  let hasCustomAssemblyFormat = 1;
+  let builders = [TypeBuilder<(ins "int":$width), "", "RETURNED">];
+}
+def Layout : AttrDef<D, "Layout"> { let mnemonic = "layout"; }"""
+
+
+def with_base(definitions):
+    base = BASE.replace("FAULT", definitions + '\ndef Kept : Plain<"kept">;')
+    return {"mlirls.toml": '[dialects]\nfiles = ["Base.td"]\n', "Base.td": base}
+
+
+@pytest.mark.parametrize(("returned", "errors"), [("::mlir::Type", 0), ("BitsType", 1), ("", 1)])
+def test_a_type_that_is_built_as_another_may_stand_for_any(mlirls, returned, errors):
+    text = "func.func @f(%a: !d.bits<8>) -> i8 {\n  return %a : i8\n}\n"
+    done = mlirls("check", "--format=json", "-", files=with_base(FOLDING.replace("RETURNED", returned)), input=text)
+    assert found_by(done) == [("<stdin>", 2, "type-mismatch")] * errors
+
+
+@pytest.mark.parametrize(("encoding", "warnings"), [(", #d.layout", 0), ("", 1)])
+def test_an_expectation_that_a_tensors_encoding_may_meet_is_left_alone(mlirls, encoding, warnings):
+    text = "// RUN: d-opt -verify-diagnostics %s\n// expected-error @+1 {{rank}}\n"
+    text += f"func.func private @f(tensor<2xf32{encoding}>)\n"
+    done = mlirls("check", "--format=json", "-", files=with_base(FOLDING), input=text)
+    assert found_by(done) == [("<stdin>", 2, "expectation")] * warnings

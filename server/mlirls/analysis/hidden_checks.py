@@ -9,7 +9,7 @@ from mlirls.ir.attributes import DialectAttr, DictionaryAttr
 from mlirls.ir.definitions import OpDef
 from mlirls.ir.interning import Interned
 from mlirls.ir.tree import Node
-from mlirls.ir.types import DialectType
+from mlirls.ir.types import DialectType, TensorType
 from mlirls.syntax.target import Target
 from mlirls.verify.declared.traits import TRAITS
 
@@ -70,6 +70,8 @@ def _parts(node: Node) -> Iterator[Interned]:
 def _is_judged_in_cpp(part: Interned, target: Target) -> bool:
     if isinstance(part, DictionaryAttr):  # such as those of a function's arguments, which have hooks of their own
         return any("." in key and _is_not_ours(key, target) for key, _ in part.entries)
+    if isinstance(part, TensorType) and isinstance(part.encoding, DialectAttr):
+        return _is_not_ours(part.encoding.name, target)  # C++ may give it the interface that verifies the tensor
     if isinstance(part, DialectType | DialectAttr) and _is_not_ours(part.name, target):
         definition = (target.catalog.type if isinstance(part, DialectType) else target.catalog.attribute)(part.name)
         return definition is None or definition.has_verifier

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from mlirls.ir.types import UNKNOWN, DialectType, ForeignType, Type
+from mlirls.ir.types import UNKNOWN, DialectType, FoldingType, ForeignType, Type
 
 _words = re.compile(r'"(?:[^"\\]|\\.)*"|[!#][\w.$]+|\d+\.[\d.e+-]*|\w+|\S').findall
 _has_one_spelling = re.compile(r"(?:[1-9]\d*x|x)*(?:0|[1-9]\d*|[su]?i\d+|b?f\d+|index)|[!#]\w+\.[\w.]+").fullmatch
@@ -12,7 +12,7 @@ _has_one_spelling = re.compile(r"(?:[1-9]\d*x|x)*(?:0|[1-9]\d*|[su]?i\d+|b?f\d+|
 
 def surely_differ(first: Type, second: Type) -> bool:
     """A foreign type may have many spellings, so only a plain difference counts: one number, name or scalar type."""
-    if first is second or UNKNOWN in (first, second):
+    if first is second or UNKNOWN in (first, second) or FoldingType in (type(first), type(second)):
         return False
     if not (first.is_foreign or second.is_foreign):
         return True

@@ -194,6 +194,11 @@ class ForeignType(Type):
 
 
 @interned
+class FoldingType(ForeignType):
+    """Its dialect's C++ may make another type of it as it is read, such as a builtin one."""
+
+
+@interned
 class TypeReference(ForeignType):
     """Stands for an `IdentifiedType` inside its own body. What holds it is only a part of a type, and so is foreign."""
 

@@ -7,11 +7,12 @@ from collections.abc import Callable, Collection
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from mlirls.catalog.store import FOLDS_TO_OTHER_TYPES
 from mlirls.ir.attributes import Attribute, DialectAttr, ForeignAttr
 from mlirls.ir.base import Type
 from mlirls.ir.definitions import ParametricDef
 from mlirls.ir.problems import Code, Severity, Undecided
-from mlirls.ir.types import NONE, UNKNOWN, ForeignType
+from mlirls.ir.types import NONE, UNKNOWN, FoldingType, ForeignType
 from mlirls.ir.versions import dropped_after
 from mlirls.support.memo import Memo
 from mlirls.support.spelling import nearest
@@ -109,6 +110,8 @@ class DialectValues:
         own_type = reader.read_type() if sigil == "#" and reader.accept(":") else type
         dialect = dialect_of(name)
         value = None
+        if sigil == "!" and self._may_fold(name):
+            return FoldingType(name, body)
         if dialect in self.target.catalog.dialect_names:
             last = reader.end if sigil == "#" and self._reads_its_type(name) else end
             value = self._read_known(reader, sigil, dialect, start, last, own_type)
@@ -120,6 +123,10 @@ class DialectValues:
             message = f"attribute type different than expected: expected '{type}', but got '{value.type}'"
             reader.fail(message, start, Code.INVALID_ATTRIBUTE)
         return value or _foreign(sigil, name, body, own_type)
+
+    def _may_fold(self, name: str) -> bool:
+        definition = self.target.catalog.type(name) if self.target.owns(dialect_of(name)) else None
+        return bool(definition and FOLDS_TO_OTHER_TYPES in definition.traits)
 
     def _reads_its_type(self, name: str) -> bool:
         """MLIR lets an attribute's format go on past its `>`, and so read the trailing type a second time."""
