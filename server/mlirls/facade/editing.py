@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlirls.analysis.diagnostics import Diagnostic, TextEdit
-from mlirls.facade import dumps
 from mlirls.facade.analysis import Analysis
 from mlirls.ide import markup
 from mlirls.ide.completion import Completions, complete
@@ -126,12 +125,6 @@ class EditorAnalysis(Analysis):
 
     def is_in_a_dump(self, offset: int) -> bool:
         return self._document.passage_at(offset).is_dump
-
-    def pass_sides(self, offset: int) -> dumps.Sides | str:
-        return dumps.pass_sides(self._document.text, offset)
-
-    def pass_changes(self, offset: int) -> str:
-        return dumps.pass_changes(self._document.text, offset)
 
     def _site(self, offset: int) -> Site:
         return Site.at(self._document, offset)

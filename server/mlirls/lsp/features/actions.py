@@ -1,4 +1,4 @@
-"""Code actions: quick fixes, and what a pass changed."""
+"""Code actions: quick fixes, and the commands that other features offer."""
 
 from __future__ import annotations
 
@@ -15,7 +15,6 @@ from mlirls.lsp.protocol import RequestFailed
 from mlirls.lsp.transport import dig
 
 _APPLY_FIX = "mlirls.applyFix"
-_SHOW_PASS_CHANGES = "mlirls.showPassChanges"
 
 
 def code_actions(
@@ -33,11 +32,6 @@ def code_actions(
     if _is_wanted(types.CodeActionKind.Empty.value, only):
         actions += (command for offer in features.offers for command in offer(context, within))
     return actions
-
-
-def _offer_pass_changes(context: Context, within: Span) -> Iterator[types.Command]:
-    if context.document.is_in_a_dump(within.start):
-        yield context.command_at(within.start, "Show what this pass changed", _SHOW_PASS_CHANGES)
 
 
 def _is_wanted(kind: str, only: Sequence[str] | None) -> bool:
@@ -73,19 +67,7 @@ def apply_fix(context: Context, arguments: Sequence[Any]) -> None:
     context.server.workspace_apply_edit(types.ApplyWorkspaceEditParams(fix.edit, title))
 
 
-def show_pass_changes(context: Context, arguments: Sequence[Any]) -> dict[str, str]:
-    offset = context.offset_in(arguments)
-    if "sides" not in arguments[1:]:
-        return {"output": context.document.pass_changes(offset)}
-    sides = context.document.pass_sides(offset)
-    if isinstance(sides, str):
-        return {"output": sides}
-    return {"output": "\n".join(sides.notes), "before": sides.before, "after": sides.after}
-
-
 def register(features: Features) -> None:
     options = types.CodeActionOptions([types.CodeActionKind.QuickFix])
     features.request(types.TEXT_DOCUMENT_CODE_ACTION, partial(code_actions, features), options)
-    features.offers.append(_offer_pass_changes)
     features.command(_APPLY_FIX, apply_fix)
-    features.command(_SHOW_PASS_CHANGES, show_pass_changes)
