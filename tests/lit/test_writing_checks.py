@@ -347,7 +347,7 @@ def test_a_copy_above_a_chunk_gets_checks_of_its_own():
 
 
 def test_an_implicit_check_is_not_mended():
-    text = RUN.replace("\n", " --implicit-check-not=my.add\n") + "// CHECK: @h\n" + F
+    text = RUN.replace("\n", " --implicit-check-not=my.add\n") + "// CHECK: my.func @h\n" + F
     done = update(text, module(F))
     assert not done.edits and "--implicit-check-not" in done.notes[0]
 
