@@ -81,6 +81,24 @@ def test_the_mlir_that_the_build_names_is_used(top):
 
 
 @needs_tblgen
+def test_without_any_mlir_the_projects_files_are_not_blamed(top, monkeypatch):
+    monkeypatch.setattr("mlirls.project.dialects.installed_includes", lambda _: [])
+    loaded = load_found(top, TBLGEN, None)
+    assert "need MLIR's own .td files" in loaded.complaint and not loaded.faults
+
+
+@needs_tblgen
+def test_a_checkout_that_lacks_a_generated_file_is_not_the_whole_truth(top, monkeypatch):
+    monkeypatch.setattr("mlirls.project.dialects.installed_includes", lambda _: [])
+    mlir = top.parent / "checkout/mlir/include/mlir"
+    shutil.copytree(MLIR_INCLUDE / "mlir/IR", mlir / "IR", ignore=shutil.ignore_patterns("*.h*", "Builtin*"))
+    text = 'include "mlir/IR/OpBase.td"\ndef D : Dialect { let name = "arith"; }\ndef A : Op<D, "a">;\n'
+    write(mlir / "Dialect/D.td", text + 'include "mlir/Dialect/Generated.td"\n')
+    arith = load_found(top.parent / "checkout", TBLGEN, None).dialects["arith"]
+    assert list(arith["ops"]) == ["arith.a"] and "is_authoritative" not in arith["info"]
+
+
+@needs_tblgen
 def test_a_dialect_that_two_folders_define_differently_is_left_alone(top):
     shutil.copytree(EXAMPLE / "include/tally", top / "chapter2")
     rewrite(top / "chapter2/TallyOps.td", "tally/TallyBase.td", "TallyBase.td")

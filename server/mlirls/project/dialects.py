@@ -16,7 +16,7 @@ from mlirls.catalog.importer.dialects import import_dialects
 from mlirls.catalog.importer.records import Dump
 from mlirls.catalog.store import Json, is_upstream_dialect, shipped_data
 from mlirls.ir.versions import BASE, KNOWN
-from mlirls.project.builds import BASE_FILE, build_folders, mlir_includes
+from mlirls.project.builds import build_folders, mlir_includes
 from mlirls.project.config import DialectKeys
 from mlirls.project.dialect_files import read_catalog_file
 from mlirls.project.dialect_sources import Scanner, text_of
@@ -72,8 +72,10 @@ def _imported(config_file: Path, keys: DialectKeys, program: str, cancel: Event 
         roots = scanner.roots(config_file, keys, installed)
     except DialectError as error:
         roots, loaded.complaint = [], str(error)
-    base_files = (file for root in roots for file in root.closure if file.match(BASE_FILE))
-    loaded.mlir = next((file.parents[2] for file in base_files), None)
+    loaded.mlir = next((file.parents[2] for root in roots for file in root.closure if file.match("mlir/IR/*")), None)
+    if roots and not (loaded.mlir or installed):
+        advice = "install them, configure the project's build, or name their folder in 'includes'"
+        loaded.complaint = f"{config_file}: its dialects need MLIR's own .td files; {advice}"
     loaded.watched = tuple(sorted(scanner.looked_at))
     loaded.stamp = stamp(loaded.watched)
     inputs = [

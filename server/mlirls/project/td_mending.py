@@ -95,7 +95,7 @@ class Mender:
         field = next((each for each in _FIELD.finditer(code, *statement[:2]) if each.start() <= at < each.end()), None)
         if statement.keyword == "include":
             self._blank(file, statement.start, statement.end)
-            if '"mlir/' not in text[statement.start : statement.end]:
+            if '"mlir/' not in text[statement.start : statement.end] or "/include/mlir/" in file.as_posix():
                 self.losers.add(file)  # it may be one that a build generates, with any number of ops
         elif message.startswith("Too many template arguments") and code[:at].rstrip().endswith(","):
             self._blank(file, code.rindex(",", 0, at), _end_of_arguments(code, at))
