@@ -14,6 +14,7 @@ import {
 import { locateServer } from "./locate";
 import { SECTION, serverSettings } from "./settings";
 import { Status, type VersionInUse } from "./status";
+import { tableGenFeature } from "./tablegen";
 
 export const OUTPUT_SCHEME = "mlirls-output";
 export const BYTECODE_SCHEME = "mlirls-bytecode";
@@ -114,6 +115,7 @@ export class Server {
     const options = vscode.workspace.isTrusted ? { env } : { env, cwd: homedir() };
     const client = new Client(SECTION, "mlirls", { ...program, options }, this.clientOptions());
     this.client = client;
+    client.registerFeature(tableGenFeature(client));
     client.onDidChangeState(({ newState }) => this.status.show(newState));
     await client.start();
     this.sendSettings();
