@@ -6,7 +6,7 @@ import shutil
 import pytest
 from lsprotocol import types
 
-from tally import COUNT, MLIR_INCLUDE, OPS, TBLGEN, copy_example, needs_tblgen, rewrite
+from tally import COUNT, OPS, TBLGEN, built, copy_example, needs_tblgen, rewrite
 
 pytestmark = [needs_tblgen, pytest.mark.skipif(os.name == "nt", reason="needs scripts")]
 MISSPELT = COUNT.replace("tally.read", "tally.raed")
@@ -23,29 +23,21 @@ def top(tmp_path, monkeypatch):
 
 @pytest.fixture
 def start(start_editor, top):
-    """`picks` are the titles that the user picks when they are offered."""
+    """`picks` are the titles that the user picks when they are offered, once `when` holds of the editor."""
 
-    async def start(*picks, options=None):
+    async def start(*picks, options=None, when=bool):
         editor = await start_editor(options=options, folders=[top])
         editor.folder, editor.questions = top, []
 
-        def answer(params):
+        async def answer(params):
             editor.questions.append(params.message)
+            await editor.wait_for(lambda: when(editor))
             return next((each for each in params.actions if each.title in picks), None)
 
         editor.client.protocol.fm.features[types.WINDOW_SHOW_MESSAGE_REQUEST] = answer
         return editor
 
     return start
-
-
-def built(top, name, real):
-    """A program in the project's build that leaves a mark when it runs. Gives the mark."""
-    (top / "build/bin").mkdir(parents=True, exist_ok=True)
-    (top / "build/CMakeCache.txt").write_text(f"MLIR_DIR:PATH={MLIR_INCLUDE.parent}/lib/cmake/mlir\n")
-    (top / "build/bin" / name).write_text(f'#!/bin/sh\n: > "$0.ran"\nexec "{real}" "$@"\n')
-    (top / "build/bin" / name).chmod(0o755)
-    return top / "build/bin" / f"{name}.ran"
 
 
 async def question(editor, words):
@@ -82,9 +74,12 @@ async def test_dialects_are_found_after_the_first_answer_and_announced_once(star
 
 
 async def test_dialects_that_the_user_ignores_are_dropped(start):
-    editor = await start("Ignore Them", options=WITH_TBLGEN)
+    def has_shown_an_error(editor):
+        return any(each.diagnostics for each in editor.published)
+
+    editor = await start("Ignore Them", options=WITH_TBLGEN, when=has_shown_an_error)
     uri = editor.open(MISSPELT)
-    await editor.wait_for(lambda: any(each.diagnostics for each in editor.published))
+    await editor.wait_for(lambda: has_shown_an_error(editor))
     await editor.diagnostics(uri, until=lambda found: not found)
 
 
@@ -120,8 +115,10 @@ async def test_consent_is_remembered_outside_the_project(start, top):
 async def test_a_refusal_is_remembered_until_the_project_is_set_up_again(start, top):
     mark = built(top, "llvm-tblgen", TBLGEN)
     editor = await start("Never")
-    editor.open(MISSPELT)
+    uri = editor.open(MISSPELT)
     await editor.message("were not read")
+    editor.close(uri)  # or this editor would be asked again too
+    await editor.wait_for(lambda: editor.published[-1].version is None)
     (top / "mlirls.toml").write_text(f'[dialects]\nfiles = ["{OPS}"]\nincludes = ["include"]')
     later = await start("Run It")
     uri = later.open(MISSPELT)
