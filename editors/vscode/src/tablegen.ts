@@ -17,7 +17,8 @@ const documentSelector = [{ scheme: "file", pattern: "**/*.td" }];
 
 /** In the client's own selector, they would get every provider, and VS Code would ask which formatter to use. */
 export function tableGenFeature(client: LanguageClient): StaticFeature {
-  const registration = { id: "tablegen", registerOptions: { documentSelector, syncKind: TextDocumentSyncKind.Full } };
+  const syncKind: TextDocumentSyncKind = TextDocumentSyncKind.Full;
+  const registration = { id: "tablegen", registerOptions: { documentSelector, syncKind } };
   return {
     initialize: () => {
       client.getFeature(DidOpenTextDocumentNotification.method).register(registration);
