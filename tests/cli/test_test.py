@@ -33,6 +33,18 @@ def test_one_chunk_is_run_and_its_output_shown(mlirls):
     assert done.returncode == 0 and "@first" in done.stdout and "@second" not in done.stdout
 
 
+def test_an_update_mends_a_file_as_it_is_saved_and_then_changes_nothing(mlirls, tmp_path):
+    def saved(text):
+        return ("\ufeff" + text.replace("\n", "\r\n")).encode()
+
+    assert mlirls("test", "--update", "a.mlir", files={"a.mlir": saved(BROKEN)}).returncode == 0
+    mended = (tmp_path / "a.mlir").read_bytes()
+    assert b"constant 4" in mended and mended == saved(mended.decode("utf-8-sig").replace("\r\n", "\n"))
+    assert mlirls("test", "a.mlir").returncode == 0
+    assert "up to date" in mlirls("test", "--update", "a.mlir").stdout
+    assert (tmp_path / "a.mlir").read_bytes() == mended
+
+
 @pytest.mark.parametrize("arguments", [["empty.mlir"], ["gone.mlir"], ["-"], ["a.mlir", "--line", "99"]])
 def test_what_cannot_be_run_is_misuse(mlirls, arguments):
     done = mlirls("test", *arguments, files={"a.mlir": FOLDING, "empty.mlir": ""})

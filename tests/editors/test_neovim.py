@@ -9,6 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from lit_runs import needs_lit_tools
+from platforms import needs_posix
+
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
 SCRIPTS = sysconfig.get_path("scripts")
@@ -26,12 +29,12 @@ pytestmark = pytest.mark.skipif(not NVIM or not is_recent(NVIM), reason="needs N
 
 @pytest.fixture
 def play(tmp_path):
-    def play(scenario, argument=None, clone=ROOT, path=SCRIPTS + os.pathsep + os.environ["PATH"]):
+    def play(scenario, argument=None, clone=ROOT, path=SCRIPTS + os.pathsep + os.environ["PATH"], file="scenarios.lua"):
         folder = shutil.copytree(HERE / "files", tmp_path / "a project")
         init = tmp_path / "init.lua"
         init.write_text(f'vim.opt.runtimepath:append([[{clone}/editors/nvim]])\nvim.lsp.enable("mlirls")\n')
         homes = {f"XDG_{kind}_HOME": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "STATE", "CACHE")}
-        script = [HERE / "nvim" / "scenarios.lua", scenario, *([json.dumps(argument)] if argument else [])]
+        script = [HERE / "nvim" / file, scenario, *([json.dumps(argument)] if argument else [])]
         done = subprocess.run(
             [NVIM, "--headless", "-n", "-u", init, "-l", *script],
             cwd=folder,
@@ -76,6 +79,12 @@ def test_scenario(play, scenario):
 @pytest.mark.parametrize("scenario", ["pipeline", "bytecode", "bytecode_as_first_file"])
 def test_scenario_with_mlir_opt(play, scenario):
     play(scenario)
+
+
+@needs_lit_tools
+@pytest.mark.parametrize("scenario", ["life", "patterns", pytest.param("stop", marks=needs_posix)])
+def test_a_lit_test(play, scenario):
+    play(scenario, file="lit.lua")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")

@@ -50,7 +50,7 @@ async def test_a_lens_runs_the_test_or_a_chunk(start):
     uri = editor.open(BROKEN, "a.mlir")
     lenses = await editor.client.text_document_code_lens_async(types.CodeLensParams(types.TextDocumentIdentifier(uri)))
     places = [(each.range.start.line, each.command.title) for each in lenses]
-    assert places == [(0, "Run this test"), (0, "Run this chunk"), (9, "Run this chunk")]
+    assert places == [(0, "Run this test"), (2, "Run this chunk"), (9, "Run this chunk")]
     results = [await editor.execute(each.command.command, *each.command.arguments) for each in lenses]
     assert [each["verdict"] for each in results] == ["FAIL", "PASS", "FAIL"]
     await editor.message("a.mlir: failed on line 11")
@@ -81,6 +81,14 @@ async def test_a_failure_follows_its_line_until_it_may_be_mended(start):
         editor.replace(uri, new, old)
         await run(editor, uri)
         await editor.diagnostics(uri, len)
+
+
+async def test_a_failure_that_lit_might_not_count_is_a_warning(start):
+    editor = await start()
+    uri = editor.open(f"{BROKEN}// REQUIRES: asserts\n")
+    await run(editor, uri)
+    (found,) = await editor.diagnostics(uri, len)
+    assert found.severity == types.DiagnosticSeverity.Warning and "'REQUIRES: asserts' was not" in found.message
 
 
 async def test_hover_shows_what_a_variable_matched(start):

@@ -101,7 +101,11 @@ export class Tests {
     const options = { preview: false };
     await vscode.commands.executeCommand("vscode.diff", document.uri, proposal, "New CHECK lines", options);
     // Unlike a notification, it does not fade while the user reads.
-    const choice = await vscode.window.showQuickPick(["Apply", "Discard"], { title: words, ignoreFocusOut: true });
+    const choice = await vscode.window.showQuickPick(["Apply", "Discard"], {
+      title: "Apply these CHECK lines?",
+      placeHolder: words,
+      ignoreFocusOut: true,
+    });
     const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
     const isPreview = ({ input }: vscode.Tab) =>
       input instanceof vscode.TabInputTextDiff && input.modified.toString() === proposal.toString();

@@ -293,6 +293,8 @@ describe("in an untrusted folder", () => {
     await code.open("chunks.mlir");
     await code.command("MLIR: Show Generic Form");
     await code.shows('"func.func"');
+    await code.command("MLIR: Run This Test");
+    await code.notifies("only in a folder that you trust");
     assert.deepEqual(ran(), []);
 
     await code.page.locator(".statusbar").getByText("Restricted Mode").click();

@@ -18,6 +18,7 @@ from mlirls.opt.runs.runner import DEFAULT_SECONDS
 from mlirls.project.lit_trust import Grant
 from mlirls.project.settings import MOST_SECONDS, Settings
 from mlirls.support.files import FileError, read_text
+from mlirls.support.writing import rewrite
 from mlirls.text.buffer import TextBuffer
 
 _NOT_RUN = "NOT RUN"
@@ -25,6 +26,7 @@ _NOT_RUN = "NOT RUN"
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a test, or a folder of tests")
+    parser.add_argument("--update", action="store_true", help="write or mend the CHECK lines from the real output")
     parser.add_argument("--line", type=int, metavar="N", help="only the chunk that has this line")
     parser.add_argument("--show-output", action="store_true", help="print what FileCheck was given")
     parser.add_argument("--build", default="", metavar="FOLDER", help="use the llvm-lit and programs of this build")
@@ -51,7 +53,10 @@ def run(options: argparse.Namespace) -> int:
             if name not in options.paths and not lit_runs.is_a_test(text):
                 continue
             _advise_of_a_build(Path(name), settings, advised)
-            counts[_run(name, text, settings, options)] += 1
+            if not options.update:
+                counts[_run(name, text, settings, options)] += 1
+            elif found.may_rewrite(name):
+                counts[_update(name, text, settings, options.line)] += 1
         except (FileError, CannotRun) as error:
             counts[_NOT_RUN] += 1
             trouble(f"{name}: {error}")
@@ -65,6 +70,8 @@ def run(options: argparse.Namespace) -> int:
 def _settings(options: argparse.Namespace) -> Settings:
     if inputs.STANDARD_INPUT in options.paths:
         raise Misuse("a test must be a file")
+    if options.update and options.show_output:
+        raise Misuse("--show-output does not go with --update")
     if not 0 < options.timeout <= MOST_SECONDS:
         raise Misuse(f"--timeout must be above 0 and at most {MOST_SECONDS}")
     if options.build and not os.path.isdir(options.build):
@@ -98,6 +105,17 @@ def _run(name: str, text: str, settings: Settings, options: argparse.Namespace) 
     if options.show_output:
         print(*map(printable, report.output.splitlines()), sep="\n")
     return report.verdict.value
+
+
+def _update(name: str, text: str, settings: Settings, line: int | None) -> str:
+    from mlirls.facade.check_updates import update_checks  # slow to import
+
+    update = update_checks(text, lit_runs.runner_for(Path(name), settings), _offset(text, line))
+    if update.text != text:
+        rewrite(Path(name), text.encode(), update.text.encode())
+    for words in (update.summary, *(f"note: {each}" for each in update.notes)):
+        print(f"{harmless(name)}: {printable(words)}", flush=True)
+    return "FAIL" if not update.passes else "UPDATED" if update.text != text else "UNCHANGED"
 
 
 def _print(name: str, report: Report) -> None:

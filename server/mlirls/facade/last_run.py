@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mlirls.analysis.diagnostics import Diagnostic, QuickFix, TextEdit
 from mlirls.ide.checks.places import checks_in
-from mlirls.ir.problems import Code, Span
-from mlirls.lit.chunks import chunk_around, runnable_chunks
+from mlirls.ir.problems import Code, Severity, Span
+from mlirls.lit.chunks import chunk_around, find_code, runnable_chunks
 from mlirls.lit.model import LitTest
 from mlirls.lit.script import find_keyword
 from mlirls.text.buffer import Change, TextBuffer
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 _MOST_MARKS = 100
 _MOST_EDITS = 2000
-_has_code = re.compile(r"(?m)^[ \t]*+(?!//)\S").search
 _unknown_name = re.compile(r"argument '-*([\w.-]+)|'([\w.-]+)' does not refer to a|no such option ([\w.-]+)").search
 _meant_name = re.compile(r"Did you mean '-*([\w.-]+)").search
 
@@ -38,7 +37,7 @@ class Edit(NamedTuple):
         before = text[start:end].splitlines()
         after = (text[start : span.start] + new + text[span.end : end]).splitlines()
         lines = "\n".join(set(before) ^ set(after))
-        return Edit(Change(*span, span.start + len(new)), bool(_has_code(lines)), bool(find_keyword(lines)))
+        return Edit(Change(*span, span.start + len(new)), bool(find_code(lines)), bool(find_keyword(lines)))
 
     @staticmethod
     def between(old: TextBuffer, new: str) -> Edit:
@@ -125,6 +124,8 @@ def _marks_of(report: Report, text: str) -> list[Mark]:
     chunks, marks = runnable_chunks(text, test.script), []
     for failure in report.failures[:_MOST_MARKS]:
         found = _placed(failure, test, buffer)
+        if not report.is_sure:
+            found = replace(found, severity=Severity.WARNING, message="\n".join([found.message, *report.notes]))
         line = buffer.line(buffer.line_of(found.span.start)).strip()
         chunk = None if find_keyword(line) else chunk_around(chunks, found.span.start)
         marks.append(Mark(found, line, chunk or Span(0, len(text))))

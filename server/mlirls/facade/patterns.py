@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from heapq import merge
 
-from mlirls.analysis.diagnostics import Diagnostic, TextEdit
+from mlirls.analysis.diagnostics import Diagnostic, TextEdit, level_of
 from mlirls.facade.editing import EditorAnalysis, Page
 from mlirls.facade.last_run import Edit, LastRun
 from mlirls.ide import markup
@@ -17,16 +17,17 @@ from mlirls.ide.navigation.references import Reference
 from mlirls.ide.navigation.rename import new_symbol
 from mlirls.ide.semantic_tokens import SemanticToken
 from mlirls.ir.definitions import Source
-from mlirls.ir.problems import Code, Severity, Span
-from mlirls.lit.chunks import runnable_chunks
+from mlirls.ir.problems import Severity, Span
+from mlirls.lit.chunks import first_lines
 from mlirls.project.descriptions import description_of, located
 
 
 class PatternAnalysis(EditorAnalysis):
     _last_run: LastRun | None = None
 
-    def runnable_chunks(self) -> list[Span]:
-        return runnable_chunks(self.buffer.text, self.lit_test.script) if self.lit_test else []
+    def runnable_chunks(self) -> Iterable[int]:
+        """An offset at the top of each."""
+        return first_lines(self.lit_test.text, self.lit_test.script) if self.lit_test else ()
 
     def begin_run(self, chunk: Span | None) -> LastRun:
         """Of the text as it is now. What is then given to the result shows in diagnostics and hovers."""
@@ -45,12 +46,13 @@ class PatternAnalysis(EditorAnalysis):
 
     def diagnostics(self) -> list[Diagnostic]:
         """A line that has an error of ours needs none from the run."""
-        found, level = super().diagnostics(), self.setup.settings.severity.get(Code.TEST_FAILURE, Severity.ERROR)
-        if not (self._last_run and level and (failures := list(self._last_run.diagnostics(self.buffer)))):
+        found = super().diagnostics()
+        if not (self._last_run and (failures := list(self._last_run.diagnostics(self.buffer)))):
             return found
-        line_of = self.buffer.line_of
-        red = {line_of(each.span.start) for each in found if each.severity is Severity.ERROR}
-        return [*found, *(replace(each, severity=level) for each in failures if line_of(each.span.start) not in red)]
+        red = {self.buffer.line_of(each.span.start) for each in found if each.severity is Severity.ERROR}
+        new = (each for each in failures if self.buffer.line_of(each.span.start) not in red)
+        levels = self.setup.settings.severity
+        return [*found, *(replace(each, severity=level) for each in new if (level := level_of(each, levels)))]
 
     def hover(self, offset: int, as_markdown: bool) -> Page | None:
         test = self.lit_test

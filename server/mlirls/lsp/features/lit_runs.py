@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
+from itertools import islice
 from threading import Event
 from typing import TYPE_CHECKING, Any
 
@@ -29,14 +30,9 @@ def code_lenses(context: Context, _params: types.CodeLensParams) -> list[types.C
     if not (test and test.script.runs and context.document.path):
         return []
     places = [(test.script.runs[0].span.start, _whole_test(context))]
-    for chunk in context.document.runnable_chunks()[:_MOST_LENSES]:
-        start = _first_words(test.text, *chunk)
+    for start in islice(context.document.runnable_chunks(), _MOST_LENSES):
         places.append((start, context.command_at(start, "Run this chunk", _RUN_TEST)))
     return [types.CodeLens(context.range((start, start)), command) for start, command in places]
-
-
-def _first_words(text: str, start: int, end: int) -> int:
-    return end - len(rest) if (rest := text[start:end].lstrip()) else start
 
 
 def _whole_test(context: Context) -> types.Command:

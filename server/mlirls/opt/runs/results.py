@@ -71,6 +71,8 @@ class Report:
     """The commands, and what they complained of."""
     notes: list[str] = field(default_factory=list)
     """What lit might have done otherwise."""
+    is_sure: bool = True
+    """It is not if lit might skip the test, or expect it to fail."""
 
     @property
     def summary(self) -> str:

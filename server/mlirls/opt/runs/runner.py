@@ -227,6 +227,7 @@ def _conditions(script: Script, report: Report) -> Verdict | None:
         for expression in filter(None, expressions):
             if (holds := plan.holds(expression)) is None:
                 report.notes.append(f"'{keyword}: {expression}' was not checked")
+                report.is_sure = False
             elif keyword == "XFAIL":
                 stated = Verdict.XFAIL if holds else stated
             elif holds == (keyword == "UNSUPPORTED"):
