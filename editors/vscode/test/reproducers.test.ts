@@ -24,7 +24,7 @@ describe("reproducers", () => {
     await code.open("dump.mlir");
     await code.command("MLIR: Make a Reproducer");
     await code.shows("The input of canonicalize on @f");
-    await code.shows("// RUN: my-opt %s");
+    assert.match((await code.lines()).join("\n"), /RUN: [^]*func\.func\(canonicalize\)/);
   });
 
   it("runs a crash reproducer", async () => {

@@ -54,7 +54,7 @@ def reduce(chunks: Sequence[str], choices: Sequence[Flags], tool: Tool, limits: 
                 if (reduction := _Reduction(tool, flags, limits, deadline)).fails_on(chunk):
                     return reduction.run(chunk)
     except _OutOfTime:
-        raise Refusal(f"{tool.name} did not finish in {limits.seconds:g} s; a hang is not reduced") from None
+        raise Refusal(f"the time limit of {limits.seconds:g} s ran out before the first step") from None
     except Cancelled:
         raise Refusal("stopped before the first step") from None
     tried = " or ".join(f"with {' '.join(flags)}" if flags else "without passes" for flags in choices)
