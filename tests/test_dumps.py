@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from mlirls.facade.dumps import PassLog, difference, pass_changes
+from mlirls.facade.dumps import PassLog, difference
 
 
 def changed(diff):
@@ -29,7 +29,7 @@ def dump(name, ir, when="After"):
 
 def last(*dumps):
     log = "".join(dumps)
-    return pass_changes(log, len(log))
+    return PassLog({"": log}).changes("", len(log))
 
 
 def summaries(text):
@@ -135,7 +135,7 @@ def test_a_pass_that_runs_others_gets_their_changes(outer):
 
 def test_dumps_before_passes_are_compared_with_what_follows():
     log = dump("first", LONG, "Before") + dump("second", module(SHORT), "Before")
-    assert changed(pass_changes(log, 0)) == ["-%0 = my.dead %a"]
+    assert changed(PassLog({"": log}).report(1)) == ["-%0 = my.dead %a"]
     assert "no later dump" in last(log)
 
 
@@ -265,3 +265,23 @@ def test_an_op_that_is_outlined_is_the_same_op():
     outlined = module(function("my.call @g(%a)"), function("my.work %x", head="@g(%x: i32)"))
     log = dump("a", module(SHORT)) + dump("b", module(function("my.work %a"))) + dump("outline", outlined)
     assert way(log, "my.work", kinds=["introduced"])[0].startswith("Introduced by pass 2 (b)")
+
+
+def test_a_large_dump_is_shown_without_the_bodies_that_did_not_change():
+    def functions(order, last):
+        bodies = (function(*[f'my.op "{"x" * 999}" #m'] * 90, head=f"@{name}()") for name in order)
+        return module(*bodies, last)
+
+    before = dump("first", "#m = 1\n" + functions("abc", LONG))
+    report = last(before, dump("second", "#m = 1\n" + functions("abc", SHORT)))
+    assert changed(report) == ["-%0 = my.dead %a"] and "... 90 unchanged lines" in report
+    assert len(changed(last(before, dump("second", "#m = 2\n" + functions("abc", LONG))))) == 540
+    assert changed(last(before, dump("second", "#m = 1\n" + functions("bac", LONG))))
+
+
+def test_an_inlined_op_leads_to_its_copy_and_back():
+    callee, inlined = function("my.work %x", "my.return", head="@g(%x: i32)"), function("my.work %a", "my.return")
+    first = dump("first", module(function("my.call @g(%a)", "my.return"), callee))
+    log = first + dump("canonicalize", inlined) + dump("inline", module(inlined))
+    assert way(log, "my.work %x") == ["Rewritten by pass 3 (inline)", "Became my.work?"]
+    assert way(log, "my.work %a") == ["Made from my.work?", "Introduced by pass 3 (inline)?"]

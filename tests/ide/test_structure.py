@@ -1,7 +1,7 @@
 """The outline, and pass dumps."""
 
 from marks import analysed
-from mlirls.facade.dumps import pass_changes
+from mlirls.facade.dumps import PassLog
 from mlirls.ide.navigation.outline import outline
 
 
@@ -25,5 +25,5 @@ module {
   }
 }
 """)
-    lines = pass_changes(document.text, document.chunks[-1].start).splitlines()[2:]
+    lines = PassLog({"": document.text}).changes("", document.chunks[-1].start).splitlines()[2:]
     assert [line for line in lines if line[:1] in ("+", "-")] == ["-    %true = arith.constant true"]

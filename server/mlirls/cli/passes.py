@@ -39,7 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     if options.diff is not None and options.format == "json":
         raise Misuse("--diff has no JSON format")
-    log, name = PassLog(_texts(options.log)), shown_name(options.log)
+    log, name = PassLog(log_texts(options.log)), shown_name(options.log)
     if not log.passes:
         raise Misuse(f"{name}: no pass dumps; --mlir-print-ir-after-all prints them to standard error")
     if options.first is not None:
@@ -53,7 +53,7 @@ def run(options: argparse.Namespace) -> int:
     return CLEAN
 
 
-def _texts(name: str) -> dict[str, str]:
+def log_texts(name: str) -> dict[str, str]:
     """By the names of their files, in the order of the dumps."""
     if name == STANDARD_INPUT or not os.path.isdir(name):
         return {shown_name(name): read(name)}

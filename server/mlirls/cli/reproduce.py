@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mlirls.cli.inputs import shown_name
 from mlirls.cli.outcome import CLEAN, FAULTY, Misuse
-from mlirls.cli.passes import _texts
+from mlirls.cli.passes import log_texts
 from mlirls.cli.terminal import harmless, is_terminal
 from mlirls.facade import reproducers
 from mlirls.opt.tool import Tool, ToolError
@@ -38,7 +38,7 @@ def add_shared_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    text, has_failed = "".join(_texts(options.file).values()), False
+    text, has_failed = "\n".join(log_texts(options.file).values()), False
     try:
         if options.run:
             result, has_failed = reproducers.run_crash_reproducer(text, find_tool(options))

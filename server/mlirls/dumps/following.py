@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from mlirls.dumps.folding import folded
 from mlirls.dumps.history import Sighting, Unit
 from mlirls.dumps.log import Dump, first_line
 from mlirls.dumps.matching import Matching, Op
-from mlirls.dumps.passes import Passes
+from mlirls.dumps.passes import INLINER, Passes
 from mlirls.dumps.program import Piece, is_same_text, op_names, read_program
+
+_callee = re.compile(r'@"?([^\s"(,}]++)').search
 
 
 class Hop(NamedTuple):
@@ -130,12 +134,15 @@ class Tracer:
         if len(old) == len(new) == 1 and is_same_text(old, new):
             there = _same_line(place, *((old[0], new[0]) if is_forward else (new[0], old[0])))
             return Hop(there, by, has_changed=False, is_sure=not seen.rivals)
-        matching = self._match(old, new) if old_home and new_home else None
+        matching = Matching(*folded(old, new, spared=place)) if old_home and new_home else None
         op = matching and matching.op_at(place)
-        if not (op and op.twin) and new_home is not seen.unit:
-            wide = self._match([piece for unit in earlier for piece in unit.pieces(now - 1)], seen.unit.pieces(now))
+        # A pass may give a function's name to another, such as a wrapper.
+        is_doubtful = bool(matching and matching.is_poor and _symbols(earlier, now - 1) != _symbols([seen.unit], now))
+        if new_home is not seen.unit and (is_doubtful or not (op and op.twin)):
+            all_old = [piece for unit in earlier for piece in unit.pieces(now - 1)]
+            wide = Matching(*folded(all_old, seen.unit.pieces(now), spared=place))
             moved = wide.op_at(place)
-            if not matching or (moved and moved.twin and not matching.op_at(moved.twin.line.place)):
+            if not matching or is_doubtful or (moved and moved.twin and not matching.op_at(moved.twin.line.place)):
                 matching, op = wide, moved
         if not (matching and op):
             return None
@@ -145,10 +152,23 @@ class Tracer:
         if by is dump and (inliner := self._inliner_of(dump, matching)):
             by, is_sure = inliner, False
         stand_ins, are_sure = matching.stand_ins(op, is_old=is_forward)
-        return End(by, [(each.name, each.line.place) for each in stand_ins], is_sure, is_sure and are_sure)
+        if by.header.argument == INLINER:
+            if is_forward:
+                copies = _copies(place, old, _callers(old_home, seen, now) if old_home and not new_home else [])
+            else:
+                copies = _copies(place, new, self._callees(matching, now))
+            stand_ins, are_sure = (copies, False) if copies else (stand_ins, are_sure)
+        return End(by, [(each.name, each.line.place) for each in stand_ins], is_sure, are_sure)
 
-    def _match(self, old: Sequence[Piece], new: Sequence[Piece]) -> Matching:
-        return Matching(old, new)
+    def _callees(self, matching: Matching, now: int) -> Iterator[list[Piece]]:
+        """The functions whose calls are gone, as they were last dumped."""
+        wanted = {found[1] for op in _lost_calls(matching) if (found := _callee(op.shape))}
+        for time in reversed(range(now)):
+            seen = self._history.sighting(time) if wanted else None
+            for unit in seen.unit.walk(time) if seen else ():
+                if unit.identity.symbol in wanted:
+                    wanted.remove(unit.identity.symbol)
+                    yield unit.pieces(time)
 
     def _pass_between(self, earlier: Dump, later: Dump) -> Dump:
         """What shows first in a dump before a pass was done by one that was running then, or else by the last one."""
@@ -162,21 +182,42 @@ class Tracer:
 
     def _inliner_of(self, dump: Dump, matching: Matching) -> Dump | None:
         """An inlined call shows first in the dump of a pass that the inliner runs."""
-        if self._passes.partner_of(dump) is dump and any(
-            op.name.endswith("call") and not op.twin for op in matching.old
-        ):
+        if self._passes.partner_of(dump) is dump and _lost_calls(matching):
             return self._passes.inliner_of(dump)
         return None
+
+
+def _lost_calls(matching: Matching) -> list[Op]:
+    return [op for op in matching.old if op.name.endswith("call") and not op.twin]
+
+
+def _callers(function: Unit, seen: Sighting, now: int) -> Iterator[list[Piece]]:
+    """The functions that named this one before the inliner's dump, as they are after it."""
+    call = f"@{function.identity.symbol}("
+    earlier = (each for unit in (seen.adopted if seen.is_first else [seen.unit]) for each in unit.walk(now - 1))
+    versions = ((unit, each) for unit in earlier for each in unit.versions if each.time < now and not each.parts)
+    names = {unit.identity.name for unit, version in versions if call in version.piece.text}
+    return (unit.pieces(now) for unit in seen.unit.walk(now) if unit.identity.name in names)
+
+
+def _copies(place: Piece, home: list[Piece], functions: Iterable[list[Piece]]) -> list[Op]:
+    """Of an op, in other functions."""
+    ops = (Matching(home, function).op_at(place) for function in functions)
+    return [op.twin for op in ops if op and op.twin and op.twin.shape == op.shape]
 
 
 def _twin_of(home: Unit, seen: Sighting, units: Sequence[Unit]) -> Unit | None:
     if home in units:
         return home
     namesakes = [each for each in units if each.identity.name == home.identity.name]
-    if len(namesakes) > 1:
+    if len(namesakes) > 1 or not home.identity.symbol:
         path = _path_in(seen.unit, home)
         namesakes = [each for each in namesakes if _path_in(seen.unit, each) == path]
     return namesakes[0] if len(namesakes) == 1 else None
+
+
+def _symbols(units: Sequence[Unit], time: int) -> set[str | None]:
+    return {each.identity.symbol for unit in units for each in unit.walk(time)}
 
 
 def _path_in(outer: Unit, unit: Unit) -> list[str]:

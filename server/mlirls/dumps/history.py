@@ -167,6 +167,8 @@ class History:
 
     def _in_turn(self, candidates: list[Unit], dump: Dump) -> list[Unit]:
         """A pass manager runs its whole pipeline on one op, and then takes the one that has waited longest."""
+        if len(candidates) == 1:
+            return candidates
         waiting = sorted(candidates, key=lambda unit: unit.versions[-1].time)
         latest = waiting[-1]
         titles = (self.dumps[each.time].header.title for each in latest.versions[bool(latest.parent) :])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -74,10 +74,10 @@ def first_line(text: str) -> str:
 
 def read_dumps(text: str) -> list[Dump]:
     dumps: list[Dump] = []
-    last_body = None
+    last_body, read_header = None, cache(lambda line: header_at(logs.undecorated(line)))
     for start, end in pairwise([*dump_starts(text), len(text)]):
         written = text[start:end]
-        if header := header_at(logs.undecorated(head := first_line(written))):
+        if header := read_header(head := first_line(written)):
             body = written[len(head) :]
             twin = dumps[-1].twin or dumps[-1] if body == last_body else None
             dumps.append(Dump(len(dumps), start, header, written, twin))

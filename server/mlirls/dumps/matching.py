@@ -7,10 +7,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from mlirls.dumps.alignment import align, keys_of, loose, same_occurrences
 from mlirls.dumps.program import Line, Piece, location_of, op_names, read_program, symbol_of
 
+_MOST_RIVALS = 2
 _CAST = "builtin.unrealized_conversion_cast"
 _places = re.compile(r'"[^"]*+":\d++:\d++|"[^"]*+"(?![(:])|#long_\w++').findall
 
@@ -44,9 +46,14 @@ class Matching:
         pairs = align(keys_of(old_lines), keys_of(new_lines))
         self._aligned = [(ours[i], theirs[j]) for i, j in pairs if i in ours and j in theirs]
         self._match()
+        self._in_order = {op for pair in self._aligned if pair[0].twin is pair[1] for op in pair}
 
     def op_at(self, place: Piece) -> Op | None:
         return self._by_place.get(place[:2])
+
+    @property
+    def is_poor(self) -> bool:
+        return 2 * sum(bool(op.twin) for op in self.old) <= len(self.old)
 
     def _match(self) -> None:
         self._pair_unique(lambda op: op.location and (op.name, op.location), is_sure=True)
@@ -86,20 +93,23 @@ class Matching:
         self._pair((ours[i], theirs[j]) for i, j in same_occurrences([*map(key, ours)], [*map(key, theirs)]))
 
     def _spread(self) -> None:
-        """From each pair to the ops that give it its operands, that use it, and that are around it."""
-        waiting = [op for op in self.old if op.twin]
-        while waiting:
-            old = waiting.pop()
-            assert old.twin
-            for ours, theirs in zip(_neighbours(old), _neighbours(old.twin), strict=True):
-                left = [_unique((op for op in side if not op.twin), lambda op: op.name) for side in (ours, theirs)]
-                for name in left[0].keys() & left[1].keys():
-                    if _may_change_into(left[0][name], left[1][name]):
-                        self._pair([(left[0][name], left[1][name])])
-                        waiting += [left[0][name]] * bool(left[0][name].twin)
+        """From each pair to its neighbours. A rewrite keeps an op's users more often than its operands."""
+        for kinds in (1, 3):
+            waiting = [op for op in self.old if op.twin]
+            while waiting:
+                old = waiting.pop()
+                for sides in zip(_neighbours(old)[:kinds], _neighbours(old.twin or old), strict=False):
+                    ours, theirs = map(_by_name, sides)
+                    pairs = [(op, theirs[name]) for name, op in ours.items() if name in theirs]
+                    self._pair(pair for pair in pairs if _may_change_into(*pair))
+                    waiting += (op for op, _ in pairs if op.twin)
 
     def _judge(self) -> None:
-        """An op is surely gone, or new, if the other side has none left that could be it."""
+        """A pair is sure if no other op looks the same; that an op has no twin, if none could be it."""
+        old, new = (_unique(side, attrgetter("shape")) for side in (self.old, self.new))
+        for shape, op in old.items():
+            if op.twin and op.twin is new.get(shape):
+                op.is_sure = op.twin.is_sure = True
         ours, theirs = self._left()
         for left, others in ((ours, self.new), (theirs, self.old)):
             rivals: dict[str, dict[frozenset[str], Op]] = {}
@@ -120,14 +130,22 @@ class Matching:
         if located and sum(each.location == op.location for each in (ours if is_old else located)) == 1:
             return located, True
         if supplier := _supplier(op):
-            return [supplier] * (not supplier.twin), False
-        side = 0 if is_old else 1
-        anchors = [(pair[side].index, pair[1 - side].index) for pair in self._aligned if pair[0].twin is pair[1]]
-        start = max((there for here, there in anchors if here < op.index), default=-1)
-        end = min((there for here, there in anchors if here > op.index), default=math.inf)
-        in_its_place = [each for each in others if start < each.index < end]
-        namesakes = [each for each in in_its_place if each.name.rpartition(".")[2] == op.name.rpartition(".")[2]]
-        return namesakes or in_its_place, not others
+            return [supplier] * (not supplier.twin), bool(supplier.twin)
+        anchors = [(each.index, each.twin.index) for each in ours if each.twin and each in self._in_order]
+        above = max((each for each in anchors if each[0] < op.index), default=(-1, -1))
+        below = min((each for each in anchors if each[0] > op.index), default=(math.inf, math.inf))
+        rivals = [each for each in ours if not each.twin and above[0] < each.index < below[0]]
+        in_its_place = [each for each in others if above[1] < each.index < below[1]]
+        like_it, like_them = ([each for each in side if _stem(each) == _stem(op)] for side in (rivals, in_its_place))
+        if len(like_it) == len(like_them):
+            return [like_them[like_it.index(op)]], False
+        is_clear = min(len(rivals), len(in_its_place)) <= _MOST_RIVALS
+        return in_its_place if is_clear else [], not in_its_place
+
+
+def _stem(op: Op) -> str:
+    """What `affine.for` and `scf.for` share."""
+    return op.name.rpartition(".")[2]
 
 
 def _supplier(op: Op) -> Op | None:
@@ -158,8 +176,14 @@ def _unique(ops: Iterable[Op], key: Callable[[Op], Hashable]) -> dict[Hashable, 
     return {each: op for each, op in keyed if counts[each] == 1}
 
 
-def _neighbours(op: Op) -> tuple[Iterable[Op], ...]:
-    return dict.fromkeys(op.operands), dict.fromkeys(op.users), [op.parent] if op.parent else []
+def _by_name(ops: Iterable[Op]) -> dict[Hashable, Op]:
+    """Those without a twin that are the only ones of their name."""
+    left = [op for op in ops if not op.twin]
+    return _unique(dict.fromkeys(left), attrgetter("name")) if left else {}
+
+
+def _neighbours(op: Op) -> list[list[Op]]:
+    return [op.operands, op.users, [op.parent] if op.parent else []]
 
 
 def _shares_neighbours(old: Op, new: Op) -> bool:

@@ -9,11 +9,13 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from mlirls.dumps.comparison import Comparison, compare
+from mlirls.dumps.folding import folded
 from mlirls.dumps.history import History, Sighting, Unit
 from mlirls.dumps.log import Dump, read_dumps
 from mlirls.dumps.program import Piece, is_same_text, op_names, read_program
 
-_INLINER, _INLINERS_PASS = "inline", "canonicalize"
+_LONGEST_SHOWN_WHOLE = 250_000
+INLINER, _INLINERS_PASS = "inline", "canonicalize"
 # A log without dumps before the passes does not say which of them ran others, but their names and options often do.
 _runs_passes = re.compile(r"pipeline|fixed-point|(?:configure|translate|serialize|lower|link)-[\w-]*?executable").search
 # IREE's fixed-point iterator counts its rounds in the module, between the passes that it runs.
@@ -39,7 +41,10 @@ class Run:
     def comparison(self, with_locations: bool = False) -> Comparison | None:
         if self.before is None or self.after is None:
             return None
-        old, new = read_program(self.before, with_locations), read_program(self.after, with_locations)
+        sides = self.before, self.after
+        if not with_locations and sum(end - start for _, start, end in self.after) > _LONGEST_SHOWN_WHOLE:
+            sides = folded(*sides)
+        old, new = (read_program(side, with_locations) for side in sides)
         if old and new and "fixedpoint" in old[0].shape + new[0].shape:
             if _without_rounds("", old[0].shape) == _without_rounds("", new[0].shape):
                 old[0] = new[0]
@@ -66,6 +71,8 @@ class Run:
         return f"The pass changed {'only locations' if is_relocated else 'nothing'}.\n{notes}"
 
     def _moves_locations(self) -> bool:
+        if self.before and self.after and is_same_text(self.before, self.after):
+            return False
         comparison = self.comparison(with_locations=True)
         return bool(comparison and comparison.gaps)
 
@@ -163,7 +170,7 @@ class Passes:
 
     def _has_a_pipeline(self, dump: Dump) -> bool:
         argument = dump.header.argument
-        return argument != _INLINER and bool(_runs_passes(argument))
+        return argument != INLINER and bool(_runs_passes(argument))
 
     def _start_of_parts(self, unit: Unit, end: int) -> int:
         """Of the dumps of its parts that come right before a dump of an op."""
@@ -175,14 +182,14 @@ class Passes:
     def _start_of_inliner(self, dump: Dump) -> int:
         """The inliner has functions canonicalized as it goes, and those dumps come before its own."""
         start = dump.index
-        while dump.header.argument == _INLINER and start and self._may_be_inliners(self.dumps[start - 1]):
+        while dump.header.argument == INLINER and start and self._may_be_inliners(self.dumps[start - 1]):
             start -= 1
         return start
 
     def inliner_of(self, dump: Dump) -> Dump | None:
         """The dump after the inliner, if that seems to have run this dump's pass."""
         following = next((each for each in self._dumps_from(dump.index) if not self._may_be_inliners(each)), dump)
-        return following if following is not dump and following.header.argument == _INLINER else None
+        return following if following is not dump and following.header.argument == INLINER else None
 
     def _may_be_inliners(self, dump: Dump) -> bool:
         subject, header = self.history.subject(dump), dump.header

@@ -18,6 +18,7 @@ _alias_uses = re.compile(rf"{STRING}|[#!]{SUFFIX_ID}").sub
 _comments = re.compile(rf"({STRING})|[ \t]*+//[^\n]*+").sub
 _location_tokens = re.compile(rf"{STRING}| ?(?<![\w.@%#!$])loc\(|[()]").finditer
 _pretty_locations = re.compile(rf'({STRING})|(?:\n at)? (?:[^\s":]++:\d++:\d++|\[unknown\])').sub
+_location_aliases = re.compile(r"(?m) loc\(#loc\d*+\)$").sub
 _has_pretty_location = re.compile(r':(?<!":)\d++:\d').search
 _pretty_lines = re.compile(r"\n(?! at )").split
 _names = re.compile(rf"({STRING})|([%^]{SUFFIX_ID})")
@@ -54,6 +55,11 @@ class Source:
                     values[name] = value if len(value) <= _LONGEST_ALIAS else f"{name[0]}long_{_digest(value)}"
             self._expanded[with_locations] = values  # only now, since another thread may ask
         return self._expanded[with_locations]
+
+    def spelled_out(self, text: str) -> str:
+        """A part of it with its aliases expanded, and without those of locations."""
+        text = _location_aliases("", text) if " loc(#" in text else text
+        return _expand(text, aliases) if (aliases := self.aliases(with_locations=False)) else text
 
 
 class Piece(NamedTuple):

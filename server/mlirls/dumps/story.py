@@ -40,8 +40,9 @@ def story(tracer: Tracer, place: Piece, name_of: Callable[[Dump], str]) -> Itera
         return Event(kind, f"{words}, {side} {name_of(dump)}", dump, place, not is_sure)
 
     def stand_ins(kind: Kind, words: str, end: End, is_sure: bool) -> Iterator[Event]:
+        is_guess = not (is_sure and end.is_sure and end.are_stand_ins_sure)
         for name, there in end.stand_ins[:_MOST_STAND_INS]:
-            yield Event(kind, f"{words} {name}", tracer.dump_of(there), there, not (is_sure and end.are_stand_ins_sure))
+            yield Event(kind, f"{words} {name}", tracer.dump_of(there), there, is_guess)
 
     if end := back.end:
         yield from stand_ins("source", "Made from", end, sure_back[-1])
@@ -62,7 +63,8 @@ def story(tracer: Tracer, place: Piece, name_of: Callable[[Dump], str]) -> Itera
             yield seen("after", "In the next dump", hop.place, sure_forth[1])
     if end := forth.end:
         is_guess, count = not (sure_forth[-1] and end.is_sure), len(end.stand_ins)
-        title = f"{'Rewritten' if count else 'Removed'} by {name_of(end.by)}" + f", into {count} ops" * (count > 1)
+        fate = "Rewritten" if count else "Removed" if end.are_stand_ins_sure else "Removed or rewritten"
+        title = f"{fate} by {name_of(end.by)}" + f", into {count} ops" * (count > 1)
         yield Event("rewritten" if count else "removed", title, end.by, None, is_guess)
         yield from stand_ins("result", "Became", end, sure_forth[-1])
     else:

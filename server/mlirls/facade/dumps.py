@@ -13,6 +13,7 @@ from mlirls.analysis import logs
 from mlirls.dumps.comparison import compare
 from mlirls.dumps.folders import in_order
 from mlirls.dumps.folders import root_of as root_of
+from mlirls.dumps.folding import is_whole_op
 from mlirls.dumps.following import Tracer
 from mlirls.dumps.log import Dump
 from mlirls.dumps.passes import Passes
@@ -24,7 +25,7 @@ from mlirls.project.projects import Setup
 from mlirls.support.memo import Memo
 
 _NO_DUMP = "This part of the file is no pass dump.\n"
-_MOST_COUNTS_KEPT = 2000
+_MOST_COUNTS_KEPT = 50_000
 _LONGEST_EXCERPT = 200
 
 
@@ -101,14 +102,6 @@ def difference(old: str, new: str, titles: tuple[str, str], *, with_locations: b
     )
 
 
-def pass_changes(log: str, offset: int) -> str:
-    return PassLog({"": log}).changes("", offset)
-
-
-def pass_sides(log: str, offset: int) -> Sides | str:
-    return PassLog({"": log}).sides("", offset)
-
-
 def dump_files(folder: Path, on_error: Callable[[OSError], None] | None = None) -> list[Path]:
     """Those that `--mlir-print-ir-tree-dir` wrote, in the order of their dumps."""
     files = (each / name for each, names in walking.folders(folder, lambda _: False, on_error) for name in names)
@@ -183,9 +176,17 @@ class PassLog:
         return self._counts[number]
 
     def _ops(self, pieces: list[Piece]) -> Counter[str]:
-        """What one pass leaves, the next one gets."""
-        key = hash("".join(piece.text for piece in pieces))
-        return self._counted.get(key) or self._counted.keep(key, Counter(op_names(read_program(pieces)).values()))
+        """Function by function, since a pass leaves most of them as they were."""
+        total: Counter[str] = Counter()
+        for part in [
+            *([each] for each in pieces if is_whole_op(each)),
+            [each for each in pieces if not is_whole_op(each)],
+        ]:
+            key = hash("".join(piece.text for piece in part))
+            if (counted := self._counted.get(key)) is None:
+                counted = self._counted.keep(key, Counter(op_names(read_program(part)).values()))
+            total.update(counted)
+        return total
 
     # The first dump that does not verify
 

@@ -15,13 +15,12 @@ from mlirls.dev.benchmark.workloads import PROBE, many_functions
 from mlirls.dev.client import Client
 
 _LINES = 500_000
-_LINES_OF_A_MODULE = 2000
 
 
-def generated_log() -> list[str]:
+def generated_log(lines_of_a_module: int) -> list[str]:
     """Passes on a module take turns with passes on each of its functions. One in three changes a function."""
     chance = random.Random(0)
-    text = "\n".join(many_functions(_LINES_OF_A_MODULE)[:-1]).replace("\n      ins", " ins")
+    text = "\n".join(many_functions(lines_of_a_module)[:-1]).replace("\n      ins", " ins")
     functions = [f"func.func{each}".splitlines() for each in text.split("func.func")[1:]]
     lines: list[str] = []
 
@@ -83,8 +82,9 @@ def _processor_seconds(pid: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m mlirls.dev.benchmark.dumps", description=__doc__)
     parser.add_argument("log", nargs="?", type=Path, help="a log of your own, in place of the generated one")
-    log = parser.parse_args().log
-    lines = log.read_text(encoding="utf-8").split("\n") if log else generated_log()
+    parser.add_argument("--module", type=int, default=2000, metavar="LINES", help="the size of the generated module")
+    options = parser.parse_args()
+    lines = options.log.read_text(encoding="utf-8").split("\n") if options.log else generated_log(options.module)
     print(f"| in {len(lines):,} lines | seconds | the server's processor time |\n| --- | --- | --- |")
     with Client([sys.executable, "-m", "mlirls"]) as client:
         for name, work in _waits(client, lines):
