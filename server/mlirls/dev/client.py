@@ -5,7 +5,9 @@ from __future__ import annotations
 import queue
 import subprocess
 import threading
+import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -48,9 +50,16 @@ class Client(Wire):
         self._last_id = 0
         self._versions: dict[str, int] = {}
         self._published: dict[str, Json] = {}
+        self._checks_under_way: set[str] = set()
+        self.answers: dict[int, Any] = {}
+        self.last_opened = 0.0
+        """When the last document was about to be written to the server."""
         self.lines: dict[str, list[str]] = {}
         threading.Thread(target=self._read, daemon=True).start()
-        capabilities = {"textDocument": {"publishDiagnostics": {"versionSupport": True}}}
+        capabilities = {
+            "textDocument": {"publishDiagnostics": {"versionSupport": True}},
+            "window": {"workDoneProgress": True},
+        }
         answer = self.request("initialize", {"processId": None, "rootUri": None, "capabilities": capabilities})
         self._takes_ranges = answer["capabilities"]["textDocumentSync"]["change"] == _INCREMENTAL
         self._send({"method": "initialized", "params": {}})
@@ -59,11 +68,22 @@ class Client(Wire):
         """The peak, or with `VmRSS` what is in use now."""
         return int(Path(f"/proc/{self.process.pid}/status").read_text().split(f"{field}:")[1].split()[0]) / 1024
 
+    def megabytes_with_helpers(self) -> float:
+        tasks = Path(f"/proc/{self.process.pid}/task")
+        kilobytes = 0
+        with suppress(OSError, IndexError):  # one has just ended
+            children = " ".join(file.read_text() for file in tasks.glob("*/children")).split()
+            for each in (self.process.pid, *children):
+                kilobytes += int(Path(f"/proc/{each}/smaps_rollup").read_text().split("Pss:")[1].split()[0])
+        return kilobytes / 1024
+
     def open(self, lines: list[str]) -> str:
         uri = f"file:///benchmark/{len(self._versions)}.mlir"
         self._versions[uri], self.lines[uri] = 1, lines[:]
         document = {"uri": uri, "languageId": "mlir", "version": 1, "text": "\n".join(lines)}
-        self._send({"method": "textDocument/didOpen", "params": {"textDocument": document}})
+        message = framed({"jsonrpc": "2.0", "method": "textDocument/didOpen", "params": {"textDocument": document}})
+        self.last_opened = time.perf_counter()
+        self.write(message)
         return uri
 
     def close(self, uri: str) -> None:
@@ -90,6 +110,12 @@ class Client(Wire):
                     return lines
             self._receive()
 
+    def wait_until_checked(self, uri: str) -> None:
+        """A list that comes while progress is shown may be partial."""
+        self.error_lines(uri)
+        while self._checks_under_way:
+            self._receive()
+
     def has_error_on(self, uri: str, line: int) -> bool:
         """By what has been published so far."""
         diagnostics = self._published.get(uri, {}).get("diagnostics", ())
@@ -100,11 +126,15 @@ class Client(Wire):
         return self.request(f"textDocument/{feature}", {"textDocument": {"uri": uri}, "position": position})
 
     def request(self, method: str, params: Json) -> Any:
+        asked = self.send_request(method, params)
+        while asked not in self.answers:
+            self._receive()
+        return self.answers.pop(asked)
+
+    def send_request(self, method: str, params: Json) -> int:
         self._last_id += 1
         self._send({"id": self._last_id, "method": method, "params": params})
-        while "method" in (message := self._receive()) or message.get("id") != self._last_id:
-            pass
-        return message["result"]
+        return self._last_id
 
     def _receive(self) -> Json:
         message = self._inbox.get(timeout=_PATIENCE)
@@ -112,6 +142,13 @@ class Client(Wire):
             raise SystemExit("the server exited")
         if message.get("method") == "textDocument/publishDiagnostics":
             self._published[message["params"]["uri"]] = message["params"]
+        elif message.get("method") == "window/workDoneProgress/create":
+            self._checks_under_way.add(message["params"]["token"])
+            self._send({"id": message["id"], "result": None})
+        elif message.get("method") == "$/progress" and message["params"]["value"]["kind"] == "end":
+            self._checks_under_way.discard(message["params"]["token"])
+        elif "method" not in message:
+            self.answers[message["id"]] = message["result"]
         return message
 
     def _send(self, message: Json) -> None:

@@ -12,7 +12,7 @@ _tokens = count()
 
 
 class Progress:
-    """It may be used only once the client has taken its token, and shows nothing if it has ended by then."""
+    """It may be used only once the client has taken its token, which only an end makes it drop."""
 
     def __init__(self, server: LanguageServer, title: str, percentage: int | None = None) -> None:
         self._server = server
@@ -35,9 +35,11 @@ class Progress:
             self._send(types.WorkDoneProgressEnd())
 
     def _begin(self, asked: Future[None]) -> None:
-        if not (self._has_ended or asked.cancelled() or asked.exception()):
+        if not (asked.cancelled() or asked.exception()):
             self._has_begun = True
             self._send(types.WorkDoneProgressBegin(title=self._title, percentage=self._percentage))
+            if self._has_ended:
+                self.end()
 
     def _send(self, value: object) -> None:
         self._server.progress(types.ProgressParams(self._token, value))

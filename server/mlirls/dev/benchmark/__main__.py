@@ -4,26 +4,19 @@ from __future__ import annotations
 
 import argparse
 import statistics
-import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
+from mlirls.dev.benchmark.timing import PEER, SERVER, Rows, since, timed
+from mlirls.dev.benchmark.waits import awkward, first_answers, long_requests
 from mlirls.dev.benchmark.workloads import PROBE, PROBE_CHECK, dense_constant, lit_test, many_functions, one_function
 from mlirls.dev.client import Client
 from mlirls.opt.programs import find_program
 
-_SERVER = (sys.executable, "-m", "mlirls")
-_PEER = "mlir-lsp-server-22"
 _TYPE = PROBE.index("i32")
 _ROUNDS_OF_KEYS = 30
-Rows = Iterator[Sequence[str]]
-
-
-def _timed(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return 1000 * (time.perf_counter() - start)
 
 
 class _Session:
@@ -34,7 +27,7 @@ class _Session:
         start = time.perf_counter()
         self.uri = client.open(lines)
         client.error_lines(self.uri, lambda found: len(lines) - 1 in found)
-        self.open_time = 1000 * (time.perf_counter() - start)
+        self.open_time = since(start)
 
     def edit(self) -> None:
         """Makes the probe's type wrong, or right again, and waits for the verdict."""
@@ -48,7 +41,7 @@ class _Session:
 
 
 def _median(work: Callable[[], object]) -> float:
-    return statistics.median(_timed(work) for _ in range(6))
+    return statistics.median(timed(work) for _ in range(6))
 
 
 def _figures(command: Sequence[str], lines: list[str]) -> tuple[float, float, float]:
@@ -72,11 +65,9 @@ def sizes() -> Rows:
     yield "document", "edit, ms", "open, ms", "peak MB"
     for name, make in documents.items():
         lines = make()
-        ours = [f"{figure:,.0f}" for figure in _figures(_SERVER, lines)]
-        if find_program(_PEER) and "lines" in name:
-            ours = [
-                f"{own} ({peer:,.0f})" for own, peer in zip(ours, _figures([_PEER, "--log=error"], lines), strict=True)
-            ]
+        ours = [f"{figure:,.0f}" for figure in _figures(SERVER, lines)]
+        if find_program(PEER[0]) and "lines" in name:
+            ours = [f"{own} ({peer:,.0f})" for own, peer in zip(ours, _figures(PEER, lines), strict=True)]
         yield name, *ours
 
 
@@ -85,12 +76,12 @@ def latency() -> Rows:
     yield "in a file of 100k lines", "ms"
     lines = many_functions(100_000)
     started = time.perf_counter()
-    with Client(_SERVER) as client:
-        yield "starting the server", f"{1000 * (time.perf_counter() - started):.0f}"
+    with Client(SERVER) as client:
+        yield "starting the server", f"{since(started):.0f}"
         small, waits = _Session(client, many_functions(200)), []
         large = client.open(lines)
         while not client.has_error_on(large, len(lines) - 1):
-            waits += [_timed(small.edit), _timed(lambda: client.ask("hover", small.uri, small.probe, 4))]
+            waits += [timed(small.edit), timed(lambda: client.ask("hover", small.uri, small.probe, 4))]
             time.sleep(0.02)
         yield (
             "hover or edit in another file while it opens: median, worst",
@@ -140,7 +131,7 @@ def lit_tests() -> Rows:
             "in the RUN line: a pass": (0, lines[0].index(" |")),
             "in the RUN line: a prefix": (0, len(lines[0])),
         }
-        with Client(_SERVER) as client:
+        with Client(SERVER) as client:
             uri = _Session(client, lines).uri
 
             def press(line: int, column: int, key: str) -> None:
@@ -151,7 +142,7 @@ def lit_tests() -> Rows:
             times: dict[str, list[float]] = {name: [] for name in places}
             for digit in range(_ROUNDS_OF_KEYS):
                 for name, place in places.items():
-                    times[name] += [_timed(partial(press, *place, key)) for key in (str(digit % 10), "")]
+                    times[name] += [timed(partial(press, *place, key)) for key in (str(digit % 10), "")]
         for name in places:
             figures.setdefault(name, []).append(f"{statistics.median(times[name]):.1f}")
     yield from ((name, *both) for name, both in figures.items())
@@ -160,7 +151,7 @@ def lit_tests() -> Rows:
 def endurance() -> Rows:
     """Whether memory stays level."""
     yield "MB in use", "after a tenth", "after all"
-    with Client(_SERVER) as client:
+    with Client(SERVER) as client:
         session = _Session(client, many_functions(1000))
 
         def edit(count: int) -> None:
@@ -178,11 +169,14 @@ def endurance() -> Rows:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (sizes, latency, lit_tests, endurance)}
+    every: list[Callable[[], Rows]] = [sizes, first_answers, latency, awkward, long_requests, lit_tests, endurance]
+    tables = {table.__name__: table for table in every}
     parser = argparse.ArgumentParser(prog="python -m mlirls.dev.benchmark", description=__doc__)
     parser.add_argument("--only", choices=tables)
-    only = parser.parse_args().only
-    for table in [tables[only]] if only else tables.values():
+    parser.add_argument("--log", type=Path, help="only open this log of dumps")
+    options = parser.parse_args()
+    chosen = [tables[options.only]] if options.only else every
+    for table in [partial(first_answers, options.log)] if options.log else chosen:
         for index, row in enumerate(table()):
             print(f"| {' | '.join(row)} |" + f"\n|{' --- |' * len(row)}" * (index == 0), flush=True)
         print()

@@ -1,4 +1,4 @@
-"""Generated documents. Each has the line `PROBE` in its middle, and one mistake, on its last line."""
+"""Generated documents. Most have the line `PROBE` in their middle, and one mistake, on their last line."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from collections.abc import Iterator
 PROBE = "  %probe = arith.addi %a, %a : i32"
 PROBE_CHECK = "// PROBE: %[[PROBE:.+]] = arith.addi %[[A]], %[[A]] : i32"
 _PROBE_FUNCTION = ["func.func @probe(%a: i32) {", PROBE, "  return", "}"]
-_MISTAKE = "func.func @last() -> i32 { return }"
+MISTAKE = "func.func @last() -> i32 { return }"
 
 
 def many_functions(line_count: int) -> list[str]:
@@ -19,7 +19,7 @@ def many_functions(line_count: int) -> list[str]:
     for side, lines in enumerate(halves):
         while len(lines) < line_count // 2:
             lines += _kernel(f"k{side}_{len(lines)}", chance)
-    return [*halves[0], *_PROBE_FUNCTION, *halves[1], _MISTAKE]
+    return [*halves[0], *_PROBE_FUNCTION, *halves[1], MISTAKE]
 
 
 def _kernel(name: str, chance: random.Random) -> Iterator[str]:
@@ -78,10 +78,31 @@ def one_function(line_count: int) -> list[str]:
         for k in range(1, line_count)
     ]
     body.insert(line_count // 2, PROBE)
-    return ["func.func @long(%a: i32, %v0: i32) {", *body, "  return", "}", _MISTAKE]
+    return ["func.func @long(%a: i32, %v0: i32) {", *body, "  return", "}", MISTAKE]
 
 
 def dense_constant(megabytes: int, is_hex: bool) -> list[str]:
     count = megabytes * 1_000_000 // (2 if is_hex else 4)
     data = f'"0x{"A5" * count}"' if is_hex else f"[{'42, ' * (count - 1)}7]"
-    return [f"%weights = arith.constant dense<{data}> : tensor<{count}xi8>", *_PROBE_FUNCTION, _MISTAKE]
+    return [f"%weights = arith.constant dense<{data}> : tensor<{count}xi8>", *_PROBE_FUNCTION, MISTAKE]
+
+
+def log_of_dumps(line_count: int) -> list[str]:
+    """Each pass changes one function of a module."""
+    module, lines = many_functions(2000)[:-1], list[str]()
+    while len(lines) < line_count:
+        header = f"// -----// IR Dump After Pass{len(lines)} (pass-{len(lines)}) //----- //"
+        lines += [header, "module {", *module, *_kernel("changed", random.Random(len(lines))), "}", "", ""]
+    return [*lines, "// -----", MISTAKE]
+
+
+def located(op_count: int) -> list[str]:
+    """As `--mlir-print-debuginfo` prints it."""
+    lines = one_function(op_count)
+    ops = [f"{line} loc(#loc{n})" if line.startswith("  %") else line for n, line in enumerate(lines)]
+    return ["// RUN: mlir-opt %s", *ops, *(f'#loc{n} = loc("model.py":{n}:4)' for n in range(len(lines)))]
+
+
+def unknown_ops(op_count: int) -> list[str]:
+    body = (f"  %v{n + 1} = nn.add %v{n}, %v0 : !nn.tensor<4xf32>" for n in range(op_count))
+    return ["func.func @f(%v0: !nn.tensor<4xf32>) {", *body, "  return", "}", MISTAKE]
