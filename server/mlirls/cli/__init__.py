@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from threading import Timer
 from typing import NoReturn
 
-from mlirls.cli.outcome import INTERRUPTED, MISUSE, PIPE_CLOSED, Misuse, complain, version
+from mlirls.cli.outcome import INTERRUPTED, MISUSE, PIPE_CLOSED, VERSION, Misuse, complain
 from mlirls.cli.terminal import printable
 from mlirls.support.spelling import did_you_mean, nearest
 
@@ -88,7 +88,7 @@ def _run(arguments: list[str]) -> int:
         arguments.insert(0, "serve")
     name = arguments[0]
     if name == "--version":
-        print(f"mlirls {version()}")
+        print(f"mlirls {VERSION}")
         return 0
     if name not in _COMMANDS and not name.startswith("-"):
         advice = did_you_mean(f"mlirls check {name}" if os.path.exists(name) else nearest(name, _COMMANDS, 2))

@@ -6,6 +6,8 @@ import sys
 
 from mlirls.cli.terminal import printable
 
+VERSION = "0.1.0"
+"""As in pyproject.toml. Asking the package's metadata would make each start a twentieth slower."""
 CLEAN = 0
 FAULTY = 1
 MISUSE = 2
@@ -19,9 +21,3 @@ class Misuse(Exception):
 
 def complain(message: str) -> None:
     print(f"mlirls: {printable(message)}", file=sys.stderr)
-
-
-def version() -> str:
-    from importlib import metadata  # slow to import, and seldom needed
-
-    return metadata.version("mlirls")

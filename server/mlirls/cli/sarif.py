@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import quote
 
 from mlirls.cli.findings import FileReport, Place
-from mlirls.cli.outcome import version
+from mlirls.cli.outcome import VERSION
 from mlirls.facade import reference
 
 
@@ -38,7 +38,7 @@ def as_sarif(reports: Sequence[FileReport]) -> str:
     ]
     rules = [_rule(code) for code in sorted({result["ruleId"] for result in results})]
     run = {
-        "tool": {"driver": {"name": "mlirls", "version": version(), "rules": rules}},
+        "tool": {"driver": {"name": "mlirls", "version": VERSION, "rules": rules}},
         "invocations": [{"executionSuccessful": not troubles, "toolExecutionNotifications": troubles}],
         "columnKind": "unicodeCodePoints",
         "results": results,

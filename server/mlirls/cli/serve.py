@@ -7,7 +7,7 @@ import gc
 import logging
 import sys
 
-from mlirls.cli.outcome import CLEAN, complain, version
+from mlirls.cli.outcome import CLEAN, VERSION, complain
 
 _LEVELS = {"error": logging.ERROR, "info": logging.INFO, "verbose": logging.DEBUG}
 
@@ -26,9 +26,12 @@ def run(options: argparse.Namespace) -> int:
     logging.getLogger("pygls").setLevel(logging.DEBUG if options.log == "verbose" else logging.CRITICAL)
     if sys.stdin.isatty():
         complain("waiting for an editor on standard input; to check files, run 'mlirls check PATH'")
-    gc.disable()  # start-up makes no garbage; the server turns it on again
+    gc.disable()  # start-up makes no garbage; the server collects it by itself from then on
+    from mlirls.lsp.lazy_types import import_lsprotocol
+
+    import_lsprotocol()
     from mlirls.lsp.features import all_features
     from mlirls.lsp.server import Server
 
-    Server(version(), all_features()).serve()
+    Server(VERSION, all_features()).serve()
     return CLEAN
