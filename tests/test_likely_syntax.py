@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from keystrokes import KEYS, shape
 from marks import analysed, chunks_of, marks_of, messages_by_line, unmarked
 from mlirls import reference
 from mlirls.analysis import statistics
@@ -16,7 +17,7 @@ from mlirls.project.mlir_version import InUse
 from mlirls.project.projects import Setup
 from mlirls.project.settings import Settings
 from tally import needs_tblgen
-from test_incremental import KEYS, edit, shape
+from test_incremental import edit
 
 pytestmark = needs_tblgen
 FORGE = Path(__file__).parent / "forge"

@@ -87,7 +87,7 @@ async def test_only_the_wanted_kinds_of_action_are_given(editor):
         (["source", "quickfix"], [types.CodeAction]),
         (["source.fixAll", "quick", "quickfix.other"], []),
     ):
-        assert [type(each) for each in await actions(editor, uri, only)] == wanted
+        assert list(dict.fromkeys(map(type, await actions(editor, uri, only)))) == wanted
 
 
 async def test_a_client_without_literals_gets_a_command_that_applies_the_fix(start_editor):

@@ -51,7 +51,8 @@ async def test_other_files_are_served_during_long_work(editor, hold):
     hold.unlink()
     assert len(await editor.diagnostics(slow)) == 1
     [reports] = editor.client.progress_reports.values()
-    assert (reports[0].title, reports[-1].kind) == ("Checking slow.mlir", "end")
+    await editor.wait_for(lambda: reports[-1].kind == "end")
+    assert reports[0].title == "Checking slow.mlir"
 
 
 def hover(editor, uri, words):

@@ -14,7 +14,7 @@ from mlirls.analysis.head_edits import HeadParser, edited_head
 from mlirls.analysis.reparsing import Reparser, Splice, gap_of_comment, is_over_a_limit
 from mlirls.analysis.splitting import is_dump
 from mlirls.ir.attributes import Attribute
-from mlirls.ir.problems import Code, Span
+from mlirls.ir.problems import Code, Part, Span
 from mlirls.ir.tree import Node, Region, nodes_between
 from mlirls.ir.types import Type
 from mlirls.support.tasks import checkpoint
@@ -48,6 +48,8 @@ class Chunk:
         self.is_dump = bool(is_dump(text))
         self.is_misjudged = False
         """If so, it is of no more use."""
+        self.placed_parts: dict[tuple[Node, Part], Span | None] = {}
+        """Where in their ops the parts are that were last shown a problem on, so that no key reads them all again."""
         self._aliases = AliasTable()
         self.aliases = self._aliases.values
         self._edits = 0

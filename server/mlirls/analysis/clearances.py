@@ -10,6 +10,7 @@ from mlirls.analysis.backlog import Symbols
 from mlirls.analysis.chunk import Chunk
 from mlirls.ir.tree import Node, Region, Status
 from mlirls.support.memo import Memo
+from mlirls.support.tasks import pausing
 from mlirls.syntax.tokens import SUFFIX_ID
 from mlirls.verify import scopes
 
@@ -30,19 +31,24 @@ class Clearances:
 
     def check(self, chunk: Chunk, body: Node) -> Symbols | None:
         """As `Backlog.check_body`."""
-        if not _stands_alone(body):
-            return chunk.backlog.check_body(body)
-        text = _text_of(chunk, body)
-        key = (hash(text), len(text), chunk.is_dump, *map(_essence, body.ancestors()))
-        known = self._by_text.get(key)
-        if known and known.meanings == _meanings(chunk, body, known.symbols, known.aliases):
+        known = self._by_text.get(key_of(chunk, body))
+        if known and _stands_alone(body) and known.meanings == _meanings(chunk, body, known.symbols, known.aliases):
             chunk.backlog.clear(body, known.symbols)
             if body not in chunk.backlog.bodies:
                 return known.symbols
         if (symbols := chunk.backlog.check_body(body)) is not None:
-            aliases = frozenset(_alias_names(text))
-            self._by_text.keep(key, _Clearance(symbols, aliases, _meanings(chunk, body, symbols, aliases)))
+            self.note(chunk, body, symbols)
         return symbols
+
+    def note(self, chunk: Chunk, body: Node, symbols: Symbols) -> None:
+        if _stands_alone(body):
+            aliases = frozenset(_alias_names(_text_of(chunk, body)))
+            clearance = _Clearance(symbols, aliases, _meanings(chunk, body, symbols, aliases))
+            self._by_text.keep(key_of(chunk, body), clearance)
+
+
+def key_of(chunk: Chunk, body: Node) -> tuple[object, ...]:
+    return hash(_text_of(chunk, body)), body.length, chunk.is_dump, *map(_essence, body.ancestors())
 
 
 def _text_of(chunk: Chunk, node: Node) -> str:
@@ -71,7 +77,7 @@ def _essence(node: Node) -> object:
 
 def _meanings(chunk: Chunk, body: Node, symbols: Symbols, aliases: frozenset[str]) -> list[object]:
     visible = chunk.aliases_before(body.start)
-    meanings: list[object] = [(chunk.aliases.get(name), name in visible) for name in aliases]
+    meanings: list[object] = [(chunk.aliases.get(name), name in visible) for name in pausing(aliases)]
     for region in _regions_around(body) if symbols else ():
         table = scopes.symbols(region)
         for name in symbols:

@@ -9,14 +9,9 @@ from mlirls.analysis.diagnostics import Diagnostic
 from mlirls.syntax.complaints import code_of_line
 from mlirls.text.buffer import TextBuffer
 
-_MARK = "mlirls:"
-_IGNORE = re.compile(rf"{_MARK}[ \t]*ignore\[([^\]\r\n]*)\]")
+MARK = "mlirls:"
+_IGNORE = re.compile(rf"{MARK}[ \t]*ignore\[([^\]\r\n]*)\]")
 _MOST_COMMENTS_BETWEEN = 20
-
-
-def has_mark(text: str, start: int, end: int) -> bool:
-    """Whether such a comment may touch a part of the text."""
-    return text.find(_MARK, max(0, start - len(_MARK)), end + len(_MARK)) >= 0
 
 
 def without_ignored(found: Sequence[Diagnostic], buffer: TextBuffer) -> list[Diagnostic]:

@@ -8,6 +8,7 @@ from itertools import accumulate
 
 from mlirls.analysis.diagnostics import Diagnostic, QuickFix, TextEdit
 from mlirls.ir.problems import Code, Severity, Span
+from mlirls.support.scanning import matches_in_lines
 
 _KINDS = ("error", "warning", "note", "remark")
 _REST = r"[^\r\n]*+"
@@ -43,8 +44,8 @@ _is_op = re.compile(
 _is_module = re.compile(r'module\b|"builtin\.module"').match
 _may_hold_output = re.compile(r'\n(?:module\b|"builtin\.module")').search
 _has_gap = re.compile(r"\n[ \t\r]*+\n\S").search
-_skipped_region = re.compile(r'(?m)^(?:[^"/\n{]|"[^"\n]*+"|\{(?!\.\.\.\}))*+\{\.\.\.\}').search
-_pretty_location = re.compile(r'(?m)(?:[^\s"]:\d++:\d++|\[unknown\])[\])]*+[ \r]*+$').search
+_skipped_region = re.compile(r'(?m)^(?:[^"/\n{]|"[^"\n]*+"|\{(?!\.\.\.\}))*+\{\.\.\.\}')
+_pretty_location = re.compile(r'(?m)(?:[^\s"]:\d++:\d++|\[unknown\])[\])]*+[ \r]*+$')
 
 
 def undecorated(text: str) -> str:
@@ -126,7 +127,8 @@ def output_start(dump: str) -> int | None:
 
 def is_for_reading_only(text: str) -> bool:
     """MLIR cannot parse what it prints with `--mlir-print-skip-regions` or `--mlir-pretty-debuginfo`."""
-    return bool(("{...}" in text and _skipped_region(text)) or _pretty_location(text))
+    signs = (*[_skipped_region] * ("{...}" in text), _pretty_location)
+    return any(any(matches_in_lines(sign, text)) for sign in signs)
 
 
 def has_open_end(text: str) -> bool:

@@ -23,7 +23,7 @@ from mlirls.analysis.logs import with_timestamps_explained
 from mlirls.ir.problems import NAME, Code, Fix, Note, OwnCode, Part, Place, Problem, Severity, Span
 from mlirls.ir.tree import Node
 from mlirls.support.spelling import did_you_mean, nearest
-from mlirls.support.tasks import checkpoint
+from mlirls.support.tasks import checkpoint, pausing
 from mlirls.syntax.complaints import end_of_previous_token
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.tree_parser import UNCLOSED
@@ -55,9 +55,19 @@ def place(chunk: Chunk, most: int | None, levels: Levels) -> list[Diagnostic]:
     if most is not None and len(findings) > most:
         findings = sorted(findings, key=lambda finding: rank(finding.problem, levels))[:most]
     layout = cache(lambda node: Layout(chunk, node))
+    known, chunk.placed_parts = chunk.placed_parts, {}
+
+    def find(node: Node, part: Part) -> Span | None:
+        if node.regions:  # an edit inside one moves the parts below it
+            return layout(node).span(part)
+        if (key := (node, part)) not in known:
+            found = layout(node).span(part)
+            known[key] = found and found.shifted(-node.start)
+        in_the_op = chunk.placed_parts[key] = known[key]
+        return in_the_op and in_the_op.shifted(node.start)
 
     def span(node: Node, at: Place) -> Span:
-        return at.shifted(node.start) if isinstance(at, Span) else span_or_name(layout(node), at)
+        return at.shifted(node.start) if isinstance(at, Span) else find(node, at) or span_or_name(layout(node), at)
 
     def quick_fix(node: Node, fix: Fix) -> QuickFix | None:
         edits = []
@@ -68,7 +78,7 @@ def place(chunk: Chunk, most: int | None, levels: Levels) -> list[Diagnostic]:
                 edits.append(TextEdit(*insertion))
             elif word and (found := layout(node).word_in(at, word)):
                 edits.append(TextEdit(found, text))
-            elif not word and (found := layout(node).span(at)):
+            elif not word and (found := find(node, at)):
                 edits.append(name_edit(chunk.text, found, text))
             else:
                 return None
@@ -149,7 +159,7 @@ def _above_the_regions(node: Node, problem: Problem) -> Place:
 def _findings(chunk: Chunk) -> list[_Finding]:
     problems = chunk.checker.problems
     findings = [_Finding(node.start, node, problem) for node, problem in chunk.checker.identities.clashes()]
-    for checked, found in problems.items():
+    for checked, found in pausing(list(problems.items())):
         for problem in found:
             if problem.blames and any(_is_own_error(each) for each in problems.get(problem.blames, ())):
                 continue
@@ -213,7 +223,7 @@ def _one_for_each_mistake(findings: list[_Finding]) -> list[_Finding]:
     """The first problem of a cause stands for the others, and lists them."""
     kept: list[_Finding] = []
     firsts: dict[object, int] = {}
-    for finding in findings:
+    for finding in pausing(findings):
         problem = finding.problem
         index = len(kept) if problem.cause is None else firsts.setdefault((problem.code, problem.cause), len(kept))
         if index == len(kept):

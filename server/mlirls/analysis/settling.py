@@ -6,12 +6,13 @@ import time
 from collections.abc import Callable
 
 from mlirls.analysis.backlog import Symbols
+from mlirls.analysis.clearances import key_of
 from mlirls.analysis.diagnostics import Diagnostic
 from mlirls.analysis.sectioned_text import SectionedText
 from mlirls.analysis.sections import Section
 from mlirls.ir.tree import Node
 from mlirls.support.forks import Forks
-from mlirls.support.tasks import checkpoint
+from mlirls.support.tasks import checkpoint, pausing
 from mlirls.syntax.postponing import Misjudged
 
 CHARACTERS_FOR_A_HELPER = 150_000
@@ -71,18 +72,24 @@ class Settling:
         for (section, body), result in self._forks.results() if self._forks else ():
             if isinstance(result, list):
                 self._document.take_verdict(section, result)
-            elif section.chunk and body:
+            elif body and section.chunk and body in section.chunk.backlog.bodies:
                 section.chunk.backlog.clear(body, result)
+                self._document.clearances.note(section.chunk, body, result)
 
     def _call_for_help(self) -> None:
         document, most, self._helpers = self._document, self._helpers, 0
         total = sum(section.length for section in document.unsettled)
-        jobs: list[_Job] = []
+        if total < CHARACTERS_FOR_A_HELPER:
+            return
+        distinct: dict[object, _Job] = {}
         for section in list(document.unsettled):
             if section.chunk or section.length * _FEWEST_JOBS > total:
-                jobs += ((section, body) for body in document.read(section).backlog.bodies)
+                chunk = document.read(section)
+                for body in pausing(list(chunk.backlog.bodies)):
+                    distinct.setdefault(key_of(chunk, body), (section, body))
             else:
-                jobs.append((section, None))
+                distinct[section] = section, None
+        jobs = list(distinct.values())
         sizes = [(body or section).length for section, body in jobs]
         if count := min(most, (sum(sizes) - max(sizes, default=0)) // CHARACTERS_FOR_A_HELPER):
             self._forks = Forks(jobs, self._do, count)

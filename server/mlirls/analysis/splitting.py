@@ -8,21 +8,22 @@ from itertools import pairwise
 
 from mlirls.analysis import logs
 from mlirls.ir.problems import Span
+from mlirls.support.scanning import matches_in_lines
 from mlirls.support.tasks import checkpoint
 from mlirls.syntax.skimming import starts_line
 from mlirls.text.buffer import Change
 
 _DEFAULT_MARKER = "// -----"
 _DUMP_HEADER = r"// (?:-----// |\*\*\* )IR Dump (?:Before|After)"
-_commands = re.compile(r"RUN:[^\r\n]*").findall
+_commands = re.compile(r"RUN:[^\r\n]*")
 _marker_option = re.compile(r"""-split-input-file=(?:"([^"\r\n]+)"|'([^'\r\n]+)'|([^\s"']\S*))""").search
 SPLIT_FILE = "split-file "
 _PART_HEADER = r"(?m:^)(?://|.)--- [ \t]*+([^\r\n]*+)"
 _part_headers = re.compile(_PART_HEADER).finditer
 runs_split_file = re.compile(rf"RUN:[^\r\n]*?(?<![\w-]){SPLIT_FILE}").search
 """LLVM's `split-file` cuts a test into named files."""
-_dump_headers = re.compile(_DUMP_HEADER).finditer
-is_dump = re.compile(_DUMP_HEADER).match
+_dump_header = re.compile(_DUMP_HEADER)
+is_dump = _dump_header.match
 
 
 def named_parts(text: str) -> list[tuple[str, Span]]:
@@ -33,12 +34,13 @@ def named_parts(text: str) -> list[tuple[str, Span]]:
 
 
 def dump_starts(text: str) -> Iterator[int]:
-    return (found.start() for found in _dump_headers(text) if logs.starts_log_line(text, found.start()))
+    starts = (found.start() for found in matches_in_lines(_dump_header, text))
+    return (start for start in starts if logs.starts_log_line(text, start))
 
 
 class Splitter:
     def __init__(self, text: str) -> None:
-        commands = "\n".join(_commands(text))
+        commands = "\n".join(found[0] for found in matches_in_lines(_commands, text))
         named = _marker_option(commands)
         marker = (named[1] or named[2] or named[3]).strip() if named else _DEFAULT_MARKER
         boundaries = [_DUMP_HEADER, *[_PART_HEADER] * bool(runs_split_file(commands))]
@@ -63,7 +65,7 @@ class Splitter:
         return " " * length + chunk_text[length:] if length else chunk_text
 
     def starts(self, text: str) -> list[int]:
-        found = (match.start() for match in self._boundary.finditer(text))
+        found = (match.start() for match in matches_in_lines(self._boundary, text))
         starts = [0, *(start for start in found if start and self._may_split_at(text, start))]
         if not self.is_log:
             return starts
@@ -114,7 +116,7 @@ def _lines_around(text: str, start: int, end: int) -> Span:
 
 
 def _what_runs_say(text: str, lines: Span) -> object:
-    commands = "\n".join(_commands(text, *lines))
+    commands = "\n".join(_commands.findall(text, *lines))
     named = _marker_option(commands)
     words = [word in commands for word in ("split", "%s", "-split-input-file")]
     return named and named[0], bool(runs_split_file(commands)), words

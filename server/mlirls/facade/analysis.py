@@ -20,6 +20,7 @@ from mlirls.opt import opinion
 from mlirls.project.kinds import is_firrtl
 from mlirls.project.lit_config import filecheck_switches
 from mlirls.project.projects import Setup
+from mlirls.support.scanning import has_mark
 from mlirls.syntax.postponing import Misjudged
 from mlirls.text.buffer import Change, Encoding, TextBuffer
 
@@ -27,6 +28,7 @@ LARGEST_TEXT = 400_000_000
 TOO_LARGE = "it has more than 400 million characters"
 
 _ROUNDS_FOR_AN_OP = 16
+_EXPECTATION = "expected-"
 _FAR = 5000
 _MOST_TEXT_KEPT = 50_000_000
 _log = logging.getLogger(__name__)
@@ -54,7 +56,7 @@ class Analysis:
         self._earlier: list[tuple[str, Change]] = []
         """Edits far from the newest, each with the text after it. Made in turn, they spare what lies between."""
         self._lit: LitReview | None = None
-        self._has_ignores = False
+        self._has_ignores = self._expects = False
         self._has_followed_edits = False
         self._is_excluded_by_settings = setup.settings.excludes(path)
         self._shown: list[Diagnostic] | None = None
@@ -152,11 +154,12 @@ class Analysis:
         self._has_followed_edits = not self.is_fresh
         for text, change in steps:
             edited = (change.start, change.new_end) if change else (0, len(text))
-            self._has_ignores = (self._has_ignores and bool(change)) or ignoring.has_mark(text, *edited)
+            self._has_ignores = (self._has_ignores and bool(change)) or has_mark(ignoring.MARK, text, *edited)
+            self._expects = (self._expects and bool(change)) or has_mark(_EXPECTATION, text, *edited)
             self._update_lit(text, change)
             self._document.follow(text, change)
         # Which errors are expected or ignored is known only once all are placed.
-        most = None if self._lit or self._has_ignores else MOST_DIAGNOSTICS + 1
+        most = None if self._expects or self._has_ignores else MOST_DIAGNOSTICS + 1
         self._document.want(most, self.setup.settings.severity)
         self.is_stale, self.is_fresh, self._change = False, False, None
 

@@ -23,7 +23,7 @@ LONGEST_MODULE_AS_ONE_BODY = 4000
 _DEEPEST_BRACES = 24
 
 _PLAIN = rf'[^{{}}"/]++|{STRING}|//[^\r\n]*+|/'
-_braces = re.compile(rf"\{{(?:{_PLAIN}|" * _DEEPEST_BRACES + "(?!)" + r")*+\}" * _DEEPEST_BRACES).match
+_BRACES = rf"\{{(?:{_PLAIN}|" * _DEEPEST_BRACES + "(?!)" + r")*+\}" * _DEEPEST_BRACES
 
 
 class Misjudged(BaseException):
@@ -44,6 +44,7 @@ class OutlineParser(TreeParser):
         super().__init__(language, text, aliases, braces=braces)
         self.on_read: Callable[[Region], None] | None = None
         """Hears of each body that is read after all."""
+        self._match_braces = re.compile(_BRACES).match  # slow to compile, and most files are small
         self._misjudged = misjudged
         self._on_misjudged = on_misjudged
         self._is_among_functions = True
@@ -56,7 +57,8 @@ class OutlineParser(TreeParser):
             return super().region(p, arguments)
         origin, first = p.position, Cursor(self.text, p.position + 1)
         is_module = may_hold_functions(p.name, p.target.catalog.op(p.name)) and not (first.at("%") or first.at("^"))
-        found = _braces(self.text, origin, origin + LONGEST_MODULE_AS_ONE_BODY if is_module else len(self.text))
+        limit = origin + LONGEST_MODULE_AS_ONE_BODY if is_module else len(self.text)
+        found = self._match_braces(self.text, origin, limit)
         if found and self._may_postpone(origin, found.end()) and not first.at("}"):
             read = partial(self._read_body, p.name, origin, tuple(arguments), self.depth, self._visible)
             region = PostponedRegion(origin - p.start, found.end() - origin, p.region_dialect, read)

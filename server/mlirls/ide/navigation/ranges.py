@@ -12,13 +12,14 @@ from mlirls.analysis.splitting import dump_starts
 from mlirls.ide.site import Site, line_start
 from mlirls.ir.problems import Span
 from mlirls.ir.tree import Region
+from mlirls.support.scanning import matches_in_lines
 from mlirls.support.tasks import pausing
 from mlirls.syntax import tokens
 
 _comment_runs = re.compile(r"(?m)^[ \t]*//(?! -----)[^\n]*(?:\n[ \t]*//(?! -----)[^\n]*)+").finditer
-_message_lines = re.compile(r"(?m)^[^\r\n]{1,1000}?(?:error|warning|note|remark): ").finditer
+_message_lines = re.compile(r"(?m)^[^\r\n]{1,1000}?(?:error|warning|note|remark): ")
 _message_place = re.compile(r'([^\s"][^"]*?):([0-9]{1,9}):([0-9]{1,9})(?=: [a-z]++: )').match
-_location_lines = re.compile(r"\bloc\([^\r\n]*").finditer
+_location_lines = re.compile(r"\bloc\([^\r\n]*")
 _file_locations = re.compile(rf"({tokens.STRING}):([0-9]{{1,9}})(?::([0-9]{{1,9}}))?|{tokens.STRING}").finditer
 
 
@@ -75,12 +76,12 @@ def selections(site: Site) -> list[Span]:
 
 
 def source_links(text: str) -> Iterator[SourceLink]:
-    for line in pausing(_location_lines(text)):
+    for line in matches_in_lines(_location_lines, text):
         for found in _file_locations(text, *line.span()):
             if found[1]:
                 path = tokens.symbol_name(f"@{found[1]}")
                 yield SourceLink(Span(*found.span()), path, int(found[2]), int(found[3] or 1))
     if any(True for _ in dump_starts(text)):
-        for line in pausing(_message_lines(text)):
+        for line in matches_in_lines(_message_lines, text):
             if (place := _message_place(undecorated(line[0]))) and (start := text.find(place[0], *line.span())) >= 0:
                 yield SourceLink(Span(start, start + len(place[0])), place[1], int(place[2]) or 1, int(place[3]) or 1)

@@ -1,0 +1,25 @@
+"""Searching a text of any size without holding up other tasks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from mlirls.support.tasks import checkpoint
+
+_CHARACTERS_BETWEEN_CHECKPOINTS = 100_000
+
+
+def matches_in_lines(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """As `finditer`, for a pattern that stays within a line and is never empty."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _CHARACTERS_BETWEEN_CHECKPOINTS) + 1 or len(text)
+        yield from pattern.finditer(text, start, end)
+        start = end
+        checkpoint()
+
+
+def has_mark(mark: str, text: str, start: int, end: int) -> bool:
+    """Whether it is written in a stretch of the text, or touches that."""
+    return text.find(mark, max(0, start - len(mark)), end + len(mark)) >= 0
