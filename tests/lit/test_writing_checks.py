@@ -237,6 +237,26 @@ def test_written_checks_follow_an_op_that_is_added():
     )
 
 
+@pytest.mark.parametrize(("old", "new"), [("3: my.neg %", "2: my.neg %"), ("2: my.neg 1", "2: my.neg")])
+def test_a_count_stays_a_count(old, new):
+    text, output = RUN + f"// CHECK-COUNT-{old}\n" + F, module(function("f", "my.neg %arg0", "my.a", "my.neg %arg1"))
+    assert update(text, output).text == text.replace(old, new)
+
+
+def test_the_functions_of_a_chunk_are_mended_side_by_side():
+    asked, functions = [], [F.replace("@f", f"@f{each}") for each in range(30)]
+
+    class Counting(Printing):
+        def check(self, *arguments):
+            asked.append(arguments)
+            return super().check(*arguments)
+
+    text = update(RUN + "".join(functions), module(*functions)).text
+    output = module(*functions).replace("my.add", "my.mul")
+    done = update_checks(text, Counting(Path("t.mlir").absolute(), Toolbox(OPT), outputs=(output,)))
+    assert done.text == update(RUN + "".join(functions), output).text and len(asked) < 10
+
+
 def test_a_check_after_code_is_mended_below_it():
     text = RUN + "my.op // CHECK: my.old 1\n"
     assert update_checks(

@@ -26,11 +26,13 @@ def all_lines(printed: Printed) -> list[int]:
 
 def unchecked_functions(chunk: Chunk, symbol: str | None) -> Iterator[int]:
     """The one that the user points at; and all, if the chunk's others are checked line by line."""
-    printed, checked = chunk.printed, {place.line for _, place in chunk.matched()}
+    printed, checked = chunk.printed, {place.line for _, place in chunk.judged().matched()}
     tops = [at for at, _ in printed.heads() if printed.lines[at].parent in (None, printed.root) and at != printed.root]
     started = [printed.extent(at) for at in tops if not checked.isdisjoint(printed.extent(at))]
     is_thorough = any(len(each) > 1 for each in started) and all(checked.issuperset(each) for each in started)
-    is_thorough &= all(each.kind is not Kind.PLAIN or printed.is_alias(place.line) for each, place in chunk.matched())
+    is_thorough &= all(
+        each.kind is not Kind.PLAIN or printed.is_alias(place.line) for each, place in chunk.judged().matched()
+    )
     end = -1
     for at, head in printed.heads():
         is_wanted = head.symbol == symbol or (is_thorough and at in tops and printed.lines[at].opens)
@@ -80,16 +82,18 @@ def _across_labels(printed: Printed, lines: Sequence[int], labels: set[int]) -> 
 
 def add(chunk: Chunk, lines: Sequence[int], prefix: str) -> None:
     """Each function's directives go above that function of the input, as far as their order allows."""
-    draft, printed, matched = chunk.draft, chunk.printed, chunk.matched()
+    draft, printed, matched = chunk.draft, chunk.printed, chunk.judged().matched()
     lowest = max((each.at + 1 for each, place in matched if place.line < lines[0]), default=draft.top)
     highest = min((each.at for each, place in matched if place.line > lines[-1]), default=len(draft.rows))
     lowest = max([lowest, *(each.at + 1 for each in chunk.entries() if each.at < highest)])
-    wording = chunk.wording(lowest)
+    wording = chunk.wording(chunk.judged(), lowest)
     bound, wording.names = wording.names.bound, Names(_lasting_names(chunk, lowest))
     wording.names.bound = {subject: each for subject, each in bound.items() if each.name[0] == "$"}
     checked = {place.line for _, place in matched}
     aliases = [at for at in wording.aliases_for(lines) if at not in checked]
-    new = [(chunk.place_for_alias(at, lowest), "", list(wording.checks(at, Kind.DAG))) for at in aliases]
+    new = [
+        (chunk.place_for_alias(chunk.judged(), at, lowest), "", list(wording.checks(at, Kind.DAG))) for at in aliases
+    ]
     first_op = next((at for at, row in enumerate(draft.rows) if at >= draft.top and code_of(row.text)), draft.top)
     place = min(max(lowest, draft.above(first_op)), highest)
     found = sections(wording, lines)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -38,9 +38,17 @@ class Remarks:
     values: dict[tuple[int, str], str] = field(default_factory=dict)
     """Of each variable."""
 
-    @property
-    def passed(self) -> bool:
-        return not self.failures
+
+class Judged:
+    """Directives, with what FileCheck said of them."""
+
+    def __init__(self, entries: list[Entry], remarks: Remarks) -> None:
+        self.entries, self.remarks = entries, remarks
+        self.places = {at: place for at, place in remarks.matches.items() if at not in remarks.failures}
+        """Of those that were found where they should be, by their rows."""
+
+    def matched(self) -> list[tuple[Entry, Place]]:
+        return [(each, self.places[each.at]) for each in self.entries if each.at in self.places]
 
 
 class Trial(NamedTuple):
@@ -69,7 +77,7 @@ class Chunk:
     """Of all the test's calls."""
     is_scoped: bool
     """Whether a label ends the variables."""
-    _judged: tuple[str, Remarks] | None = None
+    _judged: tuple[str, Judged] | None = None
 
     @cached_property
     def printed(self) -> Printed:
@@ -82,51 +90,53 @@ class Chunk:
     def entries(self) -> list[Entry]:
         return self.draft.entries(self.trial.call.prefixes)
 
-    def remarks(self) -> Remarks:
-        """Of the chunk's directives alone, against its own output."""
+    @cached_property
+    def _locations(self) -> str:
+        return "\n".join(code_of(row.text) for row in self.draft.original if "loc" in row.text)
+
+    def judged(self) -> Judged:
+        """The chunk's directives alone, against its own output."""
         text = self.draft.alone()
         if self._judged is None or self._judged[0] != text:
-            self._judged = text, self.trial.filecheck(text, self.output, True) if self.entries() else Remarks()
+            entries = self.entries()
+            self._judged = (
+                text,
+                Judged(entries, self.trial.filecheck(text, self.output, True) if entries else Remarks()),
+            )
         return self._judged[1]
 
-    def matched(self) -> list[tuple[Entry, Place]]:
-        """The directives that were found where they should be."""
-        remarks = self.remarks()
-        entries = (each for each in self.entries() if each.at not in remarks.failures)
-        return [(each, remarks.matches[each.at]) for each in entries if each.at in remarks.matches]
+    @property
+    def passes(self) -> bool:
+        return not self.judged().remarks.failures
 
-    def wording(self, at: int) -> Wording:
-        """For directives that will stand before this row."""
-        entries = self.entries()
-        label = max((each.at for each in entries if each.kind is Kind.LABEL and each.at < at), default=-1)
-        names = Names(_names_to_avoid(entries, label))
-        held = {
-            name: found
-            for entry, place in self.matched()
-            if entry.at < at
-            for name, found in self._captures(entry, place)
-            if entry.at > label or name[0] == "$" or not self.is_scoped
+    def wording(self, judged: Judged, at: int) -> Wording:
+        """For directives that will stand before this row. The rows above it must be as they were judged."""
+        label = max((each.at for each in judged.entries if each.kind is Kind.LABEL and each.at < at), default=-1)
+        names = Names(_names_to_avoid(self.entries(), label))
+        definitions = {
+            variable.name: (entry, variable)
+            for entry in judged.entries
+            if entry.at < at and entry.at in judged.places
+            for variable in entry.directive.pattern.variables
+            if variable.is_definition and (entry.at > label or variable.name[0] == "$" or not self.is_scoped)
         }
-        names.bound = dict(filter(None, held.values()))
-        source = "\n".join(code_of(row.text) for row in self.draft.original if "loc" in row.text)
+        for name, (entry, variable) in definitions.items():
+            line, sigil = (
+                self.printed.lines[judged.places[entry.at].line],
+                entry.directive.line[variable.block.start - 1],
+            )
+            value = "" if variable.is_numeric else judged.remarks.values.get((entry.at, name), "")
+            for start, end, subject in line.mentions:
+                if line.text[start:end] in (value, sigil + value):
+                    names.bound[subject] = Binding(name, line.text[start:end] == value)
         arguments = {each.symbol: each.arguments for each in reversed(self.functions)}
-        return Wording(self.printed, source, self.prefixes, arguments, names)
+        return Wording(self.printed, self._locations, self.prefixes, arguments, names)
 
-    def _captures(self, entry: Entry, place: Place) -> Iterator[tuple[str, tuple[Hashable, Binding] | None]]:
-        """Each variable that it defines, with what it holds if that is a whole name."""
-        line, values = self.printed.lines[place.line], self.remarks().values
-        subjects = {line.text[start:end]: subject for start, end, subject in line.mentions}
-        for name, _, is_definition, is_numeric, block in entry.directive.pattern.variables:
-            if is_definition and not is_numeric:
-                value, sigil = values.get((entry.at, name), ""), entry.directive.line[block.start - 1]
-                subject = subjects.get(value) or subjects.get(sigil + value)
-                yield name, (subject, Binding(name, value in subjects)) if subject else None
-
-    def place_for_alias(self, line: int, latest: int) -> int:
+    def place_for_alias(self, judged: Judged, line: int, latest: int) -> int:
         """The row before which a check of an alias's definition is met in its turn."""
         later = (
             each.at
-            for each, place in self.matched()
+            for each, place in judged.matched()
             if place.line > line and not (each.kind is Kind.DAG and self.printed.is_alias(place.line))
         )
         return min(next(later, latest), latest)

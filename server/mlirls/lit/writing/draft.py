@@ -69,8 +69,10 @@ class Draft:
 
     def entries(self, prefixes: Prefixes) -> list[Entry]:
         """Without a label for the marker, which the chunk's own output lacks."""
-        found = ((at, _directive(row.text, prefixes)) for at, row in enumerate(self.rows))
-        return [Entry(at, each) for at, each in found if each and each.text != MARKER_PATTERN]
+        rows = (
+            (at, row.text) for at, row in enumerate(self.rows) if ":" in row.text and MARKER_PATTERN not in row.text
+        )
+        return [Entry(at, found) for at, text in rows if (found := _directive(text, prefixes))]
 
     def is_anchored(self, prefixes: Prefixes) -> bool:
         return any(MARKER_PATTERN in row.text and _directive(row.text, prefixes) for row in self.rows)

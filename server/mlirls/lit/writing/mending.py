@@ -1,4 +1,4 @@
-"""Makes a chunk's directives pass again, by changing the first that fails until none does."""
+"""Makes a chunk's directives pass again, by changing those that fail until none does."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Hashable, Mapping, Sequence
 
 from mlirls.lit.directives import Kind, with_suffix
 from mlirls.lit.writing.adding import sections
-from mlirls.lit.writing.chunk import Chunk
+from mlirls.lit.writing.chunk import Chunk, Judged
 from mlirls.lit.writing.draft import Entry, Row, Unsafe, applied
 from mlirls.lit.writing.likeness import FITS, Overlay, Statement, aligned, statements_of
 from mlirls.lit.writing.naming import Binding
@@ -27,33 +27,52 @@ def mend(chunk: Chunk) -> None:
         raise Unsafe(f"FileCheck refuses one of its directives ({flaw.message})")
     for _ in range(_MOST_ROUNDS):
         _start_plainly(chunk)
-        failures, entries = chunk.remarks().failures, chunk.entries()
-        suspects = [each for each in entries if each.at in failures or draft.rows[each.at] in orphans]
-        kinds = {each.at: each.kind for each in suspects}
-        for at, why in failures.items():
-            if "excluded string" in why and kinds.get(at) is not Kind.NOT:
-                raise Unsafe("the output has what --implicit-check-not forbids")
-            if at not in kinds:
-                raise Unsafe(why)
-        if not suspects:
+        judged = chunk.judged()
+        if not (suspects := _suspects(judged, {at for at, row in enumerate(draft.rows) if row in orphans})):
             return
-        # FileCheck looks for a label before it tries the directives above it.
-        entry = next((each for each in suspects if each.kind is Kind.LABEL), suspects[0])
-        before, row = list(draft.rows), draft.rows[entry.at]
-        tries[row] += 1
-        if tries[row] > _MOST_TRIES + 1:
-            raise Unsafe(f"the new directives do not pass ({failures.get(entry.at, 'a variable is lost')})")
-        repair = _Repair(chunk, entry)
+        # From the last, so that the rows of the others keep their numbers.
+        for entry in reversed(suspects):
+            repair, before = _Repair(chunk, judged, entry), list(draft.rows)
+            count = tries[before[entry.at]] = tries[before[entry.at]] + 1
+            if count > _MOST_TRIES + 1:
+                raise Unsafe("no new directive passes in the place of one that fails")
+            if entry.kind is Kind.LABEL:
+                repair.of_label()
+            elif count > _MOST_TRIES:
+                repair.of_all()
+            else:
+                repair.of_directive()
+            tries.update(dict.fromkeys(set(draft.rows).difference(before), count))
+            kept = set(draft.rows)
+            orphans |= _orphans(chunk, [each for each in repair.block if before[each.at] not in kept], before)
+            if before[: repair.block[0].at] != draft.rows[: repair.block[0].at]:
+                break
+    raise Unsafe(f"its directives still fail after {_MOST_ROUNDS:,} changes; delete them, and they are written anew")
+
+
+def _suspects(judged: Judged, orphans: set[int]) -> list[Entry]:
+    """The first that fails under each label, but for those that may fail only for want of an earlier one's variable."""
+    failures = judged.remarks.failures
+    failing = {each.at: each for each in judged.entries if each.at in failures or each.at in orphans}
+    for at, why in failures.items():
+        if "excluded string" in why and (at not in failing or failing[at].kind is not Kind.NOT):
+            raise Unsafe("the output has what --implicit-check-not forbids")
+        if at not in failing:
+            raise Unsafe(why)
+    if labels := [each for each in failing.values() if each.kind is Kind.LABEL]:
+        return labels[:1]  # FileCheck stops there, before it has tried the directives above
+    found, doubtful, own, has_failed = list[Entry](), set[str](), set[str](), False
+    for entry in judged.entries:
         if entry.kind is Kind.LABEL:
-            repair.of_label()
-        elif tries[row] > _MOST_TRIES:
-            repair.of_all()
-        else:
-            repair.of_directive()
-        tries.update(dict.fromkeys(set(draft.rows).difference(before), tries[row]))
-        kept = set(draft.rows)
-        orphans |= _orphans(chunk, [each for each in entries if before[each.at] not in kept], before)
-    raise Unsafe(f"more than {_MOST_ROUNDS} of its directives fail; delete them, and they are written anew")
+            own, has_failed = set(), False
+        variables = entry.directive.pattern.variables
+        own.update(each.name for each in variables if each.is_definition)
+        if entry.at in failing and not has_failed:
+            has_failed = True
+            found += [entry] * all(each.name in own or each.name not in doubtful for each in variables)
+        if has_failed:
+            doubtful.update(each.name for each in variables if each.is_definition)
+    return found
 
 
 def _start_plainly(chunk: Chunk) -> None:
@@ -91,15 +110,14 @@ def _lead(entry: Entry) -> str:
 class _Repair:
     """One change, for one directive that fails. It knows the directives from the label above that to the next."""
 
-    def __init__(self, chunk: Chunk, entry: Entry) -> None:
+    def __init__(self, chunk: Chunk, judged: Judged, entry: Entry) -> None:
         self._chunk, self._entry, self._lines = chunk, entry, chunk.printed.lines
-        self._places = {each.at: place for each, place in chunk.matched()}
-        self._entries = chunk.entries()
+        self._judged, self._places, self._entries = judged, judged.places, judged.entries
         labels = [each.at for each in self._entries if each.kind is Kind.LABEL]
         first = max((at for at in labels if at <= entry.at), default=0)
-        end = min((at for at in labels if at > entry.at), default=len(chunk.draft.rows))
-        self._block = [each for each in self._entries if first <= each.at < end]
-        self._statements = statements_of(self._block)
+        end = min((at for at in labels if at > entry.at), default=self._entries[-1].at + 1)
+        self.block = [each for each in self._entries if first <= each.at < end]
+        self._statements = statements_of(self.block)
         self._end = self._places[end].line if end in self._places else len(self._lines)
 
     def of_directive(self) -> None:
@@ -115,8 +133,10 @@ class _Repair:
         start = self._reached(statement.at) + 1
         ahead = self._statements[self._statements.index(statement) :][:_STATEMENTS_AHEAD]
         line, *later = aligned(ahead, self._lines, self._window(start), {})
-        if line is None or statement.kind is Kind.COUNT:
+        if line is None:
             return self._fill(ahead, later, start)
+        if statement.kind is Kind.COUNT and self._recount(statement, line, range(start, self._first_of(later))):
+            return None
         if statement.kind is Kind.NEXT and any(each.text for each in self._lines[start:line]):
             return self._write(statement.entries[0], [], range(start, line), start - 1)
         place = self._places.get(statement.at)
@@ -127,10 +147,10 @@ class _Repair:
         return self._replace(statement, line)
 
     def of_all(self) -> None:
-        label = self._block[0] if self._block[0].kind is Kind.LABEL else None
+        label = self.block[0] if self.block[0].kind is Kind.LABEL else None
         start = self._places[label.at].line if label else 0
         end = min(self._end, self._lines[start].last + 1) if label and self._lines[start].opens else self._end
-        self._write(self._block[0], self._block, range(start, end), None)
+        self._write(self.block[0], self.block, range(start, end), None)
 
     def of_label(self) -> None:
         label = self._statements[0]
@@ -143,7 +163,7 @@ class _Repair:
             return self._move_before(min(at for at, line in found.items() if line > free[0]))
         if passed and found[max(found)] in passed and not self._has_twin(labels):
             # The label before has lost its own function, and has matched the start of this one's name.
-            return _Repair(self._chunk, next(each for each in labels if each.at == max(found)))._drop()
+            return _Repair(self._chunk, self._judged, next(each for each in labels if each.at == max(found)))._drop()
         others = [Statement([each]) for each in labels if each.at > label.at]
         heads = [at for at, _ in self._chunk.printed.heads() if at >= start]
         unclaimed = [at for at in heads if all(each.likeness(self._lines[at]) < FITS for each in others)]
@@ -179,10 +199,10 @@ class _Repair:
             self._chunk.draft.replace(entry, [])
 
     def _own(self) -> list[Entry]:
-        block = list(self._block)
+        block = list(self.block)
         while block[-1].directive.text.startswith(("#[[", "![[")) and block[-1].kind is not Kind.SAME:
             block.pop()
-        return block or self._block
+        return block or self.block
 
     def _move_before(self, row: int) -> None:
         """The pass has put the functions in another order."""
@@ -192,7 +212,7 @@ class _Repair:
 
     def _reached(self, row: int) -> int:
         """The last line of the output that the directives before this row have matched."""
-        return max((self._places[at].line for at, _ in self._block if at < row and at in self._places), default=-1)
+        return max((self._places[at].line for at, _ in self.block if at < row and at in self._places), default=-1)
 
     def _window(self, start: int) -> range:
         return range(start, min(self._end, start + _LINES_AHEAD))
@@ -219,7 +239,7 @@ class _Repair:
 
     def _of_exclusion(self) -> None:
         """What a `-NOT` forbids is there now, and is checked in its place."""
-        entry, found = self._entry, self._chunk.remarks().matches.get(self._entry.at)
+        entry, found = self._entry, self._judged.remarks.matches.get(self._entry.at)
         is_free = found and entry.kind is Kind.NOT and all(each.line != found.line for each in self._places.values())
         self._write(entry, [entry], [found.line] if found and is_free else [], None)
 
@@ -242,9 +262,23 @@ class _Repair:
             return self._write(statement.entries[0], statement.entries, [], None)
         return self._replace(statement, line)
 
+    def _first_of(self, lines: Sequence[int | None]) -> int:
+        return next((at for at in lines if at is not None), self._end)
+
+    def _recount(self, statement: Statement, like: int, within: range) -> bool:
+        """If the number is not what has changed, the op of the likest line is counted instead."""
+        [entry, *others], op = statement.entries, self._lines[like].op
+        old, count = entry.directive, sum(statement.likeness(self._lines[at]) >= FITS for at in within)
+        pattern, modifier = old.text, "{LITERAL}" * old.is_literal
+        if not 0 < count < old.count:
+            pattern, count = op, sum(self._lines[at].op == op for at in within)
+        if pattern and not others:
+            self._chunk.draft.replace(entry, [f"{_lead(entry)}{old.prefix}-COUNT-{count}{modifier}: {pattern}"])
+        return bool(pattern and not others)
+
     def _fill(self, ahead: Sequence[Statement], later: Sequence[int | None], start: int) -> None:
         """No line is like the directive. What stands between its neighbours, in their function, is checked instead."""
-        end = next((at for at in later if at is not None), self._end)
+        end = self._first_of(later)
         end = next((at for at in range(start, end) if self._lines[at].head), end)
         lost = list(ahead[0].entries)
         for statement, line in zip(ahead[1:], later, strict=True):
@@ -257,7 +291,7 @@ class _Repair:
 
     def _write(self, at: Entry, old: Sequence[Entry], lines: Sequence[int], after: int | None) -> None:
         """Checks of whole lines, before `at` and in place of `old`."""
-        printed, wording = self._chunk.printed, self._chunk.wording(at.at)
+        printed, wording = self._chunk.printed, self._chunk.wording(self._judged, at.at)
         lines = [each for each in lines if self._lines[each].text and not printed.is_wrapping(each)]
         aliases = self._aliases(wording, lines, at)
         checks = [each for section in sections(wording, lines, after) for each in section.checks]
@@ -281,10 +315,10 @@ class _Repair:
         self._reword(overlay, [entry], at, (start if entry.kind is Kind.SAME else 0, end))
 
     def _reword(self, overlay: Overlay, old: Sequence[Entry], at: int, stretch: tuple[int, int]) -> None:
-        kind, wording = old[0].kind, self._chunk.wording(old[0].at)
+        kind, wording = old[0].kind, self._chunk.wording(self._judged, old[0].at)
         if kind is Kind.NEXT and self._reached(old[0].at) != at - 1:
             kind = Kind.PLAIN
-        if kind is Kind.LABEL and not self._lines[at].can_be_a_label:
+        if kind is Kind.COUNT or (kind is Kind.LABEL and not self._lines[at].can_be_a_label):
             kind = Kind.PLAIN
         wording.names.wished = _without_twins(overlay.names([each.at for each in old]))
         aliases = self._aliases(wording, [at], old[0], stretch)
@@ -298,7 +332,7 @@ class _Repair:
         checked = {place.line for place in self._places.values()}
         needed = [at for at in wording.aliases_for(lines, stretch) if at not in checked]
         needed = [at for at in needed if self._lines[at].mentions[0].subject not in wording.names.wished]
-        places = [(self._chunk.place_for_alias(at, before.at), at) for at in needed]
+        places = [(self._chunk.place_for_alias(self._judged, at, before.at), at) for at in needed]
         return [(row, check) for row, at in places for check in wording.checks(at, Kind.DAG)]
 
     def _change(

@@ -118,14 +118,14 @@ class _Updater:
         broken = [chunks[call] for call in calls]
         if symbol := next(filter(None, (self._whole.foreign_function(number, call) for call in calls)), None):
             raise Unsafe(f"it has the checks of '@{symbol}', which is in another chunk")
-        sound = [each for call, each in enumerate(chunks) if call not in calls and each.remarks().passed]
+        sound = [each for call, each in enumerate(chunks) if call not in calls and each.passes]
         needed = [(each, draft.rows[at]) for each in sound for at, _ in each.entries()]
         for done, chunk in enumerate(broken):
             _require_ir(chunk)
             mend(chunk)
             rows = set(draft.rows)
             harmed = [each for each, row in needed if row not in rows]
-            if harmed := harmed or [each for each in (*sound, *broken[:done]) if not each.remarks().passed]:
+            if harmed := harmed or [each for each in (*sound, *broken[:done]) if not each.passes]:
                 raise Unsafe(self._conflict(chunk, harmed[0]))
             needed += [(chunk, draft.rows[at]) for at, _ in chunk.entries()]
         for row in set(draft.original).difference(draft.rows):
@@ -149,7 +149,7 @@ class _Updater:
         """Gives the reason if there is something to check, but it cannot be done."""
         if is_new and chunk.entries():
             return None
-        if not is_new and not (chunk.entries() and chunk.remarks().passed):
+        if not is_new and not (chunk.entries() and chunk.passes):
             return None
         try:
             _require_ir(chunk)
@@ -170,9 +170,9 @@ class _Updater:
         for prefix in prefixes:
             adding.add(chunk, [at for at in lines if chunk.printed.lines[at].text], prefix)
             sharing = [chunk, *(each for each in chunks if prefix in each.trial.call.prefixes.checks)]
-            if (failing := next((each for each in sharing if not each.remarks().passed), None)) is None:
+            if (failing := next((each for each in sharing if not each.passes), None)) is None:
                 return None
-            failure = next(iter(failing.remarks().failures.values()))
+            failure = next(iter(failing.judged().remarks.failures.values()))
             why = f"the new directives do not pass ({failure})" if failing is chunk else self._conflict(chunk, failing)
             chunk.draft.rows = list(rows)
         return why

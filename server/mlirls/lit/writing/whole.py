@@ -72,7 +72,7 @@ class Whole:
             are_found = all(kind is Kind.NOT or row in verdict.matches for row, kind in entries)
             return not verdict.failures or (are_found and not any(row in verdict.failures for row, _ in entries))
 
-        if is_vouched_for(self._before[call]) or chunk.remarks().passed:
+        if is_vouched_for(self._before[call]) or chunk.passes:
             return False
         return not is_vouched_for(self._verdicts()[call])
 
@@ -91,7 +91,7 @@ class Whole:
             return any(each.entries() for each in others)
         first, end = self._first_lines[call][number : number + 2]
         rows = {row for row, line in before.matches.items() if first <= line < end - 1}
-        return any(not rows.isdisjoint(each.draft.rows) and not each.remarks().passed for each in others if rows)
+        return any(not rows.isdisjoint(each.draft.rows) and not each.passes for each in others if rows)
 
     def settle(self) -> Iterator[tuple[int, str]]:
         """Undoes the changes that do not pass with the rest, and gives each such chunk with the reason."""

@@ -12,7 +12,6 @@ from lsprotocol import types
 
 from mlirls.facade import Span
 from mlirls.lsp.background import in_background
-from mlirls.lsp.consent import as_text
 from mlirls.lsp.feature import Context, Features
 from mlirls.lsp.futures import then
 from mlirls.lsp.protocol import RequestFailed
@@ -89,6 +88,8 @@ def update_checks(context: Context, arguments: Sequence[Any]) -> Future[Any]:
 
 
 def _apply(context: Context, update: Update) -> None:
+    from mlirls.lsp.consent import as_text
+
     if update.edits:
         context.server.workspace_apply_edit(types.ApplyWorkspaceEditParams(_to_confirm(context, update), _TITLE))
     if said := [update.summary] * (not update.edits) + update.notes[:_MOST_NOTES_SHOWN]:
