@@ -43,7 +43,6 @@ _is_op = re.compile(
 ).match
 _is_module = re.compile(r'module\b|"builtin\.module"').match
 _may_hold_output = re.compile(r'\n(?:module\b|"builtin\.module")').search
-_has_gap = re.compile(r"\n[ \t\r]*+\n\S").search
 _skipped_region = re.compile(r'(?m)^(?:[^"/\n{]|"[^"\n]*+"|\{(?!\.\.\.\}))*+\{\.\.\.\}')
 _pretty_location = re.compile(r'(?m)(?:[^\s"]:\d++:\d++|\[unknown\])[\])]*+[ \r]*+$')
 
@@ -109,7 +108,8 @@ def _without_prose(text: str) -> str:
 def output_start(dump: str) -> int | None:
     """Where the tool's result starts, if it was sent to the log too. It has aliases of its own."""
     text = undecorated(dump)
-    if not _has_gap(text) or not _may_hold_output(text):
+    gap = "\n\r\n" if "\r" in text else "\n\n"  # most dumps have one only at their end
+    if text.find(gap, 0, len(text) - len(gap) - 2) < 0 or not _may_hold_output(text):
         return None
     text = _without_prose(without_messages(text))
     has_op, first = False, None

@@ -29,6 +29,8 @@ TOO_LARGE = "it has more than 400 million characters"
 
 _ROUNDS_FOR_AN_OP = 16
 _EXPECTATION = "expected-"
+_HEAD = 5_000_000
+"""A longer text shows there whether it is a lit test."""
 _FAR = 5000
 _MOST_TEXT_KEPT = 50_000_000
 _log = logging.getLogger(__name__)
@@ -155,8 +157,9 @@ class Analysis:
         for text, change in steps:
             edited = (change.start, change.new_end) if change else (0, len(text))
             self._has_ignores = (self._has_ignores and bool(change)) or has_mark(ignoring.MARK, text, *edited)
-            self._expects = (self._expects and bool(change)) or has_mark(_EXPECTATION, text, *edited)
             self._update_lit(text, change)
+            if self._lit:
+                self._expects = (self._expects and bool(change)) or has_mark(_EXPECTATION, text, *edited)
             self._document.follow(text, change)
         # Which errors are expected or ignored is known only once all are placed.
         most = None if self._expects or self._has_ignores else MOST_DIAGNOSTICS + 1
@@ -212,7 +215,7 @@ class Analysis:
     def _update_lit(self, text: str, change: Change | None) -> None:
         if self._lit and change:
             self._lit.test.update(text, change)
-        elif is_lit_test(text, change.start, change.new_end) if change else is_lit_test(text):
+        elif is_lit_test(text, change.start, change.new_end) if change else is_lit_test(text, 0, _HEAD):
             self._lit = LitReview(LitTest(text, filecheck_switches(self.path)), self.setup.engine.target)
         else:
             self._lit = None

@@ -22,4 +22,9 @@ def matches_in_lines(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[s
 
 def has_mark(mark: str, text: str, start: int, end: int) -> bool:
     """Whether it is written in a stretch of the text, or touches that."""
-    return text.find(mark, max(0, start - len(mark)), end + len(mark)) >= 0
+    for first in range(start, end + 1, _CHARACTERS_BETWEEN_CHECKPOINTS):
+        last = min(end, first + _CHARACTERS_BETWEEN_CHECKPOINTS)
+        if text.find(mark, max(0, first - len(mark)), last + len(mark)) >= 0:
+            return True
+        checkpoint()
+    return False
