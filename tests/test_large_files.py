@@ -1,8 +1,11 @@
 """A file that is read lazily, in slices and on several cores gives what reading it at once gives."""
 
 import os
+import subprocess
 import sys
+import time
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -105,7 +108,7 @@ def clear_some_bodies(random, lazy):
                         ours.backlog.clear(body, symbols)
 
 
-@settings(max_examples=int(os.environ.get("EXAMPLES", 250)), derandomize=True, deadline=None, database=None)
+@settings(max_examples=300, derandomize=True, deadline=None, database=None)
 @given(st.randoms(use_true_random=True))
 def test_edits_during_background_work_end_as_a_fresh_copy_does(random):
     lazy, undo = Analysis(some_text(random), SETUP), []
@@ -191,11 +194,30 @@ def test_a_helper_that_dies_costs_only_its_help():
         assert len(settled(text, cores=2).diagnostics()) == 20
 
 
+ORPHANING = """
+import os, time
+from mlirls.support.forks import Forks
+forks = Forks([0], lambda _: time.sleep(600), 1)
+print(*forks._children, flush=True)
+os._exit(0)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+def test_a_helper_ends_with_its_parent():
+    helper = int(subprocess.run([sys.executable, "-c", ORPHANING], capture_output=True, timeout=60).stdout)
+    with suppress(FileNotFoundError, ProcessLookupError):
+        deadline = time.monotonic() + 60
+        while "zombie" not in Path(f"/proc/{helper}/status").read_text():
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+
+
 def test_a_text_past_the_limit_gets_one_warning_until_it_shrinks():
     with mock.patch.object(analysis, "LARGEST_TEXT", 20):
         large = settled("nonsense " * 3)
         [warning] = large.diagnostics()
-        assert (warning.code, "more than 400 million characters" in warning.message) == ("limit", True)
+        assert (warning.code, "larger than 400 MB" in warning.message) == ("limit", True)
         large.replace(Span(0, 18), "")
         large.update()
         assert [each.code for each in large.diagnostics()] == ["unknown-op"]

@@ -142,3 +142,10 @@ def test_a_nul_in_a_build_list_or_an_include(mlirls, project):
     assert (done.returncode, "NUL character" in done.stderr) == (2, True)
     done = with_dialects(mlirls, 'files = ["a.td"]', **{"a.td": 'include "b\0.td"\n'})
     assert (done.returncode, "a.td:1: " in done.stderr) == (2, True)
+
+
+def test_a_file_past_the_limit_of_size_is_not_read(mlirls, tmp_path):
+    with (tmp_path / "huge.mlir").open("wb") as file:
+        file.truncate(400_000_001)
+    done = mlirls("check", "huge.mlir")
+    assert (done.returncode, "huge.mlir: not checked: it is larger than 400 MB" in done.stderr) == (2, True)

@@ -145,3 +145,13 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+def test_a_command_that_comes_before_the_editors_settings_waits_for_them(connect):
+    wire = connect()
+    wire.initialize(capabilities={"workspace": {"configuration": True}})
+    wire.send("initialized", {})
+    wire.send("workspace/executeCommand", {"command": "mlirls.version", "arguments": ["untitled:a"]}, id=1)
+    question = next(each for each in iter(wire.read, None) if each.get("method") == "workspace/configuration")
+    wire.send_body(json.dumps({"jsonrpc": "2.0", "id": question["id"], "result": [{"mlirVersion": 20}]}).encode())
+    assert wire.reply()["result"]["version"] == "20"

@@ -97,6 +97,7 @@ class Settling:
     def _do(self, job: _Job) -> Symbols | list[Diagnostic] | None:
         """In a helper. What it has no result for is left to the parent."""
         document, (section, body) = self._document, job
+        document.readers = 0  # they are in the parent
         failures = document.engine.registry.failures.total()
         try:
             if body:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import gc
 import logging
+import os
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mlirls.cli import inputs
-from mlirls.facade import TOO_LARGE, Analysis, Severity, Span
+from mlirls.facade import LARGEST_TEXT, TOO_LARGE, Analysis, Severity, Span
 from mlirls.opt import opinion
 from mlirls.opt.tool import Tool, ToolError
 from mlirls.project.mlir_version import InUse
@@ -81,6 +82,9 @@ def version_for(name: str, project: Project, job: Job) -> InUse:
 
 def check_file(name: str, project: Project, job: Job, progress: Callable[[float], None] | None = None) -> FileReport:
     report = FileReport(inputs.shown_name(name), version_for(name, project, job))
+    if os.path.isfile(name) and os.path.getsize(name) > LARGEST_TEXT:
+        report.trouble = _why_not_checked(TOO_LARGE)
+        return report
     gc.disable()  # a tree only grows while it is built, and each collection would walk all of it
     try:
         _check(report, inputs.read(name).removeprefix(BYTE_ORDER_MARK), project, job, progress)
@@ -105,7 +109,7 @@ def _check(
     earlier_failures = analysis.hook_failures
     # Statistics need every op read here.
     analysis.update(1 if job.with_statistics else job.cores, progress)
-    if analysis.failure and analysis.failure != TOO_LARGE:
+    if analysis.failure:
         report.trouble = _why_not_checked(analysis.failure)
         return
     if job.tool:
@@ -125,10 +129,12 @@ def _check(
     analysis.close()
 
 
-def _why_not_checked(exception: str) -> str:
-    if exception == MemoryError.__name__:
+def _why_not_checked(failure: str) -> str:
+    if failure == TOO_LARGE:
+        return f"not checked: {TOO_LARGE}"
+    if failure == MemoryError.__name__:
         return "not checked: out of memory"
-    return f"not checked, because of an internal error ({exception}); --stats has the details"
+    return f"not checked, because of an internal error ({failure}); --stats has the details"
 
 
 def _place(buffer: TextBuffer, span: Span) -> Place:

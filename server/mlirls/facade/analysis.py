@@ -25,12 +25,13 @@ from mlirls.syntax.postponing import Misjudged
 from mlirls.text.buffer import Change, Encoding, TextBuffer
 
 LARGEST_TEXT = 400_000_000
-TOO_LARGE = "it has more than 400 million characters"
+TOO_LARGE = "it is larger than 400 MB"
 
 _ROUNDS_FOR_AN_OP = 16
 _EXPECTATION = "expected-"
 _HEAD = 5_000_000
 """A longer text shows there whether it is a lit test."""
+_NO_CHANGE = Change(0, 0, 0)
 _FAR = 5000
 _MOST_TEXT_KEPT = 50_000_000
 _log = logging.getLogger(__name__)
@@ -153,7 +154,7 @@ class Analysis:
     def _follow_the_edits(self) -> None:
         self._document.drop_misjudged_trees()
         steps, self._earlier = [*self._earlier, (self.buffer.text, None if self.is_fresh else self._change)], []
-        self._has_followed_edits = not self.is_fresh
+        self._has_followed_edits = not self.is_fresh and (self._has_followed_edits or self._change != _NO_CHANGE)
         for text, change in steps:
             edited = (change.start, change.new_end) if change else (0, len(text))
             self._has_ignores = (self._has_ignores and bool(change)) or has_mark(ignoring.MARK, text, *edited)
@@ -200,7 +201,7 @@ class Analysis:
     def _mark_stale(self) -> None:
         """With no edit."""
         if not self.is_stale:
-            self.is_stale, self._change = True, Change(0, 0, 0)
+            self.is_stale, self._change = True, _NO_CHANGE
 
     def _recover(self, error: Exception) -> None:
         """A fault in following an edit need not be one in reading the text afresh."""

@@ -31,6 +31,7 @@ Inbox = SimpleQueue[Message | Callable[[], object]]
 _SECONDS_BETWEEN_CHORES = 1.0
 _SECONDS_UNTIL_IDLE = 30.0
 _SECONDS_AN_EDIT_WAITS = 0.05
+_SECONDS_A_COMMAND_WAITS = 2.0
 _MOST_REQUESTS_AT_ONCE = 16
 _ENDINGS = (types.SHUTDOWN, types.EXIT)
 _CHANGES = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE)
@@ -165,8 +166,9 @@ class Scheduler:
     def _make_way(self, message: Message, documents: Sequence[OpenDocument]) -> bool:
         """Whether a message can be served now. It ends the jobs that it may end."""
         if message.is_request:
+            are_ready = [self._checking.prepare(each) for each in documents]
             has_room = sum(job.request is not None for job in self._jobs) < _MOST_REQUESTS_AT_ONCE
-            return all([self._checking.prepare(each) for each in documents]) and has_room  # noqa: C419
+            return all(are_ready) and has_room and not self._lacks_settings(message)
         if not documents:
             return True
         jobs = self._jobs.on(documents[0])
@@ -182,6 +184,12 @@ class Scheduler:
                 self._put_back(job)
         self._checking.note_change(documents[0], is_edit=message.method == types.TEXT_DOCUMENT_DID_CHANGE)
         return True
+
+    def _lacks_settings(self, request: Message) -> bool:
+        """They name the program that a command runs, and an editor may send its first command before them."""
+        may_come = time.monotonic() < self._last_message + _SECONDS_A_COMMAND_WAITS
+        is_command = request.method == types.WORKSPACE_EXECUTE_COMMAND
+        return is_command and may_come and not self._workspace.has_editors_settings
 
     def _jobs_to_wait_for(self, change: Message, jobs: Sequence[Job]) -> Iterator[Job]:
         for job in jobs:

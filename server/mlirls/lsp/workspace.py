@@ -31,7 +31,8 @@ class Workspace:
         self.server = server
         self.post = post
         self.documents: dict[str, OpenDocument] = {}
-        self.editor = EditorSettings(server, self.warn, self.reconsider)
+        self.editor = EditorSettings(server, self.warn, self._take_settings)
+        self.has_editors_settings = False
         self.projects = Projects(self.warn)
         self.is_configured = True
         """Whether every document has the settings that are in force."""
@@ -68,11 +69,15 @@ class Workspace:
         document.update()
         return document
 
+    def _take_settings(self) -> None:
+        self.has_editors_settings = True
+        self.reconsider()
+
     def reconsider(self, _params: object = None) -> None:
         self.is_configured = False
 
     def configure(self) -> None:
-        """Gives each document the settings and the engine that are now in force. Not during an update."""
+        """Gives each document the settings and the engine that are now in force. Not while one catches up."""
         self.is_configured = True
         by_folder: dict[Path | None, Setup] = {}
         has_changed = False
