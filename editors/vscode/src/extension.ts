@@ -25,6 +25,7 @@ export function activate(context: vscode.ExtensionContext): void {
     "mlirls.saveAsBytecode": () => bytecode.saveAs(),
     "mlirls.runTest": (given) => tests.runTest(given),
     "mlirls.runChunk": () => tests.runChunk(),
+    "mlirls.stopTest": () => tests.stop(),
     "mlirls.showTestOutput": () => tests.showOutput(),
     "mlirls.updateChecks": (given) => tests.updateChecks(given),
     ...passCommands(context, server, outputs),

@@ -40,6 +40,7 @@ export class Tests {
   private readonly tree: TestTree;
   private readonly outputs: TestOutputs;
   private readonly profile: vscode.TestRunProfile;
+  private readonly running = new Set<vscode.CancellationTokenSource>();
   /** By file: what the user ran last, by itself. */
   private readonly lastRun = new Map<string, vscode.TestItem>();
 
@@ -63,6 +64,10 @@ export class Tests {
   runChunk(): Promise<void> {
     const { document, selection } = activeEditor();
     return this.runAt(document, selection.active.line);
+  }
+
+  stop(): void {
+    this.running.forEach((each) => each.cancel());
   }
 
   showOutput(): Promise<void> {
@@ -138,20 +143,31 @@ export class Tests {
     };
     const items = (request.include ?? childrenOf(this.tree.controller.items)).flatMap(within);
     const run = this.tree.controller.createTestRun(request);
+    const stop = new vscode.CancellationTokenSource();
+    run.token.onCancellationRequested(() => stop.cancel());
+    this.running.add(stop);
+    const status = vscode.window.setStatusBarMessage("$(sync~spin) Running the test");
     items.forEach((item) => run.enqueued(item));
     try {
       for (const item of items) {
-        if (!run.token.isCancellationRequested && !(await this.runOne(run, item, items.length === 1))) {
+        if (stop.token.isCancellationRequested || !(await this.runOne(run, item, items.length === 1, stop.token))) {
           break;
         }
       }
     } finally {
       run.end();
+      status.dispose();
+      this.running.delete(stop);
     }
   }
 
   /** Whether others may be tried. */
-  private async runOne(run: vscode.TestRun, item: vscode.TestItem, isAlone: boolean): Promise<boolean> {
+  private async runOne(
+    run: vscode.TestRun,
+    item: vscode.TestItem,
+    isAlone: boolean,
+    token: vscode.CancellationToken,
+  ): Promise<boolean> {
     const uri = item.uri as vscode.Uri;
     const position = this.tree.isFile(item) ? null : { line: item.range?.start.line, character: 0 };
     const start = Date.now();
@@ -159,7 +175,7 @@ export class Tests {
     try {
       requireTrust();
       const given = [uri.toString(), position, "quiet"];
-      const result = await this.ask<Result>("mlirls.runTest", given, run.token);
+      const result = await this.ask<Result>("mlirls.runTest", given, token);
       if (result) {
         this.record(run, item, result, Date.now() - start);
         if (isAlone) {
@@ -188,9 +204,10 @@ export class Tests {
     } else if (!result.failures.length) {
       [...childrenOf(item.children), item].forEach((each) => run.passed(each, each === item ? duration : undefined));
     }
-    // With no location, since the squiggle is there: a peek would cover the lines that are to be mended.
     for (const { line, message } of result.failures) {
-      run.failed(chunkAt(item, line) ?? item, new vscode.TestMessage(`line ${line + 1}: ${message}`), duration);
+      const said = new vscode.TestMessage(message);
+      said.location = new vscode.Location(uri, new vscode.Position(line, 0));
+      run.failed(chunkAt(item, line) ?? item, said, duration);
     }
   }
 

@@ -69,6 +69,7 @@ describe("a lit test", () => {
         "editor.fontSize": 12,
         "editor.lightbulb.enabled": "off",
         "mlirls.test.build": "tools",
+        "mlirls.test.timeout": 600,
         "mlirls.test.rerunOnSave": true,
         "workbench.colorTheme": "Default Dark Modern",
       },
@@ -147,7 +148,7 @@ describe("a lit test", () => {
     const mark = await eventually("the program", () =>
       fs.readdirSync(path.dirname(slow)).find((name) => path.extname(name)),
     );
-    await code.command("Test: Cancel Test Run");
+    await code.command("MLIR: Stop the Test");
     await eventually("its end", () => !fs.existsSync(`/proc/${path.extname(mark).slice(1)}`));
   });
 });
