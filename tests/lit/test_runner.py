@@ -12,6 +12,7 @@ from mlirls.lit.model import LitTest
 from mlirls.opt import process
 from mlirls.opt.pasted import flags_in, flags_on_run_lines
 from mlirls.opt.runs.results import CannotRun
+from mlirls.project import answers
 from mlirls.project.lit_trust import Grant
 from mlirls.project.settings import Settings
 from platforms import needs_posix
@@ -156,6 +157,9 @@ def test_the_projects_lit_is_used_once_the_user_has_agreed(runner, tmp_path):
     assert run(f"{FOLDING}// REQUIRES: asserts\n").verdict == "UNSUPPORTED"
     assert [each.text for each in run(FOLDING).values] == ["c4_i32"] * 2
     assert run(FOLDING, saved=BAD).notes == ["llvm-lit was not used: it runs only whole, saved files"]
+    answers.forget_consent([project])
+    assert not Grant.needed_for(path).is_given_for(path)
+    Grant.needed_for(path).remember()
     shutil.copytree(project / "build", project / "build-2", symlinks=True)
     assert not Grant.needed_for(path).is_given_for(path)
 

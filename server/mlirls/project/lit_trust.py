@@ -11,7 +11,8 @@ from mlirls.project import answers
 from mlirls.project.builds import program_folders, top_of
 from mlirls.project.projects import Projects
 
-_TOPIC = "tests"
+_TOPIC = "programs"
+"""Kept with the other consents, so that it is withdrawn with them."""
 
 
 class Grant(NamedTuple):
