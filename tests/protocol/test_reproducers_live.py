@@ -59,10 +59,13 @@ async def test_stopping_gives_what_there_is(stalling, tmp_path):
     uri = stalling.open(CRASH)
     reply = asyncio.ensure_future(stalling.execute("mlirls.reduce", uri, TOP))
     await stalling.wait_for((tmp_path / "slow-opt.stalled").exists)
+    bars = stalling.client.progress_reports.values()
+    bar = await stalling.wait_for(lambda: next((each for each in bars if each and each[0].title == "Reducing"), None))
     with pytest.raises(JsonRpcException, match="being reduced already"):
         await stalling.execute("mlirls.reduce", uri, TOP)
     await stalling.execute("mlirls.stopReducing", uri)
     assert "stopped early" in (await reply)["summary"]
+    await stalling.wait_for(lambda: bar[-1].kind == "end")
     with pytest.raises(JsonRpcException, match="not being reduced"):
         await stalling.execute("mlirls.stopReducing", uri)
 

@@ -148,6 +148,19 @@ def test_what_the_log_lacks_is_named(pipeline, flags, number, words):
         extractor(log_of(pipeline, AFTER, *flags), "", ()).of_number(number)
 
 
+def test_a_symbol_that_came_after_the_last_dump_of_the_module_is_missed():
+    log = log_of("sccp,func.func(cse,sccp)")
+    log = "@newcomer".join(log.rsplit("@helper", 2))
+    with pytest.raises(Refusal, match="needs @newcomer"):
+        at(log, "(cse) //----- //\nfunc.func @main")
+
+
+def test_the_functions_of_one_module_are_not_taken_for_those_of_its_sibling():
+    program = "module @a { func.func @f() { return } }\nmodule @b { func.func @g() { return } }"
+    test = extractor(log_of("builtin.module(func.func(cse),symbol-dce)", program=program), "", ()).of_number(4)
+    assert "@g" in test and "@f" not in test
+
+
 def test_a_dump_that_its_own_compiler_cannot_read_is_refused():
     log = '// -----// IR Dump Before P: p //----- //\nmodule {\n  vm.cond_fail %c, "no #target<"local">"\n}\n'
     with pytest.raises(Refusal, match="did not escape the quotes"):

@@ -110,8 +110,9 @@ def test_a_step_that_does_not_verify_is_not_kept(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a shell script")
-def test_a_chain_is_cut_for_a_pass_that_bears_no_stand_in(tmp_path):
-    text = chain("%bad = arith.muli {0}, {0} : i32\n")
+@pytest.mark.parametrize("shape", [chain, calls])
+def test_a_chain_is_cut_for_a_pass_that_bears_no_stand_in(tmp_path, shape):
+    text = shape("%bad = arith.muli {0}, {0} : i32\n")
     result = reduced(text, "--faulty", script(tmp_path, "'muli' in text and 'unrealized' not in text"))
     assert len(code_of(result)) == 6
 

@@ -12,6 +12,8 @@ from mlirls.syntax.tokens import STRING, SUFFIX_ID
 
 STAND_IN_NAME = "builtin.unrealized_conversion_cast"
 STAND_IN = f'"{STAND_IN_NAME}"() : () -> '
+ENTRY = "^entry"
+"""The label that an edit gives a first block. No branch names it, so it need not be unique."""
 _names = re.compile(rf"{STRING}|([%^]{SUFFIX_ID})")
 _marks_of_scope = re.compile(rf"({STRING})|(?<=[%^])_\d++\.").sub
 Edit = Mapping[int, str]
@@ -73,7 +75,7 @@ class Draft(Outline):
         """None if it leaves a name without a definition, and we know no type for it."""
         rows = [edit.get(at, row) for at, row in enumerate(self.rows)]
         moved = {name for text in edit.values() for row in text.split("\n") if row for name in _defined_by(row)}
-        used = set(names_in("\n".join(rows))) - moved
+        used = set(names_in("\n".join(rows))) - moved - {ENTRY}
         inserted: dict[int, list[str | None]] = {}
         for at in sorted(at for at, row in edit.items() if not row):
             if used.isdisjoint(_defined_by(self.rows[at])):

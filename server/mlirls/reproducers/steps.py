@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from mlirls.reproducers.definitions import alias_defined_by, unused_aliases
-from mlirls.reproducers.draft import Draft, Edit, block_arguments, is_stand_in, names_in, renamed
+from mlirls.reproducers.draft import ENTRY, Draft, Edit, block_arguments, is_stand_in, names_in, renamed
 from mlirls.reproducers.outline import MODULE, Block, Op, Region, ancestors, symbols_in
 from mlirls.reproducers.signatures import bracket_end, dictionary_in, items, outer_marks, written_types
 
@@ -237,7 +237,7 @@ def _take_stand_ins_as_arguments(draft: Draft, functions: Sequence[Op]) -> Edit:
                 arguments[op.head.partition(" ")[0]], edit[op.rows.start] = kinds[0], ""
         arguments = {name: kind for name, kind in arguments.items() if counts[name] > 1}
         edit |= _retyped(draft, function, inputs=list(arguments.values()))
-        label = f"^entry({', '.join(f'{name}: {kind}' for name, kind in arguments.items())}):"
+        label = f"{ENTRY}({', '.join(f'{name}: {kind}' for name, kind in arguments.items())}):"
         if entry.label is None:
             opener = function.regions[0].opener
             edit[opener] = edit.get(opener, draft.rows[opener]) + f"\n{label}" * bool(arguments)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from mlirls.analysis import logs
@@ -18,7 +19,7 @@ from mlirls.reproducers.definitions import (
     split_resources,
 )
 from mlirls.reproducers.outline import Op, Outline, rows_of, symbols_in
-from mlirls.reproducers.slicing import undefined_symbols
+from mlirls.reproducers.slicing import sliced, undefined_symbols
 from mlirls.syntax.tokens import symbol_name
 
 ADVICE = "--mlir-print-ir-before-all with --mlir-print-ir-module-scope prints all that is needed"
@@ -55,6 +56,10 @@ class Surroundings:
             return self._with_a_module(given, dump, own, notes)
         name, symbol = header_op(dump)
         if not name:
+            # A pass on a function may have declared a symbol beside it.
+            known = symbols_in(root.at(dump.index).piece.source.text)
+            if missing := [each for each in undefined_symbols(sliced(*given)) if each not in known]:
+                raise Refusal(_lacking(missing[0]))
             return given
         rivals = [op for op in given.outline.ops if op.name == name and op.symbol == symbol]
         if rivals[1:]:
@@ -77,7 +82,7 @@ class Surroundings:
         rows, siblings = list(alone.outline.rows), self._lone_ops(dump)
         while missing := undefined_symbols(Outline(rows)):
             if (sibling := siblings.pop(missing[0], None)) is None:
-                raise Refusal(f"the op needs @{missing[0]}, which the log does not show as it was then; {ADVICE}")
+                raise Refusal(_lacking(missing[0]))
             rows += _rows([Piece(sibling.source, 0, len(sibling.source.text))], sibling.index)
         outline = Outline(["module {", *rows, "}"])
         return Input(outline, outline.ops[1 + _index(alone)])
@@ -87,9 +92,11 @@ class Surroundings:
         parts = list(seen.unit.walk(dump.index))
         if [each for each in parts if each.identity.op_name == "module"] != [seen.unit] or not seen.adopted:
             return None
-        earlier = [each for each in self._dumps[: dump.index] if each.source.is_whole]
+        since_a_module = takewhile(self._is_lone, reversed(self._dumps[: dump.index]))
+        earlier = [each for each in since_a_module if each.source.is_whole][::-1]
         latest = {self._history.subject(each): each.source for each in earlier}
-        if any(self.seen(each).rivals for each in earlier) or any(op in _NEED_A_PARENT for op, _ in latest):
+        is_doubtful = any(seen.rivals or seen.unit.parent for seen in map(self.seen, earlier))
+        if is_doubtful or not latest or any(op in _NEED_A_PARENT for op, _ in latest):
             return None
         outline = Outline(["module {", *_rows([Piece(each, 0, len(each.text)) for each in latest.values()], 0), "}"])
         return None if undefined_symbols(outline) else Input(outline, outline.ops[0])
@@ -106,14 +113,15 @@ class Surroundings:
         return None
 
     def _lone_ops(self, near: Dump) -> dict[str | None, Dump]:
-        """The nearest dump of each symbol, before the first of a module."""
-        lone = []
-        for dump in self._dumps:
-            if self._history.subject(dump).op_name == "module":
-                break
-            lone += [dump] * (dump.source.is_whole and not dump.header.has_failed)
+        """The nearest dump of each symbol, up to those of modules."""
+        sides = reversed(self._dumps[: near.index]), self._dumps[near.index :]
+        around = (each for side in sides for each in takewhile(self._is_lone, side))
+        lone = [each for each in around if each.source.is_whole and not each.header.has_failed]
         lone.sort(key=lambda dump: -abs(dump.index - near.index))
         return {self._history.subject(dump).symbol: dump for dump in lone}
+
+    def _is_lone(self, dump: Dump) -> bool:
+        return self._history.subject(dump).op_name != "module"
 
     def resources(self, near: Dump) -> Resources:
         """They are printed with the outermost op only. The last one so far has its say, or else the next."""
@@ -122,6 +130,10 @@ class Surroundings:
         earlier, later = having[:at], having[at:]
         found = (split_resources(logs.undecorated(each.written))[1] for each in [*later[:1], *earlier[-2:]])
         return {key: value for resources in found for key, value in resources.items()}
+
+
+def _lacking(symbol: str) -> str:
+    return f"the op needs @{symbol}, which the log does not show as it was then; {ADVICE}"
 
 
 def pass_name(dump: Dump) -> str:
