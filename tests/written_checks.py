@@ -17,7 +17,7 @@ def with_swapped_operands(output):
     lines = output.split("\n")
     for at, line in enumerate(lines):
         plain = _strings.sub(lambda found: " " * len(found[0]), line)
-        if not _op.match(line) or (line.endswith("{") and "@" in plain) or "func " in plain:
+        if not _op.match(line) or (line.endswith("{") and "@" in plain) or re.search(r"(?:func|import) ", plain):
             continue
         start = plain.find(" = ") if plain.lstrip().startswith("%") else 0
         # One before `=` or `:` without a space is the argument of a region, as are those of `(%i, %j) in`.

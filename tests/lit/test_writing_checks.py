@@ -132,6 +132,17 @@ def test_a_value_that_is_used_across_a_label_outlives_it(tmp_path):
     assert not filecheck(tmp_path, update(RUN + F, output).text, output, "--enable-var-scope")
 
 
+@pytest.mark.parametrize("around", [lambda *ops: function("f", *ops), lambda *ops: "\n".join(ops)])
+def test_an_op_that_only_names_a_symbol_uses_the_values_before_it(around):
+    text = update(RUN + F, module(around("%0 = my.a", "%1 = my.b", "my.launch @g args(%0 : i1, %1 : i1)"))).text
+    assert "CHECK-NEXT:    my.launch @g args(%[[A]] : i1, %[[B]] : i1)" in text
+
+
+def test_a_declaration_in_an_inner_module_has_a_label_and_arguments_of_its_own():
+    text = update(RUN + F, module("my.module @m {\n  my.import @a(%x: i1)\n  my.import @b(%x: i1)\n}\n")).text
+    assert text.count("LABEL: my.import") == text.count("%[[X:[^:]+]]") == 2
+
+
 def test_a_chunk_with_no_function_is_checked_whole():
     text = RUN + "my.op\n"
     written = ["// CHECK-LABEL: module {", "// CHECK-NEXT: my.op", "// CHECK-NEXT: }"]

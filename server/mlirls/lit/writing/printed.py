@@ -17,6 +17,7 @@ _head = re.compile(
     rf'{BARE_ID}(?: ++(?:[a-z_]\w*+|{STRING}))*+ ++({SYMBOL})|"{BARE_ID}"\(\) [^%]*?\bsym_name = ({STRING})'
 ).match
 _starts_an_op = re.compile(r'(?:%[^=]++= )?(?:"\w+\.[\w.$]+"\(|\w+\.[\w.$]++(?!:)|module\b)').match
+_is_a_module = re.compile(r"\S*module\b").match
 _is_a_call = re.compile(r"\S*call\b").match
 
 
@@ -95,21 +96,17 @@ class Printed:
         """The line that defines each."""
         self.makers: dict[Hashable, str] = {}
         """The op of each result."""
+        self._find_heads()
         self._read()
         tops = [at for at, line in enumerate(self.lines) if line.parent is None and line.op]
         self.root = tops[0] if len(tops) == 1 and self.lines[tops[0]].op in ("module", "builtin.module") else None
         """The line of the module around all else."""
-        self._keep_true_heads()
 
     def _read(self) -> None:
         numbers = [at for at, line in enumerate(self.lines) if line.text]
-        shown = []
-        for line in (self.lines[at] for at in numbers):
-            line.head = head_of(line.text)
-            # The arguments of a declaration would be taken for values of the region around it.
-            is_declaration = line.head and not line.opens and line.indent <= 2
-            shown.append(line.text[: line.head.end] if line.head and is_declaration else line.text)
-        text = "\n".join(shown)
+        # The arguments of a declaration would be taken for values of the region around it.
+        shown = (self.lines[at] for at in numbers)
+        text = "\n".join(each.text[: each.head.end] if each.head and not each.opens else each.text for each in shown)
         program = read_program([Piece(Source(text, ""), 0, len(text))], with_locations=True)
         for at, read in zip(numbers, program, strict=True):
             line, variables = self.lines[at], dict(zip(read.names, read.variables, strict=True))
@@ -125,11 +122,21 @@ class Printed:
             if line.text.startswith("}") and line.parent is not None:
                 self.lines[line.parent].last = line.last
 
-    def _keep_true_heads(self) -> None:
-        """Inside a function, a line with a symbol and no region only refers to that symbol."""
+    def _find_heads(self) -> None:
+        """A line with a symbol and no region only refers to it, if it is in a function or uses a result."""
+        scopes: list[set[str] | None] = [set()]  # the results in each module around a line; `None` for other regions
         for line in self.lines:
-            if line.head and not line.opens and line.parent not in (None, self.root):
-                line.head = None
+            if line.text.startswith("}") and len(scopes) > 1:
+                scopes.pop()
+            head, results = head_of(line.text), scopes[-1]
+            values = {found[1] for found in _names(line.text) if found[0][0] == "%"}
+            if line.opens or (results is not None and results.isdisjoint(values)):
+                line.head = head
+            if results is not None and line.text.startswith("%"):
+                results |= values
+            if line.opens:
+                is_a_module = _is_a_module(line.text) or (head and line.text.startswith((" {", " attr"), head.end))
+                scopes.append(set() if is_a_module else None)
 
     def heads(self) -> Iterator[tuple[int, Head]]:
         return ((at, line.head) for at, line in enumerate(self.lines) if line.head)
