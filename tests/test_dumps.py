@@ -117,7 +117,7 @@ def test_a_function_is_followed_into_and_out_of_its_module():
 
 
 def test_namesakes_are_told_apart_and_the_guess_is_named():
-    other = function("my.other", "my.return")
+    other = function("my.other", "my.more", "my.end")
     log = dump("first", module(module(LONG, head="my.unit @k1"), module(other, head="my.unit @k2")))
     report = last(log, dump("second", other))
     assert report.startswith(NOTHING + "Ambiguous: 2 ops have this name. @k2::@f was chosen")
@@ -285,3 +285,8 @@ def test_an_inlined_op_leads_to_its_copy_and_back():
     log = first + dump("canonicalize", inlined) + dump("inline", module(inlined))
     assert way(log, "my.work %x") == ["Rewritten by pass 3 (inline)", "Became my.work?"]
     assert way(log, "my.work %a") == ["Made from my.work?", "Introduced by pass 3 (inline)?"]
+
+
+def test_a_namesake_that_a_pass_has_made_the_same_is_not_unchanged():
+    log = dump("first", module(module(LONG, head="my.unit @k1"), module(LONG, head="my.unit @k2")))
+    assert changes(log, dump("dce", SHORT), dump("dce", SHORT)) == [None, True, None]

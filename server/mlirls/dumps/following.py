@@ -14,6 +14,7 @@ from mlirls.dumps.matching import Matching, Op
 from mlirls.dumps.passes import INLINER, Passes
 from mlirls.dumps.program import Piece, is_same_text, op_names, read_program
 
+_called = re.compile(r"call\b[^@\n]*+(@[^\s(,}]++)").findall
 _callee = re.compile(r'@"?([^\s"(,}]++)').search
 
 
@@ -72,7 +73,7 @@ class Tracer:
             text = dump.source.text
             if not dump.twin and name.rpartition(".")[2] in text and self._history.sighting(dump.index):
                 if name in text or name.partition(".")[0] + "." in text or name.startswith("builtin."):
-                    lines = read_program([Piece(dump.source, 0, len(text))])
+                    lines = read_program([dump.piece])
                     if place := next((lines[at].place for at, each in op_names(lines).items() if each == name), None):
                         return place
         return None
@@ -192,11 +193,18 @@ def _lost_calls(matching: Matching) -> list[Op]:
 
 
 def _callers(function: Unit, seen: Sighting, now: int) -> Iterator[list[Piece]]:
-    """The functions that named this one before the inliner's dump, as they are after it."""
-    call = f"@{function.identity.symbol}("
+    """The functions that called this one before the inliner's dump, or its callers, as they are after it."""
     earlier = (each for unit in (seen.adopted if seen.is_first else [seen.unit]) for each in unit.walk(now - 1))
-    versions = ((unit, each) for unit in earlier for each in unit.versions if each.time < now and not each.parts)
-    names = {unit.identity.name for unit, version in versions if call in version.piece.text}
+    callers: dict[str, list[str]] = {}
+    for unit in earlier:
+        for version in (each for each in unit.versions if each.time < now and not each.parts):
+            for callee in _called(version.piece.text):
+                callers.setdefault(callee, []).append(unit.identity.name)
+    names, waiting = set[str](), [function.identity.name]
+    while waiting:
+        found = set(callers.get(waiting.pop(), ())) - names
+        names |= found
+        waiting += found
     return (unit.pieces(now) for unit in seen.unit.walk(now) if unit.identity.name in names)
 
 

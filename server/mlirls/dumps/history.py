@@ -16,7 +16,7 @@ from mlirls.dumps.program import Piece, symbol_of
 _MODULE = "module"
 _MOST_TWINS_COMPARED = 8
 _DEEPEST_NESTING = 50
-_CLEARLY = 0.05
+_CLEARLY, _AKIN = 0.1, 0.5
 _without_spelling = re.compile(r"%\w++| loc\([^\n]*+").sub
 _op_name = re.compile(r'(?:%[^=\n]*+= )?"?(?:builtin\.)?([\w.]*+)').match
 
@@ -94,6 +94,8 @@ class Sighting(NamedTuple):
     """How many other ops the dump may be of."""
     adopted: Sequence[Unit] = ()
     """Ops that were dumped alone before this, the first dump of the op around them."""
+    is_contested: bool = False
+    """Whether a pass may have made one of its rivals into what the dump shows."""
 
 
 class History:
@@ -124,12 +126,12 @@ class History:
 
     def _take(self, dump: Dump) -> Sighting:
         source, time = dump.source, dump.index
-        piece, identity = Piece(source, 0, len(source.text)), self.subject(dump)
+        piece, identity = dump.piece, self.subject(dump)
         if self._scanned[0] != source.text:
             self._scanned = source.text, self._scan(source.text, 0, len(source.text), 0)
         parts = self._scanned[1]
         candidates = self._candidates(dump, parts)
-        unit = _likeliest(self._in_turn(candidates, dump), piece, time) if candidates else Unit(identity, None)
+        unit, is_contested = self._likeliest(candidates, dump) if candidates else (Unit(identity, None), False)
         # An op is not mistaken for one that is around it or inside it.
         rivals = sum(unit not in each.lineage and each not in unit.lineage for each in candidates)
         if candidates:
@@ -144,7 +146,7 @@ class History:
         for root in adopted:
             self._roots.remove(root)
             self._forget(root, time)
-        return Sighting(unit, not candidates, rivals, adopted)
+        return Sighting(unit, not candidates, rivals, adopted, is_contested)
 
     def _candidates(self, dump: Dump, parts: list[_Part]) -> list[Unit]:
         """The ops that the dump may be of."""
@@ -165,16 +167,25 @@ class History:
         shared = [len(names & {part.identity.name for _, part in each.versions[-1].parts}) for each in candidates]
         return [each for each, count in zip(candidates, shared, strict=True) if count == max(shared)]
 
-    def _in_turn(self, candidates: list[Unit], dump: Dump) -> list[Unit]:
-        """A pass manager runs its whole pipeline on one op, and then takes the one that has waited longest."""
+    def _likeliest(self, candidates: list[Unit], dump: Dump) -> tuple[Unit, bool]:
+        """Among ops of one name, the most similar; and whether the pass may have made another one into this.
+
+        A pass manager runs its whole pipeline on one op, and then takes the one that has waited longest.
+        """
         if len(candidates) == 1:
-            return candidates
+            return candidates[0], False
         waiting = sorted(candidates, key=lambda unit: unit.versions[-1].time)
-        latest = waiting[-1]
+        latest, shapes = waiting[-1], _shapes([dump.piece])
+        likeness = {
+            unit: _likeness(shapes, _shapes(unit.pieces(dump.index)))
+            for unit in (*waiting[: _MOST_TWINS_COMPARED - 1], latest)
+        }
+        best = max(likeness, key=likeness.__getitem__)
         titles = (self.dumps[each.time].header.title for each in latest.versions[bool(latest.parent) :])
-        goes_on = latest.versions[-1].time == dump.index - 1 and latest.versions[-1].piece.start == 0
-        first = [latest] if goes_on and dump.header.title not in titles else []
-        return list(dict.fromkeys([*first, *waiting[: _MOST_TWINS_COMPARED - 1], latest]))
+        goes_on = latest.versions[-1].time == dump.index - 1 > waiting[-2].versions[-1].time
+        if goes_on and dump.header.title not in titles and likeness[latest] + _CLEARLY >= likeness[best]:
+            return latest, False
+        return best, bool(best.identity.symbol) and any(likeness[each] > _AKIN for each in likeness if each is not best)
 
     def _is_namesake(self, unit: Unit, dump: Dump) -> bool:
         """Whether the dump is the first of another function of that name, in a module that has not been dumped."""
@@ -189,7 +200,7 @@ class History:
         first = self._first_dumps.get(unit.identity)
         if not (first and first.header.title == dump.header.title and unit.lineage[0].identity.symbol):
             return False
-        dumped, then = (_shapes([Piece(each.source, 0, len(each.source.text))]) for each in (dump, first))
+        dumped, then = (_shapes([each.piece]) for each in (dump, first))
         return _likeness(dumped, then) > _likeness(dumped, _shapes([latest])) + _CLEARLY
 
     def _forget(self, unit: Unit, time: int) -> None:
@@ -221,18 +232,10 @@ def _end_of_op(text: str, end: int, indent: str, limit: int) -> int:
     return end
 
 
-def _likeliest(candidates: list[Unit], dumped: Piece, time: int) -> Unit:
-    """Among ops of one name, the first of the most similar."""
-    if len(candidates) == 1:
-        return candidates[0]
-    shapes = _shapes([dumped])
-    return max(candidates, key=lambda unit: _likeness(shapes, _shapes(unit.pieces(time))))
-
-
 def _likeness(ours: Counter[str], theirs: Counter[str]) -> float:
-    """From 0 to a half."""
+    """From 0 to 1."""
     shared = sum(min(ours[line], theirs[line]) for line in ours.keys() & theirs.keys())
-    return shared / (ours.total() + theirs.total())
+    return 2 * shared / (ours.total() + theirs.total())
 
 
 def _shapes(pieces: list[Piece]) -> Counter[str]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from mlirls.analysis import logs
 from mlirls.analysis.splitting import dump_starts
-from mlirls.dumps.program import Source
+from mlirls.dumps.program import Piece, Source
 
 _header = re.compile(r"// \S+ IR Dump ((Before|After)[^\r\n]*?)\s*(?://-+ //|\*\*\*)?[ \t]*(?![^\r\n])").match
 _title = re.compile(r"(?:Before|After) ?(.*?)( Failed)?(?:: | \(|$)([\w.-]*+)").match
@@ -65,6 +65,10 @@ class Dump:
                 line = text.count("\n", 0, span.start)
         is_whole = is_whole and bool(op) and not ("\n" not in op and "{...}" in op)
         return Source(op, "".join(aliases), is_whole, line)
+
+    @property
+    def piece(self) -> Piece:
+        return Piece(self.source, 0, len(self.source.text))
 
 
 def first_line(text: str) -> str:

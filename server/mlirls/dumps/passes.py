@@ -121,6 +121,7 @@ class Passes:
             self._look_ahead(run, seen.unit)
         else:
             self._look_back(run, seen)
+        run.is_partial |= seen.is_contested
         if seen.rivals:
             run.notes.append(
                 f"Ambiguous: {seen.rivals + 1} ops have this name. {run.path} was chosen as the most similar; "
@@ -149,9 +150,10 @@ class Passes:
         since = self._start_of_inliner(run.dump)
         if since == now and not seen.is_first and self._has_a_pipeline(run.dump):
             since = self._start_of_parts(unit, now)
-            if since == now:
+            # Only an adaptor is known to run nothing on the op itself.
+            if since == now or "adaptor" not in run.dump.header.argument:
                 run.is_partial = True
-                run.notes.append("This pass seems to run others, whose changes are in the dumps above.")
+                run.notes.append("This pass seems to run others, whose changes may be in dumps further up.")
         if not seen.is_first:
             run.before = unit.pieces(since - 1)
             shown = max(each.at(since - 1).time for each in unit.walk(since - 1))

@@ -18,6 +18,7 @@ from mlirls.lsp.feature import Context, Features
 from mlirls.lsp.pass_logs import PassLogs
 from mlirls.lsp.protocol import RequestFailed
 from mlirls.lsp.transport import dig
+from mlirls.support.tasks import checkpoint
 
 if TYPE_CHECKING:
     from mlirls.facade.dumps import PassLog, Place
@@ -25,12 +26,25 @@ if TYPE_CHECKING:
 _SHOW_PASS_CHANGES = "mlirls.showPassChanges"
 _FOLLOW_OP = "mlirls.followOp"
 _SECONDS_OF_COUNTING = 0.5
+_SECONDS_OF_WAITING = 0.005
 Json = dict[str, object]
 
 
 def _ask(logs: PassLogs, context: Context, question: Callable[[PassLog, str, Event], Json]) -> Future[Json]:
-    read = logs.reader(context.document)
-    return in_background(lambda cancel: question(*read(), cancel), context.post)
+    read, is_read = logs.reader(context.document), Event()
+
+    def work(cancel: Event) -> Json:
+        try:
+            log, file = read()
+        finally:
+            is_read.set()
+        return question(log, file, cancel)
+
+    answer = in_background(work, context.post)
+    # By taking a request's turns meanwhile, it keeps the check of the log from slowing the reading.
+    while not is_read.wait(_SECONDS_OF_WAITING):
+        checkpoint()
+    return answer
 
 
 def _place(context: Context, own: str, place: Place) -> Json:
