@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mlirls.analysis import ignoring, sectioned_text, statistics
 from mlirls.analysis.diagnostics import Diagnostic
@@ -14,8 +15,6 @@ from mlirls.analysis.document import Document
 from mlirls.analysis.settling import Settling
 from mlirls.facade.review import MOST_DIAGNOSTICS, review
 from mlirls.ir.problems import Code, Severity, Span
-from mlirls.lit.model import LitTest
-from mlirls.lit.review import LitReview, is_lit_test
 from mlirls.opt import opinion
 from mlirls.project.kinds import is_firrtl
 from mlirls.project.lit_config import filecheck_switches
@@ -24,11 +23,16 @@ from mlirls.support.scanning import has_mark
 from mlirls.syntax.postponing import Misjudged
 from mlirls.text.buffer import Change, Encoding, TextBuffer
 
+if TYPE_CHECKING:
+    from mlirls.lit.model import LitTest
+    from mlirls.lit.review import LitReview
+
 LARGEST_TEXT = 400_000_000
 TOO_LARGE = "it is larger than 400 MB"
 
-_ROUNDS_FOR_AN_OP = 16
 _EXPECTATION = "expected-"
+_ROUNDS_FOR_AN_OP = 16
+_MARKS_OF_A_TEST = ("RUN:", _EXPECTATION, "// CHECK")
 _HEAD = 5_000_000
 """A longer text shows there whether it is a lit test."""
 _NO_CHANGE = Change(0, 0, 0)
@@ -214,9 +218,13 @@ class Analysis:
         self.failure, self.is_stale, self._shown = why, False, None
 
     def _update_lit(self, text: str, change: Change | None) -> None:
+        edited = (change.start, change.new_end) if change else (0, min(len(text), _HEAD))
         if self._lit and change:
             self._lit.test.update(text, change)
-        elif is_lit_test(text, change.start, change.new_end) if change else is_lit_test(text, 0, _HEAD):
+        elif any(has_mark(mark, text, *edited) for mark in _MARKS_OF_A_TEST):
+            from mlirls.lit.model import LitTest  # slow to import, and a dump or a model needs none of it
+            from mlirls.lit.review import LitReview
+
             self._lit = LitReview(LitTest(text, filecheck_switches(self.path)), self.setup.engine.target)
         else:
             self._lit = None

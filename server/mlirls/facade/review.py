@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from dataclasses import replace
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from mlirls.analysis.diagnostics import Diagnostic, level_of
 from mlirls.analysis.document import Document
 from mlirls.analysis.ignoring import without_ignored
 from mlirls.ir.problems import Code, Severity
-from mlirls.lit.review import LitReview
 from mlirls.opt.deference import deferring
 from mlirls.opt.merge import merged
 from mlirls.opt.opinion import Verdicts, placed
 from mlirls.project.settings import Settings
 from mlirls.text.buffer import TextBuffer
+
+if TYPE_CHECKING:
+    from mlirls.lit.review import LitReview
 
 MOST_DIAGNOSTICS = 1000
 

@@ -14,14 +14,6 @@ from mlirls.lit.model import LitTest
 from mlirls.syntax.target import Target
 from mlirls.text.buffer import TextBuffer
 
-_MARKS = ("RUN:", "expected-", "// CHECK")
-
-
-def is_lit_test(text: str, start: int = 0, end: int | None = None) -> bool:
-    """Whether anything that touches this stretch makes the text one."""
-    end = len(text) if end is None else end
-    return any(text.find(mark, max(0, start - len(mark)), end + len(mark)) >= 0 for mark in _MARKS)
-
 
 class LitReview:
     def __init__(self, test: LitTest, target: Target) -> None:
