@@ -20,8 +20,12 @@ async function show(title: string, work: Work): Promise<void> {
     throw new Error("the server does not have this document");
   }
   if (answer) {
-    const document = await vscode.workspace.openTextDocument({ language: "mlir", content: answer.output });
-    await vscode.window.showTextDocument(document, { viewColumn: vscode.ViewColumn.Beside });
+    // Given the text at once, VS Code may show that of a closed document which had the same name.
+    const document = await vscode.workspace.openTextDocument({ language: "mlir" });
+    const editor = await vscode.window.showTextDocument(document, { viewColumn: vscode.ViewColumn.Beside });
+    await editor.edit((edit) => edit.replace(new vscode.Range(0, 0, document.lineCount, 0), answer.output));
+    editor.selection = new vscode.Selection(0, 0, 0, 0);
+    editor.revealRange(editor.selection);
   }
 }
 
