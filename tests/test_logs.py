@@ -157,3 +157,8 @@ def test_a_message_links_to_its_place():
 def test_the_head_of_a_dumped_op_may_take_several_lines():
     ir = "func.func @f(%a: i32,\n    %b: i32\n) {\n  cf.br ^bb1\n^bb1:\n  return\n}\n\n"
     assert not analysed(HEADER + ir + REPORTS).diagnostics()
+
+
+def test_a_whole_function_on_the_last_line_is_not_taken_for_cut_off():
+    text = "// -----// IR Dump After CSE (cse) //----- //\nmodule {\n}\n// -----\nfunc.func @f() -> i32 { return }"
+    assert list(messages_by_line(analysed(text))) == [4]

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
+from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from mlirls.analysis.chunk import Chunk
+from mlirls.analysis.engine import Engine
 from mlirls.analysis.hidden_checks import has_hidden_checks
 from mlirls.analysis.sectioned_text import SectionedText
 from mlirls.analysis.sections import Section
@@ -17,6 +21,8 @@ from mlirls.support.tasks import checkpoint, pausing
 from mlirls.syntax.postponing import Misjudged
 
 _MOST_CHECKED_FOR_A_LOOK = 20_000
+_MARGIN_OF_A_LOOK = 2000
+_MOST_LOOKS_KEPT = 100
 
 
 class Passage(NamedTuple):
@@ -28,6 +34,10 @@ class Passage(NamedTuple):
 
 
 class Document(SectionedText):
+    def __init__(self, engine: Engine) -> None:
+        super().__init__(engine)
+        self.looks: deque[Span] = deque(maxlen=_MOST_LOOKS_KEPT)
+
     def update(self, text: str, change: tuple[int, int, int] | None = None) -> None:
         """Follows the text, and checks all of it."""
         self.follow(text, change)
@@ -81,6 +91,7 @@ class Document(SectionedText):
     def look_at(self, within: Span) -> None:
         """Checks what is there before all else."""
         start, end = within.start, min(within.end, within.start + _MOST_CHECKED_FOR_A_LOOK)
+        self.looks.append(Span(start - _MARGIN_OF_A_LOOK, end + _MARGIN_OF_A_LOOK))
         for section in self.sections[self._index_at(start) : self._index_at(end) + 1]:
             if section in self.unsettled:
                 self.read(section).check_around(max(0, start - section.start), end - section.start)
@@ -91,6 +102,13 @@ class Document(SectionedText):
         node = chunk.root.locate(offset - chunk.start)[1]
         chunk.backlog.check([node] if node else [])
         return chunk, node
+
+    @property
+    def checked_until(self) -> int:
+        if (first := min(self.unsettled, key=attrgetter("start"), default=None)) is None:
+            return len(self.text)
+        waiting = [*first.chunk.backlog.bodies, *islice(first.chunk.backlog.ops, 1)] if first.chunk else []
+        return first.start + min((node.start for node in waiting), default=0)
 
     def is_fully_checked(self, offset: int) -> bool:
         """Whether we ran every check that MLIR has for the op at an offset."""

@@ -142,9 +142,9 @@ def as_in_a_log(text: str, written: str, diagnostics: list[Diagnostic], *, is_la
     end = len(text.rstrip())
     last_line = text.rfind("\n", 0, end) + 1
     ends_abruptly = is_last and text.count("\n", end) < 2  # MLIR ends each dump with an empty line
+    is_in_mid_line = "\n" not in text[end:] and not text.endswith("}", 0, end)
     lacks_more = any(
-        each.code is Code.UNDEFINED_ALIAS or ("\n" not in text[end:] and each.span.end >= last_line)
-        for each in diagnostics
+        each.code is Code.UNDEFINED_ALIAS or (is_in_mid_line and each.span.end >= last_line) for each in diagnostics
     )
     if diagnostics and (has_open_end(written) or (ends_abruptly and lacks_more)):
         message = "the log is cut off in this dump, which is therefore not checked"

@@ -257,6 +257,11 @@ class Analysis:
         self._shown = found if is_whole else None
         return found
 
+    def first_diagnostics(self) -> list[Diagnostic]:
+        """Those above all that is unchecked, and where the user looks. A body that is misjudged may undo the others."""
+        places = [Span(0, self._document.checked_until), *self._document.looks]
+        return [each for each in self.diagnostics() if any(start <= each.span.start < end for start, end in places)]
+
     def statistics(self) -> dict[str, Counter[str]]:
         return statistics.collect(self._document)
 

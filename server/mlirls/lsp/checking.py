@@ -119,7 +119,7 @@ class Checking:
         check.progress.report(percentage)
         if document.buffer.line_count > _LINES_FOR_PARTIAL_LISTS:
             with document.asked():
-                found = document.diagnostics()
+                found = document.diagnostics() if check.follows_an_edit else document.first_diagnostics()
             if found != check.shown:
                 check.shown = found
                 self._workspace.show(document, found)
