@@ -27,28 +27,28 @@ class _Clearance(NamedTuple):
 
 class Clearances:
     def __init__(self) -> None:
-        self._by_text: Memo[tuple[object, ...], _Clearance] = Memo(_MOST_BODIES)
+        self._by_text: Memo[object, _Clearance] = Memo(_MOST_BODIES)
 
     def check(self, chunk: Chunk, body: Node) -> Symbols | None:
         """As `Backlog.check_body`."""
-        known = self._by_text.get(key_of(chunk, body))
+        known = self._by_text.get(key := key_of(chunk, body))
         if known and _stands_alone(body) and known.meanings == _meanings(chunk, body, known.symbols, known.aliases):
             chunk.backlog.clear(body, known.symbols)
             if body not in chunk.backlog.bodies:
                 return known.symbols
         if (symbols := chunk.backlog.check_body(body)) is not None:
-            self.note(chunk, body, symbols)
+            self.note(key, chunk, body, symbols)
         return symbols
 
-    def note(self, chunk: Chunk, body: Node, symbols: Symbols) -> None:
+    def note(self, key: object, chunk: Chunk, body: Node, symbols: Symbols) -> None:
         if _stands_alone(body):
-            aliases = frozenset(_alias_names(_text_of(chunk, body)))
-            clearance = _Clearance(symbols, aliases, _meanings(chunk, body, symbols, aliases))
-            self._by_text.keep(key_of(chunk, body), clearance)
+            aliases = frozenset(_alias_names(_text_of(chunk, body)) if chunk.aliases else ())
+            self._by_text.keep(key, _Clearance(symbols, aliases, _meanings(chunk, body, symbols, aliases)))
 
 
-def key_of(chunk: Chunk, body: Node) -> tuple[object, ...]:
-    return hash(_text_of(chunk, body)), body.length, chunk.is_dump, *map(_essence, body.ancestors())
+def key_of(chunk: Chunk, body: Node) -> object:
+    surroundings = chunk.is_dump, bool(chunk.aliases), *map(_essence, body.ancestors())
+    return hash(_text_of(chunk, body)), body.length, surroundings
 
 
 def _text_of(chunk: Chunk, node: Node) -> str:
@@ -76,8 +76,10 @@ def _essence(node: Node) -> object:
 
 
 def _meanings(chunk: Chunk, body: Node, symbols: Symbols, aliases: frozenset[str]) -> list[object]:
-    visible = chunk.aliases_before(body.start)
-    meanings: list[object] = [(chunk.aliases.get(name), name in visible) for name in pausing(aliases)]
+    meanings: list[object] = []
+    if aliases:
+        visible = chunk.aliases_before(body.start)
+        meanings += ((chunk.aliases.get(name), name in visible) for name in pausing(aliases))
     for region in _regions_around(body) if symbols else ():
         table = scopes.symbols(region)
         for name in symbols:

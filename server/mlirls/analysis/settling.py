@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 from mlirls.analysis.backlog import Symbols
 from mlirls.analysis.clearances import key_of
@@ -20,8 +21,13 @@ _MOST_HELPERS = 7
 _FEWEST_JOBS = 16
 _SECONDS_BETWEEN_REPORTS = 0.2
 
-_Job = tuple[Section, Node | None]
-"""A body of a section that has its tree, or else all of it."""
+
+class _Job(NamedTuple):
+    """A body of a section that has its tree, or else all of it."""
+
+    section: Section
+    body: Node | None = None
+    key: object = None
 
 
 class Settling:
@@ -69,12 +75,12 @@ class Settling:
             self._report()
         if self._helpers and now >= self._help_is_due:
             self._call_for_help()
-        for (section, body), result in self._forks.results() if self._forks else ():
+        for (section, body, key), result in self._forks.results() if self._forks else ():
             if isinstance(result, list):
                 self._document.take_verdict(section, result)
             elif body and section.chunk and body in section.chunk.backlog.bodies:
                 section.chunk.backlog.clear(body, result)
-                self._document.clearances.note(section.chunk, body, result)
+                self._document.clearances.note(key, section.chunk, body, result)
 
     def _call_for_help(self) -> None:
         document, most, self._helpers = self._document, self._helpers, 0
@@ -86,17 +92,17 @@ class Settling:
             if section.chunk or section.length * _FEWEST_JOBS > total:
                 chunk = document.read(section)
                 for body in pausing(list(chunk.backlog.bodies)):
-                    distinct.setdefault(key_of(chunk, body), (section, body))
+                    distinct.setdefault(key := key_of(chunk, body), _Job(section, body, key))
             else:
-                distinct[section] = section, None
+                distinct[section] = _Job(section)
         jobs = list(distinct.values())
-        sizes = [(body or section).length for section, body in jobs]
+        sizes = [(body or section).length for section, body, _ in jobs]
         if count := min(most, (sum(sizes) - max(sizes, default=0)) // CHARACTERS_FOR_A_HELPER):
             self._forks = Forks(jobs, self._do, count)
 
     def _do(self, job: _Job) -> Symbols | list[Diagnostic] | None:
         """In a helper. What it has no result for is left to the parent."""
-        document, (section, body) = self._document, job
+        document, (section, body, _) = self._document, job
         document.readers = 0  # they are in the parent
         failures = document.engine.registry.failures.total()
         try:

@@ -17,12 +17,13 @@ class Collector:
         gc.disable()
         gc.freeze()
 
-    def tend(self, *, is_idle: bool) -> None:
-        """Between two turns of work."""
+    def tend(self, *, is_building: bool, is_idle: bool) -> None:
+        """Between two turns of work. While a tree is being built, nearly all that is new would survive."""
         if is_idle and self._has_frozen_more:
             gc.unfreeze()
         elif gc.get_count()[0] < _YOUNG_OBJECTS:
             return
-        gc.collect()
+        if not is_building:
+            gc.collect()
         gc.freeze()
         self._has_frozen_more = not is_idle

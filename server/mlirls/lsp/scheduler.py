@@ -67,7 +67,8 @@ class Scheduler:
     def run(self) -> None:
         while True:
             has_worked = self._step()
-            self._collector.tend(is_idle=not has_worked and time.monotonic() > self._last_message + _SECONDS_UNTIL_IDLE)
+            is_idle = not has_worked and time.monotonic() > self._last_message + _SECONDS_UNTIL_IDLE
+            self._collector.tend(is_building=any(self._jobs), is_idle=is_idle)
             if not has_worked:
                 self._take_arrivals(patience=_SECONDS_BETWEEN_CHORES)
 
