@@ -10,6 +10,7 @@ from mlirls.analysis.diagnostics import Diagnostic, QuickFix, TextEdit
 from mlirls.ir.problems import Code, Severity, Span
 from mlirls.support.scanning import matches_in_lines
 
+_NEARBY = 2000
 _KINDS = ("error", "warning", "note", "remark")
 _REST = r"[^\r\n]*+"
 _NEXT = r"\r?\n"
@@ -161,9 +162,10 @@ def without_messages(text: str) -> str:
 
 def with_timestamps_explained(text: str, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     """One error takes the place of all that the lines with a timestamp get."""
-    lines = list(_timestamps(text)) if any(each.code is Code.SYNTAX for each in diagnostics) else []
-    if not lines:
+    around = (each.span for each in diagnostics if each.code is Code.SYNTAX)
+    if not any(any(_timestamps(text, max(0, start - _NEARBY), end + _NEARBY)) for start, end in around):
         return diagnostics
+    lines = list(_timestamps(text))
     first, last = lines[0].start(), lines[-1].end()
     others = [each for each in diagnostics if each.span.end < first or each.span.start > last]
     if len(others) == len(diagnostics):

@@ -39,7 +39,7 @@ class Braces:
 
 
 def unclosed_braces(text: str) -> int:
-    code = _without_prose("", text)
+    code = _without_prose("", text) if '"' in text or "/" in text else text
     return code.count("{") - code.count("}")
 
 
