@@ -15,6 +15,8 @@ from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from mlirls.facade import TOO_LARGE
+from mlirls.facade.patterns import import_common_features
+from mlirls.lsp.background import in_background
 from mlirls.lsp.discovery import SET_UP, Discovery
 from mlirls.lsp.feature import Context, Feature, Features
 from mlirls.lsp.liveness import is_running
@@ -43,7 +45,15 @@ class Server(LanguageServer):
         self._workspace.projects.of(None).setup().engine.warm_up()
         self._scheduler = Scheduler(self._inbox, self._protocol, self._workspace, self._end)
         # Watching by a look at the files works in every editor, and costs a few `stat` calls.
-        self._scheduler.chores += (self._discovery.look, self._workspace.reconsider)
+        self._scheduler.chores += (self._discovery.look, self._workspace.reconsider, self._import_features)
+        self._has_features = False
+
+    def _import_features(self) -> None:
+        """Once the first squiggles are out."""
+        documents = self._workspace.documents.values()
+        if documents and not self._has_features and all(each.is_published for each in documents):
+            self._has_features = True
+            in_background(lambda _: import_common_features(), self._inbox.put)
 
     def serve(self) -> None:
         for ending in (signal.SIGTERM, signal.SIGINT):

@@ -6,16 +6,19 @@ from collections.abc import Iterator, Mapping
 from itertools import islice, takewhile
 from pathlib import Path
 from threading import Event, Lock
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from lsprotocol import types
 
-from mlirls.facade.editing import Kind, symbols_in
+from mlirls.facade.editing import scanned_symbols
 from mlirls.project import walking
 from mlirls.project.projects import Projects
 from mlirls.project.settings import Settings
 from mlirls.support.files import BYTE_ORDER_MARK, FileError, Stamp, read_text, stamp
 from mlirls.text.buffer import Encoding, TextBuffer
+
+if TYPE_CHECKING:
+    from mlirls.facade.editing import Kind
 
 LARGEST_FILE = 10_000_000
 _MOST_FILES = 20_000
@@ -83,5 +86,5 @@ def _read(path: Path, encoding: Encoding) -> list[Entry]:
     buffer = TextBuffer(text, encoding)
     return [
         Entry(name, kind, *buffer.position(start), buffer.position(end)[1])
-        for name, kind, (start, end) in symbols_in(text)
+        for name, kind, (start, end) in scanned_symbols(text)
     ]

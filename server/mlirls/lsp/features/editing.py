@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from concurrent.futures import Future
+from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
 from mlirls.facade import Span
-from mlirls.facade.editing import Candidate
 from mlirls.lsp.feature import Context, Features
 from mlirls.lsp.features import run_lines
+
+if TYPE_CHECKING:
+    from mlirls.facade.editing import Candidate
 
 _TRIGGERS_IN_TESTS = ("[", "-")
 _KINDS = {

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from concurrent.futures import Future
+from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-from mlirls.facade.run_lines import FlagPlace, about_flag, flag_candidates
 from mlirls.lsp.background import in_background
 from mlirls.lsp.feature import Context
 
+if TYPE_CHECKING:
+    from mlirls.facade.run_lines import FlagPlace
+
 
 def explain(context: Context, place: FlagPlace, kind: types.MarkupKind) -> Future[types.Hover | None]:
+    from mlirls.facade.run_lines import about_flag
+
     word, settings = context.range(place.span), context.document.setup.settings
 
     def answer(_: object) -> types.Hover | None:
@@ -25,6 +30,8 @@ def explain(context: Context, place: FlagPlace, kind: types.MarkupKind) -> Futur
 def complete(
     context: Context, place: FlagPlace, kinds: Mapping[str, types.CompletionItemKind]
 ) -> Future[types.CompletionList]:
+    from mlirls.facade.run_lines import flag_candidates
+
     word, settings = context.range(place.span), context.document.setup.settings
 
     def answer(_: object) -> types.CompletionList:

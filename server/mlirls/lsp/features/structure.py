@@ -7,13 +7,16 @@ from functools import cache
 from itertools import islice
 from os.path import isfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-from mlirls.facade.editing import Item
 from mlirls.lsp.documents import path_of
 from mlirls.lsp.feature import Context, Features
 from mlirls.support.tasks import pausing
+
+if TYPE_CHECKING:
+    from mlirls.facade.editing import Item
 
 KINDS = {
     "pass": types.SymbolKind.Namespace,
