@@ -20,13 +20,28 @@ async function show(title: string, work: Work): Promise<void> {
     throw new Error("the server does not have this document");
   }
   if (answer) {
-    // Given the text at once, VS Code may show that of a closed document which had the same name.
-    const document = await vscode.workspace.openTextDocument({ language: "mlir" });
-    const editor = await vscode.window.showTextDocument(document, { viewColumn: vscode.ViewColumn.Beside });
-    await editor.edit((edit) => edit.replace(new vscode.Range(0, 0, document.lineCount, 0), answer.output));
-    editor.selection = new vscode.Selection(0, 0, 0, 0);
-    editor.revealRange(editor.selection);
+    await showAsNew(answer.output);
   }
+}
+
+let untitledNumber = 100;
+
+/** Left to itself, VS Code reuses the name of a closed document, and may then mix the two up. */
+async function emptyDocument(): Promise<vscode.TextDocument> {
+  const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(`untitled:Untitled-${++untitledNumber}`));
+  return document.getText() ? emptyDocument() : vscode.languages.setTextDocumentLanguage(document, "mlir");
+}
+
+async function showAsNew(text: string): Promise<void> {
+  const document = await emptyDocument();
+  const top = new vscode.Range(0, 0, 0, 0);
+  const { viewColumn } = await vscode.window.showTextDocument(document, vscode.ViewColumn.Beside);
+  const edit = new vscode.WorkspaceEdit();
+  edit.insert(document.uri, top.start, text);
+  if (!(await vscode.workspace.applyEdit(edit))) {
+    throw new Error("VS Code did not take the result");
+  }
+  await vscode.window.showTextDocument(document, { viewColumn, selection: top });
 }
 
 export function reproducerCommands(server: Server): Record<string, (given: unknown[]) => Promise<void>> {
