@@ -29,6 +29,7 @@ _COLOUR = r"\x1b\[[0-9;]*+[mK]"
 # GitHub's client puts the job and the step before the time.
 _STAMP = rf"\ufeff?+(?:[^\t\r\n]{{1,200}}+\t[^\t\r\n]{{1,200}}+\t)?(?:{_TIME}|\[{_TIME}\]) ?"
 _decorations = re.compile(rf"(?m)(^{_STAMP}|{_COLOUR})")
+_has_minutes = re.compile(r":\d\d:").search
 _has_stamp = re.compile(rf"\n{_STAMP}").search
 _starts_with_stamp = re.compile(_STAMP).match
 _is_line_prefix = re.compile(rf"(?:{_STAMP})?(?:{_COLOUR}|[ \t\ufeff])*+").fullmatch
@@ -55,7 +56,8 @@ def undecorated(text: str) -> str:
 
 def _is_decorated(text: str) -> bool:
     """A log has its timestamps on every line, so the first few tell."""
-    return "\x1b" in text or bool(_starts_with_stamp(text) or _has_stamp(text, 0, 2000))
+    has_time = _has_minutes(text, 0, 2000)  # far quicker to rule out
+    return "\x1b" in text or bool(has_time and (_starts_with_stamp(text) or _has_stamp(text, 0, 2000)))
 
 
 def starts_log_line(text: str, offset: int) -> bool:

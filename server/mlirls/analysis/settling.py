@@ -13,12 +13,13 @@ from mlirls.analysis.sectioned_text import SectionedText
 from mlirls.analysis.sections import Section
 from mlirls.ir.tree import Node
 from mlirls.support.forks import Forks
-from mlirls.support.tasks import checkpoint, pausing
+from mlirls.support.tasks import checkpoint
 from mlirls.syntax.postponing import Misjudged
 
 CHARACTERS_FOR_A_HELPER = 150_000
 _MOST_HELPERS = 7
 _FEWEST_JOBS = 16
+_BODIES_BETWEEN_CHECKPOINTS = 4000
 _SECONDS_BETWEEN_REPORTS = 0.2
 
 
@@ -68,13 +69,13 @@ class Settling:
         document.unsettled.pop(section, None)
 
     def _between_jobs(self) -> None:
-        checkpoint()
         now = time.monotonic()
         if self._report and now > self._report_is_due:
             self._report_is_due = now + _SECONDS_BETWEEN_REPORTS
             self._report()
         if self._helpers and now >= self._help_is_due:
             self._call_for_help()
+        checkpoint()
         for (section, body, key), result in self._forks.results() if self._forks else ():
             if isinstance(result, list):
                 self._document.take_verdict(section, result)
@@ -91,7 +92,9 @@ class Settling:
         for section in list(document.unsettled):
             if section.chunk or section.length * _FEWEST_JOBS > total:
                 chunk = document.read(section)
-                for body in pausing(list(chunk.backlog.bodies)):
+                for count, body in enumerate(list(chunk.backlog.bodies), 1):
+                    if not count % _BODIES_BETWEEN_CHECKPOINTS:
+                        checkpoint()
                     distinct.setdefault(key := key_of(chunk, body), _Job(section, body, key))
             else:
                 distinct[section] = _Job(section)

@@ -13,6 +13,8 @@ from mlirls.support.tasks import checkpoint
 from mlirls.syntax.skimming import starts_line
 from mlirls.text.buffer import Change
 
+HEAD = 5_000_000
+"""A longer text shows there whether it is a lit test, and how it is split."""
 _DEFAULT_MARKER = "// -----"
 _DUMP_HEADER = r"// (?:-----// |\*\*\* )IR Dump (?:Before|After)"
 _commands = re.compile(r"RUN:[^\r\n]*")
@@ -40,7 +42,7 @@ def dump_starts(text: str) -> Iterator[int]:
 
 class Splitter:
     def __init__(self, text: str) -> None:
-        commands = "\n".join(found[0] for found in matches_in_lines(_commands, text))
+        commands = "\n".join(found[0] for found in matches_in_lines(_commands, text[:HEAD]))
         named = _marker_option(commands)
         marker = (named[1] or named[2] or named[3]).strip() if named else _DEFAULT_MARKER
         boundaries = [_DUMP_HEADER, *[_PART_HEADER] * bool(runs_split_file(commands))]

@@ -13,6 +13,7 @@ from mlirls.analysis import ignoring, sectioned_text, statistics
 from mlirls.analysis.diagnostics import Diagnostic
 from mlirls.analysis.document import Document
 from mlirls.analysis.settling import Settling
+from mlirls.analysis.splitting import HEAD
 from mlirls.facade.review import MOST_DIAGNOSTICS, review
 from mlirls.ir.problems import Code, Severity, Span
 from mlirls.opt import opinion
@@ -33,8 +34,6 @@ TOO_LARGE = "it is larger than 400 MB"
 _EXPECTATION = "expected-"
 _ROUNDS_FOR_AN_OP = 16
 _MARKS_OF_A_TEST = ("RUN:", _EXPECTATION, "// CHECK")
-_HEAD = 5_000_000
-"""A longer text shows there whether it is a lit test."""
 _NO_CHANGE = Change(0, 0, 0)
 _FAR = 5000
 _MOST_TEXT_KEPT = 50_000_000
@@ -218,7 +217,7 @@ class Analysis:
         self.failure, self.is_stale, self._shown = why, False, None
 
     def _update_lit(self, text: str, change: Change | None) -> None:
-        edited = (change.start, change.new_end) if change else (0, min(len(text), _HEAD))
+        edited = (change.start, change.new_end) if change else (0, min(len(text), HEAD))
         if self._lit and change:
             self._lit.test.update(text, change)
         elif any(has_mark(mark, text, *edited) for mark in _MARKS_OF_A_TEST):
