@@ -68,12 +68,13 @@ class PatternAnalysis(EditorAnalysis):
         return [*found, *(replace(each, severity=level) for each in new if (level := level_of(each, levels)))]
 
     def hover(self, offset: int, as_markdown: bool) -> Page | None:
+        if (test := self.lit_test) is None:
+            return super().hover(offset, as_markdown)
         from mlirls.ide import markup
         from mlirls.ide.checks import hover
         from mlirls.project.descriptions import description_of
 
-        test = self.lit_test
-        if test and (found := hover.hover(test, self.buffer, self.setup.engine, offset, description_of)):
+        if found := hover.hover(test, self.buffer, self.setup.engine, offset, description_of):
             values = self._last_run.values(self.buffer, found.span) if self._last_run else []
             return Page(markup.render([*hover.about_values(values), *found.pieces], as_markdown), found.span)
         return super().hover(offset, as_markdown)
@@ -123,9 +124,11 @@ class PatternAnalysis(EditorAnalysis):
         return bool(self.lit_test and completion.complete(self.lit_test, self._site(offset)))
 
     def flag_at(self, offset: int) -> passes.FlagPlace | None:
+        if self.lit_test is None:
+            return None
         from mlirls.ide.checks import passes
 
-        return passes.flag_at(self.lit_test, offset) if self.lit_test else None
+        return passes.flag_at(self.lit_test, offset)
 
     def prepare_rename(self, offset: int) -> tuple[Span, str] | None:
         from mlirls.ide.checks import symbols, variables

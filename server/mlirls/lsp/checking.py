@@ -15,7 +15,8 @@ from mlirls.support.forks import cores
 from mlirls.support.tasks import give_way
 
 _LINES_FOR_PARTIAL_LISTS = 5000
-_SECONDS_BETWEEN_REPORTS = 0.4
+_SECONDS_UNTIL_A_REPORT = 0.4
+_SECONDS_BETWEEN_REPORTS = 1.0
 _SECONDS_UNTIL_HELP_AFTER_AN_EDIT = 0.3
 _MOST_TIME_FOR_REPORTS = 0.1
 _MOST_FIRST_CHECKS_AT_ONCE = 2
@@ -29,7 +30,7 @@ class _Check:
         self.follows_an_edit = follows_an_edit
         self.job: Job | None = None
         self.report: Job | None = None
-        self.report_is_due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+        self.report_is_due = time.monotonic() + _SECONDS_UNTIL_A_REPORT
         self.report_may_come = 0.0
         self.shown: list[Diagnostic] | None = None if follows_an_edit else []
         self.progress: Progress | None = None

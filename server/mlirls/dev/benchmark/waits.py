@@ -94,7 +94,7 @@ def _cold() -> float:
 
 def long_requests() -> Rows:
     """In 120,000 lines that have just been opened, none of them indented."""
-    yield "request", "ms", "slowest hover in another file meanwhile, ms"
+    yield "request", "ms", "slowest hover in another file meanwhile, ms", "the one behind its answer, ms"
     lines = [f"#map{n} = affine_map<(i) -> (i + {n})>" for n in range(20_000)]
     lines += [line.lstrip() for line in many_functions(100_000)]
     small = many_functions(200)
@@ -108,4 +108,4 @@ def long_requests() -> Rows:
             while asked not in client.answers:
                 time.sleep(0.02)
                 waits.append(timed(hover))
-            yield method, f"{since(start):,.0f}", f"{max(waits):,.0f}"
+            yield method, f"{since(start):,.0f}", f"{max(waits[:-1]):,.0f}", f"{waits[-1]:,.0f}"
