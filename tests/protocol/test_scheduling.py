@@ -35,9 +35,15 @@ def last_line(editor, uri, msg_id=None):
     return asyncio.wait_for(asyncio.wrap_future(sent), 60)
 
 
+def reports_on_the_slow_file(editor):
+    """The search for dialects, or another file on a busy machine, may show progress too."""
+    begun = (each for each in editor.client.progress_reports.values() if each)
+    return next((each for each in begun if each[0].title == "Checking slow.mlir"), None)
+
+
 async def open_slowly(editor, text=SLOW):
     uri = editor.open(text, "slow.mlir")
-    await editor.wait_for(lambda: any(editor.client.progress_reports.values()))
+    await editor.wait_for(lambda: reports_on_the_slow_file(editor))
     return uri
 
 
@@ -50,9 +56,7 @@ async def test_other_files_are_served_during_long_work(editor, hold):
     assert slow not in [each.uri for each in editor.published]
     hold.unlink()
     assert len(await editor.diagnostics(slow)) == 1
-    [reports] = editor.client.progress_reports.values()
-    await editor.wait_for(lambda: reports[-1].kind == "end")
-    assert reports[0].title == "Checking slow.mlir"
+    await editor.wait_for(lambda: reports_on_the_slow_file(editor)[-1].kind == "end")
 
 
 def hover(editor, uri, words):
@@ -147,8 +151,7 @@ async def test_a_waiting_request_can_be_cancelled(editor):
 
 async def test_closing_a_file_ends_the_work_on_it(editor):
     editor.close(await open_slowly(editor))
-    [reports] = editor.client.progress_reports.values()
-    await editor.wait_for(lambda: reports[-1].kind == "end")
+    await editor.wait_for(lambda: reports_on_the_slow_file(editor)[-1].kind == "end")
     assert await editor.diagnostics(editor.open("", "slow.mlir")) == []
 
 
