@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import OrderedDict
-from collections.abc import Callable
 from operator import attrgetter
 
 from mlirls.analysis.chunk import Chunk
@@ -18,7 +17,7 @@ from mlirls.analysis.splitting import Splitter
 from mlirls.ir.problems import Severity
 from mlirls.support.tasks import give_way
 from mlirls.syntax.postponing import Misjudged
-from mlirls.text.buffer import Change
+from mlirls.text.buffer import Change, difference
 
 LARGE = 200_000
 """From so many characters on, bodies are postponed."""
@@ -57,7 +56,7 @@ class SectionedText:
         old, self.text = self.text, text
         if not self.sections:
             return self._split(Change(0, 0, len(text)))
-        edit = Change(*change) if change else _difference(old, text)
+        edit = Change(*change) if change else difference(old, text)
         if edit.start == edit.old_end == edit.new_end:
             return None
         if self._splitter.is_changed_by(old, text, edit):
@@ -86,7 +85,7 @@ class SectionedText:
         if self._splitter.is_log:
             # An edit may make or break a message, and so change more of what is read than it touches.
             section.placed = None
-            return text == chunk.text or chunk.edit(text, _difference(chunk.text, text))
+            return text == chunk.text or chunk.edit(text, difference(chunk.text, text))
         return chunk.edit(text, Change(*(offset - chunk.start for offset in edit)))
 
     def _split(self, edit: Change) -> None:
@@ -198,17 +197,3 @@ class SectionedText:
             placed = as_in_a_log(chunk.text, written, placed, is_last=section is self.sections[-1])
         section.placed = key, placed
         return placed
-
-
-def _difference(old: str, new: str) -> Change:
-    def common(length: int, same: Callable[[int, int], bool]) -> int:
-        known = 0
-        while known < length:
-            middle = (known + length + 1) // 2
-            known, length = (middle, length) if same(known, middle) else (known, middle - 1)
-        return known
-
-    shorter = min(len(old), len(new))
-    prefix = common(shorter, lambda a, b: old[a:b] == new[a:b])
-    suffix = common(shorter - prefix, lambda a, b: old[len(old) - b : len(old) - a] == new[len(new) - b : len(new) - a])
-    return Change(prefix, len(old) - suffix, len(new) - suffix)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from os.path import commonprefix
 from typing import TYPE_CHECKING, NamedTuple
 
 from mlirls.analysis.diagnostics import Diagnostic, QuickFix, TextEdit
@@ -14,7 +13,7 @@ from mlirls.ir.problems import Code, Severity, Span
 from mlirls.lit.chunks import chunk_around, find_code, runnable_chunks
 from mlirls.lit.model import LitTest
 from mlirls.lit.script import find_keyword
-from mlirls.text.buffer import Change, TextBuffer
+from mlirls.text.buffer import Change, TextBuffer, difference
 
 if TYPE_CHECKING:
     from mlirls.opt.runs.results import Failure, Report
@@ -41,9 +40,8 @@ class Edit(NamedTuple):
 
     @staticmethod
     def between(old: TextBuffer, new: str) -> Edit:
-        start = len(commonprefix([old.text, new]))
-        same = len(commonprefix([old.text[start:][::-1], new[start:][::-1]]))
-        return Edit.of(old, Span(start, len(old) - same), new[start : len(new) - same])
+        start, old_end, new_end = difference(old.text, new)
+        return Edit.of(old, Span(start, old_end), new[start:new_end])
 
 
 class Mark(NamedTuple):

@@ -16,7 +16,7 @@ from mlirls.lsp.workspace import Workspace
 from mlirls.project.projects import Project
 from mlirls.project.td_faults import CODE, Fault
 from mlirls.support.files import BYTE_ORDER_MARK, FileError, read_text
-from mlirls.text.buffer import Encoding, TextBuffer
+from mlirls.text.buffer import TextBuffer
 
 _Listed = list[tuple[Fault, types.DiagnosticSeverity]]
 _token = re.compile(r'\$?\w+|"[^"]*"|\S?').match
@@ -42,7 +42,7 @@ class TdFiles:
             if not (self.holds(uri) or getattr(params.text_document, "language_id", "") == "tablegen"):
                 return handler(params)
             if isinstance(params, types.DidOpenTextDocumentParams):
-                self._open[uri] = TextBuffer(params.text_document.text, self._encoding)
+                self._open[uri] = TextBuffer(params.text_document.text, self._workspace.encoding)
             elif isinstance(params, types.DidCloseTextDocumentParams):
                 self._open.pop(uri, None)
             elif uri in self._open:
@@ -56,7 +56,7 @@ class TdFiles:
             if isinstance(each, types.TextDocumentContentChangePartial):
                 self._open[uri].replace(*convert.span(self._open[uri], each.range), each.text)
             else:
-                self._open[uri] = TextBuffer(each.text, self._encoding)
+                self._open[uri] = TextBuffer(each.text, self._workspace.encoding)
 
     def answer(self, method: str, params: Any) -> Future[list[types.Location]] | None:
         """Any request but for references gets nothing."""
@@ -93,15 +93,11 @@ class TdFiles:
             return found
         return [(each, types.DiagnosticSeverity(level.value)) for each, _ in found if (level := stated[CODE])]
 
-    @property
-    def _encoding(self) -> Encoding:
-        return Encoding(self._workspace.server.workspace.position_encoding or Encoding.UTF16)
-
     def _saved(self, path: Path) -> TextBuffer:
         try:
-            return TextBuffer(read_text(path).removeprefix(BYTE_ORDER_MARK), self._encoding)
+            return TextBuffer(read_text(path).removeprefix(BYTE_ORDER_MARK), self._workspace.encoding)
         except FileError:
-            return TextBuffer("", self._encoding)
+            return TextBuffer("", self._workspace.encoding)
 
 
 def _diagnostic(buffer: TextBuffer, fault: Fault, severity: types.DiagnosticSeverity) -> types.Diagnostic:

@@ -40,6 +40,10 @@ class Workspace:
         self._opt_versions = OptVersions(post, self.reconsider)
         self._own_dialects = OwnDialects(server, post, self.warn, self.reconsider)
 
+    @property
+    def encoding(self) -> Encoding:
+        return Encoding(self.server.workspace.position_encoding or Encoding.UTF16)
+
     def warn(self, message: str) -> None:
         self.server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, f"mlirls: {message}"))
 
@@ -123,8 +127,7 @@ class Workspace:
         return path.parent if (path := path_of(uri)) else self.editor.first_folder
 
     def _new(self, uri: str, version: int, text: str) -> OpenDocument:
-        encoding = Encoding(self.server.workspace.position_encoding or Encoding.UTF16)
-        return OpenDocument(uri, version, text, encoding, self.setup_of(uri))
+        return OpenDocument(uri, version, text, self.encoding, self.setup_of(uri))
 
     def _forget(self, uri: str) -> None:
         if document := self.documents.pop(uri, None):

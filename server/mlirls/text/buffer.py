@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from enum import StrEnum
 from itertools import accumulate
 from typing import NamedTuple
@@ -53,6 +54,22 @@ class Change(NamedTuple):
         return Change(
             min(self.start, later.start), end - self.new_end + self.old_end, end - later.old_end + later.new_end
         )
+
+
+def difference(old: str, new: str) -> Change:
+    """All that lies between their common start and their common end."""
+
+    def common(length: int, same: Callable[[int, int], bool]) -> int:
+        known = 0
+        while known < length:
+            middle = (known + length + 1) // 2
+            known, length = (middle, length) if same(known, middle) else (known, middle - 1)
+        return known
+
+    shorter = min(len(old), len(new))
+    prefix = common(shorter, lambda a, b: old[a:b] == new[a:b])
+    suffix = common(shorter - prefix, lambda a, b: old[len(old) - b : len(old) - a] == new[len(new) - b : len(new) - a])
+    return Change(prefix, len(old) - suffix, len(new) - suffix)
 
 
 class _Block:

@@ -16,7 +16,6 @@ from mlirls.lsp.features.structure import KINDS
 from mlirls.lsp.symbol_index import Entry, SymbolIndex
 from mlirls.lsp.workspace import Workspace
 from mlirls.support.tasks import pausing
-from mlirls.text.buffer import Encoding
 
 _MOST_SYMBOLS = 500
 _LONGEST_QUERY = 200
@@ -32,7 +31,7 @@ def workspace_symbols(
     in_open = [each for context in contexts for each in _in_document(context, rank)]
     open_paths = {context.document.path for context in contexts}
     folders = {folder: workspace.editor.of(folder) for folder in workspace.editor.folders}
-    encoding = Encoding(workspace.server.workspace.position_encoding or Encoding.UTF16)
+    encoding = workspace.encoding
 
     def search(cancel: Event) -> list[types.SymbolInformation]:
         files = _index.refreshed(folders, encoding, cancel)
