@@ -15,6 +15,7 @@ from platforms import needs_posix
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
 SCRIPTS = sysconfig.get_path("scripts")
+PATH = SCRIPTS + os.pathsep + os.environ["PATH"]
 MISTAKES = json.loads((HERE / "mistakes.json").read_text(encoding="utf-8"))
 NVIM = shutil.which("nvim")
 
@@ -29,8 +30,8 @@ pytestmark = pytest.mark.skipif(not NVIM or not is_recent(NVIM), reason="needs N
 
 @pytest.fixture
 def play(tmp_path):
-    def play(scenario, argument=None, clone=ROOT, path=SCRIPTS + os.pathsep + os.environ["PATH"], file="scenarios.lua"):
-        folder = shutil.copytree(HERE / "files", tmp_path / "a project")
+    def play(scenario, argument=None, clone=ROOT, path=PATH, file="scenarios.lua", folder=None):
+        folder = folder or shutil.copytree(HERE / "files", tmp_path / "a project")
         init = tmp_path / "init.lua"
         init.write_text(f'vim.opt.runtimepath:append([[{clone}/editors/nvim]])\nvim.lsp.enable("mlirls")\n')
         homes = {f"XDG_{kind}_HOME": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "STATE", "CACHE")}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -18,6 +18,16 @@ REPORTED_BY_MLIR = "MLIR reports it here"
 class TextEdit(NamedTuple):
     span: Span
     text: str
+
+
+def applied(text: str, edits: Iterable[TextEdit], stretch: Span | None = None) -> str:
+    """The text, or a stretch of it, after edits that are in order."""
+    position, end = stretch or (0, len(text))
+    pieces = []
+    for span, new in edits:
+        pieces += [text[position : span.start], new]
+        position = span.end
+    return "".join(pieces) + text[position:end]
 
 
 def name_edit(text: str, span: Span, name: str) -> TextEdit:

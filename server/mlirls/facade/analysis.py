@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlirls.analysis import ignoring, sectioned_text, statistics
-from mlirls.analysis.diagnostics import Diagnostic
+from mlirls.analysis.diagnostics import Diagnostic, applied
 from mlirls.analysis.document import Document
 from mlirls.analysis.settling import Settling
 from mlirls.analysis.splitting import HEAD
@@ -293,12 +293,8 @@ class Analysis:
             if each.op_start not in fixes and (each in shown or each.code is Code.VERSION):
                 if fix := version_fix(self._document, each):
                     fixes[each.op_start] = fix
-        text, pieces, end = self.buffer.text, list[str](), 0
-        for span, new in sorted(edit for fix in fixes.values() for edit in fix.edits):
-            pieces += (text[end : span.start], new)
-            end = span.end
         if fixes:
-            self.set_text("".join(pieces) + text[end:])
+            self.set_text(applied(self.buffer.text, sorted(edit for fix in fixes.values() for edit in fix.edits)))
         return len(fixes)
 
     def _reviewed(self, lit: LitReview | None) -> list[Diagnostic]:

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 
 from mlirls.analysis.chunk import Chunk
-from mlirls.analysis.diagnostics import TextEdit
+from mlirls.analysis.diagnostics import TextEdit, applied
 from mlirls.analysis.document import Document
 from mlirls.analysis.logs import is_for_reading_only
 from mlirls.analysis.splitting import named_parts
@@ -51,15 +51,7 @@ def format_edits(document: Document, within: Span | None = None) -> list[TextEdi
 
 
 def formatted(document: Document) -> str:
-    return _edited(document.text, Span(0, len(document.text)), format_edits(document))
-
-
-def _edited(text: str, stretch: Span, edits: list[TextEdit]) -> str:
-    pieces, position = [], stretch.start
-    for span, new in edits:
-        pieces += [text[position : span.start], new]
-        position = span.end
-    return "".join(pieces) + text[position : stretch.end]
+    return applied(document.text, format_edits(document))
 
 
 def _width(text: str) -> int:
@@ -122,7 +114,7 @@ class _Formatter:
             edits += self._stray_spaces(position, line.end(2))
         if "//" in code and (before := code_of_line(code)) and before.end() < len(code):
             head = Span(line.start(1), position + before.end())
-            self._aside = _width(self._text[slice(*head)]), _width(_edited(self._text, head, edits))
+            self._aside = _width(self._text[slice(*head)]), _width(applied(self._text, edits, head))
         return edits
 
     def _comment_line(self, line: re.Match[str]) -> list[TextEdit]:

@@ -145,11 +145,3 @@ def edits_of(text: str, drafts: Sequence[Draft]) -> Iterator[TextEdit]:
             position -= len(ending) * text.endswith(ending, 0, position)
             tail = (ending + tail).removesuffix(ending)
         yield TextEdit(Span(position, len(text)), tail)
-
-
-def applied(text: str, edits: Iterable[TextEdit]) -> str:
-    pieces, position = [], 0
-    for span, new in edits:
-        pieces += [text[position : span.start], new]
-        position = span.end
-    return "".join(pieces) + text[position:]

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 
+from mlirls.analysis.diagnostics import applied
 from mlirls.lit.directives import Kind, with_suffix
 from mlirls.lit.writing.adding import sections
 from mlirls.lit.writing.chunk import Chunk, Judged
-from mlirls.lit.writing.draft import Entry, Row, Unsafe, applied
+from mlirls.lit.writing.draft import Entry, Row, Unsafe
 from mlirls.lit.writing.likeness import FITS, Overlay, Statement, aligned, statements_of
 from mlirls.lit.writing.naming import Binding
 from mlirls.lit.writing.wording import Check, Wording

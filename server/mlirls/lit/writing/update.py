@@ -9,13 +9,13 @@ from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
-from mlirls.analysis.diagnostics import TextEdit
+from mlirls.analysis.diagnostics import TextEdit, applied
 from mlirls.analysis.splitting import runs_split_file
 from mlirls.lit.calls import DEFAULT_PREFIX
 from mlirls.lit.model import LitTest
 from mlirls.lit.writing import adding
 from mlirls.lit.writing.chunk import Chunk, Trial
-from mlirls.lit.writing.draft import Row, Unsafe, applied, edits_of
+from mlirls.lit.writing.draft import Row, Unsafe, edits_of
 from mlirls.lit.writing.mending import mend
 from mlirls.lit.writing.printed import code_of, is_ir
 from mlirls.lit.writing.whole import Whole
