@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from operator import attrgetter
 
-from mlirls.ir.tree import Node, Region
+from mlirls.ir.tree import Node
 from mlirls.support.tasks import checkpoint
 from mlirls.verify.checker import Checker
 
@@ -14,6 +15,9 @@ Symbols = frozenset[str]
 
 _OPS_BETWEEN_CHECKPOINTS = 16
 _CHARACTERS_IN_AN_OP = 25
+_identified = attrgetter("signature.identified")
+_regions = attrgetter("regions")
+_is_postponed = attrgetter("is_postponed")
 
 
 class Backlog:
@@ -37,8 +41,7 @@ class Backlog:
 
     def add(self, node: Node) -> None:
         """For an op that has no verdict."""
-        is_body = node.regions and any(region.is_postponed for region in node.regions)
-        (self.bodies if is_body else self.ops)[node] = None
+        (self.bodies if any(map(_is_postponed, node.regions)) else self.ops)[node] = None
 
     def forget(self, node: Node) -> None:
         self._checker.forget(node)
@@ -68,13 +71,11 @@ class Backlog:
         self.check(nodes)
         if self._hook_failures.total() != failures or not checker.problems.keys().isdisjoint(nodes):
             return None
-        if any(node.signature.identified for node in nodes):
+        if any(map(_identified, nodes)):
             return None
-        watched = checker.watched_by(nodes)
-        watched.difference_update([region for node in nodes for region in node.regions])
-        if any(isinstance(key, Region | tuple) for key in watched):
-            return None
-        return frozenset(key for key in watched if isinstance(key, str) and key[0] == "@")
+        watched = checker.watched_by(nodes).difference(*filter(None, map(_regions, nodes)))
+        names = [key for key in watched if isinstance(key, str)]
+        return frozenset([name for name in names if name[0] == "@"]) if len(names) == len(watched) else None
 
     def clear(self, body: Node, symbols: Symbols) -> None:
         """It was checked elsewhere. It stays unread, and comes back here if one of the symbols changes."""

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from mlirls.analysis.backlog import Symbols
 from mlirls.analysis.chunk import Chunk
-from mlirls.ir.tree import Node, Region, Status
+from mlirls.ir.tree import Node, Region
 from mlirls.support.memo import Memo
 from mlirls.support.tasks import pausing
 from mlirls.syntax.tokens import SUFFIX_ID
 from mlirls.verify import scopes
 
 _MOST_BODIES = 50_000
+_values = attrgetter("values")
 _alias_names = re.compile(rf"[#!]{SUFFIX_ID}").findall
 
 
@@ -56,21 +57,23 @@ def _text_of(chunk: Chunk, node: Node) -> str:
     return chunk.text[start : start + node.length]
 
 
-def _regions_around(node: Node) -> Iterator[Region]:
-    yield node.block.region
-    yield from (each.block.region for each in node.ancestors())
+def _regions_around(node: Node) -> list[Region]:
+    regions = [node.block.region]
+    while owner := regions[-1].owner:
+        regions.append(owner.block.region)
+    return regions
 
 
 def _stands_alone(body: Node) -> bool:
     """Whether it can have to do with its neighbours only through symbols."""
     is_placed = body.successors or scopes.has_trait(body, "IsTerminator")
-    return not is_placed and not any(region.values for region in _regions_around(body))
+    return not is_placed and not any(map(_values, _regions_around(body)))
 
 
 def _essence(node: Node) -> object:
     """Only equal ops that are complete share a signature."""
     signature = node.signature
-    if signature.status is Status.COMPLETE:
+    if signature.is_complete:
         return signature, *(bool(region.length) for region in node.regions)
     return signature.name, signature.status, len(node.regions), *signature.attributes.items()
 

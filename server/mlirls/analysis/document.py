@@ -16,7 +16,7 @@ from mlirls.analysis.sections import Section
 from mlirls.analysis.settling import Settling
 from mlirls.analysis.splitting import is_dump
 from mlirls.ir.problems import Span
-from mlirls.ir.tree import Node, Status
+from mlirls.ir.tree import Node
 from mlirls.support.tasks import checkpoint, pausing
 from mlirls.syntax.postponing import Misjudged
 
@@ -113,8 +113,8 @@ class Document(SectionedText):
     def is_fully_checked(self, offset: int) -> bool:
         """Whether we ran every check that MLIR has for the op at an offset."""
         chunk, node = self.node_at(offset)
-        if node is None or node.signature.status is not Status.COMPLETE or node in chunk.checker.undecided:
+        if node is None or not node.signature.is_complete or node in chunk.checker.undecided:
             return False
         # An op's verifier may blame the ops inside it.
-        is_placed = all(each.signature.status is Status.COMPLETE for each in node.ancestors())
+        is_placed = all(each.signature.is_complete for each in node.ancestors())
         return is_placed and node.signature.definition is not None and not has_hidden_checks(node, self.engine.target)

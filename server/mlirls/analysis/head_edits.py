@@ -8,7 +8,7 @@ from copy import copy
 from mlirls.analysis import splicing
 from mlirls.analysis.aliases import Value
 from mlirls.analysis.reparsing import Splice
-from mlirls.ir.tree import Argument, Node, Region, Status
+from mlirls.ir.tree import Argument, Node, Region
 from mlirls.syntax.braces import is_function, may_hold_functions
 from mlirls.syntax.language import Language
 from mlirls.syntax.op_parser import OpParser
@@ -41,7 +41,7 @@ def edited_head(root: Region, old_text: str, change: Change) -> Node | None:
     parent = node.parent
     if parent and is_function(node) and not may_hold_functions(parent.signature.name, parent.signature.definition):
         return None
-    return node if parent is None or parent.signature.status is Status.COMPLETE else None
+    return node if parent is None or parent.signature.is_complete else None
 
 
 class HeadParser(OwnTextParser):
@@ -105,5 +105,5 @@ def _takes_new_arguments(region: Region, arguments: Sequence[Argument]) -> bool:
     """A label's own arguments would be mixed with them, and an empty block is there only because of them."""
     if not region.blocks or not region.blocks[0].nodes or not region.owner:
         return False
-    is_plain = region.owner.signature.status is Status.COMPLETE and not region.blocks[0].nodes[0].syntax
+    is_plain = region.owner.signature.is_complete and not region.blocks[0].nodes[0].syntax
     return region.blocks[0].nodes[0].signature is not LABEL or (not arguments and is_plain)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from mlirls.ir.attributes import Attribute
 from mlirls.ir.problems import Code
-from mlirls.ir.tree import Block, Node, Region, Status
+from mlirls.ir.tree import Block, Node, Region
 from mlirls.ir.types import Type
 from mlirls.syntax.braces import Braces, is_function, may_hold_functions
 from mlirls.syntax.language import Language
@@ -98,7 +98,7 @@ class Reparser:
             if old_position >= end and parser.position >= self._change.new_end:
                 last = block.index_at(old_position - origin)
                 is_old_start = last >= first and nodes[last].offset == old_position - origin
-                if is_old_start and nodes[last].signature.status is Status.COMPLETE:
+                if is_old_start and nodes[last].signature.is_complete:
                     break
                 if is_old_start and fresh and origin + fresh[-1].offset > self._change.new_end:
                     break
@@ -114,7 +114,7 @@ class Reparser:
     def _went_by_its_first_op(self, owner: Node) -> bool:
         """Whether we lack an op's syntax, so that only what its braces hold says that they are a region."""
         signature = owner.signature
-        if signature.status is not Status.COMPLETE:
+        if not signature.is_complete:
             return True
         return not signature.is_generic and bool(
             signature.definition and self._language.target.is_novel(signature.definition)
@@ -168,7 +168,7 @@ class Reparser:
 
 def _outcome(node: Node) -> object:
     """What follows an op may also decide which version reads it."""
-    signature = node.signature if node.signature.status is Status.COMPLETE else node.signature.status
+    signature = node.signature if node.signature.is_complete else node.signature.status
     return node.length, signature, node.syntax.problems if node.syntax else ()
 
 

@@ -15,7 +15,6 @@ from mlirls.analysis.engine import Engine
 from mlirls.dev.compare_trees import TreeComparison
 from mlirls.dev.gaps import add_version_option
 from mlirls.ir.problems import Severity
-from mlirls.ir.tree import Status
 from mlirls.opt.tool import Tool, ToolError
 
 GENERIC = "--mlir-print-op-generic"
@@ -99,7 +98,7 @@ def disagreements(engine: Engine, text: str, answer: Answer, is_verified: bool =
     errors = [found for found in document.diagnostics() if found.severity is Severity.ERROR]
     if not is_verified:
         nodes = ((error, document.node_at(error.span.start)[1]) for error in errors)
-        errors = [error for error, node in nodes if not node or node.signature.status is not Status.COMPLETE]
+        errors = [error for error, node in nodes if not node or not node.signature.is_complete]
     if not answer.printed:
         if answer.complaint and not errors and is_verified:
             offset = sum(len(line) + 1 for line in text.split("\n")[: max(0, answer.line - 1)])

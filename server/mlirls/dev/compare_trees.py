@@ -82,7 +82,7 @@ class TreeComparison:
 
     def _pair(self, own: list[Node], printed: list[Node]) -> Iterator[Difference]:
         for node, twin in zip(own, printed, strict=False):
-            if node.signature.status is not Status.COMPLETE or twin.signature.status is not Status.COMPLETE:
+            if not node.signature.is_complete or not twin.signature.is_complete:
                 if node.signature.definition and node.signature.status is Status.OPAQUE:
                     yield Difference(node, "it is opaque")
                 continue

@@ -101,7 +101,7 @@ def _value(site: Site, node: Node, layout: Layout, name: str, span: Span) -> Ent
 
 def _hands_in(node: Node, name: str) -> bool:
     """An op such as `emitc.expression` gives its region an operand under the operand's own name."""
-    return node.signature.status is Status.COMPLETE and name in node.operands
+    return node.signature.is_complete and name in node.operands
 
 
 def _outer_value(chunk: Chunk, argument: Argument) -> Definition | None:
@@ -128,7 +128,7 @@ def _meant_instead(chunk: Chunk, guess: Argument) -> Definition | None:
 
 def _symbol(site: Site, node: Node, token: Token) -> Entity | None:
     name, signature = node.signature.symbol_name, node.signature
-    if name is not None and signature.status is Status.COMPLETE:
+    if name is not None and signature.is_complete:
         if site.layout and site.layout.span(SYMBOL_NAME) == token.span:
             return Entity("symbol", name, node)
     if token.text[0] != "@":
@@ -173,7 +173,7 @@ def resolve_symbol(chunk: Chunk, user: Node, path: tuple[str, ...]) -> Node | No
     if scopes.has_trait(user, "SymbolTable"):
         tables[:0] = user.regions
     candidates = [found for table in tables if (found := scopes.symbols(table).get(path[0]))]
-    found = next((each for each in candidates if each.signature.status is Status.COMPLETE or each.regions), None)
+    found = next((each for each in candidates if each.signature.is_complete or each.regions), None)
     found = found or next((each for each in reversed(candidates) if not each.results), None)
     for name in path[1:]:
         found = scopes.symbols(found.regions[0]).get(name) if found and found.regions else None

@@ -11,7 +11,7 @@ from mlirls.analysis.layout import Layout
 from mlirls.ide.site import tokens_between, view
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Part, Span, Undecided
-from mlirls.ir.tree import Node, Status, nodes_between
+from mlirls.ir.tree import Node, nodes_between
 from mlirls.ir.types import UNKNOWN, FunctionType
 from mlirls.support.tasks import pausing
 
@@ -31,7 +31,7 @@ def inlay_hints(document: Document, within: Span) -> Iterator[Hint]:
         if end < 0 or start > len(chunk.text):
             continue
         for node, _ in zip(pausing(nodes_between(chunk.root, start, end)), range(_MOST_OPS), strict=False):
-            if node.signature.status is Status.COMPLETE and node.signature.definition:
+            if node.signature.is_complete and node.signature.definition:
                 hints = (hint for hint in _hints(chunk, node) if start <= hint.offset <= end)
                 yield from (hint._replace(offset=hint.offset + chunk.start) for hint in hints)
 

@@ -8,7 +8,7 @@ from mlirls.catalog.store import Catalog
 from mlirls.ir.attributes import DYNAMIC, ArrayAttr, Attribute, DenseArrayAttr, DialectAttr, IntegerAttr
 from mlirls.ir.base import EnumValue, comma
 from mlirls.ir.definitions import AttrConstraint, AttributeDef, EnumDef, Expr, OpDef
-from mlirls.ir.tree import Node, Status
+from mlirls.ir.tree import Node
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.formats.elements import Custom, Variable, parse_format, walk
 from mlirls.syntax.reader import enum_value
@@ -79,7 +79,7 @@ def with_operands(node: Node, name: str, constants: DenseArrayAttr) -> list[str]
 def operands_in(node: Node, group: str) -> tuple[str, ...]:
     """Their names; none if the op is too broken to tell."""
     signature = node.signature
-    if signature.status is not Status.COMPLETE or signature.definition is None:
+    if not signature.is_complete or signature.definition is None:
         return ()
     groups = zip(signature.definition.operands, declared_of(signature).operand_groups, strict=False)
     return next((tuple(node.operands[at.start : at.stop]) for each, at in groups if each.name == group), ())

@@ -10,7 +10,7 @@ from mlirls.ide.site import Site, Token
 from mlirls.ide.syntax_lines import Word, between_commas, constraint_of, laid_out, operand_words, words_of
 from mlirls.ir.attributes import TypeAttr
 from mlirls.ir.definitions import OpDef
-from mlirls.ir.tree import Node, Status
+from mlirls.ir.tree import Node
 from mlirls.ir.types import FunctionType
 from mlirls.syntax.tokens import symbol_name
 from mlirls.verify.inspection import declared_of
@@ -82,7 +82,7 @@ def _words(site: Site, node: Node, definition: OpDef, written: list[str]) -> lis
 
 def _operand_at(site: Site, node: Node, definition: OpDef) -> str | None:
     """In an op that is whole, the parser knows better than any guess."""
-    if node is not site.node or site.layout is None or node.signature.status is not Status.COMPLETE:
+    if node is not site.node or site.layout is None or not node.signature.is_complete:
         return None
     under = (at for at, use in enumerate(site.layout.uses) if use.start <= site.offset <= use.start + len(use.name))
     index = next(under, None)

@@ -69,10 +69,11 @@ class Binary(AffineExpr):
     operator: Operator
     left: AffineExpr
     right: AffineExpr
-    measures: tuple[int, bool, int] = field(default=(0, False, 1), compare=False, kw_only=True)
+    measures: tuple[int, bool, int] = field(default=(0, False, 1), compare=False)
     """`depth`, `has_dims` and `known_divisor`, worked out once."""
 
-    def __post_init__(self) -> None:
+    def _settle(self, is_foreign: bool = False, holds_identified: bool = False) -> None:
+        Interned._settle(self)
         left, right = self.left, self.right
         if self.operator == "*":
             divisor = left.known_divisor * right.known_divisor

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar, dataclass_transform
 
 Expr = Any
 """An expression of the predicate language, as JSON. `mlirls.catalog.predicates` evaluates it."""
@@ -12,8 +12,17 @@ Expr = Any
 Arity = Literal["one", "optional", "variadic", "nested"]
 """`nested` is a variadic of variadics."""
 
+T = TypeVar("T")
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
+def _fact(cls: type[T]) -> type[T]:
+    """Only mypy holds that it is frozen: a frozen dataclass is three times as slow to define and to build."""
+    cls.__doc__ = cls.__doc__ or cls.__name__  # or one is made up, slowly
+    return dataclass(eq=False, repr=False)(cls)
+
+
+@_fact
 class Source:
     """Where a record stands. `file` is relative to an include folder for upstream's."""
 
@@ -22,7 +31,7 @@ class Source:
     line: int = 0
 
 
-@dataclass(frozen=True, eq=False)
+@_fact
 class EnumDef:
     name: str
     cases: dict[str, int]
@@ -34,7 +43,7 @@ class EnumDef:
     summary: str = ""
 
 
-@dataclass(frozen=True, eq=False)
+@_fact
 class TypeConstraint:
     summary: str
     """MLIR's words for it, as in `operand #0 must be ...`."""
@@ -51,7 +60,7 @@ class TypeConstraint:
     """Whether its C++ class may read a spelling of its own, with no `!dialect.` before it."""
 
 
-@dataclass(frozen=True, eq=False)
+@_fact
 class AttrConstraint:
     summary: str
     predicate: Expr
@@ -67,7 +76,7 @@ class AttrConstraint:
     """A string that a format writes as `@name`."""
 
 
-@dataclass(frozen=True, eq=False)
+@_fact
 class ValueDef:
     """A group of operands or results."""
 
@@ -78,7 +87,7 @@ class ValueDef:
     """The attribute that holds the sizes of a `nested` group."""
 
 
-@dataclass(frozen=True, eq=False)
+@_fact
 class AttributeDef:
     """An inherent attribute or a property. A property is held as the attribute that the generic form gives it."""
 
@@ -96,7 +105,7 @@ class AttributeDef:
     """`optional` or `array`, for a property whose attribute is a list of what `constraint` describes."""
 
 
-@dataclass(frozen=True, eq=False)
+@_fact
 class RegionDef:
     name: str
     variadic: bool = False
@@ -104,13 +113,13 @@ class RegionDef:
     predicate: Expr = True
 
 
-@dataclass(frozen=True, eq=False)
+@_fact
 class SuccessorDef:
     name: str
     variadic: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@_fact
 class OpConstraint:
     """A predicate over a whole op: `failed to verify that <summary>`."""
 
@@ -118,7 +127,7 @@ class OpConstraint:
     predicate: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@_fact
 class Derivation:
     """The type of the group `target` follows from the type of the group or attribute `source`."""
 
@@ -127,7 +136,7 @@ class Derivation:
     transform: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@_fact
 class OpDef:
     name: str
     operands: tuple[ValueDef, ...] = ()
@@ -169,7 +178,7 @@ class OpDef:
         }
 
 
-@dataclass(frozen=True, eq=False)
+@_fact
 class ParamDef:
     name: str
     kind: str
@@ -190,7 +199,7 @@ class ParamDef:
     has_custom_parser: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@_fact
 class ParametricDef:
     """A dialect's type or attribute. `name` is `dialect.mnemonic`, or `dialect.ClassName` if it has no mnemonic."""
 
@@ -207,7 +216,7 @@ class ParametricDef:
     source: Source = Source()
 
 
-@dataclass(frozen=True, eq=False)
+@_fact
 class DialectInfo:
     name: str
     allows_unknown_ops: bool = False

@@ -41,6 +41,7 @@ class Signature:
         "declared_verdict",
         "definition",
         "identified",
+        "is_complete",
         "is_foreign",
         "is_generic",
         "name",
@@ -52,6 +53,7 @@ class Signature:
         "rules_verdict",
         "status",
         "successor_count",
+        "symbol_name",
         "version",
     )
 
@@ -72,11 +74,14 @@ class Signature:
         self.name = name
         self.definition = definition
         self.status = status
+        self.is_complete = status is Status.COMPLETE
         self.operand_types = operand_types
         """As the op's own text states or implies them; `UNKNOWN` where it does neither."""
         self.result_types = result_types
         self.attributes = attributes or {}
         """Properties, inherent and discardable attributes alike, as written: defaults are not filled in."""
+        symbol = self.attributes.get("sym_name")
+        self.symbol_name = symbol.value if isinstance(symbol, StringAttr) else None
         self.region_count = region_count
         self.successor_count = successor_count
         self.is_generic = is_generic
@@ -90,11 +95,6 @@ class Signature:
         self.declared_verdict: Any = None
         self.rules_verdict: Any = None
         self.passed_rules: tuple[object, ...] = ()
-
-    @property
-    def symbol_name(self) -> str | None:
-        name = self.attributes.get("sym_name")
-        return name.value if isinstance(name, StringAttr) else None
 
 
 class Node:
@@ -137,10 +137,9 @@ class Node:
         return self.block.region.start + self.offset
 
     def ancestors(self) -> Iterator[Node]:
-        node = self.parent
-        while node:
+        node: Node | None = self
+        while node := node and node.block.region.owner:
             yield node
-            node = node.parent
 
     def walk(self, *, so_far: bool = False) -> Iterator[Node]:
         """This op and all inside it, parents first; or only those that have been read."""
@@ -148,9 +147,10 @@ class Node:
         while pending:
             node = pending.pop()
             yield node
-            for region in reversed(node.regions):
-                for block in () if so_far and region.is_postponed else reversed(region.blocks):
-                    pending.extend(reversed(block.nodes))
+            if node.regions:
+                for region in node.regions[::-1]:
+                    for block in () if so_far and region.is_postponed else region.blocks[::-1]:
+                        pending += block.nodes[::-1]
 
     def region_at(self, offset: int) -> Region | None:
         """The region between whose braces an offset in the op lies. They are mostly in the order of the text."""

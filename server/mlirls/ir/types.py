@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import field
-from typing import Literal
+from typing import Literal, Self
 
 from mlirls.ir.base import Attribute, Parametric, Params, comma
 from mlirls.ir.base import Type as Type
@@ -99,7 +99,7 @@ class FunctionType(Type):
 class ShapedType(Type):
     """A vector, tensor or memref. `shape` is None when it is unranked."""
 
-    shape: Shape | None
+    shape: Shape | None = field(metadata={"walk": False})
     element: Type
 
     @property
@@ -121,14 +121,13 @@ class ShapedType(Type):
 
 @interned
 class VectorType(ShapedType):
-    shape: tuple[int, ...]
+    shape: tuple[int, ...] = field(metadata={"walk": False})
     element: Type
-    scalable: tuple[bool, ...] = ()
+    scalable: tuple[bool, ...] = field(default=(), metadata={"walk": False})
     """One flag a dimension. Left out, it becomes all False."""
 
-    def __post_init__(self) -> None:
-        if not self.scalable:
-            object.__setattr__(self, "scalable", (False,) * len(self.shape))
+    def __new__(cls, shape: tuple[int, ...], element: Type, scalable: tuple[bool, ...] = ()) -> Self:
+        return Interned.__new__(cls, shape, element, scalable or (False,) * len(shape))
 
     @property
     def rank(self) -> int:
@@ -212,8 +211,8 @@ class IdentifiedType(DialectType):
     identifier: str = ""
 
     def _settle(self, is_foreign: bool = False, holds_identified: bool = False) -> None:
-        object.__setattr__(self, "is_foreign", any(_is_open(child, {self.identifier}) for child in self.children()))
-        object.__setattr__(self, "holds_identified", True)
+        self.is_foreign = any(_is_open(child, {self.identifier}) for child in self.children())
+        self.holds_identified = True
 
 
 def _is_open(value: Interned, enclosing: set[str]) -> bool:

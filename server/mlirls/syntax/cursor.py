@@ -24,7 +24,7 @@ _symbol = re.compile(tokens.SYMBOL).match
 _integer = re.compile(rf"(-?){tokens.SPACE}({tokens.INTEGER})(?!\.)").match
 _float = re.compile(rf"(-?){tokens.SPACE}({tokens.FLOAT})").match
 _WORD_CHARACTERS = frozenset("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_$.")
-_WHOLE_TOKENS = frozenset((*",:=()[]<>{}", "->"))
+_WHOLE_TOKENS = frozenset(",:=()[]<>{}")
 """No longer token starts with one of these, as far as `sees` cares."""
 _SPACE_STARTS = frozenset(" \t\r\n\0\ufeff/")
 
@@ -32,12 +32,15 @@ _SPACE_STARTS = frozenset(" \t\r\n\0\ufeff/")
 class Cursor:
     """`position` is always at the start of the next token, and `end` at the end of the last one.
 
+    `initial` is that token's first character, or empty at the end. Most questions need no more, and it is quick to ask.
+
     `accept...` and `optional_...` consume nothing when they do not match; the others raise `ParseError`.
     """
 
+    __slots__ = ("end", "initial", "position", "text")
+
     def __init__(self, text: str, position: int = 0) -> None:
         self.text = text
-        self.position = self.end = position
         self.advance(position)
 
     def advance(self, end: int) -> None:
@@ -45,22 +48,23 @@ class Cursor:
         self.end = end
         text = self.text
         try:
-            if text[end] == " ":
-                end += 1
-            if text[end] in _SPACE_STARTS:
-                end = _space(text, end).end()  # type: ignore[union-attr]
+            if (initial := text[end]) == " ":
+                initial = text[end := end + 1]
+            if initial in _SPACE_STARTS:
+                initial = text[end := _space(text, end).end()]  # type: ignore[union-attr]
         except IndexError:
-            pass
-        self.position = end
+            initial = ""
+        self.position, self.initial = end, initial
 
     def save(self) -> tuple[int, int]:
         return self.position, self.end
 
     def restore(self, saved: tuple[int, int]) -> None:
         self.position, self.end = saved
+        self.initial = self.text[self.position : self.position + 1]
 
     def at_end(self) -> bool:
-        return self.position >= len(self.text)
+        return not self.initial
 
     def peek(self) -> str:
         """The next token, or an empty string at the end."""
@@ -69,9 +73,9 @@ class Cursor:
 
     def at(self, prefix: str) -> bool:
         """Whether the next token starts so, as in `at("%")`."""
-        if not self.text.startswith(prefix, self.position):
-            return False
-        return prefix != "{" or not self.text.startswith("{-#", self.position)
+        if self.initial == prefix:
+            return prefix != "{" or not self.text.startswith("{-#", self.position)
+        return self.initial == prefix[0] and self.text.startswith(prefix, self.position)
 
     def sees(self, literal: str) -> bool:
         """Whether the next token is this keyword or punctuation."""
@@ -84,7 +88,7 @@ class Cursor:
         return not (literal == "-" and following == ">")
 
     def accept(self, literal: str) -> bool:
-        if not self.text.startswith(literal, self.position) or not (literal in _WHOLE_TOKENS or self.sees(literal)):
+        if self.initial != literal[0] or not (literal in _WHOLE_TOKENS or self.sees(literal)):
             return False
         self.advance(self.position + len(literal))
         return True
@@ -141,7 +145,7 @@ class Cursor:
         return found
 
     def optional_string(self) -> str | None:
-        if not self.at('"'):
+        if self.initial != '"':
             return None
         start = self.position
         if not (found := self.match(_string)):

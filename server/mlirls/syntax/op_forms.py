@@ -15,13 +15,18 @@ Results = tuple[tuple[str, int], ...]
 MOST_RESULT_NAMES = 1000
 
 _value = re.compile(tokens.VALUE).match
+_lone_result = re.compile(f"({tokens.VALUE}) =").match
 _count = re.compile(tokens.INTEGER).match
 
 
 def read_results(p: OpParser) -> Results:
     """`%a, %b:2 =`, if it is there."""
-    if not p.at("%"):
+    if p.initial != "%":
         return ()
+    if lone := p.match(_lone_result):
+        p.marks.append(("result", *lone.span(1), lone[1]))
+        p.result_count += 1
+        return ((lone[1], 1),)
     results = []
     while True:
         start = p.position

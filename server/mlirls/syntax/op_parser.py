@@ -68,10 +68,29 @@ class RegionReader(Protocol):
 class OpParser(Reader):
     """Reading methods only read. `add_...` and `set` put what was read into the op, in the generic form's order."""
 
+    __slots__ = (
+        "attributes",
+        "compares_names",
+        "definition",
+        "has_counted_braces",
+        "location_aliases",
+        "marks",
+        "name",
+        "operand_types",
+        "property_names",
+        "region_dialect",
+        "regions",
+        "result_count",
+        "result_types",
+        "start",
+        "successors",
+        "tree",
+        "uses",
+    )
     definition: OpDef
 
     def __init__(self, tree: RegionReader, start: int) -> None:
-        super().__init__(tree.text, start, tree.values, tree.aliases)
+        Reader.__init__(self, tree.text, start, tree.values, tree.aliases)
         self.tree = tree
         self.start = start
         self.name = ""
@@ -155,8 +174,8 @@ class OpParser(Reader):
         if not found:
             self.fail("expected SSA operand", kind=Kind.SHARED)
         self.advance(found.end())
-        self.marks.append(("use", start, self.end, found[0]))
-        return Use(found[0], start)
+        self.marks.append(("use", start, self.end, name := found[0]))
+        return Use(name, start)
 
     def operands(self, opener: str | None = None) -> list[Use]:
         """Any number between commas, bare or in the given brackets."""
@@ -271,7 +290,7 @@ class OpParser(Reader):
         return entries
 
     def optional_location(self) -> None:
-        if self.text.startswith("loc", self.position) and self.sees("loc"):
+        if self.initial == "l" and self.sees("loc"):
             start = self.position
             later = self.values.read_location(self)
             self.location_aliases += [(name, Span(first, last).shifted(-self.start)) for name, first, last in later]
@@ -280,13 +299,14 @@ class OpParser(Reader):
     def argument(self, type: Type = UNKNOWN) -> Argument:
         """The bare `%name` of a region's argument. Its `type` may also be assigned later."""
         start = self.position
-        found = self.match(_use)
+        found = _use(self.text, start)
         if not found:
             self.fail("expected SSA operand", kind=Kind.SHARED)
-        if "#" in found[0]:
+        self.advance(found.end())
+        if "#" in (name := found[0]):
             self.fail("result number not allowed in argument list", start, kind=Kind.SHARED)
-        self.mark("argument", start, found[0])
-        return Argument(found[0], type)
+        self.marks.append(("argument", start, self.end, name))
+        return Argument(name, type)
 
     def typed_argument(self) -> Argument:
         """`%name: type`, with an optional location."""

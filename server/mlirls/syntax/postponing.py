@@ -56,10 +56,10 @@ class OutlineParser(TreeParser):
         if not self._is_among_functions:
             return super().region(p, arguments)
         origin, first = p.position, Cursor(self.text, p.position + 1)
-        is_module = may_hold_functions(p.name, p.target.catalog.op(p.name)) and not (first.at("%") or first.at("^"))
+        is_module = may_hold_functions(p.name, p.target.catalog.op(p.name)) and first.initial not in ("%", "^")
         limit = origin + LONGEST_MODULE_AS_ONE_BODY if is_module else len(self.text)
         found = self._match_braces(self.text, origin, limit)
-        if found and self._may_postpone(origin, found.end()) and not first.at("}"):
+        if found and self._may_postpone(origin, found.end()) and first.initial != "}":
             read = partial(self._read_body, p.name, origin, tuple(arguments), self.depth, self._visible)
             region = PostponedRegion(origin - p.start, found.end() - origin, p.region_dialect, read)
             p.advance(found.end())
@@ -103,7 +103,8 @@ class OutlineParser(TreeParser):
             body = Region()
         finally:
             self._being_read.discard(region)
-        looked_outside = parser.has_counted_braces or parser.reach > head_end(self.text, origin + region.length)
+        end = origin + region.length
+        looked_outside = parser.has_counted_braces or (parser.reach > end and parser.reach > head_end(self.text, end))
         if body.length != region.length or not body.is_closed or p.has_counted_braces or looked_outside:
             self._on_misjudged(origin)
             raise Misjudged

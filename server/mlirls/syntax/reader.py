@@ -84,16 +84,21 @@ class ValueReader(Protocol):
 
 
 class Reader(Cursor):
-    depth = 0
-    """How many types and attributes enclose the position."""
-    attribute_type: Type | None = None
-    """For the parser of a dialect's attribute: the `: type` after it, or the type that the context supplies."""
-
-    asks_version = False
-    """Whether what was read depends on the edition, beyond the definition and the hook that were chosen."""
+    __slots__ = (
+        "aliases",
+        "asks_version",
+        "attribute_type",
+        "depth",
+        "edition",
+        "reach",
+        "target",
+        "used_aliases",
+        "values",
+        "warnings",
+    )
 
     def __init__(self, text: str, position: int, values: ValueReader, aliases: Aliases) -> None:
-        super().__init__(text, position)
+        Cursor.__init__(self, text, position)
         self.values = values
         self.target = values.target
         self.edition = values.target.first
@@ -102,6 +107,12 @@ class Reader(Cursor):
         self.used_aliases: list[str] = []
         """Every alias that was looked up, so that a memo knows what its result depends on."""
         self.warnings: list[ParseError] = []
+        self.attribute_type: Type | None = None
+        """For the parser of a dialect's attribute: the `: type` after it, or the type that the context supplies."""
+        self.depth = 0
+        """How many types and attributes enclose the position."""
+        self.asks_version = False
+        """Whether what was read depends on the edition, beyond the definition and the hook that were chosen."""
         self.reach = 0
         """How far a search for a closing bracket looked, if it failed."""
 

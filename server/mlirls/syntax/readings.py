@@ -51,6 +51,13 @@ class Reading:
         self.error: ParseError | None = None
 
     @property
+    def is_sound(self) -> bool:
+        """Whether `rank` is `SOUND`. This is asked of every op, and is quicker."""
+        if self.signature is None or not (self.is_generic or _is_finished(self.parser, self.dialect)):
+            return False
+        return self.language.target.objection(self.signature) is None
+
+    @property
     def rank(self) -> Rank:
         if self.signature is None:
             return Rank.BROKEN if self.error else Rank.UNREADABLE
@@ -87,7 +94,7 @@ def best_reading(first: Reading, read_again: Callable[[Reading, Way], Reading]) 
             readings.append(reading := read_again(readings[-1], way))
             if reading.score > best.score and not (_only_escapes_a_check(reading, first) or _predates(reading, first)):
                 best = reading
-            if best.rank is Rank.SOUND:
+            if best.is_sound:
                 break
     if best is not readings[-1] and any(mark[0] == "region" for mark in best.parser.marks):
         assert best.way

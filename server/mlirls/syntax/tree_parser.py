@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, MutableMapping, Sequence
+from operator import attrgetter
 
 from mlirls.ir.attributes import UNREAD, Attribute, TypeAttr
 from mlirls.ir.definitions import OpDef
@@ -31,10 +32,12 @@ NOTHING = Signature("", None, Status.DIRECTIVE)
 UNCLOSED = Problem(Code.UNBALANCED_BRACE, "expected '}' to end the region")
 
 _OPS_BETWEEN_CHECKPOINTS = 32
+_ENDS_OF_A_BLOCK = ("", "}", "^")
 _alias = re.compile(rf"[#!]{tokens.SUFFIX_ID}").match
 _label = re.compile(tokens.BLOCK).match
 _name = re.compile(rf"{tokens.BARE_ID}|{tokens.STRING}").match
 _is_integer_type = re.compile(r"[su]?i[0-9]+").fullmatch
+_name_of = attrgetter("name")
 _MARKS_KEPT_FROM_A_FAILURE = ("type", "value", "enum", "attribute", "attribute_name", "location")
 
 Reuse = Callable[[int, str | None, bool], Node | None]
@@ -97,8 +100,7 @@ class TreeParser:
         self.position = space.end()
 
     def at_end_of_block(self) -> bool:
-        character = self.text[self.position : self.position + 1]
-        return not character or (self.depth > 0 and character in "}^")
+        return self.text[self.position : self.position + 1] in (_ENDS_OF_A_BLOCK if self.depth else "")
 
     def region(self, p: OpParser, arguments: Sequence[Argument]) -> Region:
         origin = p.position
@@ -202,7 +204,7 @@ class TreeParser:
         reading = self._attempt(OpParser(self, self.position), dialect)
         target = self.language.target
         if reading.way and not target.choice.is_release:
-            if reading.rank is not Rank.SOUND:
+            if not reading.is_sound:
                 reading = allowing_new_clauses(best_reading(reading, self._attempt_again), self._attempt_again)
             if reading.way and reading.way.edition is not target.first and reading.rank >= Rank.DOUBTFUL:
                 note_if_dropped(reading)
@@ -268,13 +270,14 @@ class TreeParser:
         start = p.position
         is_generic = reading.is_generic = p.at('"')
         written = p.string() if is_generic else p.optional_keyword()
-        if not written or (not is_generic and dialect is not None and _is_integer_type(written)):
+        is_bare = not is_generic and "." not in (written or "")
+        if not written or (is_bare and dialect is not None and _is_integer_type(written)):
             p.fail(
                 "empty operation name is invalid" if is_generic else "expected operation name in quotes",
                 start,
                 kind=Kind.SHARED | Kind.NO_OP,
             )
-        p.name = f"{dialect}.{written}" if dialect and not is_generic and "." not in written else written
+        p.name = f"{dialect}.{written}" if dialect and is_bare else written
         p.mark("name", start, p.name)
         way = reading.way = way or self.language.syntaxes.first(p.name)
         if is_generic:
@@ -330,7 +333,7 @@ class TreeParser:
         self, p: OpParser, signature: Signature, results: Results = (), error: ParseError | None = None
     ) -> Node:
         self.position, self.marks, self.uses = p.position, p.marks, p.uses
-        operands = tuple([use.name for use in p.uses])
+        operands = tuple(map(_name_of, p.uses)) if p.uses else ()
         node = Node(signature, p.start, p.end - p.start, results, operands, tuple(p.regions), tuple(p.successors))
         problems = []
         for region in node.regions:

@@ -8,7 +8,7 @@ from functools import partial
 
 from mlirls.ir.attributes import Attribute, LocationAttr
 from mlirls.ir.problems import NAME, Code, Problem, Severity, Undecided, rule_id
-from mlirls.ir.tree import Node, Signature, Status
+from mlirls.ir.tree import Node, Signature
 from mlirls.ir.versions import Versions
 from mlirls.syntax.reader import Aliases
 from mlirls.syntax.tree_parser import LABEL
@@ -42,8 +42,8 @@ class Checker:
         return {key for node in nodes if node in watched for key in watched[node]}
 
     def watch(self, node: Node, keys: Iterable[Watched]) -> None:
-        self._watched[node] = tuple(set(keys))
-        for key in self._watched[node]:
+        self._watched[node] = distinct = tuple(set(keys))
+        for key in distinct:
             self._watchers.setdefault(key, set()).add(node)
 
     def forget(self, node: Node) -> None:
@@ -65,10 +65,10 @@ class Checker:
         if node.syntax:
             problems += node.syntax.problems
             problems += self._later_locations(node)
-        if signature.status is Status.COMPLETE:
+        if signature.is_complete:
             if node.operands:
                 names.check_operands(node, problems)
-            is_mistyped = bool(problems) and any(problem.code is Code.TYPE_MISMATCH for problem in problems)
+            is_mistyped = problems and any(problem.code is Code.TYPE_MISMATCH for problem in problems)
             if node.results:
                 names.check_results(node, problems)
             if node.successors:
@@ -145,7 +145,7 @@ class Checker:
             rules = [rule for rule in rules if rule.foreign]
         op = Op(node, inspection)
         for rule in rules:
-            if rule in signature.passed_rules:
+            if rule.check in signature.passed_rules:
                 continue
             found: list[Problem] = []
             undecided += not self._run(rule, op, inspection, found)
@@ -155,7 +155,8 @@ class Checker:
                 problems = [p for p in problems if p.severity is Severity.ERROR or p.at not in places] + found
                 if any(problem.severity is Severity.ERROR for problem in found):
                     return problems, undecided
-        is_whole = is_whole and all(_passes(rule, op, inspection) for rule in doubtful)
+        for rule in doubtful:
+            is_whole = is_whole and _passes(rule, op, inspection)
         return problems, undecided + (inspection.is_in_doubt or (definition is not None and not is_whole))
 
     def _run(self, rule: Rule, op: Op, inspection: Inspection, found: list[Problem]) -> bool:
@@ -170,7 +171,7 @@ class Checker:
             # The op's whole verdict depends on its place, and cannot be kept. This rule's does not.
             is_settled = not (found or inspection.is_contextual or inspection.is_in_doubt)
             if was_contextual and is_settled and not isinstance(rule.check, partial):
-                op.as_written.passed_rules += (rule,)
+                inspection.subject.signature.passed_rules += (rule.check,)
         except Undecided:
             return False
         except Exception as fault:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from mlirls.ir.tree import Block, Region, Status
+from mlirls.ir.tree import Block, Region
 from mlirls.verify import scopes
 
 
 def is_ordered(region: Region) -> bool:
     """Whether a value must be defined before its use. In a graph region it need not."""
-    if region.owner is None or region.owner.signature.status is not Status.COMPLETE:
+    if region.owner is None or not region.owner.signature.is_complete:
         return False
     if len(region.blocks) > 1:
         return True

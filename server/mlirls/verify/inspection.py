@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from operator import attrgetter
 
 from mlirls.ir.attributes import Attribute
 from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import Severity, Undecided
 from mlirls.ir.tree import Argument, Block, Definition, Node, Region, Signature, Status
+from mlirls.ir.types import Type
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.language import Language
 from mlirls.syntax.reader import Reader
@@ -20,6 +21,7 @@ Watched = Region | str | tuple[Region]
 """A region's contents at any depth; the definition of a `%value` or `@symbol`; or, in a tuple, a region's symbols."""
 
 _is_foreign = attrgetter("is_foreign")
+_has_foreign_type = attrgetter("type.is_foreign")
 _CARRIERS_OF_DISCARDABLES = ("arg_attrs", "res_attrs")
 
 
@@ -41,15 +43,17 @@ def objection_to(signature: Signature) -> Severity | None:
 
 def has_foreign_part(signature: Signature) -> bool:
     if signature.is_foreign is None:
-        inherent = signature.definition.attributes if signature.definition else {}
-        attributes = (
-            value
-            for name, value in signature.attributes.items()
-            if name in inherent and name not in _CARRIERS_OF_DISCARDABLES
-        )
-        parts = (*signature.operand_types, *signature.result_types, *attributes)
-        signature.is_foreign = any(map(_is_foreign, parts))
+        parts = (*signature.operand_types, *signature.result_types, *signature.attributes.values())
+        signature.is_foreign = any(map(_is_foreign, parts)) and any(map(_is_foreign, _judged_parts(signature)))
     return signature.is_foreign
+
+
+def _judged_parts(signature: Signature) -> Iterator[Type | Attribute]:
+    yield from signature.operand_types + signature.result_types
+    inherent = signature.definition.attributes if signature.definition else {}
+    for name, value in signature.attributes.items():
+        if name in inherent and name not in _CARRIERS_OF_DISCARDABLES:
+            yield value
 
 
 class Surroundings:
@@ -73,7 +77,7 @@ class Surroundings:
         if not region.terminator or block is not region.blocks[-1]:
             return None
         last = scopes.last_op(block)
-        if last and (last.signature.status is not Status.COMPLETE or scopes.has_trait(last, "IsTerminator")):
+        if last and (not last.signature.is_complete or scopes.has_trait(last, "IsTerminator")):
             return None
         name = region.terminator
         if name not in self._terminators:
@@ -141,7 +145,7 @@ class Inspection:
 
     def require_sound(self, node: Node) -> None:
         signature = node.signature
-        if signature.status is not Status.COMPLETE or (has_foreign_part(signature) and not self.admits_foreign):
+        if not signature.is_complete or (not self.admits_foreign and has_foreign_part(signature)):
             raise Undecided
         if signature.definition and declared_of(signature).failed:
             raise Undecided
@@ -150,7 +154,7 @@ class Inspection:
         signature = node.signature
         if node is not self.subject:
             self.require_sound(node)
-        if signature.definition is None or signature.status is not Status.COMPLETE:
+        if signature.definition is None or not signature.is_complete:
             raise Undecided
         declared = declared_of(signature)
         if declared.failed:
@@ -159,11 +163,11 @@ class Inspection:
 
     def require_arguments(self, block: Block) -> None:
         owner = block.region.owner
-        if owner and owner.signature.status is not Status.COMPLETE:
+        if owner and not owner.signature.is_complete:
             raise Undecided
         if block.label and (notes := block.nodes[0].syntax) and notes.problems:
             raise Undecided
-        if not self.admits_foreign and any(argument.type.is_foreign for argument in block.arguments):
+        if not self.admits_foreign and any(map(_has_foreign_type, block.arguments)):
             raise Undecided
 
     def default(self, definition: OpDef, name: str) -> Attribute | None:
@@ -180,16 +184,14 @@ class Inspection:
 
     def nodes(self, block: Block) -> list[Node]:
         self.watch(block.region)
-        nodes = [node for node in block.nodes if node.signature.status is not Status.DIRECTIVE]
-        if any(node.signature.status is Status.RECOVERED for node in nodes):
-            raise Undecided
+        nodes = [node for node in block.nodes if node.signature.is_complete or _is_opaque(node)]
         implicit = self._surroundings.implicit_terminator(block)
         return [*nodes, implicit] if implicit else nodes
 
     def last(self, block: Block) -> Node | None:
         self.watch(block.region)
         node = self._surroundings.implicit_terminator(block) or scopes.last_op(block)
-        if node and node.signature.status is not Status.COMPLETE:
+        if node and not node.signature.is_complete:
             raise Undecided
         return node
 
@@ -197,7 +199,7 @@ class Inspection:
         table = self._table(start, path[:-1])
         self.watch(f"@{path[-1]}")
         found = scopes.symbols(table).get(path[-1]) if table else None
-        if found and (found.signature.status is not Status.COMPLETE):
+        if found and (not found.signature.is_complete):
             raise Undecided
         return found
 
@@ -222,12 +224,18 @@ class Inspection:
         return node.regions[0] if node else None
 
 
+def _is_opaque(incomplete: Node) -> bool:
+    if incomplete.signature.status is Status.RECOVERED:
+        raise Undecided
+    return incomplete.signature.status is Status.OPAQUE
+
+
 def _is_symbol_table(node: Node) -> bool:
     definition = node.signature.definition
     if definition is None:
         raise Undecided
     if "SymbolTable" not in definition.traits:
         return False
-    if node.signature.status is not Status.COMPLETE or not node.regions:
+    if not node.signature.is_complete or not node.regions:
         raise Undecided
     return True

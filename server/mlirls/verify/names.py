@@ -8,7 +8,7 @@ from typing import TypeGuard
 from mlirls.ir.comparing import surely_differ
 from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import NAME, Code, Fix, Note, Part, Problem
-from mlirls.ir.tree import Argument, Block, Definition, Node, Region, Signature, Status, split_use
+from mlirls.ir.tree import Argument, Block, Definition, Node, Region, Signature, split_use
 from mlirls.ir.types import Type, is_spelt
 from mlirls.support.spelling import nearest
 from mlirls.verify import dominance, scopes
@@ -52,7 +52,7 @@ def _check_operand(node: Node, index: int, stated: Type) -> Problem | None:
         if definition.is_guess:
             return None
         count, actual = 1, definition.type
-    elif definition.signature.status is not Status.COMPLETE:
+    elif not definition.signature.is_complete:
         return None
     else:
         count, actual = dict(definition.results)[name], definition.result_type(name, number)
@@ -136,7 +136,7 @@ def check_arguments(block: Block, problems: list[Problem]) -> None:
 
 
 def _redefinition(name: str, earlier: Definition, at: Part) -> Problem | None:
-    if earlier.is_guess if isinstance(earlier, Argument) else earlier.signature.status is not Status.COMPLETE:
+    if earlier.is_guess if isinstance(earlier, Argument) else not earlier.signature.is_complete:
         return None
     notes = _defined_here(earlier, name, "previously defined here")
     return Problem(Code.REDEFINITION, f"redefinition of SSA value '{name}'", at, notes=notes)
@@ -144,7 +144,9 @@ def _redefinition(name: str, earlier: Definition, at: Part) -> Problem | None:
 
 def _earlier_outside(region: Region, name: str) -> Definition | None:
     """An op that we could not read may let its regions shadow names."""
-    while (owner := region.owner) and owner.signature.status is Status.COMPLETE and not region.is_guess:
+    if not (region.owner and region.owner.block.region.find(name)):
+        return None
+    while (owner := region.owner) and owner.signature.is_complete and not region.is_guess:
         if (definition := owner.signature.definition) and "IsIsolatedFromAbove" in definition.traits:
             if _may_shadow(owner.signature, definition):
                 return None

@@ -48,8 +48,8 @@ def symbols(region: Region) -> dict[str, Node]:
     sure: dict[str, Node] = {}
     guessed: dict[str, Node] = {}
     for node in region.nodes():
-        if "sym_name" in node.signature.attributes and (name := node.signature.symbol_name) is not None:
-            if node.signature.status is Status.COMPLETE:
+        if (name := node.signature.symbol_name) is not None:
+            if node.signature.is_complete:
                 sure.setdefault(name, node)
             elif name not in guessed or (node.regions and not guessed[name].regions):
                 guessed[name] = node
@@ -87,7 +87,7 @@ def resolve(user: Node, index: int) -> tuple[Definition, int] | None:
 def last_op(block: Block) -> Node | None:
     """The last one written, if any."""
     for node in reversed(block.nodes):
-        if node.signature.status is not Status.DIRECTIVE:
+        if node.signature.is_complete or node.signature.status is not Status.DIRECTIVE:
             return node
     return None
 

@@ -16,6 +16,7 @@ from mlirls.verify.inspection import Inspection
 TRAITS = frozenset(("IsTerminator", "HasParent", "SymbolOpInterface"))
 """An op without regions or successors needs these checks only if it has one of these."""
 
+_VISIBILITY = Part("attribute", "sym_visibility")
 _VISIBILITIES = ("public", "private", "nested")
 
 
@@ -66,11 +67,13 @@ def _is_followed(node: Node) -> bool:
 
 
 def _check_parent(node: Node, parent: Node, allowed: tuple[str, ...], inspection: Inspection) -> Iterator[Problem]:
-    is_named_surely = bool(parent.signature.definition) or parent.signature.status is Status.COMPLETE
+    if parent.signature.name in allowed:
+        return
+    is_named_surely = bool(parent.signature.definition) or parent.signature.is_complete
     # A syntax that we could not read may stand for a nest of its dialect's ops.
     if parent.signature.status is Status.OPAQUE and parent.signature.definition:
         is_named_surely = not any(name.startswith(f"{parent.signature.definition.dialect}.") for name in allowed)
-    if is_named_surely and allowed and parent.signature.name not in allowed and all("." in name for name in allowed):
+    if is_named_surely and allowed and all("." in name for name in allowed):
         if _is_parent_in_another_version(node, parent, inspection):
             return
         yield _error(node, f"expects parent op {'to be one of ' * (len(allowed) > 1)}'{', '.join(allowed)}'")
@@ -93,7 +96,7 @@ def _check_symbol(node: Node, parent: Node, inspection: Inspection) -> Iterator[
             yield _error(node, "requires string attribute 'sym_name'")
         return
     visibility = signature.attributes.get("sym_visibility")
-    at = Part("attribute", "sym_visibility")
+    at = _VISIBILITY
     if visibility and not isinstance(visibility, StringAttr):
         yield _error(
             node, f"requires visibility attribute 'sym_visibility' to be a string attribute, but got {visibility}", at
@@ -128,7 +131,8 @@ def _check_regions(node: Node, definition: OpDef) -> Iterator[Problem]:
             continue
         if "NoRegionArguments" in traits and blocks[0].arguments:
             yield _error(node, f"region{f' #{index}' * (len(node.regions) > 1)} should have no arguments")
-        yield from _check_token_arguments(blocks, "TokenProducerTrait" in traits)
+        if blocks[0].arguments or len(blocks) > 1:
+            yield from _check_token_arguments(blocks, "TokenProducerTrait" in traits)
         if "NoTerminator" in traits and len(blocks) == 1:
             continue
         if "SingleBlock" in traits and not region.terminator and not scopes.last_op(blocks[0]):
@@ -140,7 +144,9 @@ def _check_regions(node: Node, definition: OpDef) -> Iterator[Problem]:
 
 def _check_token_arguments(blocks: list[Block], may_produce: bool) -> Iterator[Problem]:
     for block in blocks:
-        for at in (argument.position for argument in block.arguments if argument.type is TOKEN):
+        for at, argument in enumerate(block.arguments):
+            if argument.type is not TOKEN:
+                continue
             if block is not blocks[0]:
                 yield Problem(Code.STRUCTURE, f"token block argument #{at} is only allowed in a region entry block")
             elif not may_produce:
@@ -156,7 +162,7 @@ def _check_terminators(node: Node, region: Region) -> Iterator[Problem]:
                 yield Problem(
                     Code.STRUCTURE, "empty block: expect at least a terminator", remedy=Remedy.ADD_A_TERMINATOR
                 )
-        elif last.signature.status is Status.COMPLETE and last.signature.definition:
+        elif last.signature.is_complete and last.signature.definition:
             if not scopes.has_trait(last, "IsTerminator"):
                 message = f"block with no terminator, has '{last.signature.name}' as its last op"
                 notes = (Note("in a region of this op", node),)
@@ -165,6 +171,6 @@ def _check_terminators(node: Node, region: Region) -> Iterator[Problem]:
 
 def _check_implicit_terminator(node: Node, block: Block, wanted: str) -> Iterator[Problem]:
     last = scopes.last_op(block)
-    if last and last.signature.status is Status.COMPLETE and last.signature.name != wanted and "." in wanted:
+    if last and last.signature.is_complete and last.signature.name != wanted and "." in wanted:
         if scopes.has_trait(last, "IsTerminator") or not block.region.terminator:
             yield _error(node, f"expects regions to end with '{wanted}', found '{last.signature.name}'")

@@ -26,7 +26,6 @@ from mlirls.ir.attributes import (
 from mlirls.ir.base import EnumValue
 from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import NAME, AnyCode, Code, Fix, Note, Part, Problem, Remedy, Severity, Undecided, rule_id
-from mlirls.ir.tree import Status
 from mlirls.ir.types import Type
 from mlirls.ir.versions import Versions
 from mlirls.support.spelling import nearest
@@ -34,7 +33,6 @@ from mlirls.syntax.reader import enum_value
 from mlirls.verify import scopes
 
 if TYPE_CHECKING:
-    from mlirls.verify.declared import Declared
     from mlirls.verify.hooks import ParameterCheck
     from mlirls.verify.inspection import Inspection
 
@@ -68,7 +66,7 @@ class Op:
     @property
     def is_read(self) -> bool:
         """Whether it was read in full."""
-        return self._node.signature.status is Status.COMPLETE
+        return self._node.signature.is_complete
 
     @property
     def is_generic(self) -> bool:
@@ -111,12 +109,9 @@ class Op:
     def is_a(self, *names: str) -> bool:
         """Like comparing `name`, but undecided for an op that may be a misspelling or from a newer MLIR."""
         signature = self._node.signature
-        if signature.definition is None and signature.status is not Status.COMPLETE:
+        if signature.definition is None and not signature.is_complete:
             raise Undecided
         return self.name in names
-
-    def _declared(self) -> Declared:
-        return self._inspection.sound(self._node)
 
     @property
     def _signature(self) -> tree.Signature:
@@ -127,13 +122,13 @@ class Op:
     def _own_name(self, name: str) -> str:
         """What this version of the op calls the part that rules know by `name`."""
         definition = self._node.signature.definition
-        if definition is None or name in definition.groups or name in definition.attributes:
+        if definition is None or name in definition.attributes or name in definition.groups:
             return name
         return self._inspection.rule_set(self._node).renamed.get(name, name)
 
     def _group(self, name: str) -> tuple[str, range]:
         """Whether a group holds operands or results, and where. One that this version of the op lacks is empty."""
-        declared, groups = self._declared(), self.definition.groups
+        declared, groups = self._inspection.sound(self._node), self.definition.groups
         found = groups.get(name) or groups.get(self._own_name(name))
         if found is None:
             if self._inspection.rulebook.target.base.op(self.name) is self.definition:
@@ -218,7 +213,7 @@ class Op:
 
     def attr(self, name: str) -> Attribute | None:
         """As written, or its default."""
-        found = self.attributes.get(name := self._own_name(name))
+        found = self._signature.attributes.get(name := self._own_name(name))
         return self._inspection.default(self.definition, name) if found is None else found
 
     def get(self, name: str, kind: builtins.type[A]) -> A | None:
@@ -308,7 +303,9 @@ class Op:
     @property
     def parent(self) -> Op:
         """An op at the top of a file has the implicit module as its parent, which has none: see `is_top`."""
-        return self.block.region.owner
+        if self.is_top:
+            raise Undecided
+        return Op(self._node.block.region.owner or self._inspection.module, self._inspection)
 
     @property
     def is_top(self) -> bool:
@@ -514,7 +511,7 @@ class Block:
     @property
     def argument_types(self) -> tuple[Type, ...]:
         self._inspection.require_arguments(self._raw)
-        return tuple(argument.type for argument in self._raw.arguments)
+        return tuple([argument.type for argument in self._raw.arguments])
 
     @property
     def arguments(self) -> list[Value]:
@@ -585,7 +582,7 @@ def integers_of(attribute: Attribute) -> tuple[int, ...]:
         count = attribute.type.element_count or 0
         if not attribute.is_splat or count <= _LONGEST_SPLAT:
             items = attribute.values * count if attribute.is_splat else attribute.values
-    integers = tuple(item for item in items if isinstance(item, int))
+    integers = tuple([item for item in items if isinstance(item, int)])
     if len(integers) != len(items):
         raise Undecided
     return integers

@@ -57,7 +57,7 @@ def accepts(constraint: TypeConstraint | AttrConstraint | ParamDef, value: Hasha
 
 def accepts_blocks(region: RegionDef, count: int) -> bool | None:
     """Whether a region may have so many blocks."""
-    return verdicts_of(region)[range(count)]
+    return region.predicate is True or verdicts_of(region)[range(count)]
 
 
 class _Transform:

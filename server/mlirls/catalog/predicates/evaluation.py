@@ -92,6 +92,8 @@ def compile_expression(expr: Expr) -> Compiled:
 
 def _call(function: Function, operands: list[Expr]) -> Compiled:
     if (constants := operands[1:]) and list not in map(type, constants):
+        if operands[0] == ["self"]:
+            return lambda scope: function(scope[0], *constants)
         subject = compile_expression(operands[0])
         return lambda scope: function(subject(scope), *constants)
     arguments = [compile_expression(operand) for operand in operands]

@@ -33,8 +33,8 @@ def call_fits_the_callee(op: Op) -> Iterator[Problem]:
 @dialect.rule("func.return", foreign=True)
 def return_gives_the_results(op: Op) -> Iterator[Problem]:
     """A `return` gives one value for each result of its function, of that result's type."""
-    if op.parent.name == "func.func":
-        yield from check_return(op, op.parent)
+    if (function := op.parent).name == "func.func":
+        yield from check_return(op, function)
 
 
 @dialect.rule("func.func", foreign=True, since=TRUNK)

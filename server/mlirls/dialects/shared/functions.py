@@ -20,7 +20,7 @@ _NO_ATTRIBUTES = DictionaryAttr(())
 _WITH_OWN_BODY_RULE = ("gpu.func", "spirv.func", "spirv.ARM.Graph", "wasmssa.func")
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class FunctionSignature:
     """As written. `arguments` is empty when the inputs have no names."""
 
@@ -108,7 +108,7 @@ def _read_results(p: OpParser, signature: FunctionSignature, read: Callable[[], 
 def set_parameter_attributes(p: OpParser, signature: FunctionSignature) -> None:
     """`arg_attrs` and `res_attrs`, each only if it holds anything. Call it right after the signature."""
     for name, dictionaries in (("arg_attrs", signature.input_attributes), ("res_attrs", signature.result_attributes)):
-        if any(dictionary.entries for dictionary in dictionaries):
+        if dictionaries.count(_NO_ATTRIBUTES) < len(dictionaries):
             p.set(name, ArrayAttr(tuple(dictionaries)), signature.start)
 
 
@@ -162,6 +162,8 @@ differ = surely_differ
 
 def first_difference(found: Sequence[Type], expected: Sequence[Type]) -> int | None:
     """The first position that both have, and at which they differ."""
+    if found == expected:
+        return None
     return next((at for at, pair in enumerate(zip(found, expected, strict=False)) if differ(*pair)), None)
 
 

@@ -14,7 +14,7 @@ from mlirls.ide.site import Site
 from mlirls.ir.attributes import LocationAttr, bare_or_quoted
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Span
-from mlirls.ir.tree import Block, Region, Status
+from mlirls.ir.tree import Block, Region
 from mlirls.ir.types import UNKNOWN, Type
 from mlirls.verify import dominance, scopes
 
@@ -68,7 +68,7 @@ def _visible(region: Region, block: Block, offset: int) -> Iterator[tuple[str, T
             not is_ordered or not dominance.is_reachable(block) or dominance.dominates(other, block)
         ):
             yield from _defined_in(other, len(other.nodes))
-    if region.owner and region.owner.signature.status is Status.COMPLETE and not is_ordered:
+    if region.owner and region.owner.signature.is_complete and not is_ordered:
         yield from _defined_in(block, len(block.nodes))
 
 

@@ -12,7 +12,7 @@ from mlirls.ide.site import Site
 from mlirls.ir.attributes import TypeAttr
 from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import Span
-from mlirls.ir.tree import Node, Status
+from mlirls.ir.tree import Node
 from mlirls.ir.types import UNKNOWN, FunctionType, Type
 
 _LONGEST_TYPES = 2000
@@ -25,7 +25,7 @@ def misfit(site: Site, word: Span, in_scope: Mapping[str, Type]) -> Callable[[Ty
     if node is None:
         return lambda _: ()
     signature, definition = node.signature, node.signature.definition
-    if signature.status is Status.COMPLETE:
+    if signature.is_complete:
         uses = zip(Layout(site.chunk, node).uses, signature.operand_types, strict=False)
         stated = [type for use, type in uses if use.start == word.start]
         return lambda type: (type not in stated,)

@@ -115,7 +115,7 @@ def _function_results(chunk: Chunk, returning: Node) -> Iterator[tuple[str, Text
     function, types = returning.parent, returning.signature.operand_types
     if function is None or UNKNOWN in types or not scopes.has_trait(function, "FunctionOpInterface"):
         return
-    if function.signature.is_generic or function.signature.status is not Status.COMPLETE:
+    if function.signature.is_generic or not function.signature.is_complete:
         return
     if (written := _written_results(chunk, function)) is None:
         return

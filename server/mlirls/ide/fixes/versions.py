@@ -16,7 +16,7 @@ from mlirls.ide.fixes.trial import own_text, parsed_after
 from mlirls.ide.site import outermost_tokens
 from mlirls.ir.base import comma
 from mlirls.ir.problems import Code, Severity, Span
-from mlirls.ir.tree import Node, Status
+from mlirls.ir.tree import Node
 from mlirls.ir.types import UNKNOWN, FunctionType
 from mlirls.ir.versions import listed
 from mlirls.syntax.tree_parser import TooDeep, TreeParser
@@ -62,7 +62,7 @@ def _of_op(chunk: Chunk, node: Node) -> QuickFix | None:
 
 
 def _as_any_version(chunk: Chunk, node: Node) -> Node | None:
-    if node.signature.status is Status.COMPLETE and node.signature.definition:
+    if node.signature.is_complete and node.signature.definition:
         return node
     text = own_text(chunk, node, node.start, node.start + node.length)
     parser = TreeParser(chunk.engine.of_any_version.language, text, chunk.aliases_before(node.start), depth=1)
@@ -70,7 +70,7 @@ def _as_any_version(chunk: Chunk, node: Node) -> Node | None:
         read = parser.read_afresh(node.block.region.dialect)
     except TooDeep:
         return None
-    return read if read.signature.status is Status.COMPLETE and read.length == len(text) else None
+    return read if read.signature.is_complete and read.length == len(text) else None
 
 
 def _current(chunk: Chunk, node: Node, edits: Edits) -> Node | None:
@@ -78,7 +78,7 @@ def _current(chunk: Chunk, node: Node, edits: Edits) -> Node | None:
     if any("//" in chunk.text[slice(*span)] for span, _ in edits):  # it may be a comment, which would be lost
         return None
     new = parsed_after(chunk, node, edits)
-    if new is None or new.signature.status is not Status.COMPLETE or objection_to(new.signature) is Severity.ERROR:
+    if new is None or not new.signature.is_complete or objection_to(new.signature) is Severity.ERROR:
         return None
     # A type or an attribute with an old spelling has a fix of its own.
     is_old = new.syntax and any(each.code is Code.VERSION and not each.fixes for each in new.syntax.problems)

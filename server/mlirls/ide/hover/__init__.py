@@ -161,7 +161,7 @@ def _about_result(site: Site, entity: Entity, token: Token) -> Iterator[Piece]:
         if len(signature.result_types) < 2 or is_definition
         else f"Result #{node.result_position(name) + numbers[0]}"
     )
-    unknown = " We could not read that op, so its type is not checked." * (signature.status is not Status.COMPLETE)
+    unknown = " We could not read that op, so its type is not checked." * (not signature.is_complete)
     yield Paragraph(f"{which} of {code(signature.name) if signature.name else 'an op'}.{unknown}")
     if not is_definition:
         yield Code(_head(site.chunk, node))

@@ -6,7 +6,7 @@ from mlirls.analysis.engine import Engine
 from mlirls.dialects.sketching import Loop
 from mlirls.ide.markup import code
 from mlirls.ide.notation import operands_in
-from mlirls.ir.tree import Argument, Node, Region, Status
+from mlirls.ir.tree import Argument, Node, Region
 
 
 def origin(engine: Engine, argument: Argument) -> str:
@@ -14,7 +14,7 @@ def origin(engine: Engine, argument: Argument) -> str:
     region = argument.block.region
     owner = region.owner
     definition = owner.signature.definition if owner else None
-    if not (owner and definition and owner.signature.status is Status.COMPLETE and argument.block is region.blocks[0]):
+    if not (owner and definition and owner.signature.is_complete and argument.block is region.blocks[0]):
         return ""
     if loop := engine.registry.hooks(definition.dialect).loops.get(definition.name):
         return _in_loop(owner, loop, argument)

@@ -50,7 +50,7 @@ def explanations(chunk: Chunk, node: Node, part: Part) -> list[Piece]:
     """What the op's dialect has to say."""
     name = node.signature.name
     explain = chunk.engine.registry.hooks(name.partition(".")[0]).explainers.get(name)
-    if explain is None or node.signature.status is not Status.COMPLETE or node.signature.definition is None:
+    if explain is None or not node.signature.is_complete or node.signature.definition is None:
         return []
     try:
         found = explain(view(chunk, node), part)
@@ -117,7 +117,7 @@ def _constraint(summary: str) -> str:
 def _parts(catalog: Catalog, node: Node, definition: OpDef) -> Iterator[Piece]:
     """A row for each part that the op needs or has, and a line for those that it may have."""
     signature = node.signature
-    declared = declared_of(signature) if signature.status is Status.COMPLETE else None
+    declared = declared_of(signature) if signature.is_complete else None
     rows, unused = [("", "must be", "here")], []
 
     def add(groups: tuple[ValueDef, ...], positions: tuple[range, ...], types: tuple[Type, ...], arrow: str) -> None:

@@ -14,7 +14,7 @@ from mlirls.ide.entities import Entity, resolve_symbol
 from mlirls.ide.markup import brief
 from mlirls.ir.attributes import LocationAttr, bare_or_quoted
 from mlirls.ir.problems import Span
-from mlirls.ir.tree import Node, Region, Status
+from mlirls.ir.tree import Node, Region
 from mlirls.support.tasks import pausing
 from mlirls.syntax.tree_parser import is_alias
 from mlirls.verify import scopes
@@ -117,7 +117,7 @@ def _is_listed(chunk: Chunk, node: Node) -> bool:
     name = node.signature.symbol_name
     if name is None:
         return scopes.has_trait(node, "SymbolTable")
-    if node.signature.status is Status.COMPLETE:
+    if node.signature.is_complete:
         return True
     # An op that we could not read may only use the name.
     parent = node.parent

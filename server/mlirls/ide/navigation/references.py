@@ -11,7 +11,7 @@ from mlirls.analysis.layout import Layout
 from mlirls.ide.entities import Entity, entity_at, symbol_tables
 from mlirls.ide.site import Site
 from mlirls.ir.problems import Span
-from mlirls.ir.tree import Node, Region, Status
+from mlirls.ir.tree import Node, Region
 from mlirls.support.tasks import pausing
 from mlirls.syntax.tokens import BARE_ID, STRING, symbol_name
 from mlirls.syntax.tree_parser import LABEL
@@ -110,7 +110,7 @@ def _uses(chunk: Chunk, entity: Entity, spans: Iterable[Span]) -> Iterator[Span]
 
 def _is_plain_use(text: str, node: Node, span: Span) -> bool:
     """All such uses of a name in one scope mean the same, so only the first needs its op read again."""
-    if node.regions or node.signature.status is not Status.COMPLETE or node.signature.symbol_name is not None:
+    if node.regions or not node.signature.is_complete or node.signature.symbol_name is not None:
         return False
     if any(name == text[slice(*span)] for name, _ in node.results):
         return False

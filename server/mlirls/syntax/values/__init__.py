@@ -96,7 +96,7 @@ class Values:
                 return value
         marks = _enter(reader)
         try:
-            if reader.at("!"):
+            if reader.initial == "!":
                 value = self.dialects.read_type(reader)
             else:
                 value = builtin_types.GRAMMAR.read("type", reader, TypeBuilder(reader))
@@ -120,7 +120,7 @@ class Values:
                 return value
         marks = _enter(reader)
         try:
-            if reader.at("#"):
+            if reader.initial == "#":
                 value = self.dialects.read_attribute(reader, type)
             else:
                 value = builtin_attributes.GRAMMAR.read("attribute", reader, AttributeBuilder(reader, type))

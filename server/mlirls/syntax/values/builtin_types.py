@@ -53,10 +53,14 @@ FIRST_VERSIONS = {
 }
 _SCALARS = (IntegerType, IndexType, FloatType, ForeignType)
 _size = re.compile(r"\?|[0-9]++(?!\.)").match
+_plain_shape = re.compile(r"(?:(?:\?|[0-9]{1,18})x){1,16}+(?=[a-z!])").match
+"""One that is all there, and in which nothing can be wrong."""
 
 
 def read_dimensions(cursor: Cursor, allow_dynamic: bool = True, trailing_x: bool = True) -> Shape:
     """`4x?x`. An `x` is no token of its own, so no grammar's terminals can split this."""
+    if allow_dynamic and trailing_x and (plain := cursor.match(_plain_shape)):
+        return tuple([None if size == "?" else int(size) for size in plain[0].split("x")[:-1]])
     sizes: list[int | None] = []
     while found := cursor.match(_size):
         size = None if found[0] == "?" else decimal(found[0])

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
 from itertools import dropwhile
+from operator import getitem
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from mlirls.catalog.predicates import verdicts_of
+from mlirls.catalog.predicates import Verdicts, verdicts_of
 from mlirls.catalog.predicates.evaluation import CANNOT_TELL, compile_expression, verdict
 from mlirls.ir.base import comma
 from mlirls.ir.definitions import OpDef, ValueDef
@@ -26,8 +27,7 @@ MOST_REMEMBERED = 256
 """Valid signatures, for each op."""
 
 
-@dataclass(frozen=True, slots=True)
-class Declared:
+class Declared(NamedTuple):
     problems: tuple[Problem, ...] = ()
     undecided: int = 0
     """How many checks could not tell."""
@@ -36,6 +36,15 @@ class Declared:
     operand_groups: tuple[range, ...] = ()
     """The positions of each `ValueDef`. Both are empty if `failed`."""
     result_groups: tuple[range, ...] = ()
+
+
+class _Grouping(NamedTuple):
+    """What holds for all the signatures of an op that differ only in their types and in the values of attributes."""
+
+    declared: Declared
+    """The verdict if all types fit."""
+    verdicts: list[Verdicts]
+    """On the type of each operand, and then of each result."""
 
 
 class _Plan:
@@ -52,11 +61,14 @@ class _Plan:
         """What these would reject in a cast's source and result, MLIR has already called an incompatible cast."""
         self.only_agreements = all(name in AGREEMENTS for name in definition.traits if name in TRAITS)
         read = {name for held in definition.constraints for name in named_parts(held.predicate)}
-        read |= {group.segments for group in definition.operands if group.segments}
-        self.shaping = [name for name in self.names if name in read or name not in definition.attributes]
-        """The attributes that the checks on values look at."""
+        self.related = [name for name in definition.attributes if name in read]
+        """The attributes that those constraints look at."""
+        nested = {group.segments for group in definition.operands}
+        self.sizes = [name for name in self.names if name in nested or name not in definition.attributes]
+        """The attributes that say which values form a group."""
+        self.groupings: Memo[Hashable, _Grouping] = Memo(MOST_REMEMBERED)
         self.valid: Memo[Hashable, Declared] = Memo(MOST_REMEMBERED)
-        """The verdicts of those checks."""
+        """The verdicts of the checks on values."""
 
 
 _plans: WeakKeyDictionary[OpDef, _Plan] = WeakKeyDictionary()
@@ -81,40 +93,49 @@ def check_declared(signature: Signature) -> Declared:
         return declared
     blamed = [problem.at for problem in declared.problems if problem.severity is Severity.ERROR]
     warnings = [problem for problem in unknown_properties(signature, plan.names) if problem.at not in blamed]
-    return replace(declared, problems=(*declared.problems, *warnings))
+    return declared._replace(problems=(*declared.problems, *warnings))
 
 
 def _check(signature: Signature, definition: OpDef, plan: _Plan) -> Declared:
-    shaping = tuple(map(signature.attributes.get, plan.shaping)) if plan.shaping else ()
-    counts = signature.region_count, signature.successor_count
-    form = signature.is_generic, signature.property_names
-    key = signature.operand_types, signature.result_types, counts, shaping, form
-    declared = plan.valid.get(key)
-    if declared:
+    operands, results, attribute = signature.operand_types, signature.result_types, signature.attributes.get
+    counts = len(operands), len(results), signature.region_count, signature.successor_count
+    form = counts, signature.is_generic, signature.property_names, *map(attribute, plan.sizes)
+    key = form, operands, results, *map(attribute, plan.related)
+    if declared := plan.valid.get(key):
         undecided = plan.attributes.check(signature)
     else:
-        check_counts(signature, definition)
-        stated = Parts(
-            signature, definition, split(signature, definition, "operand"), split(signature, definition, "result")
-        )
-        undecided = plan.attributes.check(signature)
-        declared = _check_values(stated, plan)
+        grouping = plan.groupings.get(form)
+        if grouping and all(map(getitem, grouping.verdicts, operands + results)):
+            undecided, declared = plan.attributes.check(signature), grouping.declared
+        else:
+            undecided, declared = _check_groups(signature, definition, plan, form)
+        parts = Parts(signature, definition, declared.operand_groups, declared.result_groups)
+        if doubts := _check_relations(parts, plan):
+            declared = declared._replace(undecided=declared.undecided + doubts)
         plan.valid.keep(key, declared)
-    return replace(declared, undecided=declared.undecided + undecided) if undecided else declared
+    return declared._replace(undecided=declared.undecided + undecided) if undecided else declared
 
 
-def _check_values(stated: Parts, plan: _Plan) -> Declared:
-    signature, definition = stated.signature, stated.definition
-    undecided = _check_types(signature, "operand", definition.operands, stated.operand_groups, signature.operand_types)
-    undecided += _check_types(signature, "result", definition.results, stated.result_groups, signature.result_types)
-    operands = as_read(definition.operands, stated.operand_groups)
-    results = as_read(definition.results, stated.result_groups)
-    undecided += _check_relations(Parts(signature, definition, operands, results), plan)
+def _check_groups(signature: Signature, definition: OpDef, plan: _Plan, form: Hashable) -> tuple[int, Declared]:
+    """Gives the number of undecided checks on attributes too, which MLIR makes in between."""
+    check_counts(signature, definition)
+    operands, results = split(signature, definition, "operand"), split(signature, definition, "result")
+    on_attributes = plan.attributes.check(signature)
+    undecided = _check_types(signature, "operand", definition.operands, operands, signature.operand_types)
+    undecided += _check_types(signature, "result", definition.results, results, signature.result_types)
     warnings = (
-        *odd_sizes(signature, "operand", definition.operands, stated.operand_groups),
-        *odd_sizes(signature, "result", definition.results, stated.result_groups),
+        *odd_sizes(signature, "operand", definition.operands, operands),
+        *odd_sizes(signature, "result", definition.results, results),
     )
-    return Declared(warnings, undecided, False, operands, results)
+    declared = Declared(
+        warnings, undecided, False, as_read(definition.operands, operands), as_read(definition.results, results)
+    )
+    groups = zip(definition.operands + definition.results, operands + results, strict=True)
+    verdicts = [verdicts_of(group.constraint) for group, held in groups for _ in held]
+    is_aligned = sum(map(len, operands)) == len(signature.operand_types)
+    if not undecided and is_aligned and sum(map(len, results)) == len(signature.result_types):
+        plan.groupings.keep(form, _Grouping(declared, verdicts))
+    return on_attributes, declared
 
 
 def _check_relations(parts: Parts, plan: _Plan) -> int:
@@ -126,9 +147,10 @@ def _check_relations(parts: Parts, plan: _Plan) -> int:
             at, fixes = parts.blame(constraint)
             raise failure(signature, Code.CONSTRAINT, f"failed to verify that {constraint.summary}", at, *fixes)
         undecided += holds is None
+    if not plan.traits:
+        return undecided
     types = {*signature.operand_types, *signature.result_types}
-    is_uniform = len(types) == 1 and signature.operand_types and signature.result_types
-    if not plan.traits or (plan.only_agreements and is_uniform):
+    if plan.only_agreements and len(types) == 1 and signature.operand_types and signature.result_types:
         return undecided
     if any(type.is_foreign for type in types):
         return undecided + len(plan.traits)
