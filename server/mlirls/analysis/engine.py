@@ -12,27 +12,11 @@ from mlirls.ir.versions import Choice
 from mlirls.syntax.language import Language
 from mlirls.syntax.target import Target
 from mlirls.syntax.tree_parser import DEEPEST_REGION, TreeParser
-from mlirls.verify.declared.check import plan_of
 from mlirls.verify.inspection import objection_to
 from mlirls.verify.rulebook import Rulebook
 
 _FRAMES_PER_REGION = 20
-_COMMON_OPS = {
-    "builtin": "module unrealized_conversion_cast",
-    "func": "func return call",
-    "arith": "constant addi addf subi subf muli mulf cmpi cmpf select index_cast",
-    "cf": "br cond_br",
-    "scf": "for if yield",
-    "affine": "apply for load store yield",
-    "memref": "alloc alloca dealloc dim load store subview",
-    "tensor": "empty dim extract extract_slice insert_slice",
-    "vector": "broadcast extract insert transfer_read transfer_write",
-    "linalg": "generic fill matmul yield",
-    "gpu": "module func return",
-    "llvm": "func return br call load store getelementptr mlir.constant",
-    "spirv": "module func Return Constant",
-    "acc": "yield",
-}
+_COMMON_DIALECTS = "builtin func arith cf scf memref tensor vector linalg llvm spirv acc"
 _EVERY_GRAMMAR = '"a.b"() {x = dense<0> : tensor<1xi8>, m = affine_map<(d) -> (d)>} : () -> !llvm.ptr\n'
 
 
@@ -60,7 +44,6 @@ class Engine:
     def warm_up(self) -> None:
         """Load now what nearly every document needs, so that no keystroke waits for it."""
         TreeParser(self.language, _EVERY_GRAMMAR, {}).chunk()
-        for dialect, names in _COMMON_OPS.items():
-            for way in filter(None, (self.language.syntaxes.first(f"{dialect}.{name}") for name in names.split())):
-                self.rulebook.of(way.definition, way.edition.version)
-                plan_of(way.definition)
+        for dialect in _COMMON_DIALECTS.split():
+            self.registry.hooks(dialect)
+            self.target.first.catalog.op_names(dialect)

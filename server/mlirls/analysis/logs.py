@@ -8,67 +8,67 @@ from itertools import accumulate
 
 from mlirls.analysis.diagnostics import Diagnostic, QuickFix, TextEdit
 from mlirls.ir.problems import Code, Severity, Span
-from mlirls.support.scanning import matches_in_lines
+from mlirls.support.scanning import compiled_later, matches_in_lines
 
 _NEARBY = 2000
 _KINDS = ("error", "warning", "note", "remark")
 _REST = r"[^\r\n]*+"
 _NEXT = r"\r?\n"
-_messages = re.compile(
+_messages = compiled_later(
     rf"""^\ufeff?(?:(?![ \t])(?:[^"/\r\n]|/(?!/)){{1,1000}}?:\d++:[ ]|loc\([^\r\n]{{1,1000}}?\):[ ])?
     (?:{"|".join(_KINDS)}):[ ]{_REST}
     (?:(?:(?<=operation:)|(?<=operation:[ ])){_NEXT}{_REST})?                    # the op that a note shows
     (?:(?<=\{{)(?:{_NEXT}(?:[ ^]{_REST}|\}}{_REST}(?<=\{{)))*+{_NEXT}\}}{_REST})?  # its regions
     (?:{_NEXT}{_REST}{_NEXT}[ \t~]*+\^[ ~]*+(?![^\r\n]))?                        # the quoted line and its caret""",
     re.VERBOSE | re.MULTILINE,
-).sub
+)
 _printed = re.compile(r"[^\r\n]").sub
 _TIME = r"(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d++)?(?:Z|[+-]\d\d:?\d\d)?"
-_timestamps = re.compile(rf"(?m)^\ufeff?+((?:{_TIME}|\[{_TIME}\]) ?)[^\r\n]*+").finditer
+_timestamps = compiled_later(rf"(?m)^\ufeff?+((?:{_TIME}|\[{_TIME}\]) ?)[^\r\n]*+")
 _COLOUR = r"\x1b\[[0-9;]*+[mK]"
 # GitHub's client puts the job and the step before the time.
 _STAMP = rf"\ufeff?+(?:[^\t\r\n]{{1,200}}+\t[^\t\r\n]{{1,200}}+\t)?(?:{_TIME}|\[{_TIME}\]) ?"
-_decorations = re.compile(rf"(?m)(^{_STAMP}|{_COLOUR})")
+_decorations = compiled_later(rf"(?m)(^{_STAMP}|{_COLOUR})")
 _has_minutes = re.compile(r":\d\d:").search
-_has_stamp = re.compile(rf"\n{_STAMP}").search
-_starts_with_stamp = re.compile(_STAMP).match
-_is_line_prefix = re.compile(rf"(?:{_STAMP})?(?:{_COLOUR}|[ \t\ufeff])*+").fullmatch
+_has_stamp = compiled_later(rf"\n{_STAMP}")
+_starts_with_stamp = compiled_later(_STAMP)
+_is_line_prefix = compiled_later(rf"(?:{_STAMP})?(?:{_COLOUR}|[ \t\ufeff])*+")
 # MLIR indents all that is inside an op, so a line's first column tells where the dumped op ends.
 _next_outer_line = re.compile(r"\n(?![ \t\r\n})^])").search
 _closing_lines = re.compile(rf"\n(?:\}}|#-\}}){_REST}").finditer
 _opens = re.compile(r"\{(?:-#)?[ \t]*+(?://[^\r\n]*+)?\r?$").search
 _is_alias_or_comment = re.compile(r"\ufeff?(?://|[#!][\w.$-]++ *+=)").match
-_is_op = re.compile(
+_is_op = compiled_later(
     r"""\ufeff?(?:%[\w.$-]++[:, ]|\{-\#|module(?:[ ]attributes)?[ ]*+[{@]|"\w++\.[\w.]++"\(
     |[a-z_]\w*+\.[\w.]++(?:[ ][a-z_"]++)*+[ ]*+[@%{(<])""",
     re.VERBOSE,
-).match
+)
 _is_module = re.compile(r'module\b|"builtin\.module"').match
 _may_hold_output = re.compile(r'\n(?:module\b|"builtin\.module")').search
-_skipped_region = re.compile(r'(?m)^(?:[^"/\n{]|"[^"\n]*+"|\{(?!\.\.\.\}))*+\{\.\.\.\}')
+_skipped_region = compiled_later(r'(?m)^(?:[^"/\n{]|"[^"\n]*+"|\{(?!\.\.\.\}))*+\{\.\.\.\}')
 _pretty_location = re.compile(r'(?m)(?:[^\s"]:\d++:\d++|\[unknown\])[\])]*+[ \r]*+$')
 
 
 def undecorated(text: str) -> str:
     """Without colours and timestamps. The lines stay."""
-    return _decorations.sub("", text) if _is_decorated(text) else text
+    return _decorations().sub("", text) if _is_decorated(text) else text
 
 
 def _is_decorated(text: str) -> bool:
     """A log has its timestamps on every line, so the first few tell."""
     has_time = _has_minutes(text, 0, 2000)  # far quicker to rule out
-    return "\x1b" in text or bool(has_time and (_starts_with_stamp(text) or _has_stamp(text, 0, 2000)))
+    return "\x1b" in text or bool(has_time and (_starts_with_stamp().match(text) or _has_stamp().search(text, 0, 2000)))
 
 
 def starts_log_line(text: str, offset: int) -> bool:
-    return bool(_is_line_prefix(text, text.rfind("\n", 0, offset) + 1, offset))
+    return bool(_is_line_prefix().fullmatch(text, text.rfind("\n", 0, offset) + 1, offset))
 
 
 def ir_alone(text: str) -> str:
     """With spaces in place of all else that a part of a log holds, so that every offset stays."""
     if not _is_decorated(text):
         return _without_prose(without_messages(text))
-    pieces = _decorations.split(text)
+    pieces = _decorations().split(text)
     plain = _without_prose(without_messages("".join(pieces[::2])))
     ends = accumulate(map(len, pieces[::2]))
     pieces[::2] = [plain[end - len(piece) : end] for piece, end in zip(pieces[::2], ends, strict=True)]
@@ -81,7 +81,7 @@ def outer_items(text: str) -> Iterator[tuple[Span, bool]]:
     start = 0
     while start < len(text):
         end = text.find("\n", start) % (len(text) + 1)
-        if not _is_alias_or_comment(text, start) and _is_op(text, start) and _opens(text, start, end):
+        if not _is_alias_or_comment(text, start) and _is_op().match(text, start) and _opens(text, start, end):
             closers = (line.end() for line in _closing_lines(text, end) if not _opens(line[0]))
             if not (end := next(closers, 0)):
                 yield Span(start, len(text)), False
@@ -92,7 +92,7 @@ def outer_items(text: str) -> Iterator[tuple[Span, bool]]:
 
 
 def is_op_at(text: str, offset: int) -> bool:
-    return bool(_is_op(text, offset))
+    return bool(_is_op().match(text, offset))
 
 
 def _without_prose(text: str) -> str:
@@ -100,7 +100,7 @@ def _without_prose(text: str) -> str:
     pieces, awaits_op = [], text.startswith(("// -----", "// *** "))
     for span, _ in outer_items(text):
         piece = text[span.start : span.end]
-        if _is_op(piece):
+        if _is_op().match(piece):
             awaits_op = False
         elif not awaits_op and not _is_alias_or_comment(piece):
             piece = _printed(" ", piece)
@@ -123,14 +123,14 @@ def output_start(dump: str) -> int | None:
         if first is not None and _is_module(text, span.start):
             lines = dump.split("\n", text.count("\n", 0, first))
             return len(dump) - len(lines[-1])
-        if _is_op(text, span.start):
+        if _is_op().match(text, span.start):
             has_op, first = True, None
     return None
 
 
 def is_for_reading_only(text: str) -> bool:
     """MLIR cannot parse what it prints with `--mlir-print-skip-regions` or `--mlir-pretty-debuginfo`."""
-    signs = (*[_skipped_region] * ("{...}" in text), _pretty_location)
+    signs = (*[_skipped_region()] * ("{...}" in text), _pretty_location)
     return any(any(matches_in_lines(sign, text)) for sign in signs)
 
 
@@ -159,15 +159,15 @@ def without_messages(text: str) -> str:
     """With spaces in their place, so that every offset stays."""
     if not any(f"{kind}: " in text for kind in _KINDS):
         return text
-    return _messages(lambda message: _printed(" ", message[0]), text)
+    return _messages().sub(lambda message: _printed(" ", message[0]), text)
 
 
 def with_timestamps_explained(text: str, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     """One error takes the place of all that the lines with a timestamp get."""
     around = (each.span for each in diagnostics if each.code is Code.SYNTAX)
-    if not any(any(_timestamps(text, max(0, start - _NEARBY), end + _NEARBY)) for start, end in around):
+    if not any(any(_timestamps().finditer(text, max(0, start - _NEARBY), end + _NEARBY)) for start, end in around):
         return diagnostics
-    lines = list(_timestamps(text))
+    lines = list(_timestamps().finditer(text))
     first, last = lines[0].start(), lines[-1].end()
     others = [each for each in diagnostics if each.span.end < first or each.span.start > last]
     if len(others) == len(diagnostics):

@@ -46,6 +46,6 @@ def _define_later(kind: Any) -> Any:
 def _built(kind: Any) -> Any:
     with _building:
         if isinstance(vars(kind)["__attrs_attrs__"], _Fields):
-            attrs.define(kind, init=True, slots=False)  # with slots it would be another class
+            attrs.define(kind, init=True, repr=False, slots=False)  # with slots it would be another class
             attrs.resolve_types(kind, sys.modules["lsprotocol.types"].ALL_TYPES_MAP, {})
     return kind

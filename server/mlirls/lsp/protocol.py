@@ -40,6 +40,7 @@ class ServerCancelled(JsonRpcException):
 def tolerant_converter() -> Converter:
     """The specification lets a client send cases of an enum that we do not know. A list leaves them out."""
     converter: Converter = default_converter()  # type: ignore[no-untyped-call]
+    converter.detailed_validation = False  # nothing shows its details, and their code is slow to write
     for enum in filter(_is_enum, vars(types).values()):
         converter.register_structure_hook(enum, _case)
     converter.register_structure_hook_func(_is_list_of_cases, _known_cases)

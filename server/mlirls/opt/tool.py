@@ -11,7 +11,6 @@ from threading import Event
 
 from mlirls.opt import process
 from mlirls.opt.bytecode import with_string_replaced
-from mlirls.opt.pasted import flags_in
 from mlirls.opt.programs import find_program
 from mlirls.opt.refusals import STANDARD_INPUT, explained
 
@@ -52,6 +51,8 @@ class Tool:
 
     def run_pipeline(self, text: str, pipeline: str, cancel: Event | None = None, folder: Path | None = None) -> str:
         """`pipeline` may be pasted flags too, in which `%S` is `folder`."""
+        from mlirls.opt.pasted import flags_in  # slow to import
+
         try:
             flags = flags_in(pipeline, folder)
         except ValueError:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import re
-import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -55,6 +54,8 @@ def find(folder: Path) -> Path | None:
 
 
 def load(path: Path) -> Config:
+    import tomllib  # slow to import, and many projects have no such file
+
     try:
         text = read_text(path).removeprefix(BYTE_ORDER_MARK)
         table = tomllib.loads(text)

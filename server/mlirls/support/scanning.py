@@ -1,13 +1,19 @@
-"""Searching a text of any size without holding up other tasks."""
+"""Searching a text without holding up a start or another task."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
 from mlirls.support.tasks import checkpoint
 
 _CHARACTERS_BETWEEN_CHECKPOINTS = 100_000
+
+
+def compiled_later(pattern: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
+    """For a long pattern that many texts never need. Each takes up to a millisecond to compile."""
+    return cache(partial(re.compile, pattern, flags))
 
 
 def matches_in_lines(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:

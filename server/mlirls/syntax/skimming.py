@@ -11,6 +11,7 @@ from collections.abc import Collection
 from mlirls.ir.attributes import StringAttr
 from mlirls.ir.definitions import OpDef
 from mlirls.ir.tree import Argument
+from mlirls.support.scanning import compiled_later
 from mlirls.support.spelling import nearest
 from mlirls.syntax import tokens
 from mlirls.syntax.braces import Braces
@@ -31,9 +32,9 @@ _PARENTHESES = r"\((?:[^()^]++|\((?:[^()^]++|\((?:[^()^]++|\([^()^]*+\))*+\))*+\
 _LABEL = rf"{BLOCK}{SPACE}(?:{_PARENTHESES}{SPACE})?:"
 _NOT_A_KEY = rf"(?!{SPACE}[=,:])"
 
-_sure_start = re.compile(rf"{_RESULTS}{SPACE}(?:{_GENERIC_NAME}|{_DOTTED_NAME})").match
-_likely_start = re.compile(rf"{_RESULTS}{SPACE}[A-Za-z_\"]|{_GENERIC_NAME}|{_DOTTED_NAME}{_NOT_A_KEY}|{_LABEL}").match
-_start_without_equals = re.compile(rf"{_RESULT}(?:, *{_RESULT})*+ ++(?:{_GENERIC_NAME}|{_DOTTED_NAME})").match
+_sure_start = compiled_later(rf"{_RESULTS}{SPACE}(?:{_GENERIC_NAME}|{_DOTTED_NAME})")
+_likely_start = compiled_later(rf"{_RESULTS}{SPACE}[A-Za-z_\"]|{_GENERIC_NAME}|{_DOTTED_NAME}{_NOT_A_KEY}|{_LABEL}")
+_start_without_equals = compiled_later(rf"{_RESULT}(?:, *{_RESULT})*+ ++(?:{_GENERIC_NAME}|{_DOTTED_NAME})")
 _stated_name = re.compile(rf"=?{SPACE}({STRING})").match
 _long_rest_of_line = re.compile(rf"[^\r\n]{{{_LONGEST_UNFINISHED_STRING},}}").match
 _top_level_start = re.compile(rf"[#!]{SUFFIX_ID}{SPACE}=|\{{-#").match
@@ -41,17 +42,17 @@ _word_that_is_no_key = re.compile(rf"{BARE_ID}(?!{SPACE}[=,:}}])").match
 _is_key = re.compile(rf"{BARE_ID}{SPACE}[=,]").match
 _lone_word = re.compile(rf"({BARE_ID}){SPACE}\}}").match
 _result = re.compile(rf"({VALUE})(?:[ \t]*+:[ \t]*+([0-9]{{1,9}}+))?").match
-_head = re.compile(
+_head = compiled_later(
     rf"""{SPACE}(?:{BLOCK}{SPACE}(?:{_PARENTHESES}|\([^^]*+)?|(?:{_RESULT}{SPACE},?{SPACE})*+=?{SPACE}
     (?:{STRING}|[#!]?{SUFFIX_ID})?){SPACE}""",
     re.VERBOSE,
-).match
+)
 _CONTINUES = frozenset((",", ":", "->", "=", "(", "[", "<", "+", "-"))
 
 
 def head_end(text: str, position: int) -> int:
     """How far the parse of one op may look into the next, the first at or after `position`."""
-    head = _head(text, position)
+    head = _head().match(text, position)
     assert head
     return head.end() + 3
 
@@ -71,7 +72,7 @@ def at_next_op(p: OpParser, dialect: str | None, is_top_level: bool) -> bool:
     """For a position outside all brackets."""
     if starts_line(p.text, p.position):
         return _starts_op(p, p.peek(), dialect, is_top_level, 0)
-    return bool(_sure_start(p.text, p.position))
+    return bool(_sure_start().match(p.text, p.position))
 
 
 def may_open_region(p: OpParser) -> bool:
@@ -123,12 +124,12 @@ def skim(
         on_new_line = not is_first and starts_line(text, start)
         if not is_first and (is_broken or not braces):
             may_start = on_new_line or not (brackets or braces)
-            if token[0] == "%" and may_start and (is_broken or previous != ",") and _sure_start(text, start):
+            if token[0] == "%" and may_start and (is_broken or previous != ",") and _sure_start().match(text, start):
                 return
             is_open = start < sure_until or start in keys if is_broken else brackets or previous in _CONTINUES
             if on_new_line and not is_open and _starts_op(p, token, dialect, is_top_level, braces):
                 return
-        elif whole and on_new_line and token[0] == "%" and _sure_start(text, start):
+        elif whole and on_new_line and token[0] == "%" and _sure_start().match(text, start):
             p.has_counted_braces = True
             if whole.lack_closers:
                 p.warnings.append(ParseError("expected '}' to close this brace", opener, opener + 1))
@@ -175,10 +176,10 @@ def _note(p: OpParser, token: str, start: int) -> None:
 def _starts_op(p: OpParser, token: str, dialect: str | None, is_top_level: bool, braces: int) -> bool:
     if braces and _is_last_key(p, p.position, dialect):
         return False
-    if _likely_start(p.text, p.position) or (is_top_level and _top_level_start(p.text, p.position)):
+    if _likely_start().match(p.text, p.position) or (is_top_level and _top_level_start(p.text, p.position)):
         return True
     if token[0] == "%":
-        return bool(_start_without_equals(p.text, p.position))
+        return bool(_start_without_equals().match(p.text, p.position))
     return bool(dialect and token[0].isalpha() and p.target.catalog.op(f"{dialect}.{token}"))
 
 
@@ -209,6 +210,6 @@ def _opens_region(p: OpParser, keys: Collection[int]) -> bool:
     first = space.end()
     if first in keys or (_is_last_key(p, first, p.region_dialect) and not starts_line(p.text, first)):
         return False
-    if _likely_start(p.text, first) or p.text.startswith("^", first):
+    if _likely_start().match(p.text, first) or p.text.startswith("^", first):
         return True
     return starts_line(p.text, first) and bool(_word_that_is_no_key(p.text, first))

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-SPACE = r"(?:[ \t\r\n\0\ufeff]++|//[^\r\n]*+)*+"
+# In a set, the byte order mark would make each pattern with this far slower to compile.
+SPACE = r"[ \t\r\n\0]*+(?:(?://[^\r\n]*+|\ufeff)[ \t\r\n\0]*+)*+"
 BARE_ID = r"[A-Za-z_][A-Za-z0-9_$.]*+"
 SUFFIX_ID = r"(?:[0-9]++|[A-Za-z_$.\-][A-Za-z0-9_$.\-]*+)"
 STRING = r'"(?:[^"\\\r\n\v\f]++|\\[^\r\n])*+"'
