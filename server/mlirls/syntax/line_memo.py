@@ -1,17 +1,22 @@
-"""One-line ops, remembered by their text with the names of values blanked. Large files repeat few such lines."""
+"""One-line ops, remembered by their text with its values' names and location blanked.
+
+Large files repeat few such lines.
+"""
 
 from __future__ import annotations
 
 import re
 from typing import NamedTuple
 
-from mlirls.ir.attributes import Attribute
-from mlirls.ir.tree import Node, Signature
+from mlirls.ir.attributes import Attribute, LocationAttr
+from mlirls.ir.problems import Span
+from mlirls.ir.tree import Node, Signature, SyntaxNotes
 from mlirls.ir.types import Type
 from mlirls.support.memo import Memo
 from mlirls.syntax import tokens
 from mlirls.syntax.op_parser import OpParser
 from mlirls.syntax.reader import Aliases
+from mlirls.syntax.tokens import PLAIN_LOCATION
 
 _MOST_LINES = 30_000
 
@@ -21,6 +26,7 @@ match_line = re.compile(
     (?=([%}}^"])|[a-z_]++\.|return\b)""",
     re.VERBOSE,
 ).match
+_location = re.compile(rf" loc\((?:(#[\w$\-]++)|{PLAIN_LOCATION})\)\Z", re.ASCII).search
 _split_at_uses = re.compile(f"({tokens.USE})").split
 
 
@@ -40,34 +46,57 @@ class LineMemo:
         self._entries: Memo[tuple[object, ...], _Entry] = Memo(_MOST_LINES)
 
     def recall(self, line: re.Match[str], dialect: str | None, aliases: Aliases) -> Node | None:
-        result, body, following = line.groups()
-        parts = _split_at_uses(body)
-        entry = self._entries.get((result is None, following, dialect, *parts[::2]))
+        key, uses, location = _blanked(line, dialect)
+        entry = self._entries.get(key)
         if entry is None:
             return None
         signature, order, successors, tail, used_aliases, needs_distinct_names = entry
         for name, value in used_aliases:
             if aliases.get(name) is not value:
                 return None
-        uses = parts[1::2]
         if needs_distinct_names and len(set(uses)) < len(uses):
             return None
-        start = line.start()
+        start, notes = line.start(), None
+        if location and (alias := location[1]):
+            if (value := aliases.get(alias)) is None:
+                first = line.start(2) + location.start(1) - start
+                notes = SyntaxNotes((), 0, ((alias, Span(first, first + len(alias))),))
+            elif not isinstance(value, LocationAttr):
+                return None
         operands = tuple(uses if order is None else [uses[at] for at in order])
-        results = ((result, 1),) if result else ()
-        return Node(signature, start, line.end(2) - tail - start, results, operands, (), successors)
+        results = ((line[1], 1),) if line[1] else ()
+        return Node(signature, start, line.end(2) - tail - start, results, operands, (), successors, notes)
 
     def remember(self, line: re.Match[str], dialect: str | None, parser: OpParser, node: Node) -> None:
         tail = line.end(2) - parser.end
-        if tail < 0 or parser.position != line.end() or node.regions or node.syntax:
+        if tail < 0 or parser.position != line.end() or node.regions:
             return
-        result, body, following = line.groups()
-        parts = _split_at_uses(body)
+        key, uses, location = _blanked(line, dialect)
+        used_aliases, notes = parser.used_aliases, node.syntax
+        if location:
+            if parser.marks[-1][:3] != ("location", line.start(2) + location.start() + 1, line.end(2)):
+                return
+            if used_aliases.count(location[1]) > 1:
+                return
+            used_aliases = [name for name in used_aliases if name != location[1]]
+        if notes and (notes.problems or notes.reach or not location or _names_others(notes, location[1])):
+            return
         starts = [use.start for use in parser.uses]
         in_text = sorted(set(starts)) if len(starts) > 1 else starts
-        if len(in_text) != len(parts) // 2 or (parser.compares_names and len(set(node.operands)) < len(in_text)):
+        if len(in_text) != len(uses) or (parser.compares_names and len(set(node.operands)) < len(in_text)):
             return
         order = None if starts == in_text else tuple(map(in_text.index, starts))
-        aliases = tuple([(name, parser.aliases.get(name)) for name in parser.used_aliases])
-        key = (result is None, following, dialect, *parts[::2])
+        aliases = tuple([(name, parser.aliases.get(name)) for name in used_aliases])
         self._entries.keep(key, _Entry(node.signature, order, node.successors, tail, aliases, parser.compares_names))
+
+
+def _blanked(line: re.Match[str], dialect: str | None) -> tuple[tuple[object, ...], list[str], re.Match[str] | None]:
+    """Its key, and what that leaves out: the uses, and a location that ends the line."""
+    result, body, following = line.groups()
+    location = _location(body) if body[-1] == ")" else None
+    parts = _split_at_uses(body[: location.start()] if location else body)
+    return (result is None, location is None, following, dialect, *parts[::2]), parts[1::2], location
+
+
+def _names_others(notes: SyntaxNotes, location: str | None) -> bool:
+    return any(name != location for name, _ in notes.location_aliases)

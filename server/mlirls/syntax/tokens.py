@@ -15,6 +15,8 @@ SYMBOL = rf"@(?:{BARE_ID}|{STRING})"
 BLOCK = rf"\^{SUFFIX_ID}"
 INTEGER = r"(?:0x[0-9A-Fa-f]++|[0-9]++)"
 FLOAT = r"[0-9]++\.[0-9]*+(?:[eE][-+]?[0-9]++)?"
+PLAIN_LOCATION = r'"[^"\\\r\n\v\f]++":[0-9]{1,9}+:[0-9]{1,9}+'
+"""`"file":line:column`, in which nothing can be wrong. A dump may have one for each op."""
 
 space = re.compile(SPACE).match
 token = re.compile(

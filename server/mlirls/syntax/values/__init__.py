@@ -34,6 +34,7 @@ _attribute_start = re.compile(
     re.ASCII,
 ).match
 _location_alias = re.compile(rf"loc{tokens.SPACE}\({tokens.SPACE}(#[\w$\-]++){tokens.SPACE}\)", re.ASCII).match
+_plain_location = re.compile(rf"loc\(({tokens.PLAIN_LOCATION})\)").match
 
 
 class _Effects(NamedTuple):
@@ -122,6 +123,8 @@ class Values:
         try:
             if reader.initial == "#":
                 value = self.dialects.read_attribute(reader, type)
+            elif reader.initial == "l" and (location := reader.match(_plain_location)):
+                return LocationAttr(location[1])
             else:
                 value = builtin_attributes.GRAMMAR.read("attribute", reader, AttributeBuilder(reader, type))
         except ParseError as error:
