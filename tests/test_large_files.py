@@ -15,7 +15,9 @@ from hypothesis import strategies as st
 from keystrokes import TEXTS, WITH_ALIASES, keystroke, shape
 from marks import ENGINE, analysed
 from mlirls.analysis import backlog, head_edits, sectioned_text, sections, settling
+from mlirls.analysis.diagnostics import applied
 from mlirls.facade import Analysis, Misjudged, Span, analysis
+from mlirls.facade.editing import EditorAnalysis
 from mlirls.project.mlir_version import InUse
 from mlirls.project.projects import Setup
 from mlirls.project.settings import Settings
@@ -134,6 +136,45 @@ def test_a_look_reads_only_the_function_that_it_touches():
         offset = text.index("return", text.index("@f1"))
         lazy.look_at(Span(offset, offset))
         assert (bodies(lazy), lines_of(lazy)) == ([True, False, True], [4])
+
+
+def asked(text):
+    lazy = EditorAnalysis(text, SETUP)
+    lazy.catch_up()
+    return lazy
+
+
+def test_folds_need_no_tree_and_miss_none_that_a_tree_gives():
+    def folded(text):
+        lazy = asked(text)
+        lines = {(*map(lazy.buffer.line_of, fold.span), fold.kind) for fold in lazy.folds()}
+        return {each for each in lines if each[0] < each[1]}, lazy._document.sections[0].chunk
+
+    tricky = '// {\n// }\nfunc.func @"}"() {\n  cf.br ^a // ^b {\n^a:\n  "a.b"() {s = "{"} : () -> ()\n  return\n}\n'
+    expected = {(0, 1, "comment"), (2, 6, None), (4, 6, None)}
+    with all_is_large():
+        assert folded(tricky) == folded(tricky.replace("\n", "\r\n")) == (expected, None)
+    for text in (text for text in TEXTS[::5] if not settled(text).diagnostics()):
+        with all_is_large():
+            by_braces, _ = folded(text)
+        assert by_braces >= folded(text)[0], text
+
+
+def test_formatting_a_range_reads_only_its_function():
+    text = "".join(f"func.func @f{n}() {{\nreturn\n}}\n" for n in range(3))
+    start = text.index("return", text.index("@f1"))
+    with all_is_large():
+        lazy = asked(text)
+        assert lazy.format_edits(Span(start, start + len("return"))) == [(Span(start, start), "  ")]
+        assert bodies(lazy) == [True, False, True]
+        assert asked(text + "}\n").format_edits() == asked("module {\n" + text).format_edits() == []
+
+
+def test_very_many_edits_are_joined_but_not_across_what_an_editor_may_have_replaced():
+    text = "func.func @f() {\n" + '"a.b"() : () -> ()\n"a.b"() : () -> () // \ufffd\n' * 3000 + "return\n}\n"
+    edits = asked(text).format_edits()
+    assert applied(text, edits) == text.replace('\n"', '\n  "').replace("return", "  return")
+    assert len(edits) == 3001 and all(edit.text.isascii() for edit in edits)
 
 
 def test_an_equal_function_in_the_next_dump_is_not_read():

@@ -46,7 +46,10 @@ _is_op = compiled_later(
 _is_module = re.compile(r'module\b|"builtin\.module"').match
 _may_hold_output = re.compile(r'\n(?:module\b|"builtin\.module")').search
 _skipped_region = compiled_later(r'(?m)^(?:[^"/\n{]|"[^"\n]*+"|\{(?!\.\.\.\}))*+\{\.\.\.\}')
-_pretty_location = re.compile(r'(?m)(?:[^\s"]:\d++:\d++|\[unknown\])[\])]*+[ \r]*+$')
+# Two patterns, since a search skips quickly only to a literal start.
+_PRETTY_LOCATIONS = [
+    re.compile(rf"(?m){start}[\])]*+[ \r]*+$") for start in (r':(?<=[^\s"]:)\d++:\d++', r"\[unknown\]")
+]
 
 
 def undecorated(text: str) -> str:
@@ -130,7 +133,7 @@ def output_start(dump: str) -> int | None:
 
 def is_for_reading_only(text: str) -> bool:
     """MLIR cannot parse what it prints with `--mlir-print-skip-regions` or `--mlir-pretty-debuginfo`."""
-    signs = (*[_skipped_region()] * ("{...}" in text), _pretty_location)
+    signs = (*[_skipped_region()] * ("{...}" in text), *_PRETTY_LOCATIONS)
     return any(any(matches_in_lines(sign, text)) for sign in signs)
 
 

@@ -152,8 +152,9 @@ class EditorAnalysis(Analysis):
 
     def format_edits(self, within: Span | None = None) -> list[TextEdit]:
         from mlirls.ide.formatting import format_edits
+        from mlirls.ide.formatting.joining import joined
 
-        return format_edits(self._document, within)
+        return joined(self._document.text, format_edits(self._document, within))
 
     def diagnostics_with_fixes(self, within: Span) -> Iterator[Diagnostic]:
         """Those on the lines of a range, nearest first, so that the cursor need not be on the squiggle."""

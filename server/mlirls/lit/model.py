@@ -19,10 +19,12 @@ from mlirls.lit.directives import Directive
 from mlirls.lit.pages import Page, paged
 from mlirls.lit.script import Script, find_keyword, read_script
 from mlirls.support.memo import Memo
+from mlirls.support.scanning import matches_in_lines
+from mlirls.support.tasks import pausing
 from mlirls.text.buffer import Change
 
 T = TypeVar("T")
-_marks = re.compile(r"//|[;#] |[A-Z][0-9_}-]{0,20}:|END\.|expected-").search
+_marks = re.compile(r"(?://|[;#] |[A-Z][0-9_}-]{0,20}:|END\.|expected-)[^\r\n]*+")
 _line_end = re.compile(r"[^\r\n]*+").match
 _MOST_COLUMNS = 200
 
@@ -91,7 +93,7 @@ class LitTest:
         """Only the pages that are new since it was last asked are visited. `find` never gives None."""
         key = find, arguments
         column = self._columns.get(key) or self._columns.keep(key, [None] * len(self.pages))
-        for number in compress(count(), map(is_, column, repeat(None))):
+        for number in pausing(compress(count(), map(is_, column, repeat(None)))):
             column[number] = find(self.pages[number], *arguments)
         return column
 
@@ -139,8 +141,8 @@ def _with_keywords(page: Page) -> list[int]:
 
 
 def _marked_lines(text: str, at: int, end: int) -> Iterator[tuple[int, str]]:
-    while mark := _marks(text, at, end):
-        start, at = _line_start(text, at, mark.start()), _end_of_line(text, mark.end())
+    for mark in matches_in_lines(_marks, text, at, end):
+        start, at = _line_start(text, at, mark.start()), mark.end()
         yield start, text[start:at]
 
 

@@ -56,8 +56,9 @@ class Jobs:
         least = _TURN_OF_A_REQUEST if job.request else _TURN_OF_A_CHECK
 
         def is_over() -> bool:
-            length = time.monotonic() - start
-            return length > least and (bool(self._queue) or self.has_news() or length > _LONGEST_TURN)
+            if (length := time.monotonic() - start) < _TURN_OF_A_CHECK:
+                return False
+            return self.has_news() or length > (least if self._queue else _LONGEST_TURN)
 
         job.run(until=is_over)
         if not job.is_done:

@@ -16,13 +16,16 @@ def compiled_later(pattern: str, flags: int = 0) -> Callable[[], re.Pattern[str]
     return cache(partial(re.compile, pattern, flags))
 
 
-def matches_in_lines(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
-    """As `finditer`, for a pattern that stays within a line and is never empty."""
-    start = 0
-    while start < len(text):
-        end = text.find("\n", start + _CHARACTERS_BETWEEN_CHECKPOINTS) + 1 or len(text)
-        yield from pattern.finditer(text, start, end)
-        start = end
+def matches_in_lines(
+    pattern: re.Pattern[str], text: str, start: int = 0, end: int | None = None
+) -> Iterator[re.Match[str]]:
+    """As `finditer`, for a pattern that is never empty, and has no line break unless it starts with one."""
+    end = len(text) if end is None else end
+    while start < end:
+        pause = text.find("\n", start + _CHARACTERS_BETWEEN_CHECKPOINTS, end)
+        pause = end if pause < 0 else pause
+        yield from pattern.finditer(text, start, pause)
+        start = pause
         checkpoint()
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from mlirls.ir.attributes import Attribute
 from mlirls.ir.tree import Argument, PostponedRegion, Region
 from mlirls.ir.types import Type
-from mlirls.support.tasks import give_way
+from mlirls.support.tasks import checkpoint, give_way
 from mlirls.syntax.braces import Braces, may_hold_functions
 from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.language import Language
@@ -89,6 +89,7 @@ class OutlineParser(TreeParser):
         region: PostponedRegion,
     ) -> None:
         """From the text as it was. An edit inside a body reads it first."""
+        checkpoint()
         while region in self._being_read and give_way():
             pass
         if not region.is_postponed:

@@ -11,7 +11,7 @@ from mlirls.ir.definitions import OpDef
 from mlirls.ir.problems import Code, Problem, Severity, Span, Undecided
 from mlirls.ir.tree import Argument, Block, Node, Region, Signature, Status, SyntaxNotes
 from mlirls.ir.types import UNKNOWN, Type
-from mlirls.support.tasks import checkpoint
+from mlirls.support.tasks import checkpoint, pausing
 from mlirls.syntax import skimming, tokens
 from mlirls.syntax.braces import Braces, is_function, may_hold_functions
 from mlirls.syntax.complaints import to_problem
@@ -32,6 +32,7 @@ NOTHING = Signature("", None, Status.DIRECTIVE)
 UNCLOSED = Problem(Code.UNBALANCED_BRACE, "expected '}' to end the region")
 
 _OPS_BETWEEN_CHECKPOINTS = 32
+_LONGEST_BLOCK_AT_ONCE = 5000
 _ENDS_OF_A_BLOCK = ("", "}", "^")
 _alias = re.compile(rf"[#!]{tokens.SUFFIX_ID}").match
 _label = re.compile(tokens.BLOCK).match
@@ -162,7 +163,7 @@ class TreeParser:
                         self.position = node.offset
                         break
                 nodes.append(node)
-            for node in nodes:
+            for node in pausing(nodes) if len(nodes) > _LONGEST_BLOCK_AT_ONCE else nodes:
                 node.block = block
                 node.offset -= origin
                 for name, _ in node.results:

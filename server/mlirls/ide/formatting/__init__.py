@@ -39,13 +39,11 @@ def format_edits(document: Document, within: Span | None = None) -> list[TextEdi
         start, end = within.shifted(-chunk.start)
         if end < 0 or start > len(chunk.text) or not is_mlir[bisect_right(part_starts, chunk.start)]:
             continue
-        chunk.check_all()
-        if not _is_in_doubt(chunk) and not (chunk.checker.problems and is_for_reading_only(chunk.text)):
-            found = _Formatter(chunk, is_directive).edits(start, end)
-            edits += (TextEdit(span.shifted(chunk.start), text) for span, text in found)
+        found = _Formatter(chunk, is_directive).edits(start, end)
+        edits += (TextEdit(span.shifted(chunk.start), text) for span, text in found) if chunk.start else found
     # A marker may follow code, and then what looks like a chunk's trailing space is none.
     mid_line = {each.start for each in document.sections if not starts_line(document.text, each.start)}
-    edits = [edit for edit in edits if edit.span.end not in mid_line]
+    edits = [edit for edit in edits if edit.span.end not in mid_line] if mid_line else edits
     # A chunk's own text has spaces in place of a marker that is no comment.
     return [edit for edit in pausing(edits) if not document.text[slice(*edit.span)].strip(" \t")]
 
@@ -59,8 +57,17 @@ def _width(text: str) -> int:
 
 
 def _is_in_doubt(chunk: Chunk) -> bool:
-    problems = (problem for found in chunk.checker.problems.values() for problem in found)
+    """It needs no verdicts, and a body that is still unread has its braces in pairs."""
+    nodes = pausing([*chunk.checker.problems, *chunk.backlog.ops, *chunk.backlog.bodies])
+    problems = (problem for node in nodes if node.syntax for problem in node.syntax.problems)
     return any(problem.code in (Code.UNBALANCED_BRACE, Code.LIMIT) for problem in problems)
+
+
+def _is_no_mlir(chunk: Chunk) -> bool:
+    if not is_for_reading_only(chunk.text):
+        return False
+    chunk.check_all()
+    return bool(chunk.checker.problems)
 
 
 def _start_of_line(text: str, offset: int) -> int:
@@ -96,6 +103,8 @@ class _Formatter:
         start = _start_of_code_above(text, wanted)
         self._unread = node.start if (node := root.locate(start)[1]) else start
         starting = {node.start: node for node in pausing(nodes_between(root, start, end))}
+        if _is_in_doubt(self._chunk) or _is_no_mlir(self._chunk):
+            return
         for line in pausing(_lines(text, start, end)):
             edits = self._comment_line(line) if line[2].startswith("//") else self._code_line(line, starting)
             if edits and line.start() >= wanted:

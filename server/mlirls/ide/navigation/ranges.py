@@ -6,9 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from mlirls.analysis.chunk import Chunk
 from mlirls.analysis.document import Document
 from mlirls.analysis.logs import undecorated
 from mlirls.analysis.splitting import dump_starts
+from mlirls.ide.navigation.brace_folds import brace_folds
 from mlirls.ide.site import Site, line_start
 from mlirls.ir.problems import Span
 from mlirls.ir.tree import Region
@@ -16,7 +18,7 @@ from mlirls.support.scanning import matches_in_lines
 from mlirls.support.tasks import pausing
 from mlirls.syntax import tokens
 
-_comment_runs = re.compile(r"(?m)^[ \t]*//(?! -----)[^\n]*(?:\n[ \t]*//(?! -----)[^\n]*)+").finditer
+_comments = re.compile(r"//(?! -----)[^\n]*+")
 _message_lines = re.compile(r"(?m)^[^\r\n]{1,1000}?(?:error|warning|note|remark): ")
 _message_place = re.compile(r'([^\s"][^"]*?):([0-9]{1,9}):([0-9]{1,9})(?=: [a-z]++: )').match
 _location_lines = re.compile(r"\bloc\([^\r\n]*")
@@ -37,14 +39,32 @@ class SourceLink(NamedTuple):
 
 
 def folds(document: Document) -> Iterator[Fold]:
-    for chunk in document.each_chunk():
-        if len(document.sections) > 1 or chunk.is_dump:
-            yield Fold(Span(0, len(chunk.text.rstrip())).shifted(chunk.start), "region")
-        nodes = pausing(node for top in chunk.root.nodes() for node in top.walk())
-        for region in (region for node in nodes for region in node.regions):
-            if region.length:
-                yield from (Fold(span.shifted(chunk.start)) for span in _folds_of(chunk.text, region))
-    yield from (Fold(Span(*run.span()), "comment") for run in pausing(_comment_runs(document.text)))
+    for start, text, is_dump in document.passages():
+        if len(document.sections) > 1 or is_dump:
+            yield Fold(Span(0, len(text.rstrip())).shifted(start), "region")
+        spans = brace_folds(text) if document.is_large else _folds_in(document.chunk_at(start))
+        yield from (Fold(span.shifted(start)) for span in pausing(spans))
+    yield from (Fold(run, "comment") for run in _comment_runs(document.text))
+
+
+def _comment_runs(text: str) -> Iterator[Span]:
+    """Of two lines or more that hold nothing else."""
+    first = last = end = -2
+    for comment in matches_in_lines(_comments, text):
+        start = line_start(text, comment.start())
+        if text[start : comment.start()].strip(" \t"):
+            continue
+        if start != end + 1:
+            yield from [Span(first, end)] * (first < last)
+            first = start
+        last, end = start, comment.end()
+    yield from [Span(first, end)] * (first < last)
+
+
+def _folds_in(chunk: Chunk) -> Iterator[Span]:
+    for region in (region for top in chunk.root.nodes() for node in top.walk() for region in node.regions):
+        if region.length:
+            yield from _folds_of(chunk.text, region)
 
 
 def _folds_of(text: str, region: Region) -> Iterator[Span]:
