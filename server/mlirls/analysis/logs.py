@@ -115,7 +115,7 @@ def output_start(dump: str) -> int | None:
     """Where the tool's result starts, if it was sent to the log too. It has aliases of its own."""
     text = undecorated(dump)
     gap = "\n\r\n" if "\r" in text else "\n\n"  # most dumps have one only at their end
-    if text.find(gap, 0, len(text) - len(gap) - 2) < 0 or not _may_hold_output(text):
+    if (at := text.find(gap, 0, len(text) - len(gap) - 2)) < 0 or not _may_hold_output(text, at):
         return None
     text = _without_prose(without_messages(text))
     has_op, first = False, None
