@@ -59,6 +59,7 @@ def test_a_mistake_is_shown_explained_and_mended(play, mistake):
     "scenario",
     [
         "typing",
+        "large_file",
         "signature_help",
         "completion",
         "kinds_of_file",

@@ -305,3 +305,30 @@ describe("in an untrusted folder", () => {
     await eventually("both programs to run", () => ran().length === 2);
   });
 });
+
+describe("with a large file", () => {
+  const functions = (indent: string) =>
+    Array.from(
+      { length: 3000 },
+      (_, n) =>
+        `func.func @f${n}(%a: i32) -> i32 {\n${indent}%sum = arith.addi %a, ${n === 1 ? "%b" : "%a"} : i32\n` +
+        `${indent}return %sum : i32 // ${n % 99 ? "e" : "é"}\n}\n`,
+    ).join("");
+  const code = session(() => ({
+    prepare: ({ folder }) => fs.writeFileSync(path.join(folder, "large.mlir"), functions("")),
+  }));
+
+  check(code, "explains, checks, folds and formats it", async () => {
+    const file = path.join(code.folder, "large.mlir");
+    await code.open("large.mlir");
+    assert.equal(await code.underlined(), "%b");
+    await (await code.hover("%sum")).locator(".rendered-markdown", { hasText: "i32" }).first().waitFor();
+    await code.page.keyboard.press("Escape");
+    // No line is indented, so these cannot be the editor's own folds.
+    await code.editor.locator(".codicon-folding-expanded").first().waitFor({ state: "attached" });
+    await code.command("Format Document");
+    await code.page.locator(".tab.active.dirty").waitFor();
+    await code.page.keyboard.press("Control+s");
+    await eventually("the formatted text", () => fs.readFileSync(file, "utf8") === functions("  "));
+  });
+});

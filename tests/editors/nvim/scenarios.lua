@@ -41,6 +41,32 @@ function scenarios.typing()
   user.expect(vim.api.nvim_get_current_line(), "  // return %sun : i32")
 end
 
+function scenarios.large_file()
+  local function functions(indent, last_operand)
+    local lines = {}
+    for n = 1, 3000 do
+      local operand, comment = n == 3000 and last_operand or "%a", n % 99 == 0 and "é" or "e"
+      vim.list_extend(lines, {
+        ("func.func @f%d(%%a: i32) -> i32 {"):format(n),
+        ("%s%%sum%d = arith.addi %%a, %s : i32 // %s"):format(indent, n, operand, comment),
+        ("%sreturn %%sum%d : i32"):format(indent, n),
+        "}",
+      })
+    end
+    return lines
+  end
+  vim.fn.writefile(functions("", "%b"), "large.mlir")
+  user.open("large.mlir")
+  user.go_to("%sum1500")
+  user.expect_words(user.hover(), "i32")
+  user.expect(user.await_diagnostics(1)[1].lnum, 11997)
+  user.go_to("%b")
+  user.press("lra")
+  user.await_diagnostics(0)
+  vim.lsp.buf.format({ timeout_ms = 60000 })
+  assert(user.text() == table.concat(functions("  ", "%a"), "\n"), "it is not formatted")
+end
+
 function scenarios.signature_help()
   user.open("chunks.mlir")
   user.go_to("return %sum")
