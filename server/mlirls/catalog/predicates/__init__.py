@@ -34,9 +34,12 @@ class Verdicts(Memo[Hashable, bool | None]):
         self._bars_tokens = is_of_values and predicate is True
         """Where there are tokens, an operand or result "of any type" may be none."""
         self._takes_all = predicate is True
-        self._predicate = compile_expression(predicate)
+        self._expression = predicate
+        self._predicate: Compiled | None = None
+        """Compiled on first use: most of an op's attributes are never written."""
 
     def __missing__(self, value: Hashable) -> bool | None:
+        self._predicate = self._predicate or compile_expression(self._expression)
         found = True if self._takes_all else None if _is_foreign(value) else verdict(self._predicate, value)
         return self.keep(value, False if value is TOKEN and self._bars_tokens else found)
 

@@ -14,6 +14,7 @@ from mlirls.ir.definitions import AttrConstraint, ParametricDef
 from mlirls.ir.problems import Undecided, rule_id
 from mlirls.ir.types import NONE, DialectType, IntegerType, TensorType
 from mlirls.ir.versions import BASE
+from mlirls.support.memo import Memo
 from mlirls.syntax import numbers
 from mlirls.syntax.errors import Breach, ParseError, Unreadable
 from mlirls.syntax.formats.elements import FormatError
@@ -25,6 +26,7 @@ from mlirls.syntax.target import Edition, Target
 
 Sigil = Literal["!", "#"]
 Parametric = DialectType | DialectAttr
+_MOST_CASES = 2000
 
 
 class Spelling(NamedTuple):
@@ -53,6 +55,7 @@ class Parametrics:
         self.target = target
         self.registry = target.registry
         self._spellings: dict[tuple[Sigil, str, Edition], Spelling] = {}
+        self._cases: Memo[tuple[AttrConstraint, str | int], Attribute] = Memo(_MOST_CASES)
         self._defaults: dict[ParametricDef, dict[str, Any]] = {}
 
     def spelling(self, sigil: Sigil, name: str, edition: Edition) -> Spelling:
@@ -132,6 +135,10 @@ class Parametrics:
 
     def enum_attribute(self, constraint: AttrConstraint, case: str | int) -> Attribute:
         """The attribute that holds an enum's case, given by its keyword or its number."""
+        key = constraint, case
+        return self._cases.get(key) or self._cases.keep(key, self._make_case(constraint, case))
+
+    def _make_case(self, constraint: AttrConstraint, case: str | int) -> Attribute:
         assert constraint.enum
         number = constraint.enum.cases[case] if isinstance(case, str) else case
         if constraint.definition and (definition := self.target.catalog.attribute(constraint.definition)):
