@@ -68,7 +68,7 @@ class Checker:
         if signature.is_complete:
             if node.operands:
                 names.check_operands(node, problems)
-            is_mistyped = problems and any(problem.code is Code.TYPE_MISMATCH for problem in problems)
+            is_mistyped = bool(problems) and any(problem.code is Code.TYPE_MISMATCH for problem in problems)
             if node.results:
                 names.check_results(node, problems)
             if node.successors:
