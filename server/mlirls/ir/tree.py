@@ -137,9 +137,10 @@ class Node:
         return self.block.region.start + self.offset
 
     def ancestors(self) -> Iterator[Node]:
-        node: Node | None = self
-        while node := node and node.block.region.owner:
+        node = self.block.region.owner
+        while node:
             yield node
+            node = node.block.region.owner
 
     def walk(self, *, so_far: bool = False) -> Iterator[Node]:
         """This op and all inside it, parents first; or only those that have been read."""

@@ -1,7 +1,4 @@
-"""One-line ops, remembered by their text with its values' names and location blanked.
-
-Large files repeat few such lines.
-"""
+"""One-line ops, remembered by their text without value names and location. Large files repeat few such lines."""
 
 from __future__ import annotations
 

@@ -199,7 +199,7 @@ class Inspection:
         table = self._table(start, path[:-1])
         self.watch(f"@{path[-1]}")
         found = scopes.symbols(table).get(path[-1]) if table else None
-        if found and (not found.signature.is_complete):
+        if found and not found.signature.is_complete:
             raise Undecided
         return found
 

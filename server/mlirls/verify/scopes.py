@@ -87,7 +87,7 @@ def resolve(user: Node, index: int) -> tuple[Definition, int] | None:
 def last_op(block: Block) -> Node | None:
     """The last one written, if any."""
     for node in reversed(block.nodes):
-        if node.signature.is_complete or node.signature.status is not Status.DIRECTIVE:
+        if node.signature.status is not Status.DIRECTIVE:
             return node
     return None
 
