@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from mlirls.catalog.store import Json
-from mlirls.dialects.registry import Registry
+from mlirls.dialects.registry import SHARED, Registry, load
 from mlirls.ir.versions import Choice
 from mlirls.syntax.language import Language
 from mlirls.syntax.target import Target
@@ -16,7 +16,7 @@ from mlirls.verify.inspection import objection_to
 from mlirls.verify.rulebook import Rulebook
 
 _FRAMES_PER_REGION = 20
-_COMMON_DIALECTS = "builtin func arith cf scf memref tensor vector linalg llvm spirv acc"
+_COMMON_DIALECTS = "builtin func arith cf scf affine memref tensor vector linalg gpu llvm spirv acc"
 _EVERY_GRAMMAR = '"a.b"() {x = dense<0> : tensor<1xi8>, m = affine_map<(d) -> (d)>} : () -> !llvm.ptr\n'
 
 
@@ -44,6 +44,7 @@ class Engine:
     def warm_up(self) -> None:
         """Load now what nearly every document needs, so that no keystroke waits for it."""
         TreeParser(self.language, _EVERY_GRAMMAR, {}).chunk()
+        load(SHARED)
         for dialect in _COMMON_DIALECTS.split():
             self.registry.hooks(dialect)
             self.target.first.catalog.op_names(dialect)

@@ -12,6 +12,8 @@ _DIRECTIVE = re.compile(r"custom<\w+>\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)")
 
 def renamed_groups(known: OpDef, other: OpDef) -> dict[str, str]:
     """The other name of each group of operands or results that kept its place and lost its name."""
+    if known is other:
+        return {}
     return {
         ours.name: theirs.name
         for sides in ((known.operands, other.operands), (known.results, other.results))

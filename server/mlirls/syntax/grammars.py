@@ -26,6 +26,7 @@ NO_MATCH: Final = object()
 
 _MOST_OPEN_SYMBOLS = 3 * DEEPEST_VALUE
 _TABLE_VERSION = "1"
+_ALWAYS_ALONE = frozenset("<>()[],:=?*^|}")
 _PACKAGE = Path(__file__).resolve().parent.parent
 _literal = re.compile(rf"{tokens.BARE_ID}|->|\{{-#|#-\}}|[^\"]").match
 
@@ -67,8 +68,22 @@ def too_deep(start: int) -> ParseError:
 
 
 class _State:
-    __slots__ = ("declared", "expected", "gotos", "literals", "patterns", "reduction")
+    __slots__ = (
+        "declared",
+        "expected",
+        "gotos",
+        "initials",
+        "literals",
+        "must_reduce",
+        "patterns",
+        "punctuation",
+        "reduction",
+    )
     literals: dict[str, _State]
+    initials: set[str]
+    punctuation: dict[str, _State]
+    """The literals that their one character tells."""
+    must_reduce: bool
     patterns: list[tuple[Callable[[str, int], re.Match[str] | None], bool, _State]]
     declared: list[tuple[Callable[[Any], Any], _State]]
     gotos: dict[str, _State]
@@ -94,8 +109,13 @@ class Grammar:
         stack: list[tuple[_State, int, int]] = []
         while True:
             position, count = cursor.position, len(pieces)
-            target = None
-            if state.literals and (found := _literal(text, position)) and (target := state.literals.get(found[0])):
+            if target := state.punctuation.get(cursor.initial):
+                cursor.advance(position + 1)
+            elif (
+                cursor.initial in state.initials
+                and (found := _literal(text, position))
+                and (target := state.literals.get(found[0]))
+            ):
                 cursor.advance(found.end())
             else:
                 for pattern, is_kept, following in state.patterns:
@@ -116,20 +136,24 @@ class Grammar:
                 state = target
                 if len(stack) > _MOST_OPEN_SYMBOLS:
                     raise too_deep(stack[0][2])
-            elif state.reduction:
-                name, length, build = state.reduction
+                if not state.must_reduce:
+                    continue
+            elif not state.reduction:
+                if state is goal:
+                    return pieces[0].value
+                builder.reject(cursor, state.expected)
+            while reduction := state.reduction:
+                name, length, build = reduction
                 if not length:
-                    stack.append((state, count, position))
+                    stack.append((state, len(pieces), cursor.position))
                 elif length > 1:
                     del stack[1 - length :]
                 state, count, position = stack[-1]
                 if build:
                     pieces[count:] = (Piece(build(builder, *pieces[count:]), position, cursor.end),)
                 state = state.gotos[name]
-            elif state is goal:
-                return pieces[0].value
-            else:
-                builder.reject(cursor, state.expected)
+                if not state.must_reduce:
+                    break
 
     def _load(self) -> dict[str, tuple[_State, _State]]:
         tables = _tables(self._name, self._starts)
@@ -137,12 +161,15 @@ class Grammar:
         states = [_State() for _ in tables["states"]]
         for state, (literals, terminals, gotos, reduction) in zip(states, tables["states"], strict=True):
             state.literals = {literal: states[to] for literal, to in literals.items()}
+            state.initials = {literal[0] for literal in literals}
+            state.punctuation = {each: state.literals[each] for each in literals.keys() & _ALWAYS_ALONE}
             state.patterns = [(patterns[t], t[0] != "_", states[to]) for t, to in terminals.items() if t in patterns]
             state.declared = [
                 (getattr(self._builder, t), states[to]) for t, to in terminals.items() if t not in patterns
             ]
             state.gotos = {rule: states[to] for rule, to in gotos.items()}
             state.expected = [*(f"'{literal}'" for literal in literals), *terminals]
+            state.must_reduce = not literals and not terminals
             state.reduction = None
             if reduction:
                 rule, length, method = reduction

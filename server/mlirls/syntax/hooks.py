@@ -54,7 +54,9 @@ class Table(Generic[F]):
         return self._hooks.get(name, [])
 
     def find(self, name: str, version: int) -> Hook[F] | None:
-        fitting = (hook for hook in reversed(self.all(name)) if hook.versions.has(version))
+        if name not in self._hooks:
+            return None
+        fitting = (hook for hook in reversed(self._hooks[name]) if hook.versions.has(version))
         return min(fitting, key=lambda hook: hook.versions.until - hook.versions.since, default=None)
 
     def get(self, name: str, version: int) -> F | None:

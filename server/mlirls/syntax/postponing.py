@@ -20,7 +20,7 @@ from mlirls.syntax.tree_parser import TooDeep, TreeParser
 
 SHORTEST_BODY = 80
 LONGEST_MODULE_AS_ONE_BODY = 4000
-_DEEPEST_BRACES = 24
+_DEEPEST_BRACES = 16
 
 _PLAIN = rf'[^{{}}"/]++|{STRING}|//[^\r\n]*+|/'
 _BRACES = rf"\{{(?:{_PLAIN}|" * _DEEPEST_BRACES + "(?!)" + r")*+\}" * _DEEPEST_BRACES

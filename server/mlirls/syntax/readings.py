@@ -76,6 +76,8 @@ class Reading:
 
 
 def _is_finished(p: OpParser, dialect: str | None) -> bool:
+    if p.initial == "}" or (p.initial == "%" and p.text[p.end] == "\n"):
+        return True
     following = _follows_an_op(p.text, p.position)
     if following is None or following.lastgroup is None:
         return following is not None

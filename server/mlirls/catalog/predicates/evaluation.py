@@ -29,7 +29,7 @@ Compiled = Callable[[Scope], Any]
 CANNOT_TELL = (Undecided, TypeError, AttributeError, LookupError, ValueError, ArithmeticError, RecursionError)
 """C++ may cast a value to what it is not, and so call a function on what it does not take."""
 Function = Callable[..., Any]
-_finders: list[Callable[[str], Function | None]] = [FUNCTIONS.get]
+_finders: list[Callable[[str], Function | None]] = []
 _FORMS = {"self", "part", "all_operands", "all_results", "all", "any", "if", "every", "some", "item"}
 
 
@@ -39,11 +39,15 @@ def add_function_finder(finder: Callable[[str], Function | None]) -> None:
 
 
 def _function(name: str) -> Function | None:
-    return next(filter(None, (find(name) for find in _finders)), None)
+    return FUNCTIONS.get(name) or next(filter(None, (find(name) for find in _finders)), None)
 
 
 def _cannot_tell(scope: Scope) -> Any:
     raise Undecided
+
+
+def _subject(scope: Scope) -> Any:
+    return scope[0]
 
 
 def _decide(tests: Iterable[tuple[Compiled, Scope]], decisive: bool) -> bool:
@@ -65,7 +69,9 @@ def compile_expression(expr: Expr) -> Compiled:
         return lambda scope: expr
     match expr:
         case ["self"]:
-            return lambda scope: scope[0]
+            return _subject
+        case [str(name), *operands] if name not in _FORMS and (function := _function(name)):
+            return _call(function, operands)
         case ["item", number]:
             return lambda scope: scope[1][number]
         case ["part", name]:
@@ -85,8 +91,6 @@ def compile_expression(expr: Expr) -> Compiled:
             return lambda scope: _decide(
                 ((test, (scope[0], {**scope[1], number: item})) for item in items(scope)), form == "some"
             )
-        case [str(name), *operands] if function := _function(name):
-            return _call(function, operands)
     return _cannot_tell
 
 

@@ -65,7 +65,7 @@ def _is_of_another_dialect(constraint: AttrConstraint, attribute: Attribute) -> 
 
 def _is_required(declared: AttributeDef) -> bool:
     """An empty default can fail the attribute's own constraint."""
-    element = scalar_type((declared.default or "").removeprefix("array<").removesuffix(">"))
+    element = declared.default and scalar_type(declared.default.removeprefix("array<").removesuffix(">"))
     if element and accepts(declared.constraint, DenseArrayAttr(element, ())) is False:
         return declared.constraint.storage.startswith("Dense")
     return not declared.optional and not declared.property_kind
