@@ -7,12 +7,14 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from threading import Lock, Thread
 from typing import IO, Any
 
 _LENGTH = re.compile(rb"content-length[ \t]*:[ \t]*(\d{1,10})\s*$", re.IGNORECASE)
 _LONGEST_HEADER = 1 << 16
+_WIDTH_OF_A_PIPE = 1 << 20
 
 
 @dataclass(eq=False, slots=True)
@@ -52,11 +54,21 @@ def framed(message: object) -> bytes:
     return b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
 
 
+def _taken(stream: IO[str]) -> int:
+    """A copy of its descriptor. A wide pipe carries a large file three times as fast."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):  # it is a socket or a file
+            fcntl.fcntl(stream, fcntl.F_SETPIPE_SZ, _WIDTH_OF_A_PIPE)
+    return os.dup(stream.fileno())
+
+
 class Writer:
     """Takes standard output for itself, so that a stray `print` lands in the log. Any thread may write."""
 
     def __init__(self, on_lost: Callable[[], None]) -> None:
-        self._stream = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+        self._stream = os.fdopen(_taken(sys.stdout), "wb")
         sys.stdout = sys.stderr
         self._lock = Lock()
         self._on_lost = on_lost
@@ -78,7 +90,7 @@ def start_reading(deliver: Callable[[Message], None]) -> None:
 
     def read_all() -> None:
         try:
-            stream = os.fdopen(os.dup(sys.stdin.fileno()), "rb", buffering=1 << 16)
+            stream = os.fdopen(_taken(sys.stdin), "rb", buffering=1 << 16)
             while message := read_message(stream):
                 deliver(message)
         finally:
