@@ -21,7 +21,7 @@ def results_as(op: Op, *types: Type) -> Fix | None:
         return None
     pairs = enumerate(zip(op.result_types, types, strict=True))
     edits = tuple(Edit(Part("result_type", at), str(new)) for at, (old, new) in pairs if old is not new)
-    return Fix(f"Change to {comma(repr(edit.text) for edit in edits)}", edits) if edits else None
+    return Fix("Change to " + comma(f"'{edit.text}'" for edit in edits), edits) if edits else None
 
 
 def with_element(type: Type, element: Type) -> Type:

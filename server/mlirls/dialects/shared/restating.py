@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from mlirls.ir.base import comma
-from mlirls.ir.problems import Edit, Fix, Part
+from mlirls.dialects.shared.fixes import results_as
+from mlirls.ir.problems import Fix, Part
 from mlirls.ir.types import MemRefType, Shape, TensorType, Type
 from mlirls.verify.view import Op
 
@@ -29,11 +29,7 @@ def with_type(op: Op, type: Type | None, at: Place = 0) -> Fix | None:
 
 def with_types(op: Op, types: Sequence[Type]) -> Fix | None:
     """For all results, if there are as many."""
-    if len(types) != len(op.result_types) or any(type.is_foreign for type in types):
-        return None
-    changed = [(at, type) for at, type in enumerate(types) if type is not op.result_types[at]]
-    edits = tuple(Edit(Part("result_type", at), str(type)) for at, type in changed)
-    return Fix("Change to " + comma(f"'{edit.text}'" for edit in edits), edits) if edits else None
+    return None if any(type.is_foreign for type in types) else results_as(op, *types)
 
 
 def with_element(op: Op, element: Type, at: Place = 0) -> Fix | None:
