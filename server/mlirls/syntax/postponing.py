@@ -22,8 +22,9 @@ SHORTEST_BODY = 80
 LONGEST_MODULE_AS_ONE_BODY = 4000
 _DEEPEST_BRACES = 16
 
-_PLAIN = rf'[^{{}}"/]++|{STRING}|//[^\r\n]*+|/'
-_BRACES = rf"\{{(?:{_PLAIN}|" * _DEEPEST_BRACES + "(?!)" + r")*+\}" * _DEEPEST_BRACES
+_PLAIN = r'[^{}"/]*+'
+_OPENING = rf"\{{{_PLAIN}(?:(?:{STRING}|//[^\r\n]*+|/|"
+_BRACES = _OPENING * _DEEPEST_BRACES + "(?!)" + rf"){_PLAIN})*+\}}" * _DEEPEST_BRACES
 
 
 class Misjudged(BaseException):
