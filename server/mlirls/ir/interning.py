@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import MISSING, dataclass, field, fields
+from dataclasses import MISSING, Field, dataclass, field, fields
 from operator import itemgetter
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 from weakref import ref
@@ -97,7 +97,7 @@ class Interned:
 
     def _settle(self, is_foreign: bool = False, holds_identified: bool = False) -> None:
         """Called once, when the children are settled already: no question about a value walks down it."""
-        for child in self.children():
+        for child in self.children() if self._parts else ():
             is_foreign |= child.is_foreign
             holds_identified |= child.holds_identified
         self.is_foreign, self.holds_identified = is_foreign, holds_identified
@@ -109,6 +109,10 @@ def _collect(values: Iterable[object], found: list[Interned]) -> None:
             found.append(value)
         elif isinstance(value, tuple):
             _collect(value, found)
+
+
+def _may_hold_values(part: Field[Any]) -> bool:
+    return part.type not in ("str", "int", "float", "bool") and part.metadata.get("walk", True)
 
 
 @dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
@@ -126,5 +130,5 @@ def interned(cls: type[T]) -> type[T]:
     made._omitted = {len(parts) - count: defaults[len(defaults) - count :] for count in range(len(defaults) + 1)}
     compared = [at for at, part in enumerate(parts) if part.compare]
     made._identity = itemgetter(*compared) if len(compared) < len(parts) else None
-    made._parts = tuple(part.name for part in parts if part.compare and part.metadata.get("walk", True))
+    made._parts = tuple(part.name for part in parts if part.compare and _may_hold_values(part))
     return made  # type: ignore[no-any-return]

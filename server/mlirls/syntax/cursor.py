@@ -24,7 +24,7 @@ _symbol = re.compile(tokens.SYMBOL).match
 _integer = re.compile(rf"(-?){tokens.SPACE}({tokens.INTEGER})(?!\.)").match
 _float = re.compile(rf"(-?){tokens.SPACE}({tokens.FLOAT})").match
 _WORD_CHARACTERS = frozenset("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_$.")
-_WHOLE_TOKENS = frozenset(",:=()[]<>{}")
+WHOLE_TOKENS = frozenset(",:=()[]<>{}")
 """No longer token starts with one of these, as far as `sees` cares."""
 _SPACE_STARTS = frozenset(" \t\r\n\0\ufeff/")
 
@@ -46,15 +46,20 @@ class Cursor:
     def advance(self, end: int) -> None:
         """Consume the text up to `end`, and the space after it."""
         self.end = end
-        text = self.text
         try:
-            if (initial := text[end]) == " ":
-                initial = text[end := end + 1]
+            initial = self.text[end]
             if initial in _SPACE_STARTS:
-                initial = text[end := _space(text, end).end()]  # type: ignore[union-attr]
+                text = self.text
+                if initial == " ":
+                    end += 1
+                    initial = text[end]
+                if initial in _SPACE_STARTS:
+                    end = _space(text, end).end()  # type: ignore[union-attr]
+                    initial = text[end]
         except IndexError:
             initial = ""
-        self.position, self.initial = end, initial
+        self.position = end
+        self.initial = initial
 
     def save(self) -> tuple[int, int]:
         return self.position, self.end
@@ -88,7 +93,7 @@ class Cursor:
         return not (literal == "-" and following == ">")
 
     def accept(self, literal: str) -> bool:
-        if self.initial != literal[0] or not (literal in _WHOLE_TOKENS or self.sees(literal)):
+        if self.initial != literal[0] or not (literal in WHOLE_TOKENS or self.sees(literal)):
             return False
         self.advance(self.position + len(literal))
         return True
@@ -199,20 +204,21 @@ class Cursor:
     def separated(self, item: Callable[[], T]) -> list[T]:
         """One or more items between commas."""
         items = [item()]
-        while self.accept(","):
+        while self.initial == ",":
+            self.advance(self.position + 1)
             items.append(item())
         return items
 
     def enclosed(self, opener: str, item: Callable[[], T]) -> list[T]:
         """Any number of items between commas, in `(`, `[`, `<` or `{` and its closer."""
         closer = _CLOSERS[opener]
-        if not self.accept(opener):
+        if self.initial != opener:
             self.expected(f"'{opener}'")
-        if self.accept(closer):
-            return []
-        items = self.separated(item)
-        if not self.accept(closer):
+        self.advance(self.position + 1)
+        items = [] if self.initial == closer else self.separated(item)
+        if self.initial != closer:
             self.expected(f"'{closer}' or ','")
+        self.advance(self.position + 1)
         return items
 
     def optional_enclosed(self, opener: str, item: Callable[[], T]) -> list[T]:

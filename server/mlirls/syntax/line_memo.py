@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from operator import attrgetter
 from typing import NamedTuple
 
 from mlirls.ir.attributes import Attribute, LocationAttr
@@ -18,13 +19,28 @@ from mlirls.syntax.tokens import PLAIN_LOCATION
 _MOST_LINES = 30_000
 
 # A parser may peek at the token after its op, so the kind of that token is part of the key.
-match_line = re.compile(
+_match_line = re.compile(
     rf"""(?:({tokens.VALUE})\ =\ )?([a-z"][^\r\n]{{0,500}}+)(?<!\{{)(?=[\r\n]){tokens.SPACE}
     (?=([%}}^"])|[a-z_]++\.|return\b)""",
     re.VERBOSE,
 ).match
 _location = re.compile(rf" loc\((?:(#[\w$\-]++)|{PLAIN_LOCATION})\)\Z", re.ASCII).search
 _split_at_uses = re.compile(f"({tokens.USE})").split
+_start_of = attrgetter("start")
+
+
+Line = tuple[re.Match[str], tuple[object, ...], list[str], re.Match[str] | None]
+"""Where it is, its key, and what that leaves out: the uses, and a location that ends the line."""
+
+
+def line_at(text: str, start: int, dialect: str | None) -> Line | None:
+    """None if no op there could be remembered."""
+    if not (found := _match_line(text, start)):
+        return None
+    result, body, following = found.groups()
+    location = _location(body) if body[-1] == ")" else None
+    parts = _split_at_uses(body[: location.start()] if location else body)
+    return found, (result is None, location is None, following, dialect, *parts[::2]), parts[1::2], location
 
 
 class _Entry(NamedTuple):
@@ -42,8 +58,8 @@ class LineMemo:
     def __init__(self) -> None:
         self._entries: Memo[tuple[object, ...], _Entry] = Memo(_MOST_LINES)
 
-    def recall(self, line: re.Match[str], dialect: str | None, aliases: Aliases) -> Node | None:
-        key, uses, location = _blanked(line, dialect)
+    def recall(self, blanked: Line, aliases: Aliases) -> Node | None:
+        line, key, uses, location = blanked
         entry = self._entries.get(key)
         if entry is None:
             return None
@@ -64,11 +80,11 @@ class LineMemo:
         results = ((line[1], 1),) if line[1] else ()
         return Node(signature, start, line.end(2) - tail - start, results, operands, (), successors, notes)
 
-    def remember(self, line: re.Match[str], dialect: str | None, parser: OpParser, node: Node) -> None:
+    def remember(self, blanked: Line, parser: OpParser, node: Node) -> None:
+        line, key, uses, location = blanked
         tail = line.end(2) - parser.end
         if tail < 0 or parser.position != line.end() or node.regions:
             return
-        key, uses, location = _blanked(line, dialect)
         used_aliases, notes = parser.used_aliases, node.syntax
         if location:
             if parser.marks[-1][:3] != ("location", line.start(2) + location.start() + 1, line.end(2)):
@@ -78,21 +94,13 @@ class LineMemo:
             used_aliases = [name for name in used_aliases if name != location[1]]
         if notes and (notes.problems or notes.reach or not location or _names_others(notes, location[1])):
             return
-        starts = [use.start for use in parser.uses]
+        starts = list(map(_start_of, parser.uses))
         in_text = sorted(set(starts)) if len(starts) > 1 else starts
         if len(in_text) != len(uses) or (parser.compares_names and len(set(node.operands)) < len(in_text)):
             return
         order = None if starts == in_text else tuple(map(in_text.index, starts))
-        aliases = tuple([(name, parser.aliases.get(name)) for name in used_aliases])
+        aliases = tuple([(name, parser.aliases.get(name)) for name in used_aliases]) if used_aliases else ()
         self._entries.keep(key, _Entry(node.signature, order, node.successors, tail, aliases, parser.compares_names))
-
-
-def _blanked(line: re.Match[str], dialect: str | None) -> tuple[tuple[object, ...], list[str], re.Match[str] | None]:
-    """Its key, and what that leaves out: the uses, and a location that ends the line."""
-    result, body, following = line.groups()
-    location = _location(body) if body[-1] == ")" else None
-    parts = _split_at_uses(body[: location.start()] if location else body)
-    return (result is None, location is None, following, dialect, *parts[::2]), parts[1::2], location
 
 
 def _names_others(notes: SyntaxNotes, location: str | None) -> bool:

@@ -181,7 +181,7 @@ class OpParser(Reader):
         """Any number between commas, bare or in the given brackets."""
         if opener:
             return self.enclosed(opener, self.operand)
-        return self.separated(self.operand) if self.at("%") else []
+        return self.separated(self.operand) if self.initial == "%" else []
 
     def add_operand(self, use: Use, type: Type) -> None:
         self.uses.append(use)
@@ -223,7 +223,7 @@ class OpParser(Reader):
 
     def attr_dict(self, keyword: bool = False) -> dict[str, Attribute]:
         """An optional `{...}`, or `attributes {...}`, whose entries go into the op."""
-        if not (self.accept("attributes") if keyword else self.at("{")):
+        if not (self.accept("attributes") if keyword else self.initial == "{" and self.at("{")):
             return {}
         return self._entries()
 
@@ -268,7 +268,7 @@ class OpParser(Reader):
 
         def entry() -> None:
             start = self.position
-            name = self.string() if self.at('"') else self.optional_keyword()
+            name = self.string() if self.initial == '"' else self.optional_keyword()
             if not name:
                 self.fail(
                     "expected attribute name" if name is None else "expected valid attribute name",

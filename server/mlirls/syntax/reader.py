@@ -98,10 +98,11 @@ class Reader(Cursor):
     )
 
     def __init__(self, text: str, position: int, values: ValueReader, aliases: Aliases) -> None:
-        Cursor.__init__(self, text, position)
+        self.text = text
+        self.advance(position)
         self.values = values
         self.target = values.target
-        self.edition = values.target.first
+        self.edition = self.target.first
         """The version of MLIR that this attempt reads the text as."""
         self.aliases = aliases
         self.used_aliases: list[str] = []
@@ -147,8 +148,9 @@ class Reader(Cursor):
         return self.separated(self.read_type)
 
     def colon_type(self) -> Type:
-        if not self.accept(":"):
+        if self.initial != ":":
             self.expected("':'")
+        self.advance(self.position + 1)
         return self.read_type()
 
     def colon_types(self) -> list[Type]:

@@ -19,7 +19,7 @@ from mlirls.syntax.cursor import Cursor
 from mlirls.syntax.errors import Kind, ParseError, Unreadable
 from mlirls.syntax.guessing import guessed
 from mlirls.syntax.language import Language
-from mlirls.syntax.line_memo import match_line
+from mlirls.syntax.line_memo import Line, line_at
 from mlirls.syntax.new_clauses import allowing_new_clauses
 from mlirls.syntax.op_forms import Results, check_result_count, read_generic, read_results
 from mlirls.syntax.op_parser import Mark, OpParser, Use
@@ -37,6 +37,7 @@ _ENDS_OF_A_BLOCK = ("", "}", "^")
 _alias = re.compile(rf"[#!]{tokens.SUFFIX_ID}").match
 _label = re.compile(tokens.BLOCK).match
 _name = re.compile(rf"{tokens.BARE_ID}|{tokens.STRING}").match
+_usual_head = re.compile(rf"(?:({tokens.VALUE}) = )?(?![su]?i[0-9])({tokens.BARE_ID})").match
 _is_integer_type = re.compile(r"[su]?i[0-9]+").fullmatch
 _name_of = attrgetter("name")
 _MARKS_KEPT_FROM_A_FAILURE = ("type", "value", "enum", "attribute", "attribute_name", "location")
@@ -143,10 +144,12 @@ class TreeParser:
         text, dialect, values = self.text, region.dialect, region.values
         is_cut_short = False
         is_named = bool(arguments) and not arguments[0].is_guess
-        while not self.at_end_of_block() or text.startswith("^", self.position) or (is_named and not region.blocks):
+        ends = _ENDS_OF_A_BLOCK if self.depth else ("",)
+        initial = text[self.position : self.position + 1]
+        while initial not in ends or initial == "^" or (is_named and not region.blocks):
             block = Block(region, None, self.position - origin if region.blocks else 0)
             nodes = block.nodes
-            if self.depth and text.startswith("^", self.position):
+            if initial == "^" and self.depth:
                 nodes.append(self.label(block, is_named and not region.blocks))
             if not region.blocks:
                 for argument in arguments:
@@ -155,7 +158,7 @@ class TreeParser:
             for argument in block.arguments:
                 if not argument.is_guess:
                     values.setdefault(argument.name, argument)
-            while not self.at_end_of_block():
+            while (initial := text[self.position : self.position + 1]) not in ends:
                 node = self.item(dialect)
                 if strict and is_function(node):
                     strict.has_counted_braces = True
@@ -180,9 +183,9 @@ class TreeParser:
             self._until_checkpoint, self._has_read_much = _OPS_BETWEEN_CHECKPOINTS, True
             checkpoint()
         start = self.position
-        line = match_line(self.text, start)
-        if line and (node := self.language.lines.recall(line, dialect, self.aliases)):
-            self.position = line.end()
+        line = line_at(self.text, start, dialect)
+        if line and (node := self.language.lines.recall(line, self.aliases)):
+            self.position = line[0].end()
             return node
         node = self._spare.pop(start, None) or (self._reuse(start, dialect, not self.depth) if self._reuse else None)
         if node:
@@ -191,8 +194,8 @@ class TreeParser:
             return node
         return self.read_afresh(dialect, line)
 
-    def read_afresh(self, dialect: str | None, line: re.Match[str] | None = None) -> Node:
-        if not self.depth:
+    def read_afresh(self, dialect: str | None, line: Line | None = None) -> Node:
+        if not self.depth and not self.text[self.position : self.position + 1].isalpha():
             if _alias(self.text, self.position):
                 return self._alias_definition()
             if self.text.startswith("{-#", self.position):
@@ -201,7 +204,7 @@ class TreeParser:
                 return self._stray_brace()
         return self._op(dialect, line)
 
-    def _op(self, dialect: str | None, line: re.Match[str] | None) -> Node:
+    def _op(self, dialect: str | None, line: Line | None) -> Node:
         reading = self._attempt(OpParser(self, self.position), dialect)
         target = self.language.target
         if reading.way and not target.choice.is_release:
@@ -225,7 +228,7 @@ class TreeParser:
         node = self._finish(p, reading.signature, reading.results)
         # What a keystroke leaves on a line is seldom seen again, and would only fill the memo.
         if line and not is_guess and (self._reuse is None or self._has_read_much):
-            self.language.lines.remember(line, dialect, p, node)
+            self.language.lines.remember(line, p, node)
         return node
 
     def _may_guess(self, reading: Reading) -> bool:
@@ -238,8 +241,9 @@ class TreeParser:
         reading = Reading(p, self.language, dialect)
         custom_op = None
         try:
-            reading.results = read_results(p)
-            way = self._read_name(reading, way)
+            if way or not (way := self._read_usual_head(reading)):
+                reading.results = read_results(p)
+                way = self._read_name(reading, way)
             if reading.is_generic:
                 read_generic(p)
             elif way and way.syntax:
@@ -265,6 +269,24 @@ class TreeParser:
     def _attempt_again(self, latest: Reading, way: Way, parser: OpParser | None = None) -> Reading:
         self._keep_regions_of(latest.parser)
         return self._attempt(parser or OpParser(self, latest.parser.start), latest.dialect, way)
+
+    def _read_usual_head(self, reading: Reading) -> Way | None:
+        """As `read_results` and `_read_name`, in one step. None, with nothing read, if there is more to it."""
+        p = reading.parser
+        if not (head := _usual_head(self.text, p.position)):
+            return None
+        result, written = head.groups()
+        name = f"{reading.dialect}.{written}" if reading.dialect and "." not in written else written
+        if not (way := self.language.syntaxes.first(name)) or not way.syntax:
+            return None
+        if result:
+            p.marks.append(("result", p.position, head.end(1), result))
+            p.result_count, reading.results = 1, ((result, 1),)
+        p.advance(head.end())
+        p.marks.append(("name", head.start(2), p.end, name))
+        reading.way, p.name, p.edition, p.definition = way, name, way.edition, way.definition
+        p.region_dialect = way.definition.default_dialect or ""
+        return way
 
     def _read_name(self, reading: Reading, way: Way | None) -> Way | None:
         p, dialect = reading.parser, reading.dialect

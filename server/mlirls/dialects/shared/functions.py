@@ -60,7 +60,7 @@ def read_signature(
         if allow_variadic and p.accept("..."):
             signature.is_variadic = True
             return
-        if p.at("%"):
+        if p.initial == "%":
             if signature.inputs and not signature.arguments:
                 p.fail("expected type instead of SSA identifier")
             argument = p.argument()
@@ -71,8 +71,11 @@ def read_signature(
             p.fail("expected SSA identifier")
         else:
             signature.inputs.append(p.read_type())
-        signature.input_attributes.append(optional_dictionary(p))
-        p.optional_location()
+        if p.initial in (",", ")"):
+            signature.input_attributes.append(_NO_ATTRIBUTES)
+        else:
+            signature.input_attributes.append(optional_dictionary(p))
+            p.optional_location()
 
     p.enclosed("(", parameter)
     if p.accept("->"):

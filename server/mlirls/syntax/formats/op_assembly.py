@@ -204,13 +204,15 @@ def _operand_segments(definition: OpDef) -> Step:
 
 
 def _regions_and_successors(definition: OpDef) -> Step:
+    successors = (ALL_SUCCESSORS, *(successor.name for successor in definition.successors))
+
     def run(p: OpParser, slots: Slots) -> None:
         if ALL_REGIONS in slots:
             p.regions += slots[ALL_REGIONS]
         else:
             for region in definition.regions:
                 p.regions += slots.get(region.name) or ([] if region.variadic else [Region()])
-        for name in (ALL_SUCCESSORS, *(successor.name for successor in definition.successors)):
+        for name in successors:
             p.successors += slots.get(name, ())
 
     return run
