@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from keystrokes import TEXTS, WITH_ALIASES, keystroke, shape
 from marks import ENGINE, analysed
-from mlirls.analysis import backlog, head_edits, sectioned_text, sections, settling
+from mlirls.analysis import backlog, head_edits, ordering, sectioned_text, sections, settling
 from mlirls.analysis.diagnostics import applied
 from mlirls.facade import Analysis, Misjudged, Span, analysis
 from mlirls.facade.editing import EditorAnalysis
@@ -38,6 +38,7 @@ def all_is_large(module=200):
         sectioned_text: {"LARGE": 0},
         postponing: {"SHORTEST_BODY": 0, "LONGEST_MODULE_AS_ONE_BODY": module},
         sections: {"MOST_CHARACTERS_HELD": 0},
+        ordering: {"CHARACTERS_IN_ORDER": 0},
         settling: {"CHARACTERS_FOR_A_HELPER": 1},
         head_edits: {"SHORTEST_REGION": 0},
         backlog: {"_OPS_BETWEEN_CHECKPOINTS": 1},
@@ -71,6 +72,8 @@ def dump(*parts):
 
 def some_text(random):
     texts = [random.choice(random.choice([TEXTS, TEXTS, WITH_ALIASES])) for _ in range(2)]
+    if random.random() < 0.2:
+        return "".join(f"module {{\n{random.choice(texts)}\n}}\n" for _ in range(4))
     if random.random() < 0.5:
         return "\n".join(texts[: random.randint(1, 2)])
     return "".join(dump(random.choice(texts), "\n") for _ in range(4))
@@ -136,6 +139,28 @@ def test_a_look_reads_only_the_function_that_it_touches():
         offset = text.index("return", text.index("@f1"))
         lazy.look_at(Span(offset, offset))
         assert (bodies(lazy), lines_of(lazy)) == ([True, False, True], [4])
+
+
+@pytest.mark.parametrize("head", ["module", "module @twice", "module attributes {wrong}", "builtin.module"])
+@pytest.mark.parametrize("after", ["", " loc(#nowhere)", " {a.b}", " : i32", " }", "\n%x = arith.constant 0 : i1"])
+def test_modules_in_a_row_are_read_as_each_is_alone(head, after):
+    module = f"{head} {{\n  func.func @f() -> i32 {{ return }}\n}}"
+    text = "\n".join([module] * 3 + [module + after] + [module] * 3)
+    with all_is_large():
+        lazy = settled(text)
+        found, tree = lazy.diagnostics(), shape(lazy._document)
+    assert found == settled(text).diagnostics() != []
+    assert tree == shape(analysed(text))
+
+
+def test_like_bodies_are_checked_together_but_for_the_top_of_the_file():
+    ops = ["math.absi", "llvm.freeze"] * 3
+    functions = [f"func.func @f{n}(%a: i8) {{\n  %b = {op} %a : i8\n  return\n}}\n" for n, op in enumerate(ops)]
+    with all_is_large(), mock.patch.object(ordering, "CHARACTERS_IN_ORDER", len("".join(functions[:2]))):
+        lazy = Analysis("".join(functions), SETUP)
+        lazy.catch_up()
+        waiting = lazy._document.chunks[0].backlog.bodies
+    assert [body.signature.symbol_name for body in waiting] == ["f0", "f1", "f3", "f5", "f2", "f4"]
 
 
 def asked(text):

@@ -11,6 +11,7 @@ from mlirls.analysis.aliases import AliasTable, Visible, changed_names, mentions
 from mlirls.analysis.backlog import Backlog
 from mlirls.analysis.engine import Engine
 from mlirls.analysis.head_edits import HeadParser, edited_head
+from mlirls.analysis.ordering import like_ones_together
 from mlirls.analysis.reparsing import Reparser, Splice, gap_of_comment, is_over_a_limit
 from mlirls.analysis.splitting import is_dump
 from mlirls.ir.attributes import Attribute
@@ -61,6 +62,7 @@ class Chunk:
             note = partial(self._note_misjudged, misjudged)
             parser = OutlineParser(engine.language, text, self.aliases, self.braces, misjudged, note)
             self._plant(parser.chunk())
+            self.backlog.bodies = dict.fromkeys(like_ones_together(self.backlog.bodies, text))
             parser.on_read = self._adopt_body
 
     def _plant(self, root: Region) -> None:
