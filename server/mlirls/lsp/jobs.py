@@ -49,7 +49,7 @@ class Jobs:
         self._queue.remove(job)
         job.interrupt()
 
-    def take_a_turn(self) -> Job | None:
+    def take_a_turn(self, is_brief: bool = False) -> Job | None:
         if not self._queue:
             return None
         job, start = self._queue.popleft(), time.monotonic()
@@ -58,7 +58,7 @@ class Jobs:
         def is_over() -> bool:
             if (length := time.monotonic() - start) < _TURN_OF_A_CHECK:
                 return False
-            return self.has_news() or length > (least if self._queue else _LONGEST_TURN)
+            return is_brief or self.has_news() or length > (least if self._queue else _LONGEST_TURN)
 
         job.run(until=is_over)
         if not job.is_done:

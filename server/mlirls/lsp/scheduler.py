@@ -116,8 +116,8 @@ class Scheduler:
                 return True
         return False
 
-    def _take_a_turn(self) -> bool:
-        if (job := self._jobs.take_a_turn()) is None:
+    def _take_a_turn(self, is_brief: bool = False) -> bool:
+        if (job := self._jobs.take_a_turn(is_brief)) is None:
             return False
         if isinstance(job.error, Misjudged):
             self._waiting.extendleft([job.request] if job.request else ())
@@ -155,7 +155,7 @@ class Scheduler:
                 self._protocol.receive(message)
                 return True
             self._jobs.start(Job(partial(self._answer, message, documents), documents, message))
-            return self._take_a_turn()
+            return self._take_a_turn(is_brief=bool(self._waiting))
         return False
 
     def _subjects(self, message: Message) -> Sequence[OpenDocument]:

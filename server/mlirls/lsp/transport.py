@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from threading import Lock, Thread
 from typing import IO, Any
 
+from mlirls.support.tasks import give_way
+
 _LENGTH = re.compile(rb"content-length[ \t]*:[ \t]*(\d{1,10})\s*$", re.IGNORECASE)
 _LONGEST_HEADER = 1 << 16
 _WIDTH_OF_A_PIPE = 1 << 20
@@ -74,6 +76,8 @@ class Writer:
         self._on_lost = on_lost
 
     def write(self, data: bytes) -> None:
+        if len(data) > _WIDTH_OF_A_PIPE:
+            give_way()  # joining it took a while, and nothing can pass it once it is on its way
         try:
             with self._lock:
                 self._stream.write(data)
