@@ -24,7 +24,7 @@ _symbol = re.compile(tokens.SYMBOL).match
 _integer = re.compile(rf"(-?){tokens.SPACE}({tokens.INTEGER})(?!\.)").match
 _float = re.compile(rf"(-?){tokens.SPACE}({tokens.FLOAT})").match
 _WORD_CHARACTERS = frozenset("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_$.")
-WHOLE_TOKENS = frozenset(",:=()[]<>{}")
+_WHOLE_TOKENS = frozenset(",:=()[]<>{}")
 """No longer token starts with one of these, as far as `sees` cares."""
 _SPACE_STARTS = frozenset(" \t\r\n\0\ufeff/")
 
@@ -93,7 +93,7 @@ class Cursor:
         return not (literal == "-" and following == ">")
 
     def accept(self, literal: str) -> bool:
-        if self.initial != literal[0] or not (literal in WHOLE_TOKENS or self.sees(literal)):
+        if self.initial != literal[0] or not (literal in _WHOLE_TOKENS or self.sees(literal)):
             return False
         self.advance(self.position + len(literal))
         return True

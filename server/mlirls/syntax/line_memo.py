@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from operator import attrgetter
 from typing import NamedTuple
 
 from mlirls.ir.attributes import Attribute, LocationAttr
@@ -26,7 +25,6 @@ _match_line = re.compile(
 ).match
 _location = re.compile(rf" loc\((?:(#[\w$\-]++)|{PLAIN_LOCATION})\)\Z", re.ASCII).search
 _split_at_uses = re.compile(f"({tokens.USE})").split
-_start_of = attrgetter("start")
 
 
 Line = tuple[re.Match[str], tuple[object, ...], list[str], re.Match[str] | None]
@@ -94,7 +92,7 @@ class LineMemo:
             used_aliases = [name for name in used_aliases if name != location[1]]
         if notes and (notes.problems or notes.reach or not location or _names_others(notes, location[1])):
             return
-        starts = list(map(_start_of, parser.uses))
+        starts = [use.start for use in parser.uses]
         in_text = sorted(set(starts)) if len(starts) > 1 else starts
         if len(in_text) != len(uses) or (parser.compares_names and len(set(node.operands)) < len(in_text)):
             return

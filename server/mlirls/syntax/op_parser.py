@@ -223,7 +223,7 @@ class OpParser(Reader):
 
     def attr_dict(self, keyword: bool = False) -> dict[str, Attribute]:
         """An optional `{...}`, or `attributes {...}`, whose entries go into the op."""
-        if not (self.accept("attributes") if keyword else self.initial == "{" and self.at("{")):
+        if not (self.accept("attributes") if keyword else self.at("{")):
             return {}
         return self._entries()
 

@@ -98,8 +98,7 @@ class Reader(Cursor):
     )
 
     def __init__(self, text: str, position: int, values: ValueReader, aliases: Aliases) -> None:
-        self.text = text
-        self.advance(position)
+        Cursor.__init__(self, text, position)
         self.values = values
         self.target = values.target
         self.edition = self.target.first

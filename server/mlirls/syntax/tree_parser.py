@@ -195,7 +195,7 @@ class TreeParser:
         return self.read_afresh(dialect, line)
 
     def read_afresh(self, dialect: str | None, line: Line | None = None) -> Node:
-        if not self.depth and not self.text[self.position : self.position + 1].isalpha():
+        if not self.depth:
             if _alias(self.text, self.position):
                 return self._alias_definition()
             if self.text.startswith("{-#", self.position):

@@ -121,7 +121,7 @@ class Checker:
         problems: list[Problem] = []
         undecided = 0
         if definition:
-            declared = signature.declared_verdict or declared_of(signature)
+            declared = declared_of(signature)
             problems += declared.problems
             undecided = declared.undecided
             if declared.failed:
@@ -138,9 +138,9 @@ class Checker:
                 if misplaced.node is None:
                     return problems, undecided
         rules, is_whole, versions, _, doubtful = inspection.rule_set(node)
-        if signature.attributes and "." in "".join(signature.attributes):
+        if "." in "".join(signature.attributes):
             rules = (*rules, *self._discardable_rules(signature, versions))
-        if rules and signature.is_foreign is not False and has_foreign_part(signature):
+        if rules and has_foreign_part(signature):
             undecided += sum(not rule.foreign for rule in rules)
             rules = [rule for rule in rules if rule.foreign]
         op = Op(node, inspection)

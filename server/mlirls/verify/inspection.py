@@ -156,7 +156,7 @@ class Inspection:
             self.require_sound(node)
         if signature.definition is None or not signature.is_complete:
             raise Undecided
-        declared: Declared = signature.declared_verdict or declared_of(signature)
+        declared = declared_of(signature)
         if declared.failed:
             raise Undecided
         return declared

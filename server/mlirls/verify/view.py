@@ -213,11 +213,7 @@ class Op:
 
     def attr(self, name: str) -> Attribute | None:
         """As written, or its default."""
-        signature = self._signature
-        if signature.definition and (declared := signature.definition.attributes.get(name)):
-            if name in signature.attributes or not declared.default:
-                return signature.attributes.get(name)
-        found = signature.attributes.get(name := self._own_name(name))
+        found = self._signature.attributes.get(name := self._own_name(name))
         return self._inspection.default(self.definition, name) if found is None else found
 
     def get(self, name: str, kind: builtins.type[A]) -> A | None:

@@ -11,7 +11,6 @@ from mlirls.ir.attributes import UNIT
 from mlirls.ir.definitions import Arity, OpDef, TypeConstraint
 from mlirls.ir.tree import Region
 from mlirls.ir.versions import TRUNK
-from mlirls.syntax.cursor import WHOLE_TOKENS
 from mlirls.syntax.errors import ParseError
 from mlirls.syntax.formats.elements import (
     Custom,
@@ -125,8 +124,6 @@ class OpCompiler:
         """Inside a group nothing is optional, but for the guard, which may read nothing."""
         qualified = is_directive(element, "qualified")
         match element := unwrapped(element, "qualified"):
-            case Token(text) if text in WHOLE_TOKENS:
-                return lambda p, _: p.advance(p.position + 1) if p.initial == text else p.expect(text)
             case Token(text):
                 return lambda p, _: p.accept(text) or p.expected(f"'{text}'", (text,))
             case Variable(name) if name in self.definition.attributes:
